@@ -1,0 +1,134 @@
+//! The one error type: what went wrong, where, and the cure.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// The result of anything that can be given bad input.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Bad input or a wrong call. Printing it shows the file, the line, the text and the cure, where
+/// they are known.
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Default)]
+struct Details {
+    message: String,
+    help: Option<String>,
+    file: Option<PathBuf>,
+    excerpt: Option<Excerpt>,
+}
+
+/// One line of a text file, and the bytes of it that are at fault.
+#[derive(Clone)]
+struct Excerpt {
+    number: usize,
+    line: String,
+    span: Range<usize>,
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(Box::new(Details { message: message.into(), ..Details::default() }))
+    }
+
+    /// Adds the cure.
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Names the file at fault.
+    pub(crate) fn in_file(mut self, file: impl Into<PathBuf>) -> Self {
+        self.0.file = Some(file.into());
+        self
+    }
+
+    /// Points at the bytes `span` of a file's `text`.
+    pub(crate) fn at(mut self, file: impl Into<PathBuf>, text: &str, span: Range<usize>) -> Self {
+        let start = (0..=span.start.min(text.len())).rfind(|&at| text.is_char_boundary(at));
+        let (before, after) = text.split_at(start.unwrap_or(0));
+        let head = before.rsplit('\n').next().unwrap_or("");
+        let tail = after.lines().next().unwrap_or("");
+        let length = (span.len()..tail.len()).find(|&at| tail.is_char_boundary(at));
+        self.0.excerpt = Some(Excerpt {
+            number: before.matches('\n').count() + 1,
+            line: format!("{head}{tail}"),
+            span: head.len()..head.len() + length.unwrap_or(tail.len()),
+        });
+        self.in_file(file)
+    }
+
+    /// Points at `span` of a file's `text` as the place that asked for whatever failed. The
+    /// error's own file and line move into its message.
+    pub(crate) fn asked_at(
+        mut self,
+        file: impl Into<PathBuf>,
+        text: &str,
+        span: Range<usize>,
+    ) -> Self {
+        if let Some(inner) = self.file() {
+            let line = self.line().map(|line| format!(":{line}")).unwrap_or_default();
+            self.0.message = format!("{}{line}: {}", inner.display(), self.0.message);
+        }
+        self.at(file, text, span)
+    }
+
+    /// What went wrong, without the place or the cure.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The file at fault, if there is one.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The line at fault, counted from 1, if there is one.
+    pub fn line(&self) -> Option<usize> {
+        self.0.excerpt.as_ref().map(|excerpt| excerpt.number)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { message, help, file, excerpt } = &*self.0;
+        let file = file.as_ref().map(|file| printable(&file.display().to_string()));
+        let message = printable(message);
+        match (file, excerpt) {
+            (Some(file), Some(Excerpt { number, line, span })) => {
+                let snippet = Snippet::source(line)
+                    .line_start(*number)
+                    .path(file)
+                    .annotation(AnnotationKind::Primary.span(span.clone()));
+                let title = Level::ERROR.no_name().primary_title(message);
+                let report = [Group::with_title(title).element(snippet)];
+                f.write_str(&Renderer::plain().render(&report))?;
+            }
+            (Some(file), None) => write!(f, "{file}: {message}")?,
+            (None, _) => f.write_str(&message)?,
+        }
+        help.iter().try_for_each(|help| write!(f, "\nhelp: {}", printable(help)))
+    }
+}
+
+// `main` and `unwrap` show errors through `Debug`, and people read those.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Escapes control characters, so that a user's text cannot steer the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() && c != '\n' { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    safe
+}
