@@ -3,9 +3,11 @@
 mod error;
 mod limits;
 
+mod geometry;
 mod texture;
 
 pub use glam;
 
 pub use error::{Error, Result};
+pub use geometry::{Bounds, Camera, Mesh, MeshBuilder, Topology, Vertex, Winding, gamemaker, world_matrix};
 pub use texture::{Format, Image};

@@ -1,0 +1,139 @@
+//! MikkTSpace tangents for meshes that come without them.
+//!
+//! MikkTSpace's bitangent points towards growing v. Here v grows down an image while a normal
+//! map's green points up it, so v is negated first. Blender's glTF exporter gives the same signs.
+
+use bevy_mikktspace::{Geometry, Ops, TangentSpace};
+use glam::{Vec2, Vec3, Vec4};
+
+use super::normals::face_normal;
+use super::{Mesh, Vertex};
+use crate::Result;
+
+/// MikkTSpace recurses once for each triangle around a point, and its time is quadratic in them.
+/// Triangles at a point with more than this keep their own flat tangent.
+const MOST_AROUND_A_POINT: u32 = 512;
+
+impl Mesh {
+    /// Replaces each zero tangent. Where the uvs give no direction, any along the surface will do.
+    pub(crate) fn fill_tangents(self) -> Result<Self> {
+        let has_uvs = self.vertices().iter().any(|vertex| vertex.uv != Vec2::ZERO);
+        let is_worth_it = has_uvs && self.topology().has_faces();
+        let tangents = if is_worth_it { corner_tangents(&self) } else { Vec::new() };
+        let wanted = |face: usize, corner: usize| tangents.get(face)?.map(|three| three[corner]);
+        self.fill(|vertex| &mut vertex.tangent, wanted, any_tangent)
+    }
+}
+
+/// The tangents at each triangle's corners; `None` for a triangle with no area.
+fn corner_tangents(mesh: &Mesh) -> Vec<Option<[Vec4; 3]>> {
+    let corners = |face: [u32; 3]| face.map(|at| &mesh.vertices()[at as usize]);
+    let flat = |face| face_normal(corners(face)).map(|_| flat_tangents(corners(face)));
+    let tangents: Vec<_> = mesh.primitives().map(flat).collect();
+    let crowded = crowded_vertices(mesh);
+    let faces = mesh.primitives().enumerate().filter(|(number, face)| {
+        tangents[*number].is_some() && !face.iter().any(|&at| crowded[at as usize])
+    });
+    let mut job = Job { vertices: mesh.vertices(), faces: faces.collect(), tangents };
+    // Its error type has no values, and the flat tangents would stand in any case.
+    let _ = bevy_mikktspace::generate_tangents(&mut job);
+    job.tangents
+}
+
+/// The tangents of one triangle taken alone.
+pub(super) fn flat_tangents(corners: [&Vertex; 3]) -> [Vec4; 3] {
+    let [a, b, c] = corners.map(|vertex| vertex.position.as_dvec3());
+    let [p, q, r] = corners.map(|vertex| upright(vertex.uv).as_dvec2());
+    let sign = if (q - p).perp_dot(r - p) < 0.0 { -1.0 } else { 1.0 };
+    let along_u = ((b - a) * (r.y - p.y) - (c - a) * (q.y - p.y)) * sign;
+    corners.map(|vertex| {
+        let normal = vertex.normal.as_dvec3().normalize_or_zero();
+        let tangent = along_u.reject_from_normalized(normal).try_normalize();
+        tangent.map_or_else(|| any_tangent(vertex), |tangent| tangent.extend(sign).as_vec4())
+    })
+}
+
+fn any_tangent(vertex: &Vertex) -> Vec4 {
+    unit_normal(vertex).any_orthonormal_pair().0.extend(1.0)
+}
+
+fn unit_normal(vertex: &Vertex) -> Vec3 {
+    vertex.normal.as_dvec3().try_normalize().map_or(Vec3::Z, |normal| normal.as_vec3())
+}
+
+fn upright(uv: Vec2) -> Vec2 {
+    Vec2::new(uv.x, -uv.y)
+}
+
+/// Whether each vertex stands at a point that too many triangles share.
+fn crowded_vertices(mesh: &Mesh) -> Vec<bool> {
+    let mut uses = vec![0; mesh.vertices().len()];
+    mesh.primitives().flatten().for_each(|at| uses[at as usize] += 1);
+    // Adding zero turns -0 into 0.
+    let point = |vertex: &Vertex| (vertex.position + 0.0).to_array().map(f32::to_bits);
+    let mut by_point: Vec<([u32; 3], usize)> = mesh.vertices().iter().map(point).zip(0..).collect();
+    by_point.sort_unstable();
+    let mut crowded = vec![false; uses.len()];
+    for group in by_point.chunk_by(|a, b| a.0 == b.0) {
+        if group.iter().map(|&(_, at)| uses[at]).sum::<u32>() > MOST_AROUND_A_POINT {
+            group.iter().for_each(|&(_, at)| crowded[at] = true);
+        }
+    }
+    crowded
+}
+
+/// The triangles handed to MikkTSpace, each with its number in `tangents`.
+struct Job<'a> {
+    vertices: &'a [Vertex],
+    faces: Vec<(usize, [u32; 3])>,
+    tangents: Vec<Option<[Vec4; 3]>>,
+}
+
+impl Job<'_> {
+    fn vertex(&self, face: usize, corner: usize) -> &Vertex {
+        &self.vertices[self.faces[face].1[corner] as usize]
+    }
+}
+
+impl Geometry<Reproducible> for Job<'_> {
+    fn num_faces(&self) -> usize {
+        self.faces.len()
+    }
+
+    fn num_vertices_of_face(&self, _: usize) -> usize {
+        3
+    }
+
+    fn position(&self, face: usize, corner: usize) -> [f32; 3] {
+        self.vertex(face, corner).position.into()
+    }
+
+    fn normal(&self, face: usize, corner: usize) -> [f32; 3] {
+        self.vertex(face, corner).normal.normalize_or(Vec3::Z).into()
+    }
+
+    fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
+        upright(self.vertex(face, corner).uv).into()
+    }
+
+    fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
+        let tangent = space.map(|space| Vec4::from(space.tangent_encoded()));
+        let tangent = tangent.filter(|tangent| tangent.truncate().is_normalized());
+        if let (Some(tangent), Some(three)) = (tangent, &mut self.tangents[self.faces[face].0]) {
+            three[corner] = tangent;
+        }
+    }
+}
+
+/// MikkTSpace's two functions, the same on every platform.
+struct Reproducible;
+
+impl Ops for Reproducible {
+    fn sqrt(x: f32) -> f32 {
+        x.sqrt()
+    }
+
+    fn acos(x: f32) -> f32 {
+        libm::acosf(x)
+    }
+}
