@@ -8,3 +8,18 @@ pub const VERTICES: usize = 16_000_000;
 
 /// Indices in one mesh.
 pub const INDICES: usize = 48_000_000;
+
+/// Corners of one face of an OBJ file.
+pub const POLYGON_CORNERS: usize = 65_536;
+
+/// Rows of a CSV file of particles. Each becomes four vertices.
+pub const PARTICLES: usize = VERTICES / 4;
+
+/// Bytes in any file that is read.
+pub const FILE_BYTES: u64 = 1 << 30;
+
+/// Control points of one path.
+pub const PATH_POINTS: usize = 20_000;
+
+/// Straight parts of one track.
+pub const TRACK_PARTS: usize = 500_000;

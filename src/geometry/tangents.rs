@@ -17,6 +17,9 @@ const MOST_AROUND_A_POINT: u32 = 512;
 impl Mesh {
     /// Replaces each zero tangent. Where the uvs give no direction, any along the surface will do.
     pub(crate) fn fill_tangents(self) -> Result<Self> {
+        if self.vertices().iter().all(|vertex| vertex.tangent != Vec4::ZERO) {
+            return Ok(self);
+        }
         let has_uvs = self.vertices().iter().any(|vertex| vertex.uv != Vec2::ZERO);
         let is_worth_it = has_uvs && self.topology().has_faces();
         let tangents = if is_worth_it { corner_tangents(&self) } else { Vec::new() };

@@ -26,7 +26,7 @@ pub(super) fn translated(linear: DMat3, position: Vec3) -> Mat4 {
 }
 
 /// Sine and cosine, exact at multiples of 90 degrees.
-pub(crate) fn sin_cos_degrees(degrees: f64) -> (f64, f64) {
+pub(super) fn sin_cos_degrees(degrees: f64) -> (f64, f64) {
     let degrees = degrees % 360.0;
     let quarters = (degrees / 90.0).round();
     let (sin, cos) = libm::sincos((degrees - quarters * 90.0).to_radians());

@@ -1,0 +1,119 @@
+//! The parts of a glTF file's JSON that are read, under the specification's names.
+
+use std::collections::BTreeMap;
+
+use glam::{DMat4, DQuat, DVec3, DVec4};
+use serde::Deserialize;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Document {
+    pub asset: Asset,
+    pub extensions_required: Vec<String>,
+    pub scene: usize,
+    pub scenes: Vec<Scene>,
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<Mesh>,
+    pub accessors: Vec<Accessor>,
+    pub buffer_views: Vec<BufferView>,
+    pub buffers: Vec<Buffer>,
+}
+
+#[derive(Deserialize)]
+pub struct Asset {
+    pub version: String,
+}
+
+impl Default for Asset {
+    fn default() -> Self {
+        Self { version: "2.0".into() }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Scene {
+    pub nodes: Vec<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Node {
+    pub children: Vec<usize>,
+    pub mesh: Option<usize>,
+    matrix: Option<[f64; 16]>,
+    translation: [f64; 3],
+    rotation: [f64; 4],
+    scale: Option<[f64; 3]>,
+}
+
+impl Node {
+    /// From this node's space to its parent's.
+    pub fn transform(&self) -> DMat4 {
+        let rotation = DQuat::from_vec4(DVec4::from(self.rotation).normalize_or(DVec4::W));
+        let scale = self.scale.map_or(DVec3::ONE, DVec3::from);
+        let parts =
+            DMat4::from_scale_rotation_translation(scale, rotation, self.translation.into());
+        self.matrix.as_ref().map_or(parts, DMat4::from_cols_array)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Mesh {
+    pub primitives: Vec<Primitive>,
+}
+
+#[derive(Deserialize)]
+pub struct Primitive {
+    pub attributes: BTreeMap<String, usize>,
+    pub indices: Option<usize>,
+    pub mode: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Accessor {
+    pub buffer_view: Option<usize>,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub component_type: u32,
+    #[serde(default)]
+    pub normalized: bool,
+    pub count: usize,
+    #[serde(rename = "type")]
+    pub shape: String,
+    pub sparse: Option<Sparse>,
+}
+
+#[derive(Deserialize)]
+pub struct Sparse {
+    pub count: usize,
+    pub indices: SparsePart,
+    pub values: SparsePart,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SparsePart {
+    pub buffer_view: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    /// Only the indices have one.
+    #[serde(default)]
+    pub component_type: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BufferView {
+    pub buffer: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: Option<usize>,
+}
+
+#[derive(Deserialize)]
+pub struct Buffer {
+    pub uri: Option<String>,
+}

@@ -1,0 +1,174 @@
+//! Particle positions from a CSV file, as a game dumps them or a spreadsheet saves them.
+
+use std::ops::Range;
+use std::path::Path;
+
+use glam::Vec3;
+
+use super::read_text;
+use super::text::{parse_number, span_in};
+use crate::{Error, Result, limits};
+
+/// Words that may stand beside `x`, `y` or `z` in a column's name, the most telling first.
+const NAME_WORDS: [&str; 8] =
+    ["", "position", "pos", "phyposition", "p", "particle", "coord", "coordinate"];
+
+/// Reads positions from a CSV file, one a row.
+///
+/// Commas, semicolons, tabs or spaces separate the columns, and with any but commas a number may
+/// have a decimal comma. Under a header, the columns named `x`, `y` and perhaps `z` (or `pos_x`
+/// and the like) are found among any others. With no header, a row is `x, y` or `x, y, z`.
+pub fn read_positions(path: impl AsRef<Path>) -> Result<Vec<Vec3>> {
+    let text = read_text(&path)?;
+    let table = Table { path: path.as_ref(), text: &text, separator: separator(&text) };
+    let (columns, skipped) = table.columns()?;
+    let rows = table.rows().skip(skipped).take(limits::PARTICLES + 1);
+    let positions = rows.map(|row| table.position(&row, &columns)).collect::<Result<Vec<_>>>()?;
+    if positions.len() > limits::PARTICLES {
+        let message = format!("there are more than {} particles", limits::PARTICLES);
+        return Err(Error::new(message).in_file(table.path));
+    }
+    Ok(positions)
+}
+
+/// Judged by the last row, since a title above the table may hold anything.
+fn separator(text: &str) -> u8 {
+    let last = lines(text).next_back().unwrap_or_default().trim();
+    let is_spaced = !last.contains('"')
+        && last.split(' ').filter(|w| parse_number(w).is_some()).count() > 1
+        && last
+            .split_ascii_whitespace()
+            .all(|word| parse_number(word).is_some() && !word.ends_with(','));
+    let found = [b';', b'\t', b'|'].into_iter().find(|&mark| last.contains(char::from(mark)));
+    found.unwrap_or(if is_spaced || !last.contains(',') { b' ' } else { b',' })
+}
+
+/// The lines that hold something, comments aside.
+fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let is_comment = |line: &str| line.trim_start().starts_with(['#', '/']);
+    text.lines().filter(move |line| line.contains(char::is_alphanumeric) && !is_comment(line))
+}
+
+struct Table<'a> {
+    path: &'a Path,
+    text: &'a str,
+    separator: u8,
+}
+
+/// Which columns hold x, y and perhaps z, and how many a row may have.
+struct Columns {
+    axes: Vec<usize>,
+    count: usize,
+}
+
+struct Row {
+    cells: Vec<String>,
+    span: Range<usize>,
+}
+
+impl Row {
+    fn is_numbers(&self) -> bool {
+        self.cells
+            .iter()
+            .filter(|cell| cell.parse::<f32>().is_ok() || parse_number(cell).is_some())
+            .count()
+            >= 2
+    }
+
+    /// The columns of x, y and perhaps z, if this is a header that names them.
+    fn named_axes(&self) -> Option<Vec<usize>> {
+        let plain = |cell: &String| {
+            let name = cell.split(['(', '[']).next().unwrap_or_default();
+            name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+        };
+        let names: Vec<String> = self.cells.iter().map(plain).collect();
+        NAME_WORDS.iter().find_map(|word| {
+            let column = |axis| {
+                names
+                    .iter()
+                    .position(|n| *n == format!("{word}{axis}") || *n == format!("{axis}{word}"))
+            };
+            let axes: Vec<usize> = ['x', 'y', 'z'].into_iter().map_while(column).collect();
+            (axes.len() >= 2).then_some(axes)
+        })
+    }
+}
+
+impl Table<'_> {
+    fn rows(&self) -> impl Iterator<Item = Row> {
+        let mut reader = csv::ReaderBuilder::new();
+        reader.has_headers(false).flexible(true).delimiter(self.separator).comment(Some(b'#'));
+        // Valid text in memory, with rows of any length, cannot fail to be read.
+        let records = reader.from_reader(self.text.as_bytes()).into_records().flatten();
+        records.filter_map(|record| {
+            let rest = self.text.get(record.position()?.byte() as usize..)?;
+            let cells = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned());
+            let mut cells: Vec<_> =
+                cells.filter(|cell| self.separator != b' ' || !cell.is_empty()).collect();
+            while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+            if cells.first()?.starts_with(['#', '/']) {
+                return None;
+            }
+            Some(Row { cells, span: span_in(self.text, lines(rest).next().unwrap_or(rest)) })
+        })
+    }
+
+    /// The columns, and how many rows (titles and the header) lie above the first position.
+    fn columns(&self) -> Result<(Columns, usize)> {
+        for (above, row) in self.rows().enumerate() {
+            if let Some(axes) = row.named_axes() {
+                return Ok((Columns { axes, count: row.cells.len() }, above + 1));
+            }
+            if row.is_numbers() {
+                return Ok((self.unnamed_columns(&row, above)?, above));
+            }
+        }
+        Err(Error::new("the file has no positions")
+            .help("write one `x,y` a line")
+            .in_file(self.path))
+    }
+
+    fn unnamed_columns(&self, first: &Row, above: usize) -> Result<Columns> {
+        let count = first.cells.len();
+        let leading = self.rows().skip(above).take(4).map(|row| parse_number(&row.cells[0]));
+        let leading: Vec<f32> = leading.flatten().collect();
+        let is_numbered =
+            [[0.0, 1.0, 2.0], [1.0, 2.0, 3.0]].iter().any(|ids| leading.starts_with(ids));
+        if count == 2 || count == 3 && above == 0 && !is_numbered {
+            return Ok(Columns { axes: (0..count).collect(), count });
+        }
+        Err(self
+            .error(first, format!("cannot tell which of these {count} columns are x and y"))
+            .help("put a header above them that names them, such as `id,x,y`"))
+    }
+
+    fn position(&self, row: &Row, columns: &Columns) -> Result<Vec3> {
+        if row.cells.len() > columns.count {
+            let message =
+                format!("this row has {} columns, not {}", row.cells.len(), columns.count);
+            let help = "if the numbers have decimal commas, separate the columns with semicolons";
+            return Err(self.error(row, message).help(help));
+        }
+        let mut position = Vec3::ZERO;
+        for (axis, &column) in columns.axes.iter().enumerate() {
+            let (name, cell) =
+                (["x", "y", "z"][axis], row.cells.get(column).map_or("", |cell| cell));
+            let wrong =
+                || self.error(row, format!("expected a finite number for {name}, found `{cell}`"));
+            position[axis] = parse_number(cell).ok_or_else(wrong)?;
+            if self.separator == b','
+                && cell.rsplit_once(',').is_some_and(|(_, tail)| tail.len() == 3)
+            {
+                let message = format!("the comma in `{cell}` could mark decimals or thousands");
+                return Err(self
+                    .error(row, message)
+                    .help("write a decimal point, and no separators"));
+            }
+        }
+        Ok(position)
+    }
+
+    fn error(&self, row: &Row, message: String) -> Error {
+        Error::new(message).at(self.path, self.text, row.span.clone())
+    }
+}
