@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
-use super::format::to_byte;
+use super::format::{Format, to_byte};
 use crate::{Error, Result, limits};
 
 /// RGBA pixels in rows from the top, as bytes or as floats. Clones share their pixels.
@@ -21,6 +21,25 @@ pub struct Image {
 pub(crate) enum Pixels {
     Bytes(Vec<u8>),
     Floats(Vec<f32>),
+}
+
+impl Pixels {
+    /// Appends the stored words of one pixel.
+    pub(super) fn push_words(&self, pixel: u32, words: &mut Vec<u32>) {
+        match self {
+            Self::Bytes(bytes) => words.push(u32::from_le_bytes(bytes.as_chunks().0[pixel as usize])),
+            Self::Floats(floats) => words.extend(floats.as_chunks::<4>().0[pixel as usize].map(f32::to_bits)),
+        }
+    }
+
+    /// The pixels of one image after another: floats if any of them has floats.
+    pub(super) fn join(images: &[Image]) -> Self {
+        if images.iter().any(Image::is_float) {
+            Self::Floats(images.iter().map(Image::to_rgba32f).collect::<Vec<_>>().concat())
+        } else {
+            Self::Bytes(images.iter().map(Image::to_rgba8).collect::<Vec<_>>().concat())
+        }
+    }
 }
 
 impl Image {
@@ -44,8 +63,18 @@ impl Image {
         Ok(Self::from_pixels(width, height, Pixels::Bytes(bytes)))
     }
 
-    pub(crate) fn from_pixels(width: u32, height: u32, pixels: Pixels) -> Self {
-        Self { width, height, pixels: Arc::new(pixels) }
+    pub(crate) fn from_pixels(width: u32, height: u32, pixels: impl Into<Arc<Pixels>>) -> Self {
+        Self { width, height, pixels: pixels.into() }
+    }
+
+    /// An image from the stored words of its pixels.
+    pub(super) fn from_words(width: u32, height: u32, format: Format, words: &[u32]) -> Self {
+        let pixels = if format.is_float() {
+            Pixels::Floats(bytemuck::cast_slice(words).to_vec())
+        } else {
+            Pixels::Bytes(words.iter().flat_map(|word| word.to_le_bytes()).collect())
+        };
+        Self::from_pixels(width, height, pixels)
     }
 
     /// Width in pixels.
@@ -104,6 +133,10 @@ impl Image {
 
     pub(crate) fn pixels(&self) -> &Pixels {
         &self.pixels
+    }
+
+    pub(super) fn shared_pixels(&self) -> Arc<Pixels> {
+        Arc::clone(&self.pixels)
     }
 }
 

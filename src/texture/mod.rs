@@ -1,8 +1,19 @@
 //! Images, and the textures that shaders sample.
 
+mod address;
+mod cube;
+mod flat;
 mod format;
 mod image;
+mod mipmap;
+mod sampler;
+mod texels;
 
+pub use cube::CubeMap;
+pub use flat::Texture;
 pub use format::Format;
 pub use image::Image;
+pub use sampler::{Filter, Sampler, Wrap};
+
+pub(crate) use format::Words;
 pub(crate) use image::{Pixels, check_size};

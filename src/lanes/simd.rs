@@ -1,0 +1,157 @@
+//! The choice of instruction set and threads.
+
+use std::cell::Cell;
+use std::fmt;
+use std::num::NonZero;
+use std::str::FromStr;
+
+use fearless_simd::{Level, dispatch};
+
+use crate::{Error, Result, limits};
+
+/// An instruction set. All of them draw the same bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Simd {
+    /// What every CPU of the architecture has.
+    Baseline,
+    /// SSE4.2, on x86.
+    Sse4,
+    /// AVX2, on x86.
+    Avx2,
+    /// AVX-512 as in Ice Lake and Zen 4, on x86.
+    Avx512,
+    /// NEON, on 64-bit Arm.
+    Neon,
+}
+
+impl Simd {
+    const ALL: [Self; 5] = [Self::Baseline, Self::Sse4, Self::Avx2, Self::Avx512, Self::Neon];
+
+    /// The instruction sets of this CPU, slowest first.
+    pub fn available() -> Vec<Self> {
+        Self::ALL.into_iter().filter(|simd| simd.level().is_some()).collect()
+    }
+
+    /// The fastest instruction set of this CPU.
+    pub fn best() -> Self {
+        Self::available().pop().unwrap_or(Self::Baseline)
+    }
+
+    fn level(self) -> Option<Level> {
+        match self {
+            Self::Baseline => Some(Level::baseline()),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Sse4 => Level::new().as_sse4_2().map(Level::Sse4_2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx512 => Level::new().as_avx512().map(Level::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => Level::new().as_neon().map(Level::Neon),
+            _ => None,
+        }
+    }
+
+    fn with_choices(message: String) -> Error {
+        let names: Vec<_> = Self::available().iter().map(Self::to_string).collect();
+        Error::new(message).help(format!("use auto or one of this CPU's: {}", names.join(", ")))
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Baseline => "baseline",
+            Self::Sse4 => "sse4",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+            Self::Neon => "neon",
+        })
+    }
+}
+
+/// Reads the names that `Display` writes, and `auto` for [`Simd::best`].
+impl FromStr for Simd {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        if name.eq_ignore_ascii_case("auto") {
+            return Ok(Self::best());
+        }
+        let found = Self::ALL.into_iter().find(|simd| simd.to_string().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Self::with_choices(format!("`{name}` is not an instruction set")))
+    }
+}
+
+/// A chosen number of threads on a chosen instruction set. Neither changes a bit of any result.
+///
+/// Without it, rendering uses the current rayon pool and [`Simd::best`].
+///
+/// ```
+/// use goldraster::{Pass, Simd, Target, Workers};
+///
+/// let mut target = Target::new(64, 64)?;
+/// Workers::new(1, Simd::Baseline)?.run(|| Pass::new().render(&mut target))?;
+/// # Ok::<(), goldraster::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Workers {
+    pool: rayon::ThreadPool,
+    simd: Simd,
+}
+
+impl Workers {
+    /// Starts the threads; 0 asks for one a core. An instruction set that the CPU lacks is an error.
+    pub fn new(threads: usize, simd: Simd) -> Result<Self> {
+        let lacking = || Simd::with_choices(format!("this CPU cannot run {simd}"));
+        let level = simd.level().ok_or_else(lacking)?;
+        if threads > limits::THREADS {
+            return Err(Error::new(format!("{threads} threads are too many"))
+                .help(format!("use at most {}", limits::THREADS)));
+        }
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(if threads == 0 { cores() } else { threads })
+            // Whole programs run inside, so match a main thread's stack.
+            .stack_size(8 << 20)
+            .start_handler(move |_| CHOSEN.set(Some(level)))
+            .build()
+            .map_err(|error| {
+                Error::new(format!("cannot start the threads: {error}")).help("ask for fewer")
+            })?;
+        Ok(Self { pool, simd })
+    }
+
+    /// Runs `work`, and everything that it renders, on these threads.
+    pub fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        self.pool.install(work)
+    }
+
+    /// How many threads there are.
+    pub fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// Their instruction set.
+    pub fn simd(&self) -> Simd {
+        self.simd
+    }
+}
+
+thread_local! {
+    static CHOSEN: Cell<Option<Level>> = const { Cell::new(None) };
+}
+
+/// This thread's instruction set.
+#[inline]
+pub(crate) fn level() -> Level {
+    CHOSEN.get().unwrap_or_else(Level::new)
+}
+
+/// Compiles `work` once for each instruction set and runs this thread's. Only what is inlined into
+/// it benefits, so the closure and all that it calls must be `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn vectorize<R>(work: impl FnOnce() -> R) -> R {
+    dispatch!(level(), _ => work())
+}

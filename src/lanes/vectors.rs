@@ -1,0 +1,260 @@
+//! A vector for each fragment, with glam's names.
+
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+
+use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
+
+use super::{Floats, Mask, Select};
+
+/// Methods that apply the method of [`Floats`] to each component.
+macro_rules! componentwise {
+    ($fields:tt $($method:ident $others:tt)*) => {$(
+        componentwise!(@one $fields $method $others);
+    )*};
+    (@one [$($field:ident)*] $method:ident ()) => {
+        #[doc = concat!("[`Floats::", stringify!($method), "`] of each component.")]
+        #[inline(always)]
+        pub fn $method(self) -> Self {
+            Self { $($field: self.$field.$method()),* }
+        }
+    };
+    (@one [$($field:ident)*] $method:ident ($other:ident)) => {
+        #[doc = concat!("[`Floats::", stringify!($method), "`] of each component.")]
+        #[inline(always)]
+        pub fn $method(self, $other: impl Into<Self>) -> Self {
+            let $other = $other.into();
+            Self { $($field: self.$field.$method($other.$field)),* }
+        }
+    };
+}
+
+/// One operator between a lane vector and anything that widens to it, in either order.
+macro_rules! operator {
+    ($name:ident $plain:ident [$($field:ident)*] $trait:ident $method:ident $assign_trait:ident $assign:ident) => {
+        impl<T: Into<Self>> $trait<T> for $name {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: T) -> Self {
+                let other = other.into();
+                Self { $($field: self.$field.$method(other.$field)),* }
+            }
+        }
+
+        impl<T: Into<Self>> $assign_trait<T> for $name {
+            #[inline(always)]
+            fn $assign(&mut self, other: T) {
+                *self = (*self).$method(other);
+            }
+        }
+
+        operator!(@widen $name $trait $method: f32, $name; Floats, $name; $plain, $name; $plain, Floats; Floats, $plain);
+    };
+    (@widen $name:ident $trait:ident $method:ident: $($left:ty, $right:ty);*) => {$(
+        impl $trait<$right> for $left {
+            type Output = $name;
+
+            #[inline(always)]
+            fn $method(self, other: $right) -> $name {
+                $name::from(self).$method(other)
+            }
+        }
+    )*};
+}
+
+macro_rules! vector {
+    ($name:ident, $plain:ident, $matrix:ident, $first:ident $first_axis:ident $(, $field:ident $axis:ident)*) => {
+        #[doc = concat!("A [`", stringify!($plain), "`] for each fragment of a batch.")]
+        ///
+        /// It mixes freely with plain vectors, [`Floats`] and `f32`.
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name {
+            /// The first component.
+            pub $first: Floats,
+            $(
+                #[doc = concat!("The ", stringify!($field), " component.")]
+                pub $field: Floats,
+            )*
+        }
+
+        impl $name {
+            /// A vector from its components, wide or plain.
+            #[inline(always)]
+            pub fn new($first: impl Into<Floats> $(, $field: impl Into<Floats>)*) -> Self {
+                Self { $first: $first.into() $(, $field: $field.into())* }
+            }
+
+            componentwise! {
+                [$first $($field)*]
+                abs() sqrt() floor() ceil() fract_gl() saturate() ddx() ddy()
+                min(other) max(other) modulo(divisor) powf(exponent)
+            }
+
+            /// Holds each component between those of `low` and `high`.
+            #[inline(always)]
+            pub fn clamp(self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
+                self.max(low).min(high)
+            }
+
+            /// `self + (other - self) · t`, which is GLSL's `mix`.
+            #[inline(always)]
+            pub fn lerp(self, other: impl Into<Self>, t: impl Into<Floats>) -> Self {
+                self + (other.into() - self) * t.into()
+            }
+
+            /// The dot product.
+            #[inline(always)]
+            pub fn dot(self, other: impl Into<Self>) -> Floats {
+                let other = other.into();
+                Floats(each!(i => self.$first.0[i] * other.$first.0[i] $(+ self.$field.0[i] * other.$field.0[i])*))
+            }
+
+            /// The square of the length.
+            #[inline(always)]
+            pub fn length_squared(self) -> Floats {
+                self.dot(self)
+            }
+
+            /// The length.
+            #[inline(always)]
+            pub fn length(self) -> Floats {
+                self.length_squared().sqrt()
+            }
+
+            /// The distance between two points.
+            #[inline(always)]
+            pub fn distance(self, other: impl Into<Self>) -> Floats {
+                (self - other).length()
+            }
+
+            /// The same direction at length 1; NaN for a zero vector.
+            #[inline(always)]
+            pub fn normalize(self) -> Self {
+                self * self.length().recip()
+            }
+
+            /// The direction after a bounce off a surface with this unit `normal`.
+            #[inline(always)]
+            pub fn reflect(self, normal: impl Into<Self>) -> Self {
+                let normal = normal.into();
+                self - normal * (2.0 * self.dot(normal))
+            }
+        }
+
+        impl From<$plain> for $name {
+            #[inline(always)]
+            fn from(plain: $plain) -> Self {
+                Self::new(plain.$first $(, plain.$field)*)
+            }
+        }
+
+        impl From<Floats> for $name {
+            #[inline(always)]
+            fn from(value: Floats) -> Self {
+                Self { $first: value $(, $field: value)* }
+            }
+        }
+
+        impl From<f32> for $name {
+            #[inline(always)]
+            fn from(value: f32) -> Self {
+                $plain::splat(value).into()
+            }
+        }
+
+        impl Select for $name {
+            #[inline(always)]
+            fn select(mask: Mask, if_true: Self, if_false: Self) -> Self {
+                Self {
+                    $first: mask.select(if_true.$first, if_false.$first),
+                    $($field: mask.select(if_true.$field, if_false.$field)),*
+                }
+            }
+        }
+
+        impl Neg for $name {
+            type Output = Self;
+
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self { $first: -self.$first $(, $field: -self.$field)* }
+            }
+        }
+
+        impl Mul<$name> for $matrix {
+            type Output = $name;
+
+            #[inline(always)]
+            fn mul(self, vector: $name) -> $name {
+                self.$first_axis * vector.$first $(+ self.$axis * vector.$field)*
+            }
+        }
+
+        operator!($name $plain [$first $($field)*] Add add AddAssign add_assign);
+        operator!($name $plain [$first $($field)*] Sub sub SubAssign sub_assign);
+        operator!($name $plain [$first $($field)*] Mul mul MulAssign mul_assign);
+        operator!($name $plain [$first $($field)*] Div div DivAssign div_assign);
+    };
+}
+
+vector!(Vec2s, Vec2, Mat2, x x_axis, y y_axis);
+vector!(Vec3s, Vec3, Mat3, x x_axis, y y_axis, z z_axis);
+vector!(Vec4s, Vec4, Mat4, x x_axis, y y_axis, z z_axis, w w_axis);
+
+impl Vec2s {
+    /// Adds a third component.
+    #[inline(always)]
+    pub fn extend(self, z: impl Into<Floats>) -> Vec3s {
+        Vec3s::new(self.x, self.y, z)
+    }
+}
+
+impl Vec3s {
+    /// Adds a fourth component.
+    #[inline(always)]
+    pub fn extend(self, w: impl Into<Floats>) -> Vec4s {
+        Vec4s::new(self.x, self.y, self.z, w)
+    }
+
+    /// The first two components.
+    #[inline(always)]
+    pub fn xy(self) -> Vec2s {
+        Vec2s::new(self.x, self.y)
+    }
+
+    /// The cross product.
+    #[inline(always)]
+    pub fn cross(self, other: impl Into<Self>) -> Self {
+        let (a, b) = (self, other.into());
+        Self::new(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
+    }
+}
+
+impl Vec4s {
+    /// The first two components.
+    #[inline(always)]
+    pub fn xy(self) -> Vec2s {
+        Vec2s::new(self.x, self.y)
+    }
+
+    /// The first three components: of a colour, all but alpha.
+    #[inline(always)]
+    pub fn xyz(self) -> Vec3s {
+        Vec3s::new(self.x, self.y, self.z)
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_channels([x, y, z, w]: [[f32; super::LANES]; 4]) -> Self {
+        Self::new(Floats(x), Floats(y), Floats(z), Floats(w))
+    }
+
+    #[inline(always)]
+    pub(crate) fn channels(&self) -> [&Floats; 4] {
+        [&self.x, &self.y, &self.z, &self.w]
+    }
+
+    /// One fragment's vector.
+    pub(crate) fn lane(&self, lane: usize) -> Vec4 {
+        Vec4::from_array(self.channels().map(|channel| channel.0[lane]))
+    }
+}
