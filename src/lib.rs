@@ -1,10 +1,31 @@
 //! A reference renderer: a CPU triangle rasterizer whose shaders are Rust closures.
-
-mod error;
-mod limits;
+//!
+//! It follows Direct3D 11's rules, and draws the same bits on every CPU and thread count.
+//!
+//! ```
+//! use goldraster::glam::{Vec4, vec2, vec3};
+//! use goldraster::{Pass, State, Target};
+//!
+//! let corners = [
+//!     (vec2(-0.8, -0.8), vec3(1.0, 0.0, 0.0)),
+//!     (vec2(0.8, -0.8), vec3(0.0, 1.0, 0.0)),
+//!     (vec2(0.0, 0.8), vec3(0.0, 0.0, 1.0)),
+//! ];
+//! let mut pass = Pass::new();
+//! pass.draw(&corners, State::new(), |&(at, rgb)| (Vec4::from((at, 0.0, 1.0)), rgb), |f| f.extend(1.0));
+//! let mut target = Target::new(256, 256)?;
+//! pass.render(&mut target)?;
+//! assert_eq!(target.to_image().pixel(128, 128).map(|color| color.w), Some(1.0));
+//! # Ok::<(), goldraster::Error>(())
+//! ```
 
 mod assets;
+mod error;
 mod geometry;
+mod lanes;
+mod limits;
+mod pipeline;
+mod shaders;
 mod texture;
 
 pub use glam;
@@ -15,4 +36,12 @@ pub use geometry::{
     Autotile, Bounds, Camera, Mesh, MeshBuilder, Path, TileMap, Topology, Track, Vertex, Winding,
     gamemaker, world_matrix,
 };
-pub use texture::{Format, Image};
+pub use lanes::{Floats, Ints, Mask, Select, Simd, Vec2s, Vec3s, Vec4s, Workers, math};
+#[doc(hidden)]
+pub use pipeline::Row as __Row;
+pub use pipeline::{
+    Blend, BlendOp, Compare, Cull, Equation, Factor, Flat, Fragment, Outcome, Pass, Pixel,
+    Primitives, Rect, State, Target, Trace, TracedFragment, Varying, Varyings,
+};
+pub use shaders::{Light, Lighting, Lightmap, Lit, Metaball, Terrain, Unlit};
+pub use texture::{CubeMap, Filter, Format, Image, Sampler, Texture, Wrap};

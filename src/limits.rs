@@ -23,3 +23,15 @@ pub const PATH_POINTS: usize = 20_000;
 
 /// Straight parts of one track.
 pub const TRACK_PARTS: usize = 500_000;
+
+/// Threads that draw.
+pub const THREADS: usize = 1024;
+
+/// Bytes of colour and depth in one target, all samples counted.
+pub const TARGET_BYTES: u64 = 4 << 30;
+
+/// How far a viewport may reach from the target's top-left corner, in pixels: Direct3D 11's limit.
+pub const VIEWPORT_REACH: i64 = 32_768;
+
+/// Numbers in one draw's varyings: Direct3D 11's limit.
+pub const VARYING_WORDS: usize = 128;

@@ -48,6 +48,11 @@ impl Mask {
         !(!self).any()
     }
 
+    #[inline(always)]
+    pub(crate) fn from_bits(bits: u64) -> Self {
+        Self(each!(i => -((bits >> i & 1) as i32)))
+    }
+
     /// One bit a lane, the first lowest.
     #[inline(always)]
     pub(crate) fn to_bits(self) -> u64 {

@@ -8,9 +8,6 @@ use super::{Floats, Mask, Select};
 
 /// Methods that apply the method of [`Floats`] to each component.
 macro_rules! componentwise {
-    ($fields:tt $($method:ident $others:tt)*) => {$(
-        componentwise!(@one $fields $method $others);
-    )*};
     (@one [$($field:ident)*] $method:ident ()) => {
         #[doc = concat!("[`Floats::", stringify!($method), "`] of each component.")]
         #[inline(always)]
@@ -26,6 +23,9 @@ macro_rules! componentwise {
             Self { $($field: self.$field.$method($other.$field)),* }
         }
     };
+    ($fields:tt $($method:ident $others:tt)*) => {$(
+        componentwise!(@one $fields $method $others);
+    )*};
 }
 
 /// One operator between a lane vector and anything that widens to it, in either order.

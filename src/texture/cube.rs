@@ -110,7 +110,13 @@ fn onto_face(face: u32, Vec3 { x, y, z }: Vec3) -> Vec3 {
     let (on_x, on_y) = (face < 2, face / 2 == 1);
     let s = if on_y { x } else { sign * if on_x { -z } else { x } };
     let t = if on_y { sign * z } else { -y };
-    let outwards = if on_y { y } else if on_x { x } else { z };
+    let outwards = if on_y {
+        y
+    } else if on_x {
+        x
+    } else {
+        z
+    };
     Vec3::new(s, t, sign * outwards)
 }
 

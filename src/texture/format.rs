@@ -39,6 +39,11 @@ impl Format {
         }
     }
 
+    /// The format that reads the same bits without decoding them.
+    pub(crate) fn without_srgb(self) -> Self {
+        if self == Self::Rgba8Srgb { Self::Rgba8 } else { self }
+    }
+
     /// The 32-bit words in a stored colour. Halves take a whole word each, already rounded.
     pub(crate) fn words(self) -> usize {
         if self.is_float() { 4 } else { 1 }

@@ -90,7 +90,8 @@ impl Texels {
                     *texel = self.fetch(tap);
                 }
                 let [a, b, c, d] = &texels;
-                color = mix_colors(&mix_colors(a, b, &x.share), &mix_colors(c, d, &x.share), &y.share);
+                color =
+                    mix_colors(&mix_colors(a, b, &x.share), &mix_colors(c, d, &x.share), &y.share);
             }
         }
         color
@@ -105,7 +106,8 @@ impl Texels {
             Pixels::Floats(floats) => {
                 let (texels, mut color) = (floats.as_chunks::<4>().0, [[0.0; N]; 4]);
                 for i in 0..N {
-                    [color[0][i], color[1][i], color[2][i], color[3][i]] = texels[index[i] as usize];
+                    [color[0][i], color[1][i], color[2][i], color[3][i]] =
+                        texels[index[i] as usize];
                 }
                 color
             }

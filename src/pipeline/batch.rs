@@ -1,0 +1,131 @@
+//! Batching: packs the visible fragments of many primitives of one draw into full lanes.
+
+use super::blocks::{Samples, whole_quads};
+use super::setup::Primitive;
+use super::vertices::Chunk;
+use crate::lanes::{LANES, each, ones};
+
+/// The samples that one primitive has in one block of a tile.
+#[derive(Clone, Copy)]
+pub(super) struct Patch<'a> {
+    pub chunk: &'a Chunk<'a>,
+    pub primitive: &'a Primitive,
+    pub block: usize,
+    pub samples: Samples,
+}
+
+impl Patch<'_> {
+    /// The lanes of the block that must be shaded: derivatives need the rest of each quad too.
+    #[inline(always)]
+    pub fn lanes_to_shade(&self) -> u64 {
+        let lanes = self.samples.lanes();
+        if self.chunk.draw.state.derivatives { whole_quads(lanes) } else { lanes }
+    }
+}
+
+/// The lanes of a batch, up to `end`, that belong to one primitive.
+pub(super) struct Run<'a> {
+    pub chunk: &'a Chunk<'a>,
+    pub primitive: &'a Primitive,
+    pub end: usize,
+}
+
+/// Fragments that are shaded together. No sample is in it twice.
+pub(super) struct Batch<'a> {
+    pub runs: Vec<Run<'a>>,
+    /// Each lane's pixel in the tile.
+    pub pixels: [u16; LANES],
+    /// The samples to draw. A lane with none only helps with derivatives, or fills the batch.
+    pub samples: Samples,
+    /// Set if the lanes are simply those of one block.
+    pub block: Option<usize>,
+    length: usize,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new() -> Self {
+        let (runs, samples) = (Vec::with_capacity(LANES), Samples::default());
+        Self { runs, pixels: [0; LANES], samples, block: None, length: 0 }
+    }
+
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.length == LANES
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.runs.clear();
+        (self.samples, self.block, self.length) = (Samples::default(), None, 0);
+    }
+
+    /// Becomes the whole of a patch's block.
+    #[inline(always)]
+    pub fn set_block(&mut self, patch: &Patch<'a>) {
+        self.runs.clear();
+        self.runs.push(Run { chunk: patch.chunk, primitive: patch.primitive, end: LANES });
+        self.pixels = each!(lane => (patch.block * LANES + lane) as u16);
+        (self.samples, self.block, self.length) = (patch.samples, Some(patch.block), LANES);
+    }
+
+    /// Adds as many of a patch's `lanes` as fit, and returns the rest.
+    #[inline(always)]
+    pub fn append(&mut self, patch: &Patch<'a>, lanes: u64, sample_count: usize) -> u64 {
+        let (start, mut rest) = (self.length, lanes);
+        let end = LANES.min(start + lanes.count_ones() as usize);
+        for pixel in &mut self.pixels[start..end] {
+            *pixel = (patch.block * LANES) as u16 + rest.trailing_zeros() as u16;
+            rest &= rest - 1;
+        }
+        for (packed, &covered) in self.samples.0.iter_mut().zip(&patch.samples.0).take(sample_count)
+        {
+            *packed |= compress(covered, lanes & !rest) << start;
+        }
+        match self.runs.last_mut() {
+            Some(run) if std::ptr::eq(run.primitive, patch.primitive) => run.end = end,
+            _ => self.runs.push(Run { chunk: patch.chunk, primitive: patch.primitive, end }),
+        }
+        self.length = end;
+        rest
+    }
+
+    /// The samples to draw, as patches again.
+    pub fn unpack(&self) -> Vec<Patch<'a>> {
+        let (mut patches, mut start) = (Vec::<Patch>::new(), 0);
+        for &Run { chunk, primitive, end } in &self.runs {
+            if let Some(block) = self.block {
+                return vec![Patch { chunk, primitive, block, samples: self.samples }];
+            }
+            for of_block in self.pixels[start..end].chunk_by(|a, b| a / 64 == b / 64) {
+                let samples = Samples(self.samples.0.map(|packed| {
+                    let lanes = ones(packed >> start).take_while(|&at| at < of_block.len());
+                    lanes.fold(0, |lanes, at| lanes | 1 << (usize::from(of_block[at]) % LANES))
+                }));
+                let block = usize::from(of_block[0]) / LANES;
+                patches.push(Patch { chunk, primitive, block, samples });
+                start += of_block.len();
+            }
+        }
+        patches
+    }
+
+    /// Fills the spare lanes with repeats, so that a closure sees only values that could occur.
+    #[inline(always)]
+    pub fn pad(&mut self, in_quads: bool) {
+        for lane in self.length..LANES {
+            self.pixels[lane] = self.pixels[lane - if in_quads { 4 } else { 1 }];
+        }
+        if let Some(last) = self.runs.last_mut() {
+            last.end = LANES;
+        }
+    }
+}
+
+/// The bits of `bits` at the places of `keep`, which is not 0, moved together at the low end.
+#[inline(always)]
+fn compress(bits: u64, keep: u64) -> u64 {
+    if keep & !bits == 0 {
+        return !0 >> keep.count_zeros();
+    }
+    ones(keep).enumerate().fold(0, |packed, (to, from)| packed | (bits >> from & 1) << to)
+}

@@ -1,0 +1,108 @@
+//! How pixels are numbered. A tile is 8×8 blocks in rows; a block is 4×4 quads in rows; a quad is
+//! 2×2 pixels in rows. So a block has one lane a pixel, and a `u64` holds one bit for each.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use crate::lanes::{LANES, each};
+
+/// Sides, in pixels.
+pub(super) const TILE: i32 = 64;
+pub(super) const BLOCK: i32 = 8;
+
+/// Blocks in a tile.
+pub(super) const BLOCKS: usize = 64;
+
+/// Lanes in two rows of a block: the width that the stages work at.
+pub(super) const STRIP: usize = 16;
+
+pub(super) const MOST_SAMPLES: usize = 8;
+
+/// One value for each pixel of a block.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Block<T>(pub [T; LANES]);
+
+/// The column and row in its tile of pixel `block * 64 + lane`.
+#[inline(always)]
+pub(super) const fn place(pixel: usize) -> [i32; 2] {
+    let (block, lane) = (pixel as i32 >> 6, pixel as i32 & 63);
+    [
+        (block & 7) * BLOCK + (lane >> 1 & 6) + (lane & 1),
+        (block & 56) + (lane >> 3 & 6) + (lane >> 1 & 1),
+    ]
+}
+
+/// The inverse of [`place`], for a pixel anywhere in the target.
+#[inline(always)]
+pub(super) const fn pixel_at(x: i32, y: i32) -> usize {
+    ((y & 56) << 6 | (x & 56) << 3 | (y & 6) << 3 | (x & 6) << 1 | (y & 1) << 1 | x & 1) as usize
+}
+
+/// The lanes of a block whose column (axis 0) or row (axis 1) is from `start` up to `end`.
+#[inline(always)]
+pub(super) fn lanes_between(axis: usize, start: i32, end: i32) -> u64 {
+    const BEFORE: [[u64; 9]; 2] = [lanes_before(0), lanes_before(1)];
+    BEFORE[axis][end.clamp(0, BLOCK) as usize] & !BEFORE[axis][start.clamp(0, BLOCK) as usize]
+}
+
+const fn lanes_before(axis: usize) -> [u64; 9] {
+    let (mut before, mut at) = ([0; 9], 0);
+    while at < 9 * LANES {
+        let (limit, lane) = (at / LANES, at % LANES);
+        before[limit] |= ((place(lane)[axis] < limit as i32) as u64) << lane;
+        at += 1;
+    }
+    before
+}
+
+/// All four lanes of every quad that has one of `lanes`.
+#[inline(always)]
+pub(super) fn whole_quads(lanes: u64) -> u64 {
+    let pairs = lanes | lanes >> 1;
+    ((pairs | pairs >> 2) & 0x1111_1111_1111_1111) * 15
+}
+
+/// For each sample number, a bit for each lane.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Samples(pub [u64; MOST_SAMPLES]);
+
+impl Samples {
+    /// The lanes with any sample.
+    #[inline(always)]
+    pub fn lanes(&self) -> u64 {
+        self.0.iter().fold(0, BitOr::bitor)
+    }
+
+    /// Only the samples of these lanes.
+    #[inline(always)]
+    pub fn of_lanes(&self, lanes: u64) -> Self {
+        *self & Self([lanes; MOST_SAMPLES])
+    }
+}
+
+impl BitAnd for Samples {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(each!(i => self.0[i] & other.0[i]))
+    }
+}
+
+impl BitOr for Samples {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(each!(i => self.0[i] | other.0[i]))
+    }
+}
+
+impl Not for Samples {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(each!(i => !self.0[i]))
+    }
+}

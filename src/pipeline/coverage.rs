@@ -1,0 +1,138 @@
+//! Coverage: which samples lie inside a primitive, by exact integer edge functions.
+
+use fearless_simd::{i32x16, prelude::*};
+use glam::{I64Vec2, IVec2};
+
+use super::blocks::{BLOCK, STRIP, Samples, TILE, lanes_between, pixel_at, place};
+use super::setup::{Primitive, double_area, major_axis};
+use super::target::Layout;
+use super::viewport::{Area, SUBPIXEL_BITS, SUBPIXELS};
+use crate::lanes::{LANES, each};
+
+/// A half plane: the points where `slope · point + offset ≥ 0`.
+#[derive(Clone, Copy, Default)]
+struct Edge {
+    slope: IVec2,
+    offset: i64,
+}
+
+impl Edge {
+    /// The half plane that has the value `there` at `point`.
+    #[inline(always)]
+    fn new(slope: IVec2, point: IVec2, there: i64) -> Self {
+        Self { slope, offset: there - slope.as_i64vec2().dot(point.as_i64vec2()) }
+    }
+
+    #[inline(always)]
+    fn at(&self, point: IVec2) -> i64 {
+        self.slope.as_i64vec2().dot(I64Vec2::from(point)) + self.offset
+    }
+}
+
+/// The half planes that a primitive is the overlap of, within its area.
+pub(super) struct Edges([Edge; 3]);
+
+impl Edges {
+    #[inline(always)]
+    pub fn of(primitive: &Primitive) -> Self {
+        let [a, b, c] = primitive.corners.map(|corner| corner.at);
+        if primitive.is_thin_line {
+            return Self::of_line(a, b);
+        }
+        let turn = if double_area(&primitive.corners) > 0 { 1 } else { -1 };
+        let edge = |from: IVec2, to: IVec2| {
+            let inwards = (to - from).perp() * turn;
+            // A sample on the edge belongs to the triangle only if that is a left or a top edge.
+            let is_top_left = (inwards.x > 0) | ((inwards.x == 0) & (inwards.y > 0));
+            Edge::new(inwards, from, i64::from(is_top_left) - 1)
+        };
+        Self([edge(a, b), edge(b, c), edge(c, a)])
+    }
+
+    /// The pixel centres that the line passes by at most half a pixel along its minor axis. Exactly
+    /// half counts only below or to the right, where a diamond owns its corner.
+    fn of_line(from: IVec2, to: IVec2) -> Self {
+        let minor = 1 - major_axis(to - from);
+        let normal = (to - from).perp();
+        let normal = normal * normal[minor].signum();
+        let half = i64::from(normal[minor]) * i64::from(SUBPIXELS / 2);
+        Self([Edge::new(normal, from, half), Edge::new(-normal, from, half - 1), Edge::default()])
+    }
+
+    /// False only if the square of pixels at `origin` is wholly outside.
+    #[inline(always)]
+    pub fn may_reach(&self, origin: IVec2, side: i32) -> bool {
+        self.0.iter().all(|edge| {
+            let innermost = IVec2::select(edge.slope.cmpgt(IVec2::ZERO), origin + side, origin);
+            edge.at(innermost * SUBPIXELS) >= 0
+        })
+    }
+}
+
+/// Finds one primitive's samples in the blocks of one tile.
+pub(super) struct Coverage<S: Simd> {
+    edges: Edges,
+    /// Each edge's change from a block's first pixel to each pixel of its first strip.
+    steps: [i32x16<S>; 3],
+    area: Area,
+}
+
+impl<S: Simd> Coverage<S> {
+    #[inline(always)]
+    pub fn new(simd: S, primitive: &Primitive, tile_origin: IVec2) -> Self {
+        let edges = Edges::of(primitive);
+        let x = i32x16::load_array(simd, each!(lane => place(lane)[0]));
+        let y = i32x16::load_array(simd, each!(lane => place(lane)[1]));
+        let [a, b, c] = edges.0.map(|edge| edge.slope);
+        let steps = [x * a.x + y * a.y, x * b.x + y * b.y, x * c.x + y * c.y];
+        let area = primitive.area().intersect(Area { min: tile_origin, max: tile_origin + TILE });
+        Self { edges, steps, area }
+    }
+
+    /// The number and top-left pixel of each block that may have samples.
+    #[inline(always)]
+    pub fn blocks(&self) -> impl Iterator<Item = (usize, IVec2)> + use<S> {
+        let (first, end) = (self.area.min & -BLOCK, self.area.max);
+        let mut next = first;
+        std::iter::from_fn(move || {
+            let corner = next;
+            next.x += BLOCK;
+            if next.x >= end.x {
+                next = IVec2::new(first.x, next.y + BLOCK);
+            }
+            (corner.y < end.y).then(|| (pixel_at(corner.x, corner.y) / LANES, corner))
+        })
+    }
+
+    /// The covered samples of the block whose top-left pixel is `corner`.
+    #[inline(always)]
+    pub fn samples(&self, simd: S, corner: IVec2, layout: &Layout) -> Samples {
+        let (start, end) = (self.area.min - corner, self.area.max - corner);
+        let in_area = lanes_between(0, start.x, end.x) & lanes_between(1, start.y, end.y);
+        let mut covered = Samples::default();
+        for (lanes, &offset) in covered.0.iter_mut().zip(layout.samples) {
+            *lanes = in_area & self.inside(simd, corner * SUBPIXELS + IVec2::from(offset));
+        }
+        covered
+    }
+
+    /// The lanes of a block whose sample is inside, given where the first lane's is.
+    #[inline(always)]
+    fn inside(&self, simd: S, first_sample: IVec2) -> u64 {
+        let mut values = self.steps;
+        for (value, edge) in values.iter_mut().zip(&self.edges.0) {
+            // Samples are whole pixels apart, so the low bits never change a sign; nor does
+            // clamping to more than a block can add.
+            *value += (edge.at(first_sample) >> SUBPIXEL_BITS).clamp(-1 << 30, 1 << 30) as i32;
+        }
+        let mut outside = 0;
+        for strip in 0..LANES / STRIP {
+            let signs = (values[0] | values[1] | values[2]).simd_lt(i32x16::splat(simd, 0));
+            outside |= signs.to_bitmask() << (strip * STRIP);
+            for (value, edge) in values.iter_mut().zip(&self.edges.0) {
+                *value += 2 * edge.slope.y;
+            }
+        }
+        !outside
+    }
+}

@@ -1,0 +1,83 @@
+//! The depth test, a block at a time.
+
+use fearless_simd::{f32x16, f64x8, mask32x16, prelude::*};
+use glam::IVec2;
+
+use super::Compare;
+use super::blocks::{BLOCKS, Block, STRIP, Samples, pixel_at, place};
+use super::draw::Draw;
+use super::plane::{Basis, Plane};
+use super::setup::Primitive;
+use super::target::Layout;
+use super::viewport::SUBPIXELS;
+use crate::lanes::{LANES, each};
+
+/// A primitive's depth anywhere on the screen.
+pub(super) struct Depth {
+    plane: Plane,
+    origin: IVec2,
+}
+
+impl Depth {
+    #[inline(always)]
+    pub fn of(primitive: &Primitive, draw: &Draw) -> Self {
+        let basis = Basis::of(primitive);
+        Self { plane: basis.depth(primitive, draw), origin: basis.origin }
+    }
+
+    /// Removes from `samples` those that fail in the block whose top-left pixel is `corner`. With
+    /// `write`, the others store their depth.
+    #[inline(always)]
+    pub fn test<S: Simd>(
+        &self,
+        simd: S,
+        (compare, write): (Compare, bool),
+        planes: &mut [[Block<f32>; BLOCKS]],
+        corner: IVec2,
+        samples: &mut Samples,
+        layout: &Layout,
+    ) {
+        let block = pixel_at(corner.x, corner.y) / LANES;
+        for ((lanes, plane), &offset) in samples.0.iter_mut().zip(planes).zip(layout.samples) {
+            let stored = plane[block].0.as_chunks_mut::<STRIP>().0;
+            let depths = self.in_block(simd, corner * SUBPIXELS + IVec2::from(offset));
+            let (mut less, mut greater) = (0, 0);
+            for strip in 0..LANES / STRIP {
+                let stored = f32x16::load_array_ref(simd, &stored[strip]);
+                less |= depths[strip].simd_lt(stored).to_bitmask() << (strip * STRIP);
+                greater |= depths[strip].simd_gt(stored).to_bitmask() << (strip * STRIP);
+            }
+            *lanes &= compare.passing(less, greater);
+            if write {
+                for strip in 0..LANES / STRIP {
+                    let passed = mask32x16::from_bitmask(simd, *lanes >> (strip * STRIP));
+                    let old = f32x16::load_array_ref(simd, &stored[strip]);
+                    passed.select(depths[strip], old).store_array(&mut stored[strip]);
+                }
+            }
+        }
+    }
+
+    /// The depth of one sample of each lane of a block, given where the first lane's is.
+    #[inline(always)]
+    fn in_block<S: Simd>(&self, simd: S, first_sample: IVec2) -> [f32x16<S>; LANES / STRIP] {
+        let start = (first_sample - self.origin).as_dvec2();
+        let steps = |pixels: i32| f64::from(pixels * SUBPIXELS);
+        let left = f64x8::load_array(simd, each!(lane => steps(place(lane)[0]))) + start.x;
+        let right = left + steps(4);
+        let mut y = f64x8::load_array(simd, each!(lane => steps(place(lane)[1]))) + start.y;
+        let mut depths = [f32x16::splat(simd, 0.0); LANES / STRIP];
+        for depth in &mut depths {
+            *depth = in_range(self.plane.at(left, y).narrow(self.plane.at(right, y)));
+            y += steps(2);
+        }
+        depths
+    }
+}
+
+/// Holds depths, which are never NaN, within 0..1. Adding 0 removes the sign of a zero, on which
+/// instruction sets' `max` disagree.
+#[inline(always)]
+pub(super) fn in_range<S: Simd>(depth: f32x16<S>) -> f32x16<S> {
+    (depth + 0.0).max(0.0).min(1.0)
+}

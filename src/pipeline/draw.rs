@@ -1,0 +1,120 @@
+//! One recorded draw, with its types hidden so that the stages are compiled only once.
+
+use glam::Vec4;
+
+use super::fragment::Outputs;
+use super::interpolate::Inputs;
+use super::{Primitives, State, Varying, Varyings};
+use crate::geometry::Topology;
+use crate::lanes::took_derivative;
+use crate::{Error, Result, limits};
+
+pub(super) struct Draw<'a> {
+    /// Its place in the pass, from 0.
+    pub number: usize,
+    pub state: State,
+    pub topology: Topology,
+    pub indices: Option<&'a [u32]>,
+    pub vertex_count: usize,
+    /// How many numbers the varyings hold, and a bit for each that is flat.
+    pub words: usize,
+    pub flat: u128,
+    pub closures: Box<dyn Closures + Send + Sync + 'a>,
+}
+
+/// A draw's closures, called once for many vertices or fragments.
+pub(super) trait Closures {
+    fn positions(&self, vertices: &[u32]) -> Vec<Vec4>;
+    fn varyings(&self, vertices: &[u32]) -> Vec<f32>;
+    fn shade(&self, inputs: &Inputs) -> Outputs;
+    fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying>;
+}
+
+impl<'a> Draw<'a> {
+    pub fn new<T: Sync, V: Varyings>(
+        number: usize,
+        Primitives { vertices, indices, topology }: Primitives<'a, T>,
+        state: State,
+        vertex: impl Fn(&T) -> (Vec4, V) + Send + Sync + 'a,
+        shade: impl Fn(&Inputs) -> Outputs + Send + Sync + 'a,
+    ) -> Self {
+        const { assert!(V::WORDS <= limits::VARYING_WORDS, "varyings hold at most 128 numbers") };
+        Self {
+            number,
+            state,
+            topology,
+            indices,
+            vertex_count: vertices.len(),
+            words: V::WORDS,
+            flat: V::FLAT,
+            closures: Box::new(Typed { vertices, vertex, shade }),
+        }
+    }
+
+    pub fn primitive_count(&self) -> usize {
+        self.topology.count(self.indices.map_or(self.vertex_count, <[u32]>::len))
+    }
+
+    /// Runs the fragment closure and the alpha test, holding the closure to what the state promised.
+    #[inline(always)]
+    pub fn shade(&self, inputs: &Inputs, outputs: &mut Outputs) -> Result<()> {
+        took_derivative();
+        *outputs = self.closures.shade(inputs);
+        if took_derivative() && !self.state.derivatives {
+            return Err(self
+                .error("takes derivatives, but its state says that it does not")
+                .help("leave `State::derivatives` on; trilinear sampling needs it too"));
+        }
+        if outputs.discarded & inputs.live != 0 && !self.state.discards {
+            return Err(self
+                .error("discards fragments, but its state does not say so")
+                .help("draw it with `state.discards(true)`"));
+        }
+        if let Some(reference) = self.state.alpha_test {
+            outputs.discarded |= !outputs.color.w.cmpgt(reference).to_bits();
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub fn error(&self, what: &str) -> Error {
+        Error::new(format!("draw {} of the pass {what}", self.number))
+    }
+}
+
+struct Typed<'a, T, VertexFn, ShadeFn> {
+    vertices: &'a [T],
+    vertex: VertexFn,
+    shade: ShadeFn,
+}
+
+// The vertex closure runs once for the position and, only if the vertex may be seen, again for the
+// varyings. Once it is inlined, each run computes only its own half.
+impl<T, V, VertexFn, ShadeFn> Closures for Typed<'_, T, VertexFn, ShadeFn>
+where
+    V: Varyings,
+    VertexFn: Fn(&T) -> (Vec4, V),
+    ShadeFn: Fn(&Inputs) -> Outputs,
+{
+    fn positions(&self, vertices: &[u32]) -> Vec<Vec4> {
+        vertices.iter().map(|&vertex| (self.vertex)(&self.vertices[vertex as usize]).0).collect()
+    }
+
+    fn varyings(&self, vertices: &[u32]) -> Vec<f32> {
+        let mut words = vec![0.0; vertices.len() * V::WORDS];
+        for (words, &vertex) in words.chunks_exact_mut(V::WORDS.max(1)).zip(vertices) {
+            (self.vertex)(&self.vertices[vertex as usize]).1.store(words);
+        }
+        words
+    }
+
+    fn shade(&self, inputs: &Inputs) -> Outputs {
+        (self.shade)(inputs)
+    }
+
+    fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying> {
+        let mut list = Vec::new();
+        inputs.load::<V>(|_, row| row.lane(lane)).describe("", &mut list);
+        list
+    }
+}

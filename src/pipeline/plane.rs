@@ -1,0 +1,69 @@
+//! Values that are linear on the screen, set up from the snapped corners in double precision.
+//!
+//! They are measured from the primitive's first corner, so no bit depends on tiles or batches.
+
+use std::ops::{Add, Mul};
+
+use glam::{DVec2, IVec2};
+
+use super::draw::Draw;
+use super::setup::Primitive;
+use super::viewport::SUBPIXELS;
+
+#[derive(Clone, Copy)]
+pub(super) struct Plane {
+    /// The change in one step along x and y.
+    slope: DVec2,
+    at_origin: f64,
+}
+
+impl Plane {
+    /// The value at so many steps from the origin, for one point or a vector of them.
+    #[inline(always)]
+    pub fn at<T>(&self, x: T, y: T) -> T
+    where
+        T: Add<Output = T> + Add<f64, Output = T> + Mul<f64, Output = T>,
+    {
+        (x * self.slope.x + self.at_origin) + y * self.slope.y
+    }
+}
+
+/// What all the planes of one primitive share.
+pub(super) struct Basis {
+    pub origin: IVec2,
+    /// The slopes of the second and third corners' shares.
+    shares: [DVec2; 2],
+}
+
+impl Basis {
+    #[inline(always)]
+    pub fn of(primitive: &Primitive) -> Self {
+        let [a, b, c] = &primitive.corners;
+        let (second, third) = ((b.at - a.at).as_dvec2(), (c.at - a.at).as_dvec2());
+        let shares = if primitive.is_thin_line {
+            [second / second.length_squared(), DVec2::ZERO]
+        } else {
+            let scale = 1.0 / second.perp_dot(third);
+            [third.perp() * -scale, second.perp() * scale]
+        };
+        Self { origin: a.at, shares }
+    }
+
+    /// The plane with these values at the corners.
+    #[inline(always)]
+    pub fn plane(&self, [a, b, c]: [f64; 3]) -> Plane {
+        Plane { slope: self.shares[0] * (b - a) + self.shares[1] * (c - a), at_origin: a }
+    }
+
+    /// The depth, with the draw's bias unless it has lines or points.
+    #[inline(always)]
+    pub fn depth(&self, primitive: &Primitive, draw: &Draw) -> Plane {
+        let mut plane = self.plane(primitive.corners.map(|corner| corner.z.into()));
+        if draw.state.depth_bias != [0.0; 2] && draw.topology.has_faces() {
+            let [constant, sloped] = draw.state.depth_bias.map(f64::from);
+            let steepest = plane.slope.abs().max_element() * f64::from(SUBPIXELS);
+            plane.at_origin += constant / f64::from(1 << 24) + sloped * steepest;
+        }
+        plane
+    }
+}

@@ -1,0 +1,150 @@
+//! The geometry phase: splits draws into chunks and, in parallel, turns each chunk's vertices into
+//! binned primitives.
+
+use std::ops::Range;
+
+use glam::{DVec2, Vec4};
+use rayon::prelude::*;
+
+use super::State;
+use super::bins::Bins;
+use super::clip::{self, Point};
+use super::draw::Draw;
+use super::setup::{Primitive, Setup, Source};
+use super::target::Layout;
+use super::viewport::{Corner, Viewport};
+use crate::Result;
+use crate::geometry::Topology;
+
+/// Consecutive primitives of one draw, ready for the tiles.
+pub(super) struct Chunk<'a> {
+    pub draw: &'a Draw<'a>,
+    pub primitives: Vec<Primitive>,
+    /// For the primitives that are pieces: where their corners lie in the whole.
+    pub cuts: Vec<[DVec2; 3]>,
+    /// The varyings of the vertices that the primitives name.
+    pub varyings: Vec<f32>,
+    pub bins: Bins,
+}
+
+/// Runs the phase, with each draw's state changed by `adjust`. The first error in order wins.
+pub(super) fn run<'a>(
+    draws: &'a [Draw<'a>],
+    layout: &Layout,
+    adjust: fn(State) -> State,
+) -> Result<Vec<Chunk<'a>>> {
+    let jobs: Vec<_> = draws.iter().flat_map(split).collect();
+    let jobs = jobs.into_par_iter().with_max_len(4);
+    let chunks: Vec<_> =
+        jobs.map(|(draw, range)| chunk(draw, adjust(draw.state), range, layout)).collect();
+    chunks.into_iter().collect()
+}
+
+/// Small chunks spread over more threads; large ones share more vertices.
+fn split<'a>(draw: &'a Draw<'a>) -> impl Iterator<Item = (&'a Draw<'a>, Range<usize>)> {
+    let count = draw.primitive_count();
+    let size = (count / 32).clamp(1024, 16_384);
+    (0..count).step_by(size).map(move |start| (draw, start..count.min(start + size)))
+}
+
+fn chunk<'a>(
+    draw: &'a Draw<'a>,
+    state: State,
+    range: Range<usize>,
+    layout: &Layout,
+) -> Result<Chunk<'a>> {
+    if !state.depth_bias.iter().all(|bias| bias.is_finite()) {
+        return Err(draw.error("has a depth bias that is NaN or infinite"));
+    }
+    let viewport = Viewport::new(draw, &state, layout)?;
+    let (vertices, assembled) = assemble(draw, range.clone())?;
+    let positions = draw.closures.positions(&vertices);
+    let mut setup = Setup::new(&state, &viewport, layout, assembled.len());
+    if !viewport.area.is_empty() {
+        let sources = assembled.iter().zip(range).map(|(&slots, number)| Source {
+            vertices: slots.map(u32::from),
+            number: number as u32,
+        });
+        set_up(&mut setup, draw.topology, sources, &positions, &viewport);
+    }
+    let (mut primitives, cuts) = setup.finish();
+    let varyings = draw.closures.varyings(&keep_used(&vertices, &mut primitives));
+    Ok(Chunk { draw, bins: Bins::new(&primitives, layout), primitives, cuts, varyings })
+}
+
+/// The vertices that the primitives use, and each primitive's three slots in that list. Like a
+/// GPU, it remembers recent vertices, so that most are listed once.
+fn assemble(draw: &Draw, range: Range<usize>) -> Result<(Vec<u32>, Vec<[u16; 3]>)> {
+    let mut vertices: Vec<u32> = Vec::with_capacity(range.len() * 3);
+    let mut recent = [0_u16; 4096];
+    let mut slot = |corner: usize| {
+        let vertex = draw.indices.map_or(corner as u32, |indices| indices[corner]);
+        let slot = &mut recent[vertex as usize % 4096];
+        if vertices.get(usize::from(*slot)) != Some(&vertex) {
+            *slot = vertices.len() as u16;
+            vertices.push(vertex);
+        }
+        *slot
+    };
+    let assembled = range.map(|primitive| {
+        let [a, b, c] = draw.topology.corners(primitive);
+        [slot(a), slot(b), slot(c)]
+    });
+    let assembled = assembled.collect();
+    match vertices.iter().find(|&&vertex| vertex as usize >= draw.vertex_count) {
+        None => Ok((vertices, assembled)),
+        Some(index) => Err(draw
+            .error(&format!("has index {index}, but only {} vertices", draw.vertex_count))
+            .help("indices count from 0")),
+    }
+}
+
+/// Sends each primitive to set-up, through the clipper if it needs that.
+fn set_up(
+    setup: &mut Setup,
+    topology: Topology,
+    sources: impl Iterator<Item = Source>,
+    positions: &[Vec4],
+    viewport: &Viewport,
+) {
+    let wide = || positions.iter().map(|position| position.as_dvec4());
+    let codes: Vec<u8> = wide().map(|position| clip::outcode(position, viewport.reach)).collect();
+    let corners: Vec<Corner> = wide().map(|position| viewport.project(position)).collect();
+    for source in sources {
+        let [a, b, c] = source.vertices.map(|slot| slot as usize);
+        let outside = codes[a] | codes[b] | codes[c];
+        if outside == 0 && topology.has_faces() {
+            setup.triangle(source, [corners[a], corners[b], corners[c]]);
+        } else if outside & clip::UNUSABLE == 0 && codes[a] & codes[b] & codes[c] == 0 {
+            let [a, b, c] = [(a, DVec2::ZERO), (b, DVec2::X), (c, DVec2::Y)]
+                .map(|(slot, weights)| Point { position: positions[slot].as_dvec4(), weights });
+            match topology {
+                Topology::Points => setup.point(source, viewport.project(a.position)),
+                Topology::Lines | Topology::LineStrip => {
+                    if let Some(ends) = clip::line([a, b], viewport.reach) {
+                        setup.line(source, ends);
+                    }
+                }
+                _ => setup.polygon(source, &clip::triangle([a, b, c], viewport.reach)),
+            }
+        }
+    }
+}
+
+/// Lists only the vertices of the primitives that survived, and renumbers their slots to match.
+fn keep_used(vertices: &[u32], primitives: &mut [Primitive]) -> Vec<u32> {
+    let mut renumbered = vec![0; vertices.len()];
+    for primitive in &*primitives {
+        primitive.source.vertices.iter().for_each(|&slot| renumbered[slot as usize] = 1);
+    }
+    let (mut used, mut count) = (vec![0; vertices.len()], 0);
+    for (slot, &vertex) in renumbered.iter_mut().zip(vertices) {
+        used[count as usize] = vertex;
+        count += std::mem::replace(slot, count);
+    }
+    for primitive in primitives {
+        primitive.source.vertices = primitive.source.vertices.map(|slot| renumbered[slot as usize]);
+    }
+    used.truncate(count as usize);
+    used
+}

@@ -1,0 +1,112 @@
+//! Lights, and how much of one arrives at a point.
+
+use glam::Vec3;
+
+use crate::{Floats, Mask, Vec3s, math};
+
+/// The light in a scene.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lighting {
+    /// What every surface without a lightmap receives.
+    pub ambient: Vec3,
+    /// The strength of the fake bounce, which lets each light reach round to unlit sides.
+    pub bounce: f32,
+    /// The lights that are on.
+    pub lights: Vec<Light>,
+}
+
+impl Default for Lighting {
+    fn default() -> Self {
+        Self { ambient: Vec3::new(0.31, 0.36, 0.37), bounce: 0.0, lights: Vec::new() }
+    }
+}
+
+/// A point light, a flashlight or a sun.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Light {
+    /// Its colour times its brightness.
+    pub color: Vec3,
+    /// Whether lightmaps hold its light already, so that it adds only its highlight to them.
+    pub baked: bool,
+    pub(crate) shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shape {
+    Lamp { position: Vec3, radius: f32, cone: Option<Cone> },
+    Sun { direction: Vec3 },
+}
+
+/// A unit direction, and the cosines of the angles from it at which the light is full and gone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cone {
+    pub direction: Vec3,
+    pub inner: f32,
+    pub outer: f32,
+}
+
+/// A light as a batch of points sees it.
+pub(super) struct Arrival {
+    /// The unit vector towards the light.
+    pub towards: Vec3s,
+    /// The share of its colour that arrives.
+    pub share: Floats,
+}
+
+impl Light {
+    /// Shines everywhere, fading evenly to nothing at `radius`.
+    pub fn point(position: Vec3, radius: f32, color: Vec3) -> Self {
+        Self { color, baked: true, shape: Shape::Lamp { position, radius, cone: None } }
+    }
+
+    /// A point light that shines along `direction`. `cone` is the half-angles, in degrees, within
+    /// which it is full and beyond which it is gone.
+    pub fn flashlight(
+        position: Vec3,
+        radius: f32,
+        color: Vec3,
+        direction: Vec3,
+        cone: [f32; 2],
+    ) -> Self {
+        let [inner, outer] = cone.map(|degrees| math::cos(degrees.to_radians()));
+        let cone = Some(Cone { direction: unit(direction), inner, outer });
+        Self { color, baked: true, shape: Shape::Lamp { position, radius, cone } }
+    }
+
+    /// Shines along `direction`, equally everywhere.
+    pub fn sun(direction: Vec3, color: Vec3) -> Self {
+        Self { color, baked: true, shape: Shape::Sun { direction: unit(direction) } }
+    }
+
+    /// `None` if `skip_unreached` is set and the light adds nothing at any of the points.
+    #[inline(always)]
+    pub(super) fn arrive(&self, points: &Vec3s, skip_unreached: bool) -> Option<Arrival> {
+        match self.shape {
+            Shape::Sun { direction } => {
+                Some(Arrival { towards: (-direction).into(), share: Floats::splat(1.0) })
+            }
+            Shape::Lamp { position, radius, cone } => {
+                let offset = position - *points;
+                let squared = offset.length_squared();
+                let reached: Mask = squared.cmplt(radius * radius);
+                if skip_unreached && !reached.any() {
+                    return None;
+                }
+                // The floor keeps a point that is on the light from becoming NaN.
+                let distance = squared.max(f32::MIN_POSITIVE).sqrt();
+                let towards = offset * distance.recip();
+                let mut share = reached.select((1.0 - distance * radius.recip()).max(0.0), 0.0);
+                if let Some(Cone { direction, inner, outer }) = cone {
+                    share *= towards.dot(-direction).smoothstep(outer, inner);
+                }
+                Some(Arrival { towards, share })
+            }
+        }
+    }
+}
+
+fn unit(direction: Vec3) -> Vec3 {
+    direction.as_dvec3().normalize_or_zero().as_vec3()
+}

@@ -1,0 +1,15 @@
+//! The built-in shaders. Each is a pair of closures on the public API, and records one draw.
+
+mod base;
+mod light;
+mod lit;
+mod metaball;
+mod terrain;
+mod unlit;
+
+pub use base::Lightmap;
+pub use light::{Light, Lighting};
+pub use lit::Lit;
+pub use metaball::Metaball;
+pub use terrain::Terrain;
+pub use unlit::Unlit;

@@ -1,0 +1,64 @@
+//! `unlit`: the base colour, times a lightmap if there is one, plus emission.
+
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+use super::base::{Base, Lightmap, fit, to_clip};
+use crate::{Camera, Mesh, Pass, State, Texture};
+
+/// Colour with no lights: `base.rgb · lightmap + emission`, where `base` is the vertex colour times
+/// `color` times `texture`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Unlit<'a> {
+    /// The base texture; white if there is none.
+    pub texture: Option<&'a Texture>,
+    /// Multiplies the vertex colour.
+    pub color: Vec4,
+    /// Baked light.
+    pub lightmap: Option<Lightmap<'a>>,
+    /// Added last.
+    pub emission: Vec3,
+}
+
+impl Default for Unlit<'_> {
+    fn default() -> Self {
+        Self { texture: None, color: Vec4::ONE, lightmap: None, emission: Vec3::ZERO }
+    }
+}
+
+crate::varyings! {
+    struct Surface => Surfaces { base: Base, lightmap_uv: Vec2 }
+}
+
+impl<'a> Unlit<'a> {
+    /// Records `mesh`, placed by `world`. The camera decides which winding is the front.
+    pub fn draw(
+        self,
+        pass: &mut Pass<'a>,
+        mesh: &'a Mesh,
+        world: Mat4,
+        camera: &Camera,
+        state: State,
+    ) {
+        let to_clip = to_clip(world, camera);
+        pass.draw(
+            mesh,
+            fit(state, camera, [self.texture, self.lightmap.map(|lightmap| lightmap.texture)]),
+            #[inline(always)]
+            move |v| {
+                let (base, lightmap_uv) =
+                    (Base::new(v, self.color), Lightmap::place(self.lightmap, v));
+                (to_clip * v.position.extend(1.0), Surface { base, lightmap_uv })
+            },
+            #[inline(always)]
+            move |f| {
+                let base = f.base.color * f.base.sample(self.texture, mesh.is_tiled());
+                let mut rgb = base.xyz();
+                if let Some(lightmap) = &self.lightmap {
+                    rgb *= lightmap.light(f.lightmap_uv);
+                }
+                (rgb + self.emission).extend(base.w)
+            },
+        );
+    }
+}
