@@ -64,17 +64,24 @@ impl Error {
 
     /// Points at `span` of a file's `text` as the place that asked for whatever failed. The
     /// error's own file and line move into its message.
-    pub(crate) fn asked_at(
-        mut self,
-        file: impl Into<PathBuf>,
-        text: &str,
-        span: Range<usize>,
-    ) -> Self {
-        if let Some(inner) = self.file() {
-            let line = self.line().map(|line| format!(":{line}")).unwrap_or_default();
-            self.0.message = format!("{}{line}: {}", inner.display(), self.0.message);
+    pub(crate) fn asked_at(self, file: impl Into<PathBuf>, text: &str, span: Range<usize>) -> Self {
+        self.without_place().at(file, text, span)
+    }
+
+    /// Like [`Error::asked_at`], for a place that is in no file, such as a flag.
+    pub(crate) fn asked_by(self, place: &str) -> Self {
+        let mut error = self.without_place();
+        error.0.message = format!("{place}: {}", error.0.message);
+        error
+    }
+
+    fn without_place(mut self) -> Self {
+        if let Some(file) = self.0.file.take() {
+            let line = self.0.excerpt.take().map(|at| format!(":{}", at.number));
+            let line = line.unwrap_or_default();
+            self.0.message = format!("{}{line}: {}", file.display(), self.0.message);
         }
-        self.at(file, text, span)
+        self
     }
 
     /// What went wrong, without the place or the cure.

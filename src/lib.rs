@@ -25,6 +25,7 @@ mod geometry;
 mod lanes;
 mod limits;
 mod pipeline;
+mod scene;
 mod shaders;
 mod texture;
 
@@ -43,5 +44,6 @@ pub use pipeline::{
     Blend, BlendOp, Compare, Cull, Equation, Factor, Flat, Fragment, Outcome, Pass, Pixel,
     Primitives, Rect, State, Target, Trace, TracedFragment, Varying, Varyings,
 };
+pub use scene::{Overrides, Scene, Targets};
 pub use shaders::{Light, Lighting, Lightmap, Lit, Metaball, Terrain, Unlit};
 pub use texture::{CubeMap, Filter, Format, Image, Sampler, Texture, Wrap};

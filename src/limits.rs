@@ -35,3 +35,9 @@ pub const VIEWPORT_REACH: i64 = 32_768;
 
 /// Numbers in one draw's varyings: Direct3D 11's limit.
 pub const VARYING_WORDS: usize = 128;
+
+/// Active lights in one scene.
+pub const LIGHTS: usize = 1024;
+
+/// Surfaces in one scene.
+pub const SURFACES: usize = 256;

@@ -1,12 +1,19 @@
 //! The `goldraster` program: its arguments, and one file a command.
 
+mod bench;
+mod check;
+mod render;
 mod report;
+mod scene_args;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use goldraster::{Simd, Workers};
 
 use report::{Report, Result};
+
+const SHARED: &str = "For every command";
 
 /// A reference renderer: Direct3D 11's rules on the CPU, with the same bits on every machine.
 #[derive(Parser)]
@@ -19,12 +26,25 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Print the result, or the error, as one JSON object
-    #[arg(long, global = true, help_heading = "For every command")]
+    #[arg(long, global = true, help_heading = SHARED)]
     json: bool,
+    /// How many threads draw [default: one for each core]
+    #[arg(long, global = true, value_name = "N", help_heading = SHARED)]
+    threads: Option<usize>,
+    /// The instruction set: auto, baseline, sse4, avx2, avx512 or neon. All draw the same bits
+    #[arg(long, global = true, value_name = "LEVEL", default_value = "auto", help_heading = SHARED)]
+    simd: Simd,
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Draw a scene to a PNG or EXR file
+    Render(render::Render),
+    /// Find mistakes in scenes, without drawing them
+    Check(check::Check),
+    /// Time a scene's frames
+    Bench(bench::Bench),
+}
 
 fn main() -> ExitCode {
     match Cli::try_parse() {
@@ -34,5 +54,10 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: &Cli) -> Result<Report> {
-    match cli.command {}
+    let workers = Workers::new(cli.threads.unwrap_or(0), cli.simd)?;
+    workers.run(|| match &cli.command {
+        Command::Render(render) => render.run(),
+        Command::Check(check) => check.run(),
+        Command::Bench(bench) => bench.run(&workers),
+    })
 }

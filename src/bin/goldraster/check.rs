@@ -1,0 +1,57 @@
+//! `goldraster check`: finds mistakes in scenes, drawing nothing.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use goldraster::{Error, Scene};
+use serde_json::json;
+
+use crate::report::{Report, Result, Status, note};
+use crate::scene_args::Changes;
+
+#[derive(Args)]
+pub struct Check {
+    /// The scene files. Each is loaded with all of its files, as it is and in each of its variants
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    changes: Changes,
+}
+
+impl Check {
+    /// Goes on past a broken file, so that one run shows them all.
+    pub fn run(&self) -> Result<Report> {
+        let (mut files, mut errors) = (Vec::new(), Vec::new());
+        for path in &self.files {
+            let mut warnings = Vec::new();
+            let error = self.check(path, &mut warnings).err();
+            warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+            let line = error.as_ref().and_then(Error::line);
+            let error = error.map(|error| error.to_string());
+            error.iter().for_each(|error| note(format_args!("error: {error}\n")));
+            let file = path.display().to_string();
+            files.push(json!({ "file": file, "error": error, "line": line, "warnings": warnings }));
+            errors.extend(error);
+        }
+        let (passed, failed) = (files.len() - errors.len(), errors.len());
+        let json = json!({ "passed": passed, "failed": failed, "files": files });
+        let mut report = Report::new(format!("{passed} valid, {failed} with errors"), json);
+        if failed > 0 {
+            report.json["error"] = errors.join("\n\n").into();
+            report.status = Status::BadInput;
+        }
+        Ok(report)
+    }
+
+    fn check(&self, path: &Path, warnings: &mut Vec<String>) -> goldraster::Result<()> {
+        let overrides = self.changes.overrides();
+        warnings
+            .extend(Scene::open_with(path, &overrides)?.warnings().iter().map(Error::to_string));
+        if self.changes.variant.is_none() {
+            for variant in Scene::variants(path)? {
+                Scene::open_with(path, &overrides.clone().variant(variant))?;
+            }
+        }
+        Ok(())
+    }
+}

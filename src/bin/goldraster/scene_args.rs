@@ -1,0 +1,57 @@
+//! The arguments of every command that takes a scene.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use goldraster::{Overrides, Scene};
+
+use crate::report::{Result, note};
+
+/// A scene file, and what to change in it.
+#[derive(Args)]
+pub struct SceneArgs {
+    /// The scene file (TOML)
+    pub scene: PathBuf,
+    #[command(flatten)]
+    pub changes: Changes,
+}
+
+impl SceneArgs {
+    /// Loads the scene and prints its warnings.
+    pub fn open(&self) -> Result<Scene> {
+        let scene = Scene::open_with(&self.scene, &self.changes.overrides())?;
+        scene.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        Ok(scene)
+    }
+}
+
+#[derive(Args)]
+pub struct Changes {
+    /// Draw the same view at another resolution
+    #[arg(long, value_name = "WxH", value_parser = size, help_heading = HEADING)]
+    pub size: Option<[u32; 2]>,
+    /// Override one key, such as camera.fov=45 or nodes.lamp.light.active=false; repeatable
+    #[arg(long, value_name = "KEY=VALUE", help_heading = HEADING)]
+    pub set: Vec<String>,
+    /// Apply one of the scene's variants, before any --set
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    pub variant: Option<String>,
+}
+
+const HEADING: &str = "Changes to the scene";
+
+impl Changes {
+    pub fn overrides(&self) -> Overrides {
+        let overrides = self.set.iter().fold(Overrides::new(), Overrides::set);
+        let overrides = self.variant.iter().fold(overrides, Overrides::variant);
+        self.size
+            .iter()
+            .fold(overrides, |overrides, &[width, height]| overrides.size(width, height))
+    }
+}
+
+fn size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(w, h)| Some([w.trim().parse().ok()?, h.trim().parse().ok()?]));
+    size.ok_or("give a width and a height in pixels, such as 1920x1080")
+}

@@ -1,0 +1,94 @@
+//! What a scene draws on: its output and its surfaces.
+
+use glam::{UVec2, Vec4};
+
+use super::lens::Lens;
+use super::syntax::suggest;
+use crate::{Error, Format, Result, Sampler, limits};
+
+/// The output's place among a scene's canvases. The surfaces follow it in file order.
+pub(crate) const OUTPUT: usize = 0;
+
+/// The output or a surface.
+#[derive(Clone, Debug)]
+pub(crate) struct Canvas {
+    /// Empty for the output.
+    pub name: String,
+    /// The size that the file gives it, in which viewports and pixel cameras are measured.
+    pub written_size: UVec2,
+    /// Whether its size is the output's, whatever that becomes.
+    pub follows_output: bool,
+    pub clear: Vec4,
+    pub clear_depth: f32,
+    pub format: Format,
+    pub samples: u32,
+    /// How materials sample it.
+    pub sampler: Sampler,
+    /// Its own camera, if it does not use the scene's.
+    pub(super) lens: Option<Lens>,
+    /// The surfaces that its nodes sample.
+    pub inputs: Vec<usize>,
+}
+
+impl Canvas {
+    /// The size at which it is drawn when the output is drawn at `output_size`.
+    pub fn size(&self, output_size: UVec2) -> UVec2 {
+        if self.follows_output { output_size } else { self.written_size }
+    }
+}
+
+/// The place of a surface among the canvases.
+pub(super) fn surface_named(canvases: &[Canvas], name: &str) -> Result<usize> {
+    let names = || canvases[OUTPUT + 1..].iter().map(|surface| surface.name.as_str());
+    let index = names().position(|other| other == name).map(|index| OUTPUT + 1 + index);
+    index.ok_or_else(|| {
+        Error::new(format!("no surface is named `{name}`")).help(suggest(name, names()))
+    })
+}
+
+/// Refuses canvases that together need too much memory.
+pub(super) fn check_memory(canvases: &[Canvas], output_size: UVec2) -> Result<()> {
+    let bytes = |canvas: &Canvas| {
+        let pixels = u64::from(canvas.size(output_size).element_product());
+        // Each sample has its colour's words and one of depth.
+        pixels * u64::from(canvas.samples) * 4 * (canvas.format.words() as u64 + 1)
+    };
+    let (needed, most) = (canvases.iter().map(bytes).sum::<u64>(), limits::TARGET_BYTES);
+    if needed <= most {
+        return Ok(());
+    }
+    let (needed, most) = (needed.div_ceil(1 << 20), most >> 20);
+    Err(Error::new(format!("the output and surfaces need {needed} MiB, and the limit is {most}"))
+        .help("use smaller sizes, fewer samples or 8-bit formats"))
+}
+
+/// `roots` and every canvas that they depend on, each after its inputs; or the members of a cycle.
+pub(super) fn drawing_order(
+    canvases: &[Canvas],
+    roots: impl IntoIterator<Item = usize>,
+) -> Result<Vec<usize>, Vec<usize>> {
+    let (mut order, mut trail) = (Vec::new(), Vec::new());
+    for root in roots {
+        visit(canvases, root, &mut trail, &mut order)?;
+    }
+    Ok(order)
+}
+
+fn visit(
+    canvases: &[Canvas],
+    canvas: usize,
+    trail: &mut Vec<usize>,
+    order: &mut Vec<usize>,
+) -> Result<(), Vec<usize>> {
+    if let Some(start) = trail.iter().position(|&earlier| earlier == canvas) {
+        return Err(trail.split_off(start));
+    }
+    if !order.contains(&canvas) {
+        trail.push(canvas);
+        for &input in &canvases[canvas].inputs {
+            visit(canvases, input, trail, order)?;
+        }
+        order.extend(trail.pop());
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! A frame as plain data: its passes, and the draws of each.
+
+use glam::{Mat4, UVec2, Vec4};
+use rayon::prelude::*;
+
+use super::Scene;
+use super::canvas::{Canvas, drawing_order};
+use super::material::Material;
+use super::node::Node;
+use crate::{Camera, Compare, Mesh, Rect, Result, State};
+
+/// Fewer nodes than this are not worth handing to another thread.
+const NODES_PER_JOB: usize = 256;
+
+/// One pass: a canvas is cleared, and then these are drawn on it in order.
+pub(crate) struct DrawList<'a> {
+    /// The canvas's place among the scene's.
+    pub index: usize,
+    pub canvas: &'a Canvas,
+    pub size: UVec2,
+    pub draws: Vec<Draw<'a>>,
+}
+
+pub(crate) struct Draw<'a> {
+    /// The node's place in the file.
+    pub node: usize,
+    pub mesh: &'a Mesh,
+    pub material: &'a Material,
+    pub world: Mat4,
+    pub lightmap_rect: Vec4,
+    pub camera: Camera,
+    /// The material's state, fitted to this mesh and the size of the pass.
+    pub state: State,
+}
+
+impl Scene {
+    /// The passes for every surface that `canvas` depends on, each after those that it samples,
+    /// and then the pass for `canvas` itself.
+    pub(crate) fn frame(&self, canvas: usize) -> Result<(Vec<DrawList<'_>>, DrawList<'_>)> {
+        let order = drawing_order(&self.canvases, [canvas]).unwrap_or_default();
+        let inputs = order.into_iter().filter(|&index| index != canvas);
+        let inputs = inputs.map(|index| self.draw_list(index)).collect::<Result<_>>()?;
+        Ok((inputs, self.draw_list(canvas)?))
+    }
+
+    pub(super) fn camera_of(&self, canvas: usize) -> Result<Camera> {
+        let canvas = &self.canvases[canvas];
+        canvas.lens.unwrap_or(self.lens).camera(canvas.written_size, canvas.size(self.output_size))
+    }
+
+    fn draw_list(&self, index: usize) -> Result<DrawList<'_>> {
+        let (canvas, camera) = (&self.canvases[index], self.camera_of(index)?);
+        let draws = (self.nodes.par_iter().enumerate().with_min_len(NODES_PER_JOB))
+            .filter(|(_, node)| node.visible && node.canvas == index)
+            .filter_map(|(number, node)| self.draw(number, node, camera))
+            .filter(|draw| draw.camera.may_see(draw.mesh, draw.world));
+        Ok(DrawList { index, canvas, size: canvas.size(self.output_size), draws: draws.collect() })
+    }
+
+    fn draw(&self, number: usize, node: &Node, camera: Camera) -> Option<Draw<'_>> {
+        let (mesh, material) = (node.mesh?, &self.materials[node.material]);
+        let canvas = &self.canvases[node.canvas];
+        let fit = |rect| scaled(rect, canvas.written_size, canvas.size(self.output_size));
+        let mut draw = Draw {
+            node: number,
+            mesh: &self.assets.meshes[mesh.index],
+            material,
+            world: node.world,
+            lightmap_rect: node.lightmap_rect,
+            camera,
+            state: material.state,
+        };
+        draw.state.viewport = draw.state.viewport.map(fit);
+        draw.state.scissor = draw.state.scissor.map(fit);
+        if mesh.is_screen {
+            (draw.world, draw.camera) = (Mat4::IDENTITY, Camera::IDENTITY);
+            (draw.state.depth_test, draw.state.depth_write) = (Compare::Always, false);
+        }
+        let is_empty = draw.state.viewport.is_some_and(|area| area.width == 0 || area.height == 0);
+        (!is_empty).then_some(draw)
+    }
+}
+
+/// The same part of a target that has grown `from` one size `to` another. Each edge is rounded by
+/// itself, so that rectangles that touched still do.
+fn scaled(rect: Rect, from: UVec2, to: UVec2) -> Rect {
+    let span = |start: i32, length: u32, axis: usize| {
+        let scale = f64::from(to[axis]) / f64::from(from[axis]);
+        let [start, end] =
+            [start, start + length as i32].map(|edge| (f64::from(edge) * scale + 0.5).floor());
+        (start as i32, (end - start) as u32)
+    };
+    let ((x, width), (y, height)) = (span(rect.x, rect.width, 0), span(rect.y, rect.height, 1));
+    Rect { x, y, width, height }
+}

@@ -1,0 +1,147 @@
+//! Scene files. A file is parsed (`syntax`), overridden, read and loaded (`read`) into a [`Scene`];
+//! that gives a list of draws (`draws`), which `render` records and runs.
+
+mod canvas;
+mod draws;
+mod lens;
+mod material;
+mod node;
+mod overrides;
+mod read;
+mod render;
+mod setting;
+mod syntax;
+mod variants;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use glam::UVec2;
+
+use crate::texture::check_size;
+use crate::{Camera, CubeMap, Error, Lighting, Mesh, Result, Texture};
+use canvas::{Canvas, OUTPUT, check_memory, surface_named};
+use lens::Lens;
+use material::Material;
+use node::Node;
+use syntax::Source;
+
+pub use overrides::Overrides;
+pub use render::Targets;
+
+/// A scene file with all of its images and models loaded, ready to draw any number of times.
+///
+/// ```
+/// let scene = goldraster::Scene::open("scenes/features/point-lights.toml")?;
+/// let picture = scene.render()?;
+/// assert_eq!([picture.width(), picture.height()], scene.size());
+/// # Ok::<(), goldraster::Error>(())
+/// ```
+pub struct Scene {
+    /// The size at which the output is drawn.
+    output_size: UVec2,
+    output_alpha: bool,
+    /// The canvas that the picture is of.
+    selected: usize,
+    lens: Lens,
+    canvases: Vec<Canvas>,
+    assets: Assets,
+    materials: Vec<Material>,
+    lighting: Lighting,
+    nodes: Vec<Node>,
+    files: Vec<PathBuf>,
+    warnings: Vec<Error>,
+}
+
+/// What took time to load.
+struct Assets {
+    textures: Vec<Texture>,
+    cube_maps: Vec<CubeMap>,
+    meshes: Vec<Mesh>,
+}
+
+impl Scene {
+    /// Reads a scene file and loads what it names.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(path, &Overrides::new())
+    }
+
+    /// Like [`Scene::open`], with changes.
+    pub fn open_with(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self> {
+        Self::open_noting_files(path, overrides, &mut Vec::new())
+    }
+
+    /// Like [`Scene::open_with`], and replaces `files` with those that it read or tried to, even
+    /// if it fails: the files to watch for a change that mends the scene.
+    pub fn open_noting_files(
+        path: impl AsRef<Path>,
+        overrides: &Overrides,
+        files: &mut Vec<PathBuf>,
+    ) -> Result<Self> {
+        *files = vec![path.as_ref().into()];
+        let source = Source::open(path.as_ref(), &overrides.settings)?;
+        let mut tree = source.parse()?;
+        overrides::apply(&source, &mut tree, overrides.variant.as_deref())?;
+        let mut scene = read::scene(&source, tree, files)?;
+        let [width, height] = overrides.size.unwrap_or(scene.size());
+        scene.set_size(width, height)?;
+        Ok(scene)
+    }
+
+    /// The names of a scene file's variants, in file order. Nothing is loaded.
+    pub fn variants(path: impl AsRef<Path>) -> Result<Vec<String>> {
+        let source = Source::open(path.as_ref(), &[])?;
+        variants::names(&source, &source.parse()?)
+    }
+
+    /// The width and height of the picture.
+    pub fn size(&self) -> [u32; 2] {
+        self.canvases[self.selected].size(self.output_size).into()
+    }
+
+    /// Draws the output's view at another resolution. Surfaces without a `size` follow, and their
+    /// viewports and scissors are scaled. A pixel camera keeps showing the same part of the room.
+    pub fn set_size(&mut self, width: u32, height: u32) -> Result<()> {
+        check_size(width, height)?;
+        check_memory(&self.canvases, UVec2::new(width, height))?;
+        self.output_size = UVec2::new(width, height);
+        Ok(())
+    }
+
+    /// Makes a surface, with its alpha, the picture that is rendered, shown and explained. `None`
+    /// goes back to the output.
+    pub fn select_surface(&mut self, name: Option<&str>) -> Result<()> {
+        self.selected = name.map_or(Ok(OUTPUT), |name| surface_named(&self.canvases, name))?;
+        Ok(())
+    }
+
+    /// The camera of the output, at its present size.
+    pub fn camera(&self) -> Result<Camera> {
+        self.camera_of(OUTPUT)
+    }
+
+    /// Replaces the camera of the output, and of the surfaces that have none of their own.
+    pub fn set_camera(&mut self, camera: Camera) {
+        self.lens = Lens::Fixed(camera);
+    }
+
+    /// Every file that the scene was read from, its own first.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// What was amiss in those files, but did not stop the loading.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scene")
+            .field("files", &self.files)
+            .field("size", &self.size())
+            .field("nodes", &self.nodes.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,59 @@
+//! `[lighting]`, and a node's `light`.
+
+use glam::{Mat3, Vec3};
+
+use crate::scene::syntax::{Table, Value};
+use crate::{Light, Lighting, Result};
+
+/// The lighting, as yet without lights.
+pub fn lighting(value: Option<Value>) -> Result<Lighting> {
+    let mut lighting = Lighting::default();
+    if let Some(value) = value {
+        let table = value.table("`lighting`")?.only(&["ambient", "bounce", "sky"])?;
+        table.fill(&mut lighting.ambient, "ambient", Value::rgb)?;
+        table.fill(&mut lighting.bounce, "bounce", Value::not_negative)?;
+        // Only a bake sees the sky.
+        table.read("sky", Value::rgb)?;
+    }
+    Ok(lighting)
+}
+
+/// The light of a node that stands at `place` and is turned by `turn`, if it is active.
+pub fn light(value: Value, place: Vec3, turn: Mat3) -> Result<Option<Light>> {
+    let keys =
+        ["color", "brightness", "radius", "offset", "direction", "cone", "sun", "active", "baked"];
+    let table = value.table("a light")?.only(&keys)?;
+    let color = table.read("color", Value::rgb)?.unwrap_or(Vec3::ONE)
+        * table.read("brightness", Value::number)?.unwrap_or(1.0);
+    if !color.is_finite() {
+        return Err(table.error_in(&["color", "brightness"], "the light is too bright for a float"));
+    }
+    let mut light = if table.switch("sun")? {
+        table.forbid(&["radius", "cone", "offset"], "does not apply to a sun")?;
+        Light::sun(turn * table.need("direction", Value::direction)?, color)
+    } else {
+        lamp(table, place, turn, color)?
+    };
+    table.fill(&mut light.baked, "baked", Value::flag)?;
+    Ok(table.read("active", Value::flag)?.unwrap_or(true).then_some(light))
+}
+
+fn lamp(table: Table, place: Vec3, turn: Mat3, color: Vec3) -> Result<Light> {
+    let cone = table.read("cone", cone)?;
+    if cone.is_none() {
+        table.forbid(&["direction"], "needs a `cone` for a flashlight, or `sun = true`")?;
+    }
+    let position = place + table.read("offset", Value::point)?.unwrap_or(Vec3::ZERO);
+    let radius = table.need("radius", Value::positive)?;
+    let Some(cone) = cone else { return Ok(Light::point(position, radius, color)) };
+    let direction = turn * table.need("direction", Value::direction)?;
+    Ok(Light::flashlight(position, radius, color, direction, cone))
+}
+
+fn cone(value: Value) -> Result<[f32; 2]> {
+    let [inner, outer] = value.numbers()?;
+    if 0.0 <= inner && inner <= outer && outer <= 180.0 {
+        return Ok([inner, outer]);
+    }
+    Err(value.must_be("[inner, outer], with 0 ≤ inner ≤ outer ≤ 180 degrees"))
+}

@@ -1,0 +1,99 @@
+//! `[meshes.NAME]`, and the names by which nodes ask for meshes.
+
+use std::collections::BTreeMap;
+
+use super::jobs::{Done, Jobs};
+use super::mesh_sources;
+use crate::scene::node::MeshId;
+use crate::scene::syntax::{Table, Value};
+use crate::{Mesh, Result, Topology};
+
+const SOURCES: &[&str] = &["positions", "file", "track", "tilemap", "sprites"];
+
+/// The keys that go with `positions`, but for `topology`, which a vertex buffer has too.
+const INLINE: &[&str] = &["normals", "tangents", "uvs", "lightmap_uvs", "colors", "indices"];
+
+type Shape = fn() -> Mesh;
+
+const BUILT_IN: [(&str, Shape); 4] = [
+    ("quad", Mesh::quad),
+    ("cube", Mesh::cube),
+    ("sphere", Mesh::sphere),
+    ("screen", Mesh::screen),
+];
+
+/// The meshes that a scene asks for.
+pub struct Meshes<'a> {
+    jobs: Jobs<'a, Mesh>,
+    declared: Vec<&'a str>,
+    /// The declared meshes, and the others that nodes have named.
+    known: BTreeMap<&'a str, MeshId>,
+}
+
+impl<'a> Meshes<'a> {
+    pub fn new() -> Self {
+        Self { jobs: Jobs::new(), declared: Vec::new(), known: BTreeMap::new() }
+    }
+
+    pub fn declare(&mut self, value: Value<'a>) -> Result<()> {
+        let keys = [SOURCES, INLINE, &["topology", "layout"]].concat();
+        let table = value.table("a mesh")?.only(&keys)?;
+        let source = table.one_of(SOURCES)?;
+        if source.key != "positions" {
+            table.forbid(INLINE, "only applies to a mesh that has `positions`")?;
+        }
+        if source.key != "file" {
+            table.forbid(&["layout"], "only applies to a mesh that has a `file`")?;
+        }
+        if source.key != "positions" && !table.has("layout") {
+            table.forbid(&["topology"], "only applies to a mesh with `positions` or a `layout`")?;
+        }
+        let index = match source.key {
+            "positions" => {
+                let mesh = mesh_sources::inline(table)?;
+                self.jobs.add(value, || mesh.build())
+            }
+            "track" => self.jobs.add(source, mesh_sources::track(source)?),
+            "tilemap" => self.jobs.add(source, mesh_sources::tilemap(source)?),
+            "sprites" => mesh_sources::sprites(source, &mut self.jobs)?,
+            _ if table.has("layout") => self.vertex_buffer(source, table)?,
+            _ => self.model(source)?,
+        };
+        self.declared.push(value.key);
+        self.known.insert(value.key, MeshId { index, is_screen: false });
+        Ok(())
+    }
+
+    /// The declared mesh of that name, or else the built-in one, or else the file.
+    pub fn named(&mut self, name: Value<'a>) -> Result<MeshId> {
+        let text = name.text()?;
+        if let Some(&id) = self.known.get(text) {
+            return Ok(id);
+        }
+        let index = match BUILT_IN.iter().find(|(built_in, _)| *built_in == text) {
+            Some((_, shape)) => self.jobs.add(name, || Ok(shape())),
+            None => self.model(name)?,
+        };
+        Ok(*self.known.entry(text).or_insert(MeshId { index, is_screen: text == "screen" }))
+    }
+
+    pub fn load(self) -> Done<'a, Mesh> {
+        self.jobs.run(&[&self.declared[..], &BUILT_IN.map(|(name, _)| name)].concat())
+    }
+
+    fn model(&mut self, name: Value<'a>) -> Result<usize> {
+        self.jobs.add_file(name, String::new(), |path, notes| {
+            let (mesh, warnings) = Mesh::open_with_warnings(path)?;
+            notes.warnings = warnings;
+            Ok(mesh)
+        })
+    }
+
+    fn vertex_buffer(&mut self, name: Value<'a>, table: Table<'a>) -> Result<usize> {
+        let layout = table.need("layout", |layout| layout.list(Value::variant))?;
+        let topology = table.read("topology", Value::variant)?.unwrap_or(Topology::Triangles);
+        self.jobs.add_file(name, format!("{layout:?} {topology:?}"), move |path, _| {
+            Mesh::open_vertex_buffer(path, &layout, topology)
+        })
+    }
+}

@@ -1,0 +1,186 @@
+//! From a scene file's tree to a loaded [`Scene`]: one file for each part of the format.
+
+mod camera;
+mod canvases;
+mod jobs;
+mod lights;
+mod materials;
+mod mesh_sources;
+mod meshes;
+mod nodes;
+mod state;
+mod textures;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::canvas::{Canvas, OUTPUT, drawing_order};
+use super::lens::Lens;
+use super::material::Material;
+use super::syntax::{Source, Table, Value};
+use super::{Assets, Scene};
+use crate::{Error, Image, Result, limits};
+use jobs::Jobs;
+use meshes::Meshes;
+use textures::Textures;
+
+pub(super) use camera::CAMERAS;
+pub(super) use materials::SHADERS;
+
+/// The newest format that this version reads.
+const FORMAT: u32 = 1;
+
+#[rustfmt::skip]
+const SECTIONS: &[&str] = &[
+    "format", "output", "camera", "lighting", "textures", "surfaces", "meshes", "materials",
+    "nodes", "variants",
+];
+
+/// What has been declared so far, and the loading that is put off.
+struct Reader<'a> {
+    canvases: Vec<Canvas>,
+    images: Jobs<'a, Image>,
+    textures: Textures<'a>,
+    meshes: Meshes<'a>,
+    materials: Vec<Material>,
+    material_names: BTreeMap<&'a str, usize>,
+    /// For a canvas and a surface that it samples, the first `material` key that makes it so.
+    uses: BTreeMap<[usize; 2], Value<'a>>,
+}
+
+/// Reads and loads a scene, and adds every file that it asks for to `files`.
+pub(super) fn scene(source: &Source, tree: DeTable, files: &mut Vec<PathBuf>) -> Result<Scene> {
+    let item = Spanned::new(0..0, DeValue::Table(tree));
+    let root = Value { source, key: "", item: &item }.table("a scene")?;
+    root.read("format", format)?;
+    root.unsupported(&["passes", "presets"])?.only(SECTIONS)?;
+
+    let (output, output_alpha) = canvases::output(root.get("output"))?;
+    let lens = root.read("camera", camera::lens)?.unwrap_or(Lens::DEFAULT);
+    let mut lighting = lights::lighting(root.get("lighting"))?;
+    let mut reader = Reader::new(output);
+    reader.declare(root)?;
+    let (nodes, lights) = root.read("nodes", |list| reader.nodes(list))?.unwrap_or_default();
+    lighting.lights = lights;
+    reader.link_surfaces()?;
+
+    let Reader { canvases, images, textures, meshes, materials, .. } = reader;
+    let (assets, mut warnings) = load(images, textures, meshes, files)?;
+    if !nodes.iter().any(|node| node.mesh.is_some() && node.canvas == OUTPUT) {
+        let warning = Error::new("no node draws to the output").in_file(&source.path);
+        warnings.push(warning.help("add [[nodes]] with a `mesh`"));
+    }
+    Ok(Scene {
+        output_size: canvases[OUTPUT].written_size,
+        output_alpha,
+        selected: OUTPUT,
+        lens,
+        canvases,
+        assets,
+        materials,
+        lighting,
+        nodes,
+        files: files.clone(),
+        warnings,
+    })
+}
+
+impl<'a> Reader<'a> {
+    fn new(output: Canvas) -> Self {
+        Self {
+            canvases: vec![output],
+            images: Jobs::new(),
+            textures: Textures::default(),
+            meshes: Meshes::new(),
+            materials: vec![Material::plain()],
+            material_names: BTreeMap::new(),
+            uses: BTreeMap::new(),
+        }
+    }
+
+    /// Reads everything that has a name, each sort before those that can use it.
+    fn declare(&mut self, root: Table<'a>) -> Result<()> {
+        for value in section(root, "textures")? {
+            self.textures.declare(value, &mut self.images)?;
+        }
+        for value in section(root, "surfaces")? {
+            if self.canvases.len() > limits::SURFACES {
+                let most = limits::SURFACES;
+                return Err(value.error(format!("a scene can have at most {most} surfaces")));
+            }
+            self.textures.declare_surface(value, self.canvases.len())?;
+            self.canvases.push(canvases::surface(value, &self.canvases[OUTPUT])?);
+            canvases::fit_in_memory(&self.canvases, value)?;
+        }
+        for value in section(root, "meshes")? {
+            self.meshes.declare(value)?;
+        }
+        for value in section(root, "materials")? {
+            let material = self.material(value)?;
+            self.material_names.insert(value.key, self.materials.len());
+            self.materials.push(material);
+        }
+        Ok(())
+    }
+
+    /// Tells each canvas which surfaces it samples, and refuses a cycle.
+    fn link_surfaces(&mut self) -> Result<()> {
+        for &[canvas, surface] in self.uses.keys() {
+            self.canvases[canvas].inputs.push(surface);
+        }
+        let Err(cycle) = drawing_order(&self.canvases, 0..self.canvases.len()) else {
+            return Ok(());
+        };
+        let round = cycle.iter().chain(&cycle[..1]);
+        let names: Vec<_> =
+            round.map(|&canvas| format!("`{}`", self.canvases[canvas].name)).collect();
+        let message = format!("surfaces form a cycle: {}", names.join(" samples "));
+        let closing_use = self.uses[&[cycle[cycle.len() - 1], cycle[0]]];
+        Err(closing_use.error(message).help("a surface must be finished before it is sampled"))
+    }
+}
+
+/// The named entries of a section.
+fn section<'a>(root: Table<'a>, key: &str) -> Result<impl Iterator<Item = Value<'a>> + use<'a>> {
+    let table =
+        root.read(key, |section| section.table("a section").map_err(|error| named(error, key)))?;
+    for value in table.into_iter().flat_map(Table::values) {
+        value.table("an entry").map_err(|error| named(error, key))?;
+    }
+    Ok(table.into_iter().flat_map(Table::values))
+}
+
+fn named(error: Error, section: &str) -> Error {
+    error.help(format!("each of the {section} has a table of its own: [{section}.NAME]"))
+}
+
+fn format(value: Value) -> Result<()> {
+    match value.whole(1..=u32::MAX).map_err(|_| value.mismatch(&format!("the number {FORMAT}")))? {
+        ..=FORMAT => Ok(()),
+        newer => Err(value
+            .error(format!(
+                "this scene is in format {newer}, which is newer than this goldraster's {FORMAT}"
+            ))
+            .help("update goldraster")),
+    }
+}
+
+/// Loads all images and meshes at once.
+fn load<'a>(
+    images: Jobs<'a, Image>,
+    textures: Textures<'a>,
+    meshes: Meshes<'a>,
+    files: &mut Vec<PathBuf>,
+) -> Result<(Assets, Vec<Error>)> {
+    let (images, meshes) = rayon::join(|| images.run(&textures.names()), || meshes.load());
+    files.extend(images.notes.files.into_iter().chain(meshes.notes.files));
+    let failures = images.failure.into_iter().chain(meshes.failure);
+    if let Some((asked_by, error)) = failures.min_by_key(|(asked_by, _)| asked_by.span().start) {
+        return Err(asked_by.blame(error));
+    }
+    let (textures, cube_maps) = textures.finish(&images.results)?;
+    Ok((Assets { textures, cube_maps, meshes: meshes.results }, meshes.notes.warnings))
+}

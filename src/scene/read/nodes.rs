@@ -1,0 +1,102 @@
+//! `[[nodes]]`.
+
+use std::collections::HashSet;
+
+use glam::{Mat3, Mat4, Vec3};
+
+use super::materials::WHOLE;
+use super::{Reader, lights};
+use crate::scene::canvas::{OUTPUT, surface_named};
+use crate::scene::material::PLAIN;
+use crate::scene::node::Node;
+use crate::scene::syntax::{Table, Value, suggest};
+use crate::{Light, Result, limits, world_matrix};
+
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "name", "mesh", "material", "lightmap_rect", "surface", "position", "rotation", "scale",
+    "matrix", "visible", "light",
+];
+
+impl<'a> Reader<'a> {
+    /// Every node, and the lights of those whose light is active.
+    pub(super) fn nodes(&mut self, list: Value<'a>) -> Result<(Vec<Node>, Vec<Light>)> {
+        if !list.is_list() {
+            return Err(list.must_be("a list of tables").help("start each node with [[nodes]]"));
+        }
+        let (mut nodes, mut lights, mut names) = (Vec::new(), Vec::new(), HashSet::new());
+        for value in list.items()? {
+            let table = value.table("a node")?;
+            table.unsupported(&["uniforms", "preset", "links"])?.only(KEYS)?;
+            if let Some(name) = table.get("name")
+                && !names.insert(name.text()?)
+            {
+                let message = format!("another node is already named `{}`", name.text()?);
+                return Err(name.error(message).help("give each node a name of its own"));
+            }
+            let (world, turn) = placement(table)?;
+            let light = |light| lights::light(light, world.w_axis.truncate(), turn);
+            lights.extend(table.read("light", light)?.flatten());
+            if lights.len() > limits::LIGHTS {
+                let message = format!("a scene can have at most {} active lights", limits::LIGHTS);
+                return Err(table.error_at("light", message));
+            }
+            nodes.push(self.node(table, world)?);
+        }
+        Ok((nodes, lights))
+    }
+
+    fn node(&mut self, table: Table<'a>, world: Mat4) -> Result<Node> {
+        if !table.has("mesh") {
+            let why = "has no effect on a node without a `mesh`";
+            table.forbid(&["material", "surface", "lightmap_rect"], why)?;
+        }
+        let material = table.read("material", |name| self.material_named(name))?.unwrap_or(PLAIN);
+        let surface = |name: Value| {
+            surface_named(&self.canvases, name.text()?).map_err(|error| name.blame(error))
+        };
+        let canvas = table.read("surface", surface)?.unwrap_or(OUTPUT);
+        if let Some(name) = table.get("material") {
+            for surface in self.materials[material].surfaces() {
+                self.uses.entry([canvas, surface]).or_insert(name);
+            }
+        }
+        Ok(Node {
+            name: table.read("name", Value::text)?.map(String::from),
+            mesh: table.read("mesh", |name| self.meshes.named(name))?,
+            material,
+            canvas,
+            world,
+            visible: table.read("visible", Value::flag)?.unwrap_or(true),
+            lightmap_rect: table.read("lightmap_rect", Value::vec4)?.unwrap_or(WHOLE),
+        })
+    }
+
+    fn material_named(&self, name: Value) -> Result<usize> {
+        let text = name.text()?;
+        self.material_names.get(text).copied().ok_or_else(|| {
+            name.error(format!("no material is named `{text}`"))
+                .help(suggest(text, self.material_names.keys().copied()))
+        })
+    }
+}
+
+/// A node's world matrix, and the part of it that turns a light.
+fn placement(table: Table) -> Result<(Mat4, Mat3)> {
+    if let Some(world) = table.read("matrix", Value::matrix)? {
+        table.forbid(&["position", "rotation", "scale"], "cannot go with `matrix`")?;
+        let [x, y, z] = [world.x_axis, world.y_axis, world.z_axis]
+            .map(|axis| axis.truncate().normalize_or_zero());
+        return Ok((world, Mat3::from_cols(x, y, z)));
+    }
+    let position = table.read("position", Value::point)?.unwrap_or(Vec3::ZERO);
+    let rotation = table.read("rotation", Value::vec3)?.unwrap_or(Vec3::ZERO);
+    let scale = table.read("scale", scale)?.unwrap_or(Vec3::ONE);
+    let turn = Mat3::from_mat4(world_matrix(Vec3::ZERO, rotation, Vec3::ONE));
+    Ok((world_matrix(position, rotation, scale), turn))
+}
+
+fn scale(value: Value) -> Result<Vec3> {
+    let [x, y, z] = value.one_or_each("1 or 3 numbers")?;
+    Ok(Vec3::new(x.number()?, y.number()?, z.number()?))
+}

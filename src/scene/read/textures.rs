@@ -1,0 +1,114 @@
+//! `[textures.NAME]`, and the names by which materials ask for textures.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::jobs::Jobs;
+use crate::scene::material::TextureId;
+use crate::scene::syntax::{Table, Value, suggest};
+use crate::{CubeMap, Filter, Image, Result, Sampler, Texture, Wrap};
+
+#[derive(Clone, Copy)]
+enum Named {
+    Flat(TextureId),
+    Cube(usize),
+}
+
+/// The textures that a scene asks for. Images are known by their place among the jobs.
+#[derive(Default)]
+pub struct Textures<'a> {
+    declared: BTreeMap<&'a str, Named>,
+    /// The texture of each image that a material names by its file.
+    undeclared: BTreeMap<usize, TextureId>,
+    flat: Vec<(usize, Sampler)>,
+    cubes: Vec<(Value<'a>, [usize; 6], Sampler)>,
+}
+
+impl<'a> Textures<'a> {
+    pub fn declare(&mut self, value: Value<'a>, images: &mut Jobs<'a, Image>) -> Result<()> {
+        let table = value.table("a texture")?.only(&["file", "faces", "filter", "wrap", "srgb"])?;
+        let srgb = table.switch("srgb")?;
+        let sampler = sampler(table, Wrap::Repeat)?.srgb(srgb);
+        let source = table.one_of(&["file", "faces"])?;
+        let named = if source.key == "file" {
+            Named::Flat(self.add(image(source, images)?, sampler))
+        } else {
+            let mut faces = [0; 6];
+            let names = source.array::<6>("six images, in the order +x, -x, +y, -y, +z, -z")?;
+            for (face, name) in faces.iter_mut().zip(names) {
+                *face = image(name, images)?;
+            }
+            self.cubes.push((source, faces, sampler));
+            Named::Cube(self.cubes.len() - 1)
+        };
+        self.declared.insert(value.key, named);
+        Ok(())
+    }
+
+    pub fn declare_surface(&mut self, value: Value<'a>, canvas: usize) -> Result<()> {
+        match self.declared.insert(value.key, Named::Flat(TextureId::Surface(canvas))) {
+            Some(_) => Err(value
+                .error(format!("a texture and a surface are both named `{}`", value.key))
+                .help("rename one: materials could not tell them apart")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn names(&self) -> Vec<&'a str> {
+        self.declared.keys().copied().collect()
+    }
+
+    /// The declared texture or surface of that name, or else the file.
+    pub fn flat(&mut self, name: Value<'a>, images: &mut Jobs<'a, Image>) -> Result<TextureId> {
+        match self.declared.get(name.text()?) {
+            Some(&Named::Flat(id)) => Ok(id),
+            Some(Named::Cube(_)) => Err(name.must_be("a flat texture, not a cube map")),
+            None => {
+                let image = image(name, images)?;
+                let known = self.undeclared.get(&image).copied();
+                let sampler = Sampler::new().filter(Filter::Linear).wrap(Wrap::Repeat);
+                let id = known.unwrap_or_else(|| self.add(image, sampler));
+                self.undeclared.insert(image, id);
+                Ok(id)
+            }
+        }
+    }
+
+    pub fn cube(&self, name: Value) -> Result<usize> {
+        let text = name.text()?;
+        if let Some(&Named::Cube(index)) = self.declared.get(text) {
+            return Ok(index);
+        }
+        let cubes = self.declared.iter().filter(|(_, named)| matches!(named, Named::Cube(_)));
+        let error = name.error(format!("no texture with six `faces` is named `{text}`"));
+        Err(error.help(suggest(text, cubes.map(|(&name, _)| name))))
+    }
+
+    /// The textures and the cube maps, once their images are loaded.
+    pub fn finish(self, images: &[Image]) -> Result<(Vec<Texture>, Vec<CubeMap>)> {
+        let flat = |(image, sampler): (usize, _)| Texture::new(images[image].clone(), sampler);
+        let cube = |(value, faces, sampler): (Value, [usize; 6], _)| {
+            let faces = faces.map(|image| images[image].clone());
+            CubeMap::new(faces, sampler).map_err(|error| value.blame(error))
+        };
+        let cubes = self.cubes.into_iter().map(cube).collect::<Result<_>>()?;
+        Ok((self.flat.into_par_iter().map(flat).collect(), cubes))
+    }
+
+    fn add(&mut self, image: usize, sampler: Sampler) -> TextureId {
+        self.flat.push((image, sampler));
+        TextureId::Image(self.flat.len() - 1)
+    }
+}
+
+/// The `filter` and `wrap` of a texture or surface.
+pub fn sampler(table: Table, wrap: Wrap) -> Result<Sampler> {
+    Ok(Sampler::new()
+        .filter(table.read("filter", Value::variant)?.unwrap_or(Filter::Linear))
+        .wrap(table.read("wrap", Value::variant)?.unwrap_or(wrap)))
+}
+
+fn image<'a>(name: Value<'a>, images: &mut Jobs<'a, Image>) -> Result<usize> {
+    images.add_file(name, String::new(), |path, _| Image::open(path))
+}
