@@ -10,8 +10,8 @@ mod positions;
 mod text;
 mod vertex_buffer;
 
+pub(crate) use self::image::{decode_image, encode_png, png_text};
 pub(crate) use files::{locate, read_bytes, write_whole};
-pub(crate) use image::{decode_image, encode_png, png_text};
 pub use positions::read_positions;
 pub(crate) use text::read_text;
 pub use vertex_buffer::VertexElement;

@@ -13,6 +13,9 @@ use crate::{Error, Result, limits};
 const NAME_WORDS: [&str; 8] =
     ["", "position", "pos", "phyposition", "p", "particle", "coord", "coordinate"];
 
+/// How far down the file a header is looked for.
+const TITLE_ROWS: usize = 20;
+
 /// Reads positions from a CSV file, one a row.
 ///
 /// Commas, semicolons, tabs or spaces separate the columns, and with any but commas a number may
@@ -31,22 +34,34 @@ pub fn read_positions(path: impl AsRef<Path>) -> Result<Vec<Vec3>> {
     Ok(positions)
 }
 
-/// Judged by the last row, since a title above the table may hold anything.
+/// By a vote of the last few lines, since a title above the table may hold anything.
 fn separator(text: &str) -> u8 {
-    let last = lines(text).next_back().unwrap_or_default().trim();
-    let is_spaced = !last.contains('"')
-        && last.split(' ').filter(|w| parse_number(w).is_some()).count() > 1
-        && last
-            .split_ascii_whitespace()
-            .all(|word| parse_number(word).is_some() && !word.ends_with(','));
-    let found = [b';', b'\t', b'|'].into_iter().find(|&mark| last.contains(char::from(mark)));
-    found.unwrap_or(if is_spaced || !last.contains(',') { b' ' } else { b',' })
+    let is_number = |word: &str| parse_number(word).is_some() && word.trim_matches(',') == word;
+    let vote = |line: &str| {
+        let is_spaced = line.contains(' ') && line.split_ascii_whitespace().all(is_number);
+        let comma_or_space = if line.contains(',') && !is_spaced { b',' } else { b' ' };
+        b";\t|"
+            .iter()
+            .copied()
+            .find(|mark| line.as_bytes().contains(mark))
+            .unwrap_or(comma_or_space)
+    };
+    let votes: Vec<u8> = lines(text).rev().take(9).map(|line| vote(line.trim())).collect();
+    let support = |mark: &u8| votes.iter().filter(|&vote| vote == mark).count();
+    // The last wins a tie.
+    b" ,|\t;".iter().copied().max_by_key(support).unwrap_or(b',')
 }
 
 /// The lines that hold something, comments aside.
 fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let is_comment = |line: &str| line.trim_start().starts_with(['#', '/']);
-    text.lines().filter(move |line| line.contains(char::is_alphanumeric) && !is_comment(line))
+    text.lines().filter(|line| line.contains(char::is_alphanumeric) && !is_comment(line))
+}
+
+/// A spreadsheet's errors start like comments, but stand for a number.
+fn is_comment(line: &str) -> bool {
+    let errors = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"];
+    let line = line.trim_start();
+    line.starts_with(['#', '/']) && !errors.iter().any(|error| line.starts_with(error))
 }
 
 struct Table<'a> {
@@ -67,12 +82,9 @@ struct Row {
 }
 
 impl Row {
-    fn is_numbers(&self) -> bool {
-        self.cells
-            .iter()
-            .filter(|cell| cell.parse::<f32>().is_ok() || parse_number(cell).is_some())
-            .count()
-            >= 2
+    /// Whether this is meant as a position, rather than as a title or a header.
+    fn has_numbers(&self) -> bool {
+        self.cells.len() > 1 && self.cells.iter().any(|cell| parse_number(cell).is_some())
     }
 
     /// The columns of x, y and perhaps z, if this is a header that names them.
@@ -97,7 +109,7 @@ impl Row {
 impl Table<'_> {
     fn rows(&self) -> impl Iterator<Item = Row> {
         let mut reader = csv::ReaderBuilder::new();
-        reader.has_headers(false).flexible(true).delimiter(self.separator).comment(Some(b'#'));
+        reader.has_headers(false).flexible(true).delimiter(self.separator);
         // Valid text in memory, with rows of any length, cannot fail to be read.
         let records = reader.from_reader(self.text.as_bytes()).into_records().flatten();
         records.filter_map(|record| {
@@ -106,7 +118,7 @@ impl Table<'_> {
             let mut cells: Vec<_> =
                 cells.filter(|cell| self.separator != b' ' || !cell.is_empty()).collect();
             while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-            if cells.first()?.starts_with(['#', '/']) {
+            if is_comment(cells.first()?) {
                 return None;
             }
             Some(Row { cells, span: span_in(self.text, lines(rest).next().unwrap_or(rest)) })
@@ -115,27 +127,28 @@ impl Table<'_> {
 
     /// The columns, and how many rows (titles and the header) lie above the first position.
     fn columns(&self) -> Result<(Columns, usize)> {
-        for (above, row) in self.rows().enumerate() {
+        for (above, row) in self.rows().enumerate().take(TITLE_ROWS) {
             if let Some(axes) = row.named_axes() {
                 return Ok((Columns { axes, count: row.cells.len() }, above + 1));
             }
-            if row.is_numbers() {
-                return Ok((self.unnamed_columns(&row, above)?, above));
-            }
         }
-        Err(Error::new("the file has no positions")
-            .help("write one `x,y` a line")
-            .in_file(self.path))
+        match self.rows().enumerate().find(|(_, row)| row.has_numbers()) {
+            Some((above, first)) => Ok((self.unnamed_columns(&first, above)?, above)),
+            None => Err(Error::new("the file has no positions")
+                .help("write one `x,y` a line")
+                .in_file(self.path)),
+        }
     }
 
     fn unnamed_columns(&self, first: &Row, above: usize) -> Result<Columns> {
         let count = first.cells.len();
+        let axes: Vec<_> = (0..count).filter(|&at| !first.cells[at].is_empty()).collect();
         let leading = self.rows().skip(above).take(4).map(|row| parse_number(&row.cells[0]));
         let leading: Vec<f32> = leading.flatten().collect();
         let is_numbered =
             [[0.0, 1.0, 2.0], [1.0, 2.0, 3.0]].iter().any(|ids| leading.starts_with(ids));
-        if count == 2 || count == 3 && above == 0 && !is_numbered {
-            return Ok(Columns { axes: (0..count).collect(), count });
+        if axes.len() == 2 || axes.len() == 3 && above == 0 && !is_numbered {
+            return Ok(Columns { axes, count });
         }
         Err(self
             .error(first, format!("cannot tell which of these {count} columns are x and y"))

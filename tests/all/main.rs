@@ -1,1 +1,4 @@
 //! The one test binary: a module for each topic.
+
+mod assets;
+mod geometry;
