@@ -5,6 +5,7 @@
 
 use bevy_mikktspace::{Geometry, Ops, TangentSpace};
 use glam::{Vec2, Vec3, Vec4};
+use rayon::prelude::*;
 
 use super::normals::face_normal;
 use super::{Mesh, Vertex};
@@ -13,6 +14,10 @@ use crate::Result;
 /// MikkTSpace recurses once for each triangle around a point, and its time is quadratic in them.
 /// Triangles at a point with more than this keep their own flat tangent.
 const MOST_AROUND_A_POINT: u32 = 512;
+
+/// A tangent depends only on the triangles around its point, so a large mesh is done in slices of
+/// this many points: in parallel, and each within the cache.
+const SLICE_POINTS: usize = 8192;
 
 impl Mesh {
     /// Replaces each zero tangent. Where the uvs give no direction, any along the surface will do.
@@ -32,15 +37,24 @@ impl Mesh {
 fn corner_tangents(mesh: &Mesh) -> Vec<Option<[Vec4; 3]>> {
     let corners = |face: [u32; 3]| face.map(|at| &mesh.vertices()[at as usize]);
     let flat = |face| face_normal(corners(face)).map(|_| flat_tangents(corners(face)));
-    let tangents: Vec<_> = mesh.primitives().map(flat).collect();
-    let crowded = crowded_vertices(mesh);
-    let faces = mesh.primitives().enumerate().filter(|(number, face)| {
-        tangents[*number].is_some() && !face.iter().any(|&at| crowded[at as usize])
-    });
-    let mut job = Job { vertices: mesh.vertices(), faces: faces.collect(), tangents };
-    // Its error type has no values, and the flat tangents would stand in any case.
-    let _ = bevy_mikktspace::generate_tangents(&mut job);
-    job.tangents
+    let mut tangents: Vec<_> = mesh.primitives().map(flat).collect();
+    let slices = slices(mesh);
+    let mut jobs = vec![Job::new(mesh); mesh.vertices().len().div_ceil(SLICE_POINTS)];
+    for (number, face) in mesh.primitives().enumerate().filter(|(n, _)| tangents[*n].is_some()) {
+        let [Some(a), Some(b), Some(c)] = face.map(|at| slices[at as usize]) else { continue };
+        for (corner, slice) in [a, b, c].into_iter().enumerate() {
+            if ![a, b, c][..corner].contains(&slice) {
+                let owned = [a, b, c].map(|other| other == slice);
+                jobs[slice as usize].faces.push(Face { number, vertices: face, owned });
+            }
+        }
+    }
+    // Its error type has no values.
+    jobs.par_iter_mut().for_each(|job| _ = bevy_mikktspace::generate_tangents(job));
+    for (face, corner, tangent) in jobs.into_iter().flat_map(|job| job.found) {
+        tangents[face].iter_mut().for_each(|three| three[corner] = tangent);
+    }
+    tangents
 }
 
 /// The tangents of one triangle taken alone.
@@ -68,33 +82,47 @@ fn upright(uv: Vec2) -> Vec2 {
     Vec2::new(uv.x, -uv.y)
 }
 
-/// Whether each vertex stands at a point that too many triangles share.
-fn crowded_vertices(mesh: &Mesh) -> Vec<bool> {
+/// The slice of the mesh that each vertex lies in; `None` where too many triangles meet.
+fn slices(mesh: &Mesh) -> Vec<Option<u32>> {
     let mut uses = vec![0; mesh.vertices().len()];
     mesh.primitives().flatten().for_each(|at| uses[at as usize] += 1);
     // Adding zero turns -0 into 0.
     let point = |vertex: &Vertex| (vertex.position + 0.0).to_array().map(f32::to_bits);
     let mut by_point: Vec<([u32; 3], usize)> = mesh.vertices().iter().map(point).zip(0..).collect();
-    by_point.sort_unstable();
-    let mut crowded = vec![false; uses.len()];
-    for group in by_point.chunk_by(|a, b| a.0 == b.0) {
-        if group.iter().map(|&(_, at)| uses[at]).sum::<u32>() > MOST_AROUND_A_POINT {
-            group.iter().for_each(|&(_, at)| crowded[at] = true);
+    by_point.par_sort_unstable();
+    let mut slices = vec![None; uses.len()];
+    for (number, group) in by_point.chunk_by(|a, b| a.0 == b.0).enumerate() {
+        if group.iter().map(|&(_, at)| uses[at]).sum::<u32>() <= MOST_AROUND_A_POINT {
+            group.iter().for_each(|&(_, at)| slices[at] = Some((number / SLICE_POINTS) as u32));
         }
     }
-    crowded
+    slices
 }
 
-/// The triangles handed to MikkTSpace, each with its number in `tangents`.
+/// The triangles that touch one slice, and the tangents found for it.
+#[derive(Clone)]
 struct Job<'a> {
     vertices: &'a [Vertex],
-    faces: Vec<(usize, [u32; 3])>,
-    tangents: Vec<Option<[Vec4; 3]>>,
+    faces: Vec<Face>,
+    /// A triangle's number, its corner, and the tangent there.
+    found: Vec<(usize, usize, Vec4)>,
 }
 
-impl Job<'_> {
+#[derive(Clone)]
+struct Face {
+    number: usize,
+    vertices: [u32; 3],
+    /// Which corners lie in this job's slice.
+    owned: [bool; 3],
+}
+
+impl<'a> Job<'a> {
+    fn new(mesh: &'a Mesh) -> Self {
+        Self { vertices: mesh.vertices(), faces: Vec::new(), found: Vec::new() }
+    }
+
     fn vertex(&self, face: usize, corner: usize) -> &Vertex {
-        &self.vertices[self.faces[face].1[corner] as usize]
+        &self.vertices[self.faces[face].vertices[corner] as usize]
     }
 }
 
@@ -120,10 +148,9 @@ impl Geometry<Reproducible> for Job<'_> {
     }
 
     fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
-        let tangent = space.map(|space| Vec4::from(space.tangent_encoded()));
-        let tangent = tangent.filter(|tangent| tangent.truncate().is_normalized());
-        if let (Some(tangent), Some(three)) = (tangent, &mut self.tangents[self.faces[face].0]) {
-            three[corner] = tangent;
+        let tangent = space.map_or(Vec4::ZERO, |space| space.tangent_encoded().into());
+        if self.faces[face].owned[corner] && tangent.truncate().is_normalized() {
+            self.found.push((self.faces[face].number, corner, tangent));
         }
     }
 }

@@ -88,6 +88,23 @@ fn generated_tangents_suit_green_up_normal_maps_mirrored_or_not() {
 }
 
 #[test]
+fn a_large_smooth_mesh_has_one_tangent_at_each_vertex() {
+    // Large enough to be done in several slices, whose edges must not show.
+    let cells = || (0..150_u32).flat_map(|y| (0..150_u32).map(move |x| (x, y)));
+    let points = || cells().map(|(x, y)| vec2(x as f32, y as f32));
+    let inner = cells().filter(|&(x, y)| x < 149 && y < 149);
+    let mesh = Mesh::builder(points().map(|point| point.extend(0.0)))
+        .uvs(points().map(|point| vec2(point.x, point.x * point.x / 100.0 - point.y)))
+        .indices(inner.flat_map(|(x, y)| [0, 1, 150, 150, 1, 151].map(|at| 150 * y + x + at)));
+    let mesh = mesh.build().unwrap();
+    assert_eq!(mesh.vertices().len(), 150 * 150);
+    for vertex in mesh.vertices() {
+        let along_u = vec3(1.0, vertex.position.x / 50.0, 0.0).normalize();
+        assert!(vertex.tangent.abs_diff_eq(along_u.extend(1.0), 0.011), "{vertex:?}");
+    }
+}
+
+#[test]
 fn a_huge_fan_does_not_overflow_the_stack() {
     let rim = (0..100_000).map(|i| vec3(1.0, i as f32, 0.0));
     let positions: Vec<_> = [Vec3::ZERO].into_iter().chain(rim).collect();
