@@ -41,3 +41,9 @@ pub const LIGHTS: usize = 1024;
 
 /// Surfaces in one scene.
 pub const SURFACES: usize = 256;
+
+/// Pixels in a picture whose FLIP error is measured: those of an 8K screen.
+pub const FLIP_PIXELS: u64 = 7680 * 4320;
+
+/// Bytes of pictures in one HTML report. Later failures only name their files.
+pub const REPORT_BYTES: usize = 128 << 20;

@@ -12,6 +12,7 @@ mod texels;
 pub use cube::CubeMap;
 pub use flat::Texture;
 pub use format::Format;
+pub(crate) use format::to_byte;
 pub use image::Image;
 pub use sampler::{Filter, Sampler, Wrap};
 

@@ -2,3 +2,7 @@
 
 mod assets;
 mod geometry;
+mod goldens;
+mod judge;
+#[cfg(feature = "cli")]
+mod program;

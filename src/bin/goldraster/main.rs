@@ -2,9 +2,12 @@
 
 mod bench;
 mod check;
+mod compare;
+mod judging;
 mod render;
 mod report;
 mod scene_args;
+mod test;
 
 use std::process::ExitCode;
 
@@ -40,6 +43,10 @@ struct Cli {
 enum Command {
     /// Draw a scene to a PNG or EXR file
     Render(render::Render),
+    /// Draw a folder of scenes and compare each with its golden
+    Test(test::Test),
+    /// Compare two pictures, or two folders of them
+    Compare(compare::Compare),
     /// Find mistakes in scenes, without drawing them
     Check(check::Check),
     /// Time a scene's frames
@@ -57,6 +64,8 @@ fn run(cli: &Cli) -> Result<Report> {
     let workers = Workers::new(cli.threads.unwrap_or(0), cli.simd)?;
     workers.run(|| match &cli.command {
         Command::Render(render) => render.run(),
+        Command::Test(test) => test.run(),
+        Command::Compare(compare) => compare.run(),
         Command::Check(check) => check.run(),
         Command::Bench(bench) => bench.run(&workers),
     })

@@ -1,0 +1,90 @@
+//! `goldraster compare`: two pictures, or two folders of them.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use goldraster::{Image, Suite, heat_map};
+use serde_json::json;
+
+use crate::judging::{self, Thresholds};
+use crate::report::{Report, Result};
+
+#[derive(Args)]
+pub struct Compare {
+    /// The picture that is right (PNG, EXR, BMP or JPEG), or a folder of them
+    expected: PathBuf,
+    /// The picture to check, or a folder with the same names
+    actual: PathBuf,
+    /// Write a heat map of the differences; for two folders, the same as --report
+    #[arg(long, value_name = "OUT.png")]
+    diff: Option<PathBuf>,
+    /// On failure, write heat maps and an HTML report into this folder
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    thresholds: Thresholds,
+}
+
+impl Compare {
+    pub fn run(&self) -> Result<Report> {
+        if self.expected.is_dir() || self.actual.is_dir() {
+            self.folders()
+        } else {
+            self.pictures()
+        }
+    }
+
+    fn pictures(&self) -> Result<Report> {
+        let judge = self.thresholds.judge(self.report.clone());
+        let name = self.actual.file_stem().unwrap_or_default().to_string_lossy();
+        let mut verdict = judge.compare(&name, &self.expected, &self.actual);
+        if let (None, Some(unreadable)) = (&verdict.comparison, &verdict.error) {
+            return Err(unreadable.clone().into());
+        }
+        let (matches, mut text) = (!verdict.outcome.is_failure(), verdict.findings());
+        if matches && verdict.comparison.as_ref().is_some_and(|found| found.differing_pixels > 0) {
+            text += "\nthat is within the thresholds";
+        }
+        if let Some(path) = &self.diff {
+            self.write_heat_map(path)?;
+            text += &format!("\ndifference: {}", path.display());
+            verdict.difference = Some(path.clone());
+        }
+        let page =
+            judging::write_report(&judge, "goldraster compare", std::slice::from_ref(&verdict));
+        let mut json = judging::verdict_json(&verdict);
+        (json["matches"], json["report"]) = (json!(matches), judging::path_json(page.as_deref()));
+        Ok(Report::new(text + &judging::report_line(page.as_deref()), json).passed(matches))
+    }
+
+    fn write_heat_map(&self, path: &Path) -> Result<()> {
+        crate::render::refuse_input(path, &[self.expected.clone(), self.actual.clone()])?;
+        Ok(heat_map(&Image::open(&self.expected)?, &Image::open(&self.actual)?).save(path)?)
+    }
+
+    fn folders(&self) -> Result<Report> {
+        let judge = self.thresholds.judge(self.report.clone().or(self.diff.clone()));
+        let cases = Suite::of_pictures(&self.expected, &self.actual)?.cases;
+        let verdicts = judging::judge_all(&cases, |case| {
+            Ok(judge.compare(&case.name, &case.golden, &case.source))
+        })?;
+        let page = judging::write_report(&judge, "goldraster compare", &verdicts);
+        let failed = judging::failures(&verdicts);
+        let passed = verdicts.len() - failed;
+        let (details, report) =
+            (judging::details(&verdicts), judging::report_line(page.as_deref()));
+        let found = || verdicts.iter().filter_map(|verdict| verdict.comparison.as_ref());
+        let json = json!({
+            "matches": failed == 0,
+            "passed": passed,
+            "failed": failed,
+            "differing_pixels": found().map(|found| found.differing_pixels).sum::<u64>(),
+            "max_difference": judging::levels_json(found().map(|found| found.max_levels).fold(0.0, f64::max)),
+            "flip_mean": found().filter_map(|found| found.flip_mean).reduce(f64::max),
+            "pictures": verdicts.iter().map(judging::verdict_json).collect::<Vec<_>>(),
+            "report": judging::path_json(page.as_deref()),
+        });
+        let text = format!("{details}\n{passed} passed, {failed} failed{report}");
+        Ok(Report::new(text, json).passed(failed == 0))
+    }
+}

@@ -1,0 +1,41 @@
+//! The commands that accept a change: the one that the user typed, with `--update`.
+
+/// Accepts every change that this run found.
+pub fn all() -> String {
+    retyped(&["--junit"], &["--update"])
+}
+
+/// Accepts the change in one test.
+pub fn one(name: &str) -> String {
+    retyped(&["--junit", "--filter", "--only", "--shard"], &["--update", "--only", name])
+}
+
+/// This process's command without `--json` and the `dropped` options, and with the `added` words.
+fn retyped(dropped: &[&str], added: &[&str]) -> String {
+    let mut typed = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).peekable();
+    let mut words = Vec::new();
+    while let Some(word) = typed.next_if(|word| word != "--") {
+        if dropped.contains(&word.as_str()) {
+            typed.next();
+        } else if word != "--json"
+            && !word.split_once('=').is_some_and(|(flag, _)| dropped.contains(&flag))
+        {
+            words.push(word);
+        }
+    }
+    words.extend(added.iter().map(|&word| word.into()).chain(typed));
+    words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// A word as this system's shell must be given it.
+fn quoted(word: &str) -> String {
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "-_./=@:".contains(c) || (cfg!(windows) && c == '\\');
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into()
+    } else if cfg!(windows) {
+        format!("\"{}\"", word.replace('"', "\\\""))
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

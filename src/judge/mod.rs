@@ -1,0 +1,23 @@
+//! Judging pictures: comparisons, golden tests and their reports.
+
+mod checks;
+mod comparison;
+mod flip;
+mod golden;
+mod heat_map;
+mod junit;
+mod paths;
+mod report;
+mod suite;
+mod tolerance;
+mod verdict;
+pub(crate) mod words;
+
+pub use checks::Judge;
+pub use comparison::Comparison;
+pub use golden::{PIXEL_REVISION, check_golden};
+pub use heat_map::heat_map;
+pub use junit::write_junit;
+pub use suite::{Case, Suite};
+pub use tolerance::Tolerance;
+pub use verdict::{TestOutcome, Verdict};

@@ -1,0 +1,77 @@
+//! How far a picture may stray.
+
+use super::Comparison;
+
+/// How far a picture may stray from the expected one. The default allows no difference at all.
+///
+/// Every threshold that is set must hold. With only [`min_psnr_db`](Self::min_psnr_db) or
+/// [`max_flip_mean`](Self::max_flip_mean), pixels are not counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tolerance {
+    /// A pixel is wrong if a channel is off by more than this, where 255 levels are full.
+    pub max_levels: Option<f64>,
+    /// How many pixels may be wrong.
+    pub max_pixels: Option<u64>,
+    /// What share of the pixels may be wrong, from 0 to 100.
+    pub max_pixels_percent: Option<f64>,
+    /// The lowest peak signal-to-noise ratio, in decibels.
+    pub min_psnr_db: Option<f64>,
+    /// The highest mean FLIP error, from 0 to 1.
+    pub max_flip_mean: Option<f64>,
+}
+
+impl Tolerance {
+    /// Whether a pixel that is off by `levels` counts as wrong.
+    pub(super) fn is_wrong(&self, levels: f64) -> bool {
+        // A step of 1/255 is not exact in a float picture; this is less than one 16-bit step.
+        const ROUNDING: f64 = 1.0 + 3e-5;
+        !at_most(levels, self.max_levels.unwrap_or(0.0) * ROUNDING)
+    }
+
+    /// Whether two pictures of one size are close enough.
+    pub(super) fn allows(&self, found: &Comparison) -> bool {
+        if *self == Self::default() {
+            found.differing_pixels == 0
+        } else {
+            self.breaches(found).is_empty()
+        }
+    }
+
+    /// A sentence for each threshold that is set and does not hold.
+    pub(super) fn breaches(&self, found: &Comparison) -> Vec<String> {
+        let wrong = found.wrong_pixels;
+        let levels = self.max_levels.unwrap_or(0.0);
+        let no_budget = self.max_levels.is_some() && self.max_pixels_percent.is_none();
+        let mut breaches = Vec::new();
+        if let Some(most) = self.max_pixels.or(no_budget.then_some(0))
+            && wrong > most
+        {
+            breaches.push(format!("pixels off by over {levels} levels: {wrong}, allowed {most}"));
+        }
+        let percent = found.percent(wrong);
+        if let Some(most) = self.max_pixels_percent
+            && !at_most(percent, most)
+        {
+            breaches.push(format!(
+                "pixels off by over {levels} levels: {percent:.4}%, allowed {most}%"
+            ));
+        }
+        if let Some(least) = self.min_psnr_db
+            && !found.psnr_db.is_some_and(|psnr| at_most(least, psnr))
+        {
+            breaches.push(format!("PSNR must be at least {least} dB"));
+        }
+        if let Some(most) = self.max_flip_mean
+            && !found.flip_mean.is_some_and(|flip| at_most(flip, most))
+        {
+            breaches.push(format!("FLIP mean must be at most {most}"));
+        }
+        breaches
+    }
+}
+
+/// False if either is NaN, so that a senseless threshold passes nothing.
+fn at_most(value: f64, limit: f64) -> bool {
+    value <= limit
+}
