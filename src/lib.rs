@@ -38,7 +38,10 @@ pub use geometry::{
     Autotile, Bounds, Camera, Mesh, MeshBuilder, Path, TileMap, Topology, Track, Vertex, Winding,
     gamemaker, world_matrix,
 };
-pub use judge::{Case, Comparison, Judge, PIXEL_REVISION, Suite, TestOutcome, Tolerance, Verdict, check_golden, heat_map, write_junit};
+pub use judge::{
+    Case, Comparison, Judge, PIXEL_REVISION, Suite, TestOutcome, Tolerance, Verdict, check_golden,
+    heat_map, write_junit,
+};
 pub use lanes::{Floats, Ints, Mask, Select, Simd, Vec2s, Vec3s, Vec4s, Workers, math};
 #[doc(hidden)]
 pub use pipeline::Row as __Row;

@@ -50,7 +50,7 @@ impl Mask {
 
     #[inline(always)]
     pub(crate) fn from_bits(bits: u64) -> Self {
-        Self(each!(i => -((bits >> i & 1) as i32)))
+        Self(each!(i => -i32::from((bits >> (i & 32)) as u32 & 1 << (i % 32) != 0)))
     }
 
     /// One bit a lane, the first lowest.
@@ -103,9 +103,10 @@ macro_rules! comparisons {
         impl $crate::lanes::Select for $type {
             #[inline(always)]
             fn select(mask: Mask, if_true: Self, if_false: Self) -> Self {
+                // Written with `if`, this compiles to a choice of addresses and a slow gather.
+                let bits = bytemuck::cast::<_, i32>;
                 Self(each!(i => {
-                    let (yes, no) = (if_true.0[i], if_false.0[i]);
-                    if mask.0[i] < 0 { yes } else { no }
+                    bytemuck::cast(bits(if_true.0[i]) & mask.0[i] | bits(if_false.0[i]) & !mask.0[i])
                 }))
             }
         }

@@ -6,17 +6,26 @@
 //! as zero.
 
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E, PI};
+// A plain `if` may become a branch, and then the loop around it is not vectorized.
+use std::hint::select_unpredictable as select;
+
+/// A polynomial in `$x`, from its constant term up. A loop here would stop callers' loops from
+/// being vectorized.
+macro_rules! polynomial {
+    ($x:expr; $last:expr) => { $last };
+    ($x:expr; $first:expr, $($rest:expr),+) => { $first + $x * polynomial!($x; $($rest),+) };
+}
 
 /// The larger number; if one is NaN, the other.
 #[inline(always)]
 pub fn max(a: f32, b: f32) -> f32 {
-    if a > b || b.is_nan() { a } else { b }
+    select((a > b) | b.is_nan(), a, b)
 }
 
 /// The smaller number; if one is NaN, the other.
 #[inline(always)]
 pub fn min(a: f32, b: f32) -> f32 {
-    if a < b || b.is_nan() { a } else { b }
+    select((a < b) | b.is_nan(), a, b)
 }
 
 /// `x` held within 0..1; NaN gives 0.
@@ -36,11 +45,13 @@ pub fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
 #[inline(always)]
 pub fn exp2(x: f32) -> f32 {
     // At these two ends the scale below is 0 and infinity.
-    let x = x.clamp(-127.0, 128.0);
+    let x = select(x < -127.0, -127.0, x);
+    let x = select(x > 128.0, 128.0, x);
     let whole = x.floor();
     let scale = f32::from_bits((to_int(whole).wrapping_add(127) as u32) << 23);
-    let curve = [1.0, 0.693_151_3, 0.240_164_44, 0.055_799_913, 0.009_017_031, 0.001_867_13];
-    polynomial(x - whole, curve) * scale
+    let f = x - whole;
+    scale
+        * polynomial!(f; 1.0, 0.693_151_3, 0.240_164_44, 0.055_799_913, 0.009_017_031, 0.001_867_13)
 }
 
 /// The base-2 logarithm, within 2⁻²¹ relative, and exact for powers of two.
@@ -50,16 +61,16 @@ pub fn log2(x: f32) -> f32 {
     let exponent = (x.to_bits().wrapping_sub(FRAC_1_SQRT_2.to_bits()) as i32) >> 23;
     let m = f32::from_bits(x.to_bits().wrapping_sub((exponent << 23) as u32));
     let s = (m - 1.0) / (m + 1.0);
-    let log = exponent as f32 + s * polynomial(s * s, [2.885_390_5, 0.961_587_85, 0.595_798_3]);
-    let log = if x < f32::INFINITY { log } else { x };
-    let log = if x < f32::MIN_POSITIVE { f32::NEG_INFINITY } else { log };
-    if x < 0.0 { f32::NAN } else { log }
+    let log = exponent as f32 + s * polynomial!(s * s; 2.885_390_5, 0.961_587_85, 0.595_798_3);
+    let log = select(x < f32::INFINITY, log, x);
+    let log = select(x < f32::MIN_POSITIVE, f32::NEG_INFINITY, log);
+    select(x < 0.0, f32::NAN, log)
 }
 
 /// `x` to the power `y`, as `exp2(y · log2(x))`: NaN for a negative `x`, but 1 whenever `y` is 0.
 #[inline(always)]
 pub fn pow(x: f32, y: f32) -> f32 {
-    exp2(if y == 0.0 { 0.0 } else { y * log2(x) })
+    select(y == 0.0, 1.0, exp2(y * log2(x)))
 }
 
 /// e to the power `x`, as `exp2(x · log2(e))`.
@@ -95,23 +106,14 @@ pub fn tan(x: f32) -> f32 {
 /// The angle of the finite point `(x, y)` in radians, within 2⁻²¹ absolute.
 #[inline(always)]
 pub fn atan2(y: f32, x: f32) -> f32 {
-    const CURVE: [f32; 9] = [
-        1.0,
-        -0.333_331_53,
-        0.199_937_73,
-        -0.142_110_56,
-        0.106_660_046,
-        -0.075_522_14,
-        0.043_211_85,
-        -0.016_367_923,
-        0.002_920_691,
-    ];
     let steep = y.abs() > x.abs();
-    let (rise, run) = if steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
-    let slope = if run == 0.0 { rise } else { rise / run };
-    let angle = slope * polynomial(slope * slope, CURVE);
-    let angle = if steep { FRAC_PI_2 - angle } else { angle };
-    (if x < 0.0 { PI - angle } else { angle }).copysign(y)
+    let (rise, run) = (select(steep, x, y).abs(), select(steep, y, x).abs());
+    let slope = select(run == 0.0, rise, rise / run);
+    let angle = slope
+        * polynomial!(slope * slope; 1.0, -0.333_331_53, 0.199_937_73, -0.142_110_56, 0.106_660_046,
+            -0.075_522_14, 0.043_211_85, -0.016_367_923, 0.002_920_691);
+    let angle = select(steep, FRAC_PI_2 - angle, angle);
+    select(x < 0.0, PI - angle, angle).copysign(y)
 }
 
 /// The arcsine in radians, within 2⁻²¹ absolute.
@@ -128,30 +130,19 @@ pub fn acos(x: f32) -> f32 {
 
 /// The nearest integer, ties to even, for magnitudes below 2²². Unlike `as`, it vectorizes.
 #[inline(always)]
-pub(crate) fn to_int(x: f32) -> i32 {
+fn to_int(x: f32) -> i32 {
     // Adding 1.5·2²³ leaves the integer in the low bits of the mantissa.
     const SHIFT: f32 = 12_582_912.0;
     (x + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i32
 }
 
 #[inline(always)]
-fn polynomial<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
-    let mut sum = coefficients[N - 1];
-    for power in 2..=N {
-        sum = sum * x + coefficients[N - power];
-    }
-    sum
-}
-
-#[inline(always)]
 fn sin_of_turns(turns: f64) -> f32 {
     let turns = turns - turns.round_ties_even();
-    let folded = if turns.abs() > 0.25 { 0.5f64.copysign(turns) - turns } else { turns };
+    let folded = select(turns.abs() > 0.25, 0.5f64.copysign(turns) - turns, turns);
     let x = folded * std::f64::consts::TAU;
-    // Taylor's series to the 13th power, from the inside out.
-    let mut sum = 1.0;
-    for divisor in [12.0 * 13.0, 10.0 * 11.0, 8.0 * 9.0, 6.0 * 7.0, 4.0 * 5.0, 2.0 * 3.0] {
-        sum = 1.0 - sum * (x * x) * (1.0 / divisor);
-    }
-    (x * sum) as f32
+    // Taylor's series, to the 13th power.
+    let series = polynomial!(x * x; 1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0,
+        -1.0 / 39_916_800.0, 1.0 / 6_227_020_800.0);
+    (x * series) as f32
 }

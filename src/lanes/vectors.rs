@@ -244,11 +244,6 @@ impl Vec4s {
     }
 
     #[inline(always)]
-    pub(crate) fn from_channels([x, y, z, w]: [[f32; super::LANES]; 4]) -> Self {
-        Self::new(Floats(x), Floats(y), Floats(z), Floats(w))
-    }
-
-    #[inline(always)]
     pub(crate) fn channels(&self) -> [&Floats; 4] {
         [&self.x, &self.y, &self.z, &self.w]
     }

@@ -23,10 +23,11 @@ impl Patch<'_> {
     }
 }
 
-/// The lanes of a batch, up to `end`, that belong to one primitive.
+/// The lanes of a batch, from `start` up to `end`, that belong to one primitive.
 pub(super) struct Run<'a> {
     pub chunk: &'a Chunk<'a>,
     pub primitive: &'a Primitive,
+    pub start: usize,
     pub end: usize,
 }
 
@@ -59,11 +60,22 @@ impl<'a> Batch<'a> {
         (self.samples, self.block, self.length) = (Samples::default(), None, 0);
     }
 
+    /// The lanes that show a front.
+    pub fn front(&self) -> u64 {
+        let fronts = self.runs.iter().filter(|run| run.primitive.is_front);
+        fronts.fold(0, |lanes, run| lanes | !0 >> (LANES - (run.end - run.start)) << run.start)
+    }
+
     /// Becomes the whole of a patch's block.
     #[inline(always)]
     pub fn set_block(&mut self, patch: &Patch<'a>) {
         self.runs.clear();
-        self.runs.push(Run { chunk: patch.chunk, primitive: patch.primitive, end: LANES });
+        self.runs.push(Run {
+            chunk: patch.chunk,
+            primitive: patch.primitive,
+            start: 0,
+            end: LANES,
+        });
         self.pixels = each!(lane => (patch.block * LANES + lane) as u16);
         (self.samples, self.block, self.length) = (patch.samples, Some(patch.block), LANES);
     }
@@ -83,7 +95,7 @@ impl<'a> Batch<'a> {
         }
         match self.runs.last_mut() {
             Some(run) if std::ptr::eq(run.primitive, patch.primitive) => run.end = end,
-            _ => self.runs.push(Run { chunk: patch.chunk, primitive: patch.primitive, end }),
+            _ => self.runs.push(Run { chunk: patch.chunk, primitive: patch.primitive, start, end }),
         }
         self.length = end;
         rest
@@ -91,8 +103,8 @@ impl<'a> Batch<'a> {
 
     /// The samples to draw, as patches again.
     pub fn unpack(&self) -> Vec<Patch<'a>> {
-        let (mut patches, mut start) = (Vec::<Patch>::new(), 0);
-        for &Run { chunk, primitive, end } in &self.runs {
+        let mut patches = Vec::new();
+        for &Run { chunk, primitive, mut start, end } in &self.runs {
             if let Some(block) = self.block {
                 return vec![Patch { chunk, primitive, block, samples: self.samples }];
             }

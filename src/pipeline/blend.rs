@@ -1,8 +1,9 @@
 //! Blending: how a fragment's colour (the source) combines with the target's (the destination).
 
+use fearless_simd::{f32x16, prelude::*};
 use serde::Deserialize;
 
-use crate::lanes::{Floats, Vec4s};
+use crate::lanes::{Colors, channels};
 
 /// What a colour is multiplied by. For alpha, the colour factors mean the alpha channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -102,55 +103,55 @@ impl Blend {
     }
 
     #[inline(always)]
-    pub(super) fn apply(self, source: &Vec4s, destination: &Vec4s) -> Vec4s {
-        let colors = Colors { source: source.channels(), destination: destination.channels() };
-        Vec4s::new(
-            colors.blend(self.color, 0),
-            colors.blend(self.color, 1),
-            colors.blend(self.color, 2),
-            colors.blend(self.alpha, ALPHA),
-        )
+    pub(super) fn apply<S: Simd>(self, source: Colors<S>, destination: Colors<S>) -> Colors<S> {
+        let sides = Sides { source, destination };
+        let (color, alpha) = (sides.blend(self.color), sides.blend(self.alpha));
+        [color[0], color[1], color[2], alpha[ALPHA]]
     }
 }
 
 const ALPHA: usize = 3;
 
-struct Colors<'a> {
-    source: [&'a Floats; 4],
-    destination: [&'a Floats; 4],
+struct Sides<S: Simd> {
+    source: Colors<S>,
+    destination: Colors<S>,
 }
 
-impl Colors<'_> {
+impl<S: Simd> Sides<S> {
     #[inline(always)]
-    fn blend(&self, equation: Equation, channel: usize) -> Floats {
-        let (source, destination) = (self.source[channel], self.destination[channel]);
-        let source_part = self.scale(source, equation.source, channel);
-        let destination_part = self.scale(destination, equation.destination, channel);
+    fn blend(&self, equation: Equation) -> Colors<S> {
+        let (s, d) = (self.source, self.destination);
+        let (new, old) = (self.scale(s, equation.source), self.scale(d, equation.destination));
         match equation.op {
-            BlendOp::Add => source_part + destination_part,
-            BlendOp::Subtract => source_part - destination_part,
-            BlendOp::ReverseSubtract => destination_part - source_part,
-            BlendOp::Min => source.min(*destination),
-            BlendOp::Max => source.max(*destination),
+            BlendOp::Add => channels!(c => new[c] + old[c]),
+            BlendOp::Subtract => channels!(c => new[c] - old[c]),
+            BlendOp::ReverseSubtract => channels!(c => old[c] - new[c]),
+            BlendOp::Min => channels!(c => s[c].simd_lt(d[c]).select(s[c], d[c])),
+            BlendOp::Max => channels!(c => s[c].simd_gt(d[c]).select(s[c], d[c])),
         }
     }
 
     #[inline(always)]
-    fn scale(&self, &value: &Floats, factor: Factor, channel: usize) -> Floats {
-        let Self { source, destination } = self;
-        match factor {
-            Factor::Zero => Floats::splat(0.0),
-            Factor::One => value,
-            Factor::SrcColor => value * *source[channel],
-            Factor::InvSrcColor => value * (1.0 - *source[channel]),
-            Factor::SrcAlpha => value * *source[ALPHA],
-            Factor::InvSrcAlpha => value * (1.0 - *source[ALPHA]),
-            Factor::DestColor => value * *destination[channel],
-            Factor::InvDestColor => value * (1.0 - *destination[channel]),
-            Factor::DestAlpha => value * *destination[ALPHA],
-            Factor::InvDestAlpha => value * (1.0 - *destination[ALPHA]),
-            Factor::SrcAlphaSat if channel == ALPHA => value,
-            Factor::SrcAlphaSat => value * source[ALPHA].min(1.0 - *destination[ALPHA]),
-        }
+    fn scale(&self, color: Colors<S>, factor: Factor) -> Colors<S> {
+        let (s, d) = (self.source, self.destination);
+        let one = f32x16::splat(s[0].simd, 1.0);
+        let factors = match factor {
+            Factor::Zero => return [one - one; 4],
+            Factor::One => return color,
+            Factor::SrcColor => s,
+            Factor::InvSrcColor => channels!(c => one - s[c]),
+            Factor::SrcAlpha => [s[ALPHA]; 4],
+            Factor::InvSrcAlpha => [one - s[ALPHA]; 4],
+            Factor::DestColor => d,
+            Factor::InvDestColor => channels!(c => one - d[c]),
+            Factor::DestAlpha => [d[ALPHA]; 4],
+            Factor::InvDestAlpha => [one - d[ALPHA]; 4],
+            Factor::SrcAlphaSat => {
+                let room = one - d[ALPHA];
+                let least = s[ALPHA].simd_lt(room).select(s[ALPHA], room);
+                [least, least, least, one]
+            }
+        };
+        channels!(c => color[c] * factors[c])
     }
 }

@@ -1,7 +1,10 @@
 //! How pixels are numbered. A tile is 8×8 blocks in rows; a block is 4×4 quads in rows; a quad is
-//! 2×2 pixels in rows. So a block has one lane a pixel, and a `u64` holds one bit for each.
+//! 2×2 pixels in rows. So a block has one lane a pixel, and a `u64` holds one bit for each. A strip
+//! is two of its rows.
 
 use std::ops::{BitAnd, BitOr, Not};
+
+use fearless_simd::{prelude::*, u32x16};
 
 use crate::lanes::{LANES, each};
 
@@ -12,15 +15,24 @@ pub(super) const BLOCK: i32 = 8;
 /// Blocks in a tile.
 pub(super) const BLOCKS: usize = 64;
 
-/// Lanes in two rows of a block: the width that the stages work at.
-pub(super) const STRIP: usize = 16;
-
 pub(super) const MOST_SAMPLES: usize = 8;
 
 /// One value for each pixel of a block.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct Block<T>(pub [T; LANES]);
+
+impl Block<u32> {
+    #[inline(always)]
+    pub fn strip<S: Simd>(&self, simd: S, strip: usize) -> u32x16<S> {
+        u32x16::load_array_ref(simd, &self.0.as_chunks().0[strip])
+    }
+
+    #[inline(always)]
+    pub fn set_strip<S: Simd>(&mut self, strip: usize, words: u32x16<S>) {
+        words.store_array(&mut self.0.as_chunks_mut().0[strip]);
+    }
+}
 
 /// The column and row in its tile of pixel `block * 64 + lane`.
 #[inline(always)]

@@ -3,11 +3,11 @@
 use fearless_simd::{i32x16, prelude::*};
 use glam::{I64Vec2, IVec2};
 
-use super::blocks::{BLOCK, STRIP, Samples, TILE, lanes_between, pixel_at, place};
+use super::blocks::{BLOCK, Samples, TILE, lanes_between, pixel_at, place};
 use super::setup::{Primitive, double_area, major_axis};
 use super::target::Layout;
 use super::viewport::{Area, SUBPIXEL_BITS, SUBPIXELS};
-use crate::lanes::{LANES, each};
+use crate::lanes::{LANES, STRIP, STRIPS, each};
 
 /// A half plane: the points where `slope · point + offset ≥ 0`.
 #[derive(Clone, Copy, Default)]
@@ -126,7 +126,7 @@ impl<S: Simd> Coverage<S> {
             *value += (edge.at(first_sample) >> SUBPIXEL_BITS).clamp(-1 << 30, 1 << 30) as i32;
         }
         let mut outside = 0;
-        for strip in 0..LANES / STRIP {
+        for strip in 0..STRIPS {
             let signs = (values[0] | values[1] | values[2]).simd_lt(i32x16::splat(simd, 0));
             outside |= signs.to_bitmask() << (strip * STRIP);
             for (value, edge) in values.iter_mut().zip(&self.edges.0) {

@@ -4,13 +4,13 @@ use fearless_simd::{f32x16, f64x8, mask32x16, prelude::*};
 use glam::IVec2;
 
 use super::Compare;
-use super::blocks::{BLOCKS, Block, STRIP, Samples, pixel_at, place};
+use super::blocks::{BLOCKS, Block, Samples, pixel_at, place};
 use super::draw::Draw;
 use super::plane::{Basis, Plane};
 use super::setup::Primitive;
 use super::target::Layout;
 use super::viewport::SUBPIXELS;
-use crate::lanes::{LANES, each};
+use crate::lanes::{LANES, STRIP, STRIPS, each, up_to};
 
 /// A primitive's depth anywhere on the screen.
 pub(super) struct Depth {
@@ -42,14 +42,14 @@ impl Depth {
             let stored = plane[block].0.as_chunks_mut::<STRIP>().0;
             let depths = self.in_block(simd, corner * SUBPIXELS + IVec2::from(offset));
             let (mut less, mut greater) = (0, 0);
-            for strip in 0..LANES / STRIP {
+            for strip in 0..STRIPS {
                 let stored = f32x16::load_array_ref(simd, &stored[strip]);
                 less |= depths[strip].simd_lt(stored).to_bitmask() << (strip * STRIP);
                 greater |= depths[strip].simd_gt(stored).to_bitmask() << (strip * STRIP);
             }
             *lanes &= compare.passing(less, greater);
             if write {
-                for strip in 0..LANES / STRIP {
+                for strip in 0..STRIPS {
                     let passed = mask32x16::from_bitmask(simd, *lanes >> (strip * STRIP));
                     let old = f32x16::load_array_ref(simd, &stored[strip]);
                     passed.select(depths[strip], old).store_array(&mut stored[strip]);
@@ -60,24 +60,17 @@ impl Depth {
 
     /// The depth of one sample of each lane of a block, given where the first lane's is.
     #[inline(always)]
-    fn in_block<S: Simd>(&self, simd: S, first_sample: IVec2) -> [f32x16<S>; LANES / STRIP] {
+    fn in_block<S: Simd>(&self, simd: S, first_sample: IVec2) -> [f32x16<S>; STRIPS] {
         let start = (first_sample - self.origin).as_dvec2();
         let steps = |pixels: i32| f64::from(pixels * SUBPIXELS);
         let left = f64x8::load_array(simd, each!(lane => steps(place(lane)[0]))) + start.x;
         let right = left + steps(4);
         let mut y = f64x8::load_array(simd, each!(lane => steps(place(lane)[1]))) + start.y;
-        let mut depths = [f32x16::splat(simd, 0.0); LANES / STRIP];
+        let mut depths = [f32x16::splat(simd, 0.0); STRIPS];
         for depth in &mut depths {
-            *depth = in_range(self.plane.at(left, y).narrow(self.plane.at(right, y)));
+            *depth = up_to(self.plane.at(left, y).narrow(self.plane.at(right, y)), 1.0);
             y += steps(2);
         }
         depths
     }
-}
-
-/// Holds depths, which are never NaN, within 0..1. Adding 0 removes the sign of a zero, on which
-/// instruction sets' `max` disagree.
-#[inline(always)]
-pub(super) fn in_range<S: Simd>(depth: f32x16<S>) -> f32x16<S> {
-    (depth + 0.0).max(0.0).min(1.0)
 }

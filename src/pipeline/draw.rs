@@ -26,7 +26,7 @@ pub(super) struct Draw<'a> {
 pub(super) trait Closures {
     fn positions(&self, vertices: &[u32]) -> Vec<Vec4>;
     fn varyings(&self, vertices: &[u32]) -> Vec<f32>;
-    fn shade(&self, inputs: &Inputs) -> Outputs;
+    fn shade(&self, inputs: &Inputs, outputs: &mut Outputs);
     fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying>;
 }
 
@@ -36,7 +36,7 @@ impl<'a> Draw<'a> {
         Primitives { vertices, indices, topology }: Primitives<'a, T>,
         state: State,
         vertex: impl Fn(&T) -> (Vec4, V) + Send + Sync + 'a,
-        shade: impl Fn(&Inputs) -> Outputs + Send + Sync + 'a,
+        shade: impl Fn(&Inputs, &mut Outputs) + Send + Sync + 'a,
     ) -> Self {
         const { assert!(V::WORDS <= limits::VARYING_WORDS, "varyings hold at most 128 numbers") };
         Self {
@@ -59,13 +59,13 @@ impl<'a> Draw<'a> {
     #[inline(always)]
     pub fn shade(&self, inputs: &Inputs, outputs: &mut Outputs) -> Result<()> {
         took_derivative();
-        *outputs = self.closures.shade(inputs);
+        self.closures.shade(inputs, outputs);
         if took_derivative() && !self.state.derivatives {
             return Err(self
                 .error("takes derivatives, but its state says that it does not")
                 .help("leave `State::derivatives` on; trilinear sampling needs it too"));
         }
-        if outputs.discarded & inputs.live != 0 && !self.state.discards {
+        if outputs.discarded != 0 && !self.state.discards {
             return Err(self
                 .error("discards fragments, but its state does not say so")
                 .help("draw it with `state.discards(true)`"));
@@ -94,7 +94,7 @@ impl<T, V, VertexFn, ShadeFn> Closures for Typed<'_, T, VertexFn, ShadeFn>
 where
     V: Varyings,
     VertexFn: Fn(&T) -> (Vec4, V),
-    ShadeFn: Fn(&Inputs) -> Outputs,
+    ShadeFn: Fn(&Inputs, &mut Outputs),
 {
     fn positions(&self, vertices: &[u32]) -> Vec<Vec4> {
         vertices.iter().map(|&vertex| (self.vertex)(&self.vertices[vertex as usize]).0).collect()
@@ -108,8 +108,8 @@ where
         words
     }
 
-    fn shade(&self, inputs: &Inputs) -> Outputs {
-        (self.shade)(inputs)
+    fn shade(&self, inputs: &Inputs, outputs: &mut Outputs) {
+        (self.shade)(inputs, outputs);
     }
 
     fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying> {

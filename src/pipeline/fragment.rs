@@ -1,13 +1,13 @@
 //! What a fragment closure is given: a batch of fragments, or one pixel.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Deref;
 
 use glam::Vec4;
 
 use super::Varyings;
-use super::interpolate::Inputs;
-use crate::lanes::{LANES, Mask, Vec4s, note_derivative, ones};
+use super::interpolate::{Inputs, Row};
+use crate::lanes::{Mask, Vec4s, note_derivative, ones};
 
 /// What a fragment closure made of a batch.
 pub(super) struct Outputs {
@@ -20,7 +20,7 @@ pub(super) struct Outputs {
 /// one, and `**f` all of them.
 pub struct Fragment<'a, V: Varyings> {
     varyings: V::Lanes,
-    inputs: &'a Inputs,
+    inputs: &'a Inputs<'a>,
     discarded: Cell<u64>,
 }
 
@@ -28,13 +28,13 @@ impl<V: Varyings> Fragment<'_, V> {
     /// The pixel's centre from the target's top-left corner, its depth, and 1 / w.
     #[inline(always)]
     pub fn position(&self) -> Vec4s {
-        Vec4::widen(&self.inputs.position)
+        Vec4::widen(&self.inputs.places())
     }
 
     /// Whether the primitive shows its front. Lines and points always do.
     #[inline(always)]
     pub fn is_front(&self) -> Mask {
-        Mask::from_bits(self.inputs.front)
+        Mask::from_bits(self.inputs.batch.front())
     }
 
     /// Drops the fragments where `mask` is true. The draw's [`State`](crate::State) must have
@@ -45,10 +45,15 @@ impl<V: Varyings> Fragment<'_, V> {
     }
 
     #[inline(always)]
-    pub(super) fn shade(inputs: &Inputs, closure: &impl Fn(&Fragment<V>) -> Vec4s) -> Outputs {
+    pub(super) fn shade(
+        inputs: &Inputs,
+        outputs: &mut Outputs,
+        closure: &impl Fn(&Fragment<V>) -> Vec4s,
+    ) {
         let varyings = V::widen(&inputs.varyings[..V::WORDS]);
         let fragment = Fragment { varyings, inputs, discarded: Cell::new(0) };
-        Outputs { color: (*closure)(&fragment), discarded: fragment.discarded.get() }
+        outputs.color = (*closure)(&fragment);
+        outputs.discarded = fragment.discarded.get();
     }
 }
 
@@ -64,7 +69,8 @@ impl<V: Varyings> Deref for Fragment<'_, V> {
 /// One fragment, for closures written in plain glam. It dereferences to its varyings.
 pub struct Pixel<'a, V> {
     varyings: V,
-    inputs: &'a Inputs,
+    inputs: &'a Inputs<'a>,
+    places: &'a OnceCell<[Row; 6]>,
     lane: usize,
     discarded: Cell<bool>,
 }
@@ -72,12 +78,13 @@ pub struct Pixel<'a, V> {
 impl<V: Varyings> Pixel<'_, V> {
     /// The pixel's centre from the target's top-left corner, its depth, and 1 / w.
     pub fn position(&self) -> Vec4 {
-        Vec4::from_array(self.inputs.position.each_ref().map(|row| row.lane(self.lane)))
+        let places = self.places.get_or_init(|| self.inputs.places());
+        Vec4::from_array(std::array::from_fn(|axis| places[axis].lane(self.lane)))
     }
 
     /// Whether the primitive shows its front. Lines and points always do.
     pub fn is_front(&self) -> bool {
-        self.inputs.front >> self.lane & 1 == 1
+        self.inputs.batch.front() >> self.lane & 1 == 1
     }
 
     /// Drops the fragment. The draw's [`State`](crate::State) must have `discards` set.
@@ -103,16 +110,20 @@ impl<V: Varyings> Pixel<'_, V> {
         })
     }
 
-    pub(super) fn shade(inputs: &Inputs, closure: &impl Fn(&Pixel<V>) -> Vec4) -> Outputs {
-        let (mut color, mut discarded) = ([[0.0; LANES]; 4], 0);
-        for lane in ones(inputs.live) {
+    pub(super) fn shade(
+        inputs: &Inputs,
+        outputs: &mut Outputs,
+        closure: &impl Fn(&Pixel<V>) -> Vec4,
+    ) {
+        let Outputs { color: Vec4s { x, y, z, w }, discarded } = outputs;
+        *discarded = 0;
+        let places = &OnceCell::new();
+        for lane in ones(inputs.batch.samples.lanes()) {
             let varyings = inputs.load(|_, row| row.lane(lane));
-            let pixel = Pixel { varyings, inputs, lane, discarded: Cell::new(false) };
-            [color[0][lane], color[1][lane], color[2][lane], color[3][lane]] =
-                closure(&pixel).into();
-            discarded |= u64::from(pixel.discarded.get()) << lane;
+            let pixel = Pixel { varyings, inputs, places, lane, discarded: Cell::new(false) };
+            [x.0[lane], y.0[lane], z.0[lane], w.0[lane]] = closure(&pixel).into();
+            *discarded |= u64::from(pixel.discarded.get()) << lane;
         }
-        Outputs { color: Vec4s::from_channels(color), discarded }
     }
 }
 

@@ -1,15 +1,15 @@
-//! Interpolation: the position and varyings at the centre of each fragment of a batch.
+//! Interpolation: the varyings and position at the centre of each fragment of a batch.
 
-use fearless_simd::{dispatch, f32x16, prelude::*};
+use fearless_simd::{dispatch, f32x16, f64x8, prelude::*};
 use glam::IVec2;
 
 use super::Varyings;
 use super::batch::{Batch, Run};
-use super::blocks::{STRIP, place};
-use super::depth::in_range;
+use super::blocks::place;
 use super::plane::{Basis, Plane};
+use super::setup::Primitive;
 use super::viewport::SUBPIXELS;
-use crate::lanes::{Floats, LANES, each, level};
+use crate::lanes::{Floats, LANES, STRIP, STRIPS, each, level, up_to};
 use crate::limits;
 
 /// One number for each lane, and room after them. Runs are written a whole strip at a time, each
@@ -32,29 +32,19 @@ impl Row {
     }
 
     #[inline(always)]
-    fn strip(&mut self, first_lane: usize) -> &mut [f32] {
-        &mut self.0[first_lane..first_lane + STRIP]
+    fn set_strip<S: Simd>(&mut self, first_lane: usize, values: f32x16<S>) {
+        values.store_slice(&mut self.0[first_lane % LANES..][..STRIP]);
     }
 }
 
 /// What a fragment closure is given.
-pub(super) struct Inputs {
-    /// x, y, depth and 1 / w.
-    pub position: [Row; 4],
-    /// The shares of the second and third vertices.
-    pub weights: [Row; 2],
-    pub varyings: Vec<Row>,
-    /// A bit for each lane that shows a front, and for each that has a sample to draw.
-    pub front: u64,
-    pub live: u64,
+pub(super) struct Inputs<'a> {
+    pub batch: &'a Batch<'a>,
+    pub varyings: &'a [Row],
+    centres: &'a Centres,
 }
 
-impl Inputs {
-    pub fn new() -> Self {
-        let (position, weights) = ([Row::ZERO; 4], [Row::ZERO; 2]);
-        Self { position, weights, varyings: Vec::new(), front: 0, live: 0 }
-    }
-
+impl Inputs<'_> {
     /// One set of varyings, from the number that `pick` makes of each word's row.
     #[inline(always)]
     pub fn load<V: Varyings>(&self, pick: impl Fn(usize, &Row) -> f32) -> V {
@@ -65,112 +55,194 @@ impl Inputs {
         V::load(&words)
     }
 
-    /// Fills the rows for a padded batch of the tile at `origin`.
+    /// x, y, depth, 1 / w, and the shares of the second and third vertices. Few closures ask.
     #[inline(never)]
-    pub fn interpolate(&mut self, batch: &Batch, origin: IVec2) {
+    pub fn places(&self) -> [Row; 6] {
+        let mut rows = [Row::ZERO; 6];
+        rows[..2].copy_from_slice(&self.centres.0);
+        dispatch!(level(), simd => for run in &self.batch.runs {
+            let (planes, basis) = (Planes::of(run), Basis::of(run.primitive));
+            let depth = basis.depth(run.primitive, run.chunk.draw);
+            for first_lane in (run.start..run.end).step_by(STRIP) {
+                let at = self.centres.strip(simd, first_lane, basis.origin);
+                let [second, third] = planes.weights(at);
+                let values = [up_to(at.on(&depth), 1.0), at.on(&planes.inverse_w), second, third];
+                rows[2..].iter_mut().zip(values).for_each(|(row, values)| row.set_strip(first_lane, values));
+            }
+        });
+        rows
+    }
+}
+
+/// Fills rows for one batch after another.
+pub(super) struct Interpolator<'a> {
+    centres: Centres,
+    varyings: Vec<Row>,
+    /// The primitive that had the last batch to itself, and its words that are not constant.
+    last: Option<(&'a Primitive, Planes)>,
+    changing: Vec<(usize, Slopes)>,
+}
+
+impl<'a> Interpolator<'a> {
+    pub fn new() -> Self {
+        Self {
+            centres: Centres([Row::ZERO; 2]),
+            varyings: Vec::new(),
+            last: None,
+            changing: Vec::new(),
+        }
+    }
+
+    /// The inputs for a padded batch of the tile at `origin`.
+    #[inline(never)]
+    pub fn run<'b>(&'b mut self, batch: &'b Batch<'a>, origin: IVec2) -> Inputs<'b> {
         let words = batch.runs[0].chunk.draw.words;
         if self.varyings.len() < words {
             self.varyings.resize(words, Row::ZERO);
         }
-        (self.front, self.live) = (0, batch.samples.lanes());
-        dispatch!(level(), simd => self.fill(simd, batch, origin));
+        dispatch!(level(), simd => {
+            self.centres.find(batch, origin);
+            match &batch.runs[..] {
+                [only] => self.fill_batch(simd, only),
+                runs => self.fill_runs(simd, runs),
+            }
+        });
+        Inputs { batch, varyings: &self.varyings, centres: &self.centres }
     }
 
+    /// A large triangle has many batches in a row, and its set-up and constants serve them all.
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, simd: S, batch: &Batch, origin: IVec2) {
-        for (lane, &pixel) in batch.pixels.iter().enumerate() {
-            let [x, y] = place(pixel.into());
-            self.position[0].0[lane] = (origin.x + x) as f32 + 0.5;
-            self.position[1].0[lane] = (origin.y + y) as f32 + 0.5;
-        }
-        let mut start = 0;
-        for run in &batch.runs {
-            let planes = Planes::of(run);
-            if batch.runs.len() == 1 {
-                self.fill_strips::<S, { LANES / STRIP }>(simd, run, &planes, 0);
-            } else {
-                for first_lane in (start..run.end).step_by(STRIP) {
-                    self.fill_strips::<S, 1>(simd, run, &planes, first_lane);
+    fn fill_batch<S: Simd>(&mut self, simd: S, run: &Run<'a>) {
+        if !self.last.as_ref().is_some_and(|(last, _)| std::ptr::eq(*last, run.primitive)) {
+            self.last = None;
+            self.changing.clear();
+            for (word, (row, slopes)) in self.varyings.iter_mut().zip(Slopes::of(run)).enumerate() {
+                if slopes.is_constant {
+                    row.0[..LANES].fill(slopes.first);
+                } else {
+                    self.changing.push((word, slopes));
                 }
             }
-            let from_here = !0 << start;
-            self.front =
-                self.front & !from_here | if run.primitive.is_front { from_here } else { 0 };
-            start = run.end;
         }
-    }
-
-    #[inline(always)]
-    fn fill_strips<S: Simd, const STRIPS: usize>(
-        &mut self,
-        simd: S,
-        run: &Run,
-        planes: &Planes,
-        first_lane: usize,
-    ) {
-        let first_lane = first_lane % LANES;
+        let (_, planes) = self.last.get_or_insert_with(|| (run.primitive, Planes::of(run)));
         let mut weights = [[f32x16::splat(simd, 0.0); 2]; STRIPS];
         for (strip, weights) in weights.iter_mut().enumerate() {
-            *weights = self.fill_position(simd, planes, first_lane + strip * STRIP);
+            *weights = planes.weights(self.centres.strip(simd, strip * STRIP, planes.origin));
         }
-        let draw = run.chunk.draw;
-        let [a, b, c] = run.primitive.source.vertices.map(|slot| slot as usize * draw.words);
-        let vertex = |start: usize| &run.chunk.varyings[start..start + draw.words];
-        let values = vertex(a).iter().zip(vertex(b)).zip(vertex(c));
-        for (word, (row, ((&a, &b), &c))) in self.varyings.iter_mut().zip(values).enumerate() {
-            let is_constant = a.to_bits() == b.to_bits() && a.to_bits() == c.to_bits();
-            let is_flat = draw.flat >> word & 1 == 1;
-            for (strip, &[second, third]) in weights.iter().enumerate() {
-                let value = if is_constant || is_flat {
-                    f32x16::splat(simd, a)
-                } else {
-                    second * (b - a) + third * (c - a) + a
-                };
-                value.store_slice(row.strip(first_lane + strip * STRIP));
+        for &(word, slopes) in &self.changing {
+            let row = &mut self.varyings[word];
+            for (strip, &weights) in weights.iter().enumerate() {
+                row.set_strip(strip * STRIP, slopes.at(weights));
             }
         }
     }
 
-    /// Fills one strip of depth, 1 / w and the weights, and returns the weights.
     #[inline(always)]
-    fn fill_position<S: Simd>(&mut self, simd: S, planes: &Planes, at: usize) -> [f32x16<S>; 2] {
-        let origin = planes.origin.as_dvec2();
-        let x = (f32x16::from_slice(simd, self.position[0].strip(at)) * SUBPIXELS as f32).widen();
-        let y = (f32x16::from_slice(simd, self.position[1].strip(at)) * SUBPIXELS as f32).widen();
-        let (low, high) = ((x.0 - origin.x, y.0 - origin.y), (x.1 - origin.x, y.1 - origin.y));
-        let mut values = [f32x16::splat(simd, 0.0); 4];
-        for (value, plane) in values.iter_mut().zip(&planes.planes) {
-            *value = plane.at(low.0, low.1).narrow(plane.at(high.0, high.1));
+    fn fill_runs<S: Simd>(&mut self, simd: S, runs: &[Run]) {
+        self.last = None;
+        for run in runs {
+            let (planes, mut first_lane) = (Planes::of(run), run.start);
+            while first_lane < run.end {
+                let weights = planes.weights(self.centres.strip(simd, first_lane, planes.origin));
+                for (row, slopes) in self.varyings.iter_mut().zip(Slopes::of(run)) {
+                    if slopes.is_constant {
+                        row.set_strip(first_lane, f32x16::splat(simd, slopes.first));
+                    } else {
+                        row.set_strip(first_lane, slopes.at(weights));
+                    }
+                }
+                first_lane += STRIP;
+            }
         }
-        let [depth, inverse_w, second, third] = values;
-        let w = f32x16::splat(simd, 1.0) / inverse_w;
-        let weights = [second * w, third * w];
-        in_range(depth).store_slice(self.position[2].strip(at));
-        inverse_w.store_slice(self.position[3].strip(at));
-        weights[0].store_slice(self.weights[0].strip(at));
-        weights[1].store_slice(self.weights[1].strip(at));
-        weights
     }
 }
 
-/// Depth, 1 / w, and the two weights over w: the four values that are linear on the screen.
+/// One word of a primitive's varyings: its value at the first vertex, and the changes to the others.
+#[derive(Clone, Copy)]
+struct Slopes {
+    first: f32,
+    changes: [f32; 2],
+    is_constant: bool,
+}
+
+impl Slopes {
+    #[inline(always)]
+    fn of<'a>(&Run { chunk, primitive, .. }: &Run<'a>) -> impl Iterator<Item = Self> + use<'a> {
+        let (words, mut flat) = (chunk.draw.words, chunk.draw.flat);
+        let [a, b, c] =
+            primitive.source.vertices.map(|slot| &chunk.varyings[slot as usize * words..][..words]);
+        a.iter().zip(b).zip(c).map(move |((&a, &b), &c)| {
+            let differing = (a.to_bits() ^ b.to_bits()) | (a.to_bits() ^ c.to_bits());
+            let is_constant = (differing == 0) | (flat & 1 == 1);
+            flat >>= 1;
+            Self { first: a, changes: [b - a, c - a], is_constant }
+        })
+    }
+
+    #[inline(always)]
+    fn at<S: Simd>(self, [second, third]: [f32x16<S>; 2]) -> f32x16<S> {
+        second * self.changes[0] + third * self.changes[1] + self.first
+    }
+}
+
+/// The x and y of each lane's centre, in pixels.
+struct Centres([Row; 2]);
+
+impl Centres {
+    #[inline(always)]
+    fn find(&mut self, batch: &Batch, origin: IVec2) {
+        for (lane, &pixel) in batch.pixels.iter().enumerate() {
+            let [x, y] = place(pixel.into());
+            self.0[0].0[lane] = (origin.x + x) as f32 + 0.5;
+            self.0[1].0[lane] = (origin.y + y) as f32 + 0.5;
+        }
+    }
+
+    #[inline(always)]
+    fn strip<S: Simd>(&self, simd: S, first_lane: usize, origin: IVec2) -> Offsets<S> {
+        let x = f32x16::from_slice(simd, &self.0[0].0[first_lane % LANES..][..STRIP]);
+        let y = f32x16::from_slice(simd, &self.0[1].0[first_lane % LANES..][..STRIP]);
+        let (x, y, origin) =
+            ((x * SUBPIXELS as f32).widen(), (y * SUBPIXELS as f32).widen(), origin.as_dvec2());
+        Offsets([[x.0 - origin.x, y.0 - origin.y], [x.1 - origin.x, y.1 - origin.y]])
+    }
+}
+
+/// The steps along x and y from a primitive's origin to the two halves of a strip.
+#[derive(Clone, Copy)]
+struct Offsets<S: Simd>([[f64x8<S>; 2]; 2]);
+
+impl<S: Simd> Offsets<S> {
+    #[inline(always)]
+    fn on(self, plane: &Plane) -> f32x16<S> {
+        let [low, high] = self.0;
+        plane.at(low[0], low[1]).narrow(plane.at(high[0], high[1]))
+    }
+}
+
+/// 1 / w, and the shares of the second and third vertices over w, are linear on the screen.
 struct Planes {
-    planes: [Plane; 4],
+    inverse_w: Plane,
+    shares: [Plane; 2],
     origin: IVec2,
 }
 
 impl Planes {
     #[inline(always)]
     fn of(Run { chunk, primitive, .. }: &Run) -> Self {
-        let basis = Basis::of(primitive);
+        let (basis, weights) = (Basis::of(primitive), primitive.weights(&chunk.cuts));
         let inverse_w = primitive.corners.map(|corner| f64::from(corner.inverse_w));
-        let weights = primitive.weights(&chunk.cuts);
-        let planes = [
-            basis.depth(primitive, chunk.draw),
-            basis.plane(inverse_w),
+        let shares = [
             basis.plane(each!(corner => weights[corner].x * inverse_w[corner])),
             basis.plane(each!(corner => weights[corner].y * inverse_w[corner])),
         ];
-        Self { planes, origin: basis.origin }
+        Self { inverse_w: basis.plane(inverse_w), shares, origin: basis.origin }
+    }
+
+    #[inline(always)]
+    fn weights<S: Simd>(&self, at: Offsets<S>) -> [f32x16<S>; 2] {
+        let inverse_w = at.on(&self.inverse_w);
+        let w = f32x16::splat(inverse_w.simd, 1.0) / inverse_w;
+        [at.on(&self.shares[0]) * w, at.on(&self.shares[1]) * w]
     }
 }

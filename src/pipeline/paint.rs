@@ -5,15 +5,14 @@ use glam::IVec2;
 
 use super::Compare;
 use super::batch::{Batch, Patch};
-use super::blocks::{BLOCKS, place};
+use super::blocks::{BLOCKS, Block, place};
 use super::depth::Depth;
 use super::fragment::Outputs;
-use super::interpolate::Inputs;
+use super::interpolate::{Inputs, Interpolator};
 use super::merge::merge;
 use super::target::{Layout, Tile};
 use crate::Result;
 use crate::lanes::{LANES, Vec4s, level, vectorize};
-use crate::texture::Words;
 
 /// A patch with this many lanes to shade is a batch by itself: packing would cost more than it saves.
 const NEARLY_FULL: u32 = 56;
@@ -26,9 +25,9 @@ pub(super) struct Painter<'t, 'a> {
     waiting: [u64; BLOCKS],
     /// The batch for patches that are one by themselves.
     whole: Batch<'a>,
-    pub inputs: Inputs,
-    pub outputs: Outputs,
-    words: Words,
+    interpolator: Interpolator<'a>,
+    outputs: Outputs,
+    words: [Block<u32>; 4],
 }
 
 impl<'t, 'a> Painter<'t, 'a> {
@@ -39,9 +38,9 @@ impl<'t, 'a> Painter<'t, 'a> {
             open: Batch::new(),
             waiting: [0; BLOCKS],
             whole: Batch::new(),
-            inputs: Inputs::new(),
+            interpolator: Interpolator::new(),
             outputs: Outputs { color: Vec4s::from(0.0), discarded: 0 },
-            words: [[0; LANES]; 4],
+            words: [Block([0; LANES]); 4],
         }
     }
 
@@ -92,12 +91,12 @@ impl<'t, 'a> Painter<'t, 'a> {
         dispatch!(level(), simd => depth.test(simd, (compare, write), planes, corner, samples, self.layout));
     }
 
-    /// Shades a patch's whole block without drawing it, and returns the lanes discarded.
-    pub fn shade_only(&mut self, patch: &Patch<'a>) -> Result<u64> {
+    /// Shades a patch's whole block without drawing it.
+    pub fn shade_only(&mut self, patch: &Patch<'a>) -> Result<(Inputs<'_>, &Outputs)> {
         self.whole.set_block(patch);
-        self.inputs.interpolate(&self.whole, self.tile.origin);
-        patch.chunk.draw.shade(&self.inputs, &mut self.outputs)?;
-        Ok(self.outputs.discarded)
+        let inputs = self.interpolator.run(&self.whole, self.tile.origin);
+        patch.chunk.draw.shade(&inputs, &mut self.outputs)?;
+        Ok((inputs, &self.outputs))
     }
 
     /// Shades a patch's whole block, and draws its samples.
@@ -122,9 +121,10 @@ impl<'t, 'a> Painter<'t, 'a> {
     fn finish(&mut self, is_whole: bool) -> Result<()> {
         let batch = if is_whole { &mut self.whole } else { &mut self.open };
         let draw = batch.runs[0].chunk.draw;
-        self.inputs.interpolate(batch, self.tile.origin);
-        draw.shade(&self.inputs, &mut self.outputs)?;
-        batch.samples = batch.samples.of_lanes(!self.outputs.discarded);
+        draw.shade(&self.interpolator.run(batch, self.tile.origin), &mut self.outputs)?;
+        if self.outputs.discarded != 0 {
+            batch.samples = batch.samples.of_lanes(!self.outputs.discarded);
+        }
         merge(self.tile, batch, &self.outputs.color, &mut self.words, &draw.state, self.layout);
         if draw.state.settles_depth_late() {
             for mut patch in batch.unpack() {

@@ -39,12 +39,18 @@ impl<'a> Pass<'a> {
         vertex: impl Fn(&T) -> (Vec4, V) + Send + Sync + 'a,
         fragment: impl Fn(&Fragment<V>) -> Vec4s + Send + Sync + 'a,
     ) {
-        let draw = Draw::new(self.draws.len(), primitives.into(), state, vertex, move |inputs| {
-            vectorize(
-                #[inline(always)]
-                || Fragment::shade(inputs, &fragment),
-            )
-        });
+        let draw = Draw::new(
+            self.draws.len(),
+            primitives.into(),
+            state,
+            vertex,
+            move |inputs, outputs| {
+                vectorize(
+                    #[inline(always)]
+                    || Fragment::shade(inputs, outputs, &fragment),
+                )
+            },
+        );
         self.draws.push(draw);
     }
 
@@ -57,9 +63,13 @@ impl<'a> Pass<'a> {
         vertex: impl Fn(&T) -> (Vec4, V) + Send + Sync + 'a,
         fragment: impl Fn(&Pixel<V>) -> Vec4 + Send + Sync + 'a,
     ) {
-        let draw = Draw::new(self.draws.len(), primitives.into(), state, vertex, move |inputs| {
-            Pixel::shade(inputs, &fragment)
-        });
+        let draw = Draw::new(
+            self.draws.len(),
+            primitives.into(),
+            state,
+            vertex,
+            move |inputs, outputs| Pixel::shade(inputs, outputs, &fragment),
+        );
         self.draws.push(draw);
     }
 

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use fearless_simd::{dispatch, f32x16, prelude::*};
 use glam::{IVec2, Vec4};
 use rayon::prelude::*;
 
 use super::blocks::{BLOCK, BLOCKS, Block, MOST_SAMPLES, TILE, pixel_at};
-use crate::lanes::{LANES, Vec4s, each, math, vectorize};
-use crate::texture::{Format, Image, Pixels, Sampler, Texture, Words, check_size};
+use crate::lanes::{LANES, STRIPS, channels, each, level, math};
+use crate::texture::{Format, Image, Pixels, Sampler, Texture, check_size};
 use crate::{Error, Result, limits};
 
 /// Colour and 32-bit float depth for every sample of a picture.
@@ -76,9 +77,7 @@ impl Target {
 
     /// Sets every sample's colour, and its depth, which is held within 0..1.
     pub fn clear(&mut self, color: Vec4, depth: f32) {
-        let mut words = [[0; LANES]; 4];
-        self.layout.format.encode(&color.into(), &mut words);
-        self.layout.clear_color = words.map(|plane| plane[0]);
+        self.layout.clear_color = self.layout.format.encode_one(color);
         self.layout.clear_depth = math::saturate(depth);
         for tile in &mut self.tiles {
             tile.color.clear();
@@ -94,14 +93,14 @@ impl Target {
             let mut floats = vec![0.0; count * 4];
             self.read(floats.as_chunks_mut::<4>().0, |tile, block| {
                 let words = tile.resolve(block, layout);
-                each!(i => words.each_ref().map(|plane| f32::from_bits(plane[i])))
+                each!(i => words.each_ref().map(|plane| f32::from_bits(plane.0[i])))
             });
             Pixels::Floats(floats)
         } else {
             let mut bytes = vec![0; count * 4];
             self.read(bytes.as_chunks_mut().0, |tile, block| match tile.color.get(block) {
                 Some(Block(only)) if layout.samples.len() == 1 => only.map(u32::to_le_bytes),
-                _ => tile.resolve(block, layout)[0].map(u32::to_le_bytes),
+                _ => tile.resolve(block, layout)[0].0.map(u32::to_le_bytes),
             });
             Pixels::Bytes(bytes)
         };
@@ -235,21 +234,16 @@ impl Tile {
     }
 
     /// The stored form of the mean of a block's samples.
-    pub fn resolve(&self, block: usize, layout: &Layout) -> Words {
-        let (format, mut words) = (layout.format, layout.clear_color.map(|word| [word; LANES]));
-        if self.color.is_empty() {
-            return words;
+    pub fn resolve(&self, block: usize, layout: &Layout) -> [Block<u32>; 4] {
+        let (words, planes) = (layout.format.words(), self.color.as_chunks::<BLOCKS>().0);
+        if planes.is_empty() {
+            return layout.clear_color.map(|word| Block([word; LANES]));
         }
-        let mut colors = Vec::with_capacity(layout.samples.len());
-        for planes in self.color.as_chunks::<BLOCKS>().0.chunks(format.words()) {
-            words.iter_mut().zip(planes).for_each(|(word, plane)| *word = plane[block].0);
-            if layout.samples.len() == 1 {
-                return words;
-            }
-            colors.push(format.decode(&words));
+        let mut resolved = channels!(c => planes[c % words][block]);
+        if layout.samples.len() > 1 {
+            dispatch!(level(), simd => average(simd, planes, block, layout.format, &mut resolved));
         }
-        format.encode(mean(&mut colors), &mut words);
-        words
+        resolved
     }
 }
 
@@ -262,19 +256,29 @@ fn fill<T: Copy>(buffer: &mut Vec<Block<T>>, words: &[T], layout: &Layout) {
 }
 
 /// Averages in pairs, so that equal samples resolve to themselves.
-fn mean(colors: &mut [Vec4s]) -> &Vec4s {
-    debug_assert!(colors.len().is_power_of_two() && colors.len() <= MOST_SAMPLES);
-    vectorize(
-        #[inline(always)]
-        || {
-            let mut count = colors.len();
-            while count > 1 {
-                count /= 2;
-                for at in 0..count {
-                    colors[at] = colors[at] * 0.5 + colors[at + count] * 0.5;
-                }
+#[inline(always)]
+fn average<S: Simd>(
+    simd: S,
+    planes: &[[Block<u32>; BLOCKS]],
+    block: usize,
+    format: Format,
+    resolved: &mut [Block<u32>; 4],
+) {
+    let mut colors = [[f32x16::splat(simd, 0.0); 4]; MOST_SAMPLES];
+    for strip in 0..STRIPS {
+        for (color, planes) in colors.iter_mut().zip(planes.chunks(format.words())) {
+            *color =
+                format.decode(channels!(c => planes[c % planes.len()][block].strip(simd, strip)));
+        }
+        let mut count = planes.len() / format.words();
+        while count > 1 {
+            count /= 2;
+            for at in 0..count {
+                colors[at] = channels!(c => colors[at][c] * 0.5 + colors[at + count][c] * 0.5);
             }
-        },
-    );
-    &colors[0]
+        }
+        for (resolved, words) in resolved.iter_mut().zip(format.encode(colors[0])) {
+            resolved.set_strip(strip, words);
+        }
+    }
 }

@@ -120,7 +120,10 @@ fn follow<'a>(
     let pixel = Area { min: at, max: at + 1 };
     let is_culled = draw.topology.has_faces() && state.cull.removes(primitive.is_front);
     let is_scissored = state.scissor.is_some_and(|rect| Area::of(rect).intersect(pixel).is_empty());
-    let is_discarded = painter.shade_only(&patch)? >> lane & 1 == 1;
+    let (inputs, outputs) = painter.shade_only(&patch)?;
+    let [_, _, depth, _, second, third] = inputs.places().map(|row| row.lane(lane));
+    let (varyings, output) = (draw.closures.describe(&inputs, lane), outputs.color.lane(lane));
+    let is_discarded = outputs.discarded >> lane & 1 == 1;
     patch.samples =
         covered.of_lanes(if is_culled || is_scissored || is_discarded { 0 } else { !0 });
     painter.test_depth(&mut patch, state.depth_test, state.depth_write);
@@ -132,9 +135,6 @@ fn follow<'a>(
         () if state.blend != Blend::NONE => Outcome::Blended,
         () => Outcome::Written,
     };
-    let [second, third] = painter.inputs.weights.each_ref().map(|row| row.lane(lane));
-    let (depth, output) = (painter.inputs.position[2].lane(lane), painter.outputs.color.lane(lane));
-    let varyings = draw.closures.describe(&painter.inputs, lane);
     painter.paint_block(&patch)?;
     let (color_after, depth_after) = stored(painter.tile, at, layout);
     let bits = |samples: Samples| {
@@ -159,6 +159,6 @@ fn follow<'a>(
 /// A pixel's resolved colour and first depth.
 fn stored(tile: &Tile, at: IVec2, layout: &Layout) -> (Vec4, f32) {
     let (block, lane) = (pixel_at(at.x, at.y) / LANES, pixel_at(at.x, at.y) % LANES);
-    let color = layout.format.without_srgb().decode(&tile.resolve(block, layout));
-    (color.lane(lane), tile.first_depth(block, layout)[lane])
+    let words = tile.resolve(block, layout).map(|words| words.0[lane]);
+    (layout.format.without_srgb().decode_one(words), tile.first_depth(block, layout)[lane])
 }

@@ -126,7 +126,11 @@ impl<'a> Lit<'a> {
     #[inline(always)]
     fn shade(&self, f: &Fragment<Surface>, eye: Vec3, is_tiled: bool) -> Vec4s {
         let base = f.base.color * f.base.sample(self.texture, is_tiled);
-        let gloss = f.base.sample(self.gloss_map, is_tiled).x;
+        let gloss = match self.gloss_map {
+            Some(map) if is_tiled => map.sample_within(f.base.uv, f.base.tile).x,
+            Some(map) => map.sample_red(f.base.uv),
+            None => Floats::splat(1.0),
+        };
         let normal = self.normal(f, is_tiled);
         let mirrored = unit(f.place - eye).reflect(normal);
         let (diffuse, specular) = self.light(f, &normal, &mirrored, &gloss);
@@ -179,8 +183,9 @@ impl<'a> Lit<'a> {
                 let bounced = facing * (bounce * 0.325) + bounce * 0.675;
                 diffuse += light.color * (share * (facing.max(0.0) + bounced));
             }
-            if self.reflectivity != 0.0 {
-                let highlight = towards.dot(mirrored).saturate().powf(exponent);
+            let alignment = towards.dot(mirrored).saturate();
+            if self.reflectivity != 0.0 && alignment.cmpgt(0.0).any() {
+                let highlight = alignment.powf(exponent);
                 if self.as_published {
                     specular += highlight;
                 } else {

@@ -70,8 +70,8 @@ impl<'a> Metaball<'a> {
                 let mut shift = (0.5 - f.uv) * self.magnify;
                 if self.refraction != 0.0 && alpha.cmpgt(0.0).any() {
                     let slope = Vec2s::new(
-                        water.sample(f.uv - dx).w - water.sample(f.uv + dx).w,
-                        water.sample(f.uv - dy).w - water.sample(f.uv + dy).w,
+                        water.sample_alpha(f.uv - dx) - water.sample_alpha(f.uv + dx),
+                        water.sample_alpha(f.uv - dy) - water.sample_alpha(f.uv + dy),
                     );
                     shift += slope * self.refraction * texel;
                 }

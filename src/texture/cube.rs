@@ -3,13 +3,14 @@
 
 use std::fmt;
 
+use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 use glam::{IVec3, Vec3, Vec4};
 
-use super::address::{Axis, hold};
-use super::mipmap::{self, Levels, Lookup, Mipmaps, quad_slopes};
-use super::texels::{Channels, Rows, Texels};
-use super::{Filter, Format, Image, Pixels, Sampler, Wrap};
-use crate::lanes::{Vec3s, Vec4s, each, math, vectorize};
+use super::address::Axis;
+use super::mipmap::{self, Lookup, Mipmaps, QUADS, quad_slopes};
+use super::texels::Grid;
+use super::{Format, Image, Pixels, Sampler, Wrap};
+use crate::lanes::{Colors, STRIP, STRIPS, Vec3s, Vec4s, each, level, math, up_to};
 use crate::{Error, Result};
 
 /// Six images around a point, sampled by direction, with no seams. Clones share their texels.
@@ -17,7 +18,6 @@ use crate::{Error, Result};
 pub struct CubeMap {
     mipmaps: Mipmaps,
     side: u32,
-    filter: Filter,
 }
 
 impl CubeMap {
@@ -35,62 +35,61 @@ impl CubeMap {
             let floats = |face: Image| Pixels::Floats(face.to_rgba32f().into_owned());
             faces = faces.map(|face| Image::from_pixels(side, side, floats(face)));
         }
-        let chains = faces.map(|face| mipmap::chain(face, sampler));
-        let (count, srgb) = (chains[0].0.len(), chains[0].1);
+        let chains = faces.map(|face| mipmap::chain(&face, sampler));
+        let (count, format) = (chains[0].0.len(), chains[0].1);
         let level = |level: usize| chains.each_ref().map(|(images, _)| images[level].clone());
-        let strips: Vec<_> = (0..count).map(|number| bordered(&level(number), srgb)).collect();
-        Ok(Self { mipmaps: Mipmaps::new(&strips, srgb), side, filter: sampler.filter })
+        let strips: Vec<_> = (0..count).map(|number| bordered(&level(number), format)).collect();
+        Ok(Self { mipmaps: Mipmaps::new(&strips, format, sampler), side })
     }
 
     /// Whether sampling it takes derivatives, as the trilinear filter does.
     pub fn takes_derivatives(&self) -> bool {
-        self.filter == Filter::Trilinear
+        self.mipmaps.is_trilinear()
     }
 
     /// The colour in each fragment's direction, which may have any length.
     #[inline(never)]
     pub fn sample(&self, direction: Vec3s) -> Vec4s {
-        let Vec3s { x, y, z } = &direction;
-        vectorize(
-            #[inline(always)]
-            || {
-                Vec4s::from_channels(self.look(
-                    [&x.0, &y.0, &z.0],
-                    #[inline(always)]
-                    || [quad_slopes(&x.0), quad_slopes(&y.0), quad_slopes(&z.0)],
-                ))
-            },
-        )
+        let (Vec3s { x, y, z }, mut color) = (&direction, Vec4s::from(0.0));
+        let details =
+            if self.takes_derivatives() { self.details(&direction) } else { [0.0; QUADS] };
+        dispatch!(level(), simd => for strip in 0..STRIPS {
+            let first = strip * STRIP;
+            let directions = each!(i => Vec3::new(x.0[first + i], y.0[first + i], z.0[first + i]));
+            let place = Place::new(simd, &self.mipmaps, &directions);
+            color.set_strip(strip, self.mipmaps.filter(simd, &place, details.as_chunks().0[strip]));
+        });
+        color
     }
 
     /// The colour of the full-size faces in one direction, for vertex and one-pixel closures.
     pub fn at(&self, direction: Vec3) -> Vec4 {
-        let [x, y, z] = direction.to_array().map(|component| [component]);
-        Vec4::from_array(self.look([&x, &y, &z], || [[[0.0]; 2]; 3]).map(|[value]| value))
+        dispatch!(level(), simd => {
+            let place = Place::new(simd, &self.mipmaps, &[direction; STRIP]);
+            self.mipmaps.filter(simd, &place, [0.0; 4]).map(|channel| channel[0]).into()
+        })
     }
 
-    #[inline(always)]
-    fn look<const N: usize>(
-        &self,
-        direction: [&[f32; N]; 3],
-        slopes: impl Fn() -> [[[f32; N]; 2]; 3],
-    ) -> Channels<N> {
-        let mut place =
-            Place { cube: self, direction, slopes, face: [0; N], s: [0.0; N], t: [0.0; N] };
-        for i in 0..N {
-            let direction = place.direction(i);
-            place.face[i] = face_of(direction);
-            let on_face = onto_face(place.face[i], direction);
-            place.s[i] = math::saturate(0.5 * (on_face.x / on_face.z) + 0.5);
-            place.t[i] = math::saturate(0.5 * (on_face.y / on_face.z) + 0.5);
-        }
-        self.mipmaps.filter(self.filter, &place)
+    /// Each quad's level of detail, measured on the face of its first lane by the quotient rule.
+    fn details(&self, Vec3s { x, y, z }: &Vec3s) -> [f32; QUADS] {
+        let slopes = [x, y, z].map(quad_slopes);
+        each!(quad => {
+            let direction = Vec3::new(x.0[4 * quad], y.0[4 * quad], z.0[4 * quad]);
+            let face = face_of(direction);
+            let at = onto_face(face, direction);
+            let [across, down] = [0, 1].map(|axis| {
+                let slope = onto_face(face, slopes.each_ref().map(|of| of[axis][quad]).into());
+                let on_face = (slope.truncate() - at.truncate() * (slope.z / at.z)) / at.z;
+                (on_face * (0.5 * self.side as f32)).length_squared()
+            });
+            self.mipmaps.detail(math::max(across, down))
+        })
     }
 }
 
 impl fmt::Debug for CubeMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "CubeMap({0}x{0}, {1:?})", self.side, self.filter)
+        write!(f, "CubeMap({0}x{0}, {1:?})", self.side, self.mipmaps.sampler)
     }
 }
 
@@ -120,86 +119,66 @@ fn onto_face(face: u32, Vec3 { x, y, z }: Vec3) -> Vec3 {
     Vec3::new(s, t, sign * outwards)
 }
 
-/// Where `N` lanes look. `slopes` gives the derivatives of each component, along x and y.
-struct Place<'a, const N: usize, Slopes> {
-    cube: &'a CubeMap,
-    direction: [&'a [f32; N]; 3],
-    slopes: Slopes,
-    face: [u32; N],
-    s: [f32; N],
-    t: [f32; N],
+/// Where a strip looks: on which face, and where on it from 0 to 1.
+struct Place<'a, S: Simd> {
+    mipmaps: &'a Mipmaps,
+    face: i32x16<S>,
+    s: f32x16<S>,
+    t: f32x16<S>,
 }
 
-impl<const N: usize, Slopes> Place<'_, N, Slopes> {
+impl<'a, S: Simd> Place<'a, S> {
     #[inline(always)]
-    fn direction(&self, lane: usize) -> Vec3 {
-        Vec3::new(self.direction[0][lane], self.direction[1][lane], self.direction[2][lane])
+    fn new(simd: S, mipmaps: &'a Mipmaps, directions: &[Vec3; STRIP]) -> Self {
+        let faces: [u32; STRIP] = each!(i => face_of(directions[i]));
+        let at: [Vec3; STRIP] = each!(i => onto_face(faces[i], directions[i]));
+        let outwards = f32x16::load_array(simd, each!(i => at[i].z));
+        let s = f32x16::load_array(simd, each!(i => at[i].x)) / outwards * 0.5 + 0.5;
+        let t = f32x16::load_array(simd, each!(i => at[i].y)) / outwards * 0.5 + 0.5;
+        let face = i32x16::load_array(simd, bytemuck::cast(faces));
+        Self { mipmaps, face, s: up_to(s, 1.0), t: up_to(t, 1.0) }
     }
 
     #[inline(always)]
-    fn face_rows(&self, Rows { start, width }: &Rows<N>) -> Rows<N> {
-        let side: [u32; N] = each!(i => math::to_int(width[i]) as u32);
-        Rows { start: each!(i => start[i] + self.face[i] * side[i] * side[i]), width: *width }
+    fn face_in(&self, all: Grid<S>) -> Grid<S> {
+        Grid { start: all.start + self.face * all.width * all.width, height: all.width, ..all }
     }
 }
 
-impl<const N: usize, Slopes: Fn() -> [[[f32; N]; 2]; 3]> Lookup<N> for Place<'_, N, Slopes> {
+impl<S: Simd> Lookup<S> for Place<'_, S> {
     #[inline(always)]
-    fn nearest(&self, levels: &Levels<N>) -> Channels<N> {
-        let side = self.cube.side as f32;
-        let texel = |s: f32| math::to_int(hold((s * side).floor(), 0.0, side - 1.0)) as u32 + 1;
-        let (x, y) = (each!(i => texel(self.s[i])), each!(i => texel(self.t[i])));
-        self.cube.mipmaps.texels.nearest(&self.face_rows(&levels.rows), &x, &y)
+    fn nearest(&self, grid: Grid<S>) -> Colors<S> {
+        let inside = Axis::new(grid.width - 2, Wrap::Clamp);
+        let (x, y) = (inside.nearest(self.s) + 1, inside.nearest(self.t) + 1);
+        self.mipmaps.texels.nearest(self.face_in(grid), x, y)
     }
 
     #[inline(always)]
-    fn linear(&self, levels: &Levels<N>) -> Channels<N> {
-        let (width, axis) = (&levels.rows.width, Axis::new(levels.rows.width, Wrap::Clamp));
-        let x = axis.linear_at(&each!(i => self.s[i] * (width[i] - 2.0) + 1.0));
-        let y = axis.linear_at(&each!(i => self.t[i] * (width[i] - 2.0) + 1.0));
-        self.cube.mipmaps.texels.bilinear(&self.face_rows(&levels.rows), &x, &y)
-    }
-
-    /// Each quad is measured on the face of its first lane, by the quotient rule.
-    #[inline(always)]
-    fn span_squared(&self) -> [f32; N] {
-        let ([x, y, z], mut spans) = ((self.slopes)(), [0.0; N]);
-        for quad in (0..N).step_by(4) {
-            let at = onto_face(self.face[quad], self.direction(quad));
-            let [across, down] = [0, 1].map(|axis| {
-                let slope = Vec3::new(x[axis][quad], y[axis][quad], z[axis][quad]);
-                let slope = onto_face(self.face[quad], slope);
-                let on_face = (slope.truncate() - at.truncate() * (slope.z / at.z)) / at.z;
-                (on_face * (0.5 * self.cube.side as f32)).length_squared()
-            });
-            spans[quad..quad + N.min(4)].fill(math::max(across, down));
-        }
-        spans
+    fn linear(&self, grid: Grid<S>) -> Colors<S> {
+        let (axis, side) =
+            (Axis::new(grid.width, Wrap::Clamp), (grid.width - 2).to_float::<f32x16<S>>());
+        let (x, y) = (axis.linear_at(self.s * side + 1.0), axis.linear_at(self.t * side + 1.0));
+        self.mipmaps.texels.bilinear(self.face_in(grid), x, y)
     }
 }
 
 /// The faces one above another, each inside its border. A corner, where only three texels meet,
 /// is their mean.
-fn bordered(faces: &[Image; 6], srgb: bool) -> Image {
-    let (side, format) = (faces[0].width() as i32, Format::holding(&faces[0], srgb));
-    let texels = Texels { pixels: Pixels::join(faces).into(), srgb };
-    let color = |face, x, y| {
-        Vec4::from_array(texels.fetch(&[texel_number(face, x, y, side)]).map(|[value]| value))
-    };
+fn bordered(faces: &[Image; 6], format: Format) -> Image {
+    let (side, pixels) = (faces[0].width() as i32, Pixels::join(faces));
+    let texel = |face, x, y| pixels.words(texel_number(face, x, y, side));
     let mut words = Vec::with_capacity(6 * (side as usize + 2).pow(2) * format.words());
     for (face, y) in (0..6).flat_map(|face| (-1..=side).map(move |y| (face, y))) {
         for x in -1..=side {
             let (inner_x, inner_y) = (x.clamp(0, side - 1), y.clamp(0, side - 1));
-            if x == inner_x || y == inner_y {
-                texels.pixels.push_words(texel_number(face, x, y, side), &mut words);
+            let stored = if x == inner_x || y == inner_y {
+                texel(face, x, y)
             } else {
-                let own = color(face, inner_x, inner_y);
-                let (beside, beyond) = (color(face, x, inner_y), color(face, inner_x, y));
-                let mean = own + ((beside - own) + (beyond - own)) / 3.0;
-                let mut corner = vec![0; format.words()];
-                format.encode_interleaved(&mean.into(), &mut corner);
-                words.extend(corner);
-            }
+                let [own, beside, beyond] = [(inner_x, inner_y), (x, inner_y), (inner_x, y)]
+                    .map(|(x, y)| format.decode_one(texel(face, x, y)));
+                format.encode_one(own + ((beside - own) + (beyond - own)) / 3.0)
+            };
+            words.extend(&stored[..format.words()]);
         }
     }
     Image::from_words(side as u32 + 2, 6 * (side as u32 + 2), format, &words)

@@ -24,15 +24,11 @@ pub(crate) enum Pixels {
 }
 
 impl Pixels {
-    /// Appends the stored words of one pixel.
-    pub(super) fn push_words(&self, pixel: u32, words: &mut Vec<u32>) {
+    /// The stored words of one pixel.
+    pub(super) fn words(&self, pixel: u32) -> [u32; 4] {
         match self {
-            Self::Bytes(bytes) => {
-                words.push(u32::from_le_bytes(bytes.as_chunks().0[pixel as usize]))
-            }
-            Self::Floats(floats) => {
-                words.extend(floats.as_chunks::<4>().0[pixel as usize].map(f32::to_bits))
-            }
+            Self::Bytes(bytes) => [u32::from_le_bytes(bytes.as_chunks().0[pixel as usize]); 4],
+            Self::Floats(floats) => floats.as_chunks().0[pixel as usize].map(f32::to_bits),
         }
     }
 

@@ -2,155 +2,148 @@
 
 use std::sync::Arc;
 
+use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 use rayon::prelude::*;
 
-use super::address::{Axis, hold};
-use super::texels::{Channels, Rows, Texels, mix_colors};
+use super::address::Axis;
+use super::texels::{Grid, Texels, mix_colors};
 use super::{Filter, Format, Image, Pixels, Sampler, Wrap};
-use crate::lanes::{LANES, Vec4s, each, math, note_derivative, vectorize};
+use crate::lanes::{Colors, Floats, LANES, STRIP, each, level, math, note_derivative};
 
 /// Room for the mipmaps of the largest image.
 const MOST_LEVELS: usize = 16;
+
+pub(super) const QUADS: usize = LANES / 4;
 
 /// Images from the full size down to one texel, or the full size alone, in one list of texels.
 #[derive(Clone)]
 pub(super) struct Mipmaps {
     pub texels: Texels,
-    levels: [Level; MOST_LEVELS],
+    pub sampler: Sampler,
+    /// Each image's first texel, width and height.
+    levels: [[i32; 3]; MOST_LEVELS],
     last: f32,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Level {
-    start: u32,
-    width: f32,
-    height: f32,
-}
-
-/// One mipmap for each lane.
-pub(super) struct Levels<const N: usize> {
-    pub rows: Rows<N>,
-    pub height: [f32; N],
-}
-
-/// Something that filters within one mipmap a lane.
-pub(super) trait Lookup<const N: usize> {
-    fn nearest(&self, levels: &Levels<N>) -> Channels<N>;
-    fn linear(&self, levels: &Levels<N>) -> Channels<N>;
-    /// The square of the texels of the full size that one pixel spans.
-    fn span_squared(&self) -> [f32; N];
+/// A strip of places in a texture, that can be filtered in any mipmap.
+pub(super) trait Lookup<S: Simd> {
+    fn nearest(&self, grid: Grid<S>) -> Colors<S>;
+    fn linear(&self, grid: Grid<S>) -> Colors<S>;
 }
 
 impl Mipmaps {
-    /// Joins images of one kind, largest first.
-    pub fn new(images: &[Image], srgb: bool) -> Self {
-        let (mut levels, mut start) = ([Level::default(); MOST_LEVELS], 0);
+    /// Joins images of one format, largest first.
+    pub fn new(images: &[Image], format: Format, sampler: Sampler) -> Self {
+        let (mut levels, mut start) = ([[0; 3]; MOST_LEVELS], 0);
         for (level, image) in levels.iter_mut().zip(images) {
-            *level = Level { start, width: image.width() as f32, height: image.height() as f32 };
+            *level = [start, image.width(), image.height()].map(u32::cast_signed);
             start += image.width() * image.height();
         }
         let pixels = match images {
             [only] => only.shared_pixels(),
             _ => Arc::new(Pixels::join(images)),
         };
-        Self { texels: Texels { pixels, srgb }, levels, last: (images.len() - 1) as f32 }
+        Self { texels: Texels { pixels, format }, sampler, levels, last: (images.len() - 1) as f32 }
     }
 
+    pub fn is_trilinear(&self) -> bool {
+        self.sampler.filter == Filter::Trilinear
+    }
+
+    /// The level of detail, from the square of the full-size texels that one pixel spans.
     #[inline(always)]
-    pub fn filter<const N: usize>(&self, filter: Filter, lookup: &impl Lookup<N>) -> Channels<N> {
-        match filter {
-            Filter::Nearest => lookup.nearest(&self.full_size()),
-            Filter::Linear => lookup.linear(&self.full_size()),
-            Filter::Trilinear => self.trilinear(lookup),
+    pub fn detail(&self, span_squared: f32) -> f32 {
+        math::min(math::max(0.5 * math::log2(span_squared), 0.0), self.last)
+    }
+
+    /// Filters one strip, whose four quads have these levels of detail.
+    #[inline(always)]
+    pub fn filter<S: Simd>(
+        &self,
+        simd: S,
+        lookup: &impl Lookup<S>,
+        details: [f32; 4],
+    ) -> Colors<S> {
+        if self.sampler.filter == Filter::Nearest {
+            return lookup.nearest(self.grid(simd, 0));
         }
-    }
-
-    #[inline(always)]
-    fn trilinear<const N: usize>(&self, lookup: &impl Lookup<N>) -> Channels<N> {
-        let span_squared = lookup.span_squared();
-        let detail: [f32; N] = each!(i => hold(0.5 * math::log2(span_squared[i]), 0.0, self.last));
-        let share: [f32; N] = each!(i => detail[i] - detail[i].floor());
-        let finer = lookup.linear(&self.pick(&each!(i => detail[i].floor())));
-        if share.iter().fold(true, |none, &share| none & (share == 0.0)) {
-            return finer;
+        if details == [0.0; 4] {
+            return lookup.linear(self.grid(simd, 0));
         }
-        mix_colors(&finer, &lookup.linear(&self.pick(&each!(i => detail[i].ceil()))), &share)
+        let detail = f32x16::load_array(simd, each!(lane => details[lane / 4]));
+        let (share, finer) = (detail - detail.floor(), detail.to_int::<i32x16<S>>());
+        let mut colors = [[detail; 4]; 2];
+        for (color, levels) in colors.iter_mut().zip([finer, (finer + 1).min(self.last as i32)]) {
+            *color = lookup.linear(self.grids(levels));
+        }
+        mix_colors(colors[0], colors[1], share)
     }
 
     #[inline(always)]
-    fn full_size<const N: usize>(&self) -> Levels<N> {
-        let Level { width, height, .. } = self.levels[0];
-        Levels { rows: Rows { start: [0; N], width: [width; N] }, height: [height; N] }
+    fn grid<S: Simd>(&self, simd: S, level: usize) -> Grid<S> {
+        let [start, width, height] = self.levels[level % MOST_LEVELS];
+        let splat = i32x16::splat;
+        Grid { start: splat(simd, start), width: splat(simd, width), height: splat(simd, height) }
     }
 
     /// The mipmaps with these numbers, which are equal within each quad.
     #[inline(always)]
-    fn pick<const N: usize>(&self, number: &[f32; N]) -> Levels<N> {
-        let mut picked = self.full_size();
-        for quad in (0..N).step_by(4) {
-            let level = self.levels[math::to_int(number[quad]) as usize % MOST_LEVELS];
-            for i in quad..quad + N.min(4) {
-                picked.rows.start[i] = level.start;
-                picked.rows.width[i] = level.width;
-                picked.height[i] = level.height;
-            }
+    fn grids<S: Simd>(&self, levels: i32x16<S>) -> Grid<S> {
+        let simd = levels.simd;
+        if levels.simd_eq(levels[0]).all_true() {
+            return self.grid(simd, levels[0] as usize);
         }
-        picked
+        let quads: [_; 4] = each!(quad => self.levels[levels[4 * quad] as usize % MOST_LEVELS]);
+        Grid {
+            start: i32x16::load_array(simd, each!(lane => quads[lane / 4][0])),
+            width: i32x16::load_array(simd, each!(lane => quads[lane / 4][1])),
+            height: i32x16::load_array(simd, each!(lane => quads[lane / 4][2])),
+        }
     }
 }
 
 /// The derivatives along x and y that the level of detail uses: one pair for each quad.
 #[inline(always)]
-pub(super) fn quad_slopes(values: &[f32; LANES]) -> [[f32; LANES]; 2] {
+pub(super) fn quad_slopes(Floats(values): &Floats) -> [[f32; QUADS]; 2] {
     note_derivative();
-    let mut slopes = [[0.0; LANES]; 2];
-    for quad in (0..LANES).step_by(4) {
-        slopes[0][quad..quad + 4].fill(values[quad + 1] - values[quad]);
-        slopes[1][quad..quad + 4].fill(values[quad + 2] - values[quad]);
-    }
-    slopes
+    [
+        each!(quad => values[4 * quad + 1] - values[4 * quad]),
+        each!(quad => values[4 * quad + 2] - values[4 * quad]),
+    ]
 }
 
-/// The image and, if the sampler needs them, its mipmaps; and whether they are still sRGB.
-pub(super) fn chain(image: Image, sampler: Sampler) -> (Vec<Image>, bool) {
-    let Texels { pixels, srgb } = Texels::new(image.shared_pixels(), sampler.srgb);
+/// The image and, if the sampler needs them, its mipmaps; and the format of them all.
+pub(super) fn chain(image: &Image, sampler: Sampler) -> (Vec<Image>, Format) {
+    let Texels { pixels, format } = Texels::new(image.shared_pixels(), sampler.srgb);
     let full_size = Image::from_pixels(image.width(), image.height(), pixels);
     let images = std::iter::successors(Some(full_size), |image| {
         let wanted = sampler.filter == Filter::Trilinear && image.width().max(image.height()) > 1;
-        wanted.then(|| halve(image, srgb))
+        wanted.then(|| halve(image, format))
     });
-    (images.collect(), srgb)
+    (images.collect(), format)
 }
 
 /// Filters at the centres of the smaller image's texels. That is a 2×2 box for even sizes, and
 /// keeps the picture in place for odd ones.
-fn halve(image: &Image, srgb: bool) -> Image {
+fn halve(image: &Image, format: Format) -> Image {
     let (width, height) = ((image.width() / 2).max(1), (image.height() / 2).max(1));
-    let source = Mipmaps::new(std::slice::from_ref(image), srgb);
-    let format = Format::holding(image, srgb);
+    let scale = [image.width() as f32 / width as f32, image.height() as f32 / height as f32];
+    let source = Mipmaps::new(std::slice::from_ref(image), format, Sampler::new());
     let mut words = vec![0; (width * height) as usize * format.words()];
-    let rows = words.par_chunks_mut(width as usize * format.words()).enumerate();
-    rows.for_each(|(y, row)| {
-        for (piece, out) in row.chunks_mut(LANES * format.words()).enumerate() {
-            let color = vectorize(
-                #[inline(always)]
-                || {
-                    let Levels { rows, height: tall } = source.full_size::<LANES>();
-                    let across = each!(i => centre(piece * LANES + i, width, image.width()));
-                    let down = [centre(y, height, image.height()); LANES];
-                    let x = Axis::new(rows.width, Wrap::Clamp).linear_at(&across);
-                    let y = Axis::new(tall, Wrap::Clamp).linear_at(&down);
-                    Vec4s::from_channels(source.texels.bilinear(&rows, &x, &y))
-                },
-            );
-            format.encode_interleaved(&color, out);
+    words.par_chunks_mut(width as usize * format.words()).enumerate().for_each(|(y, row)| {
+        for (strip, texels) in row.chunks_mut(STRIP * format.words()).enumerate() {
+            dispatch!(level(), simd => {
+                let grid = source.grid(simd, 0);
+                let x = f32x16::load_array(simd, each!(lane => (strip * STRIP + lane) as f32 + 0.5));
+                let y = f32x16::splat(simd, y as f32 + 0.5);
+                let x = Axis::new(grid.width, Wrap::Clamp).linear_at(x * scale[0]);
+                let y = Axis::new(grid.height, Wrap::Clamp).linear_at(y * scale[1]);
+                let planes = format.encode(source.texels.bilinear(grid, x, y));
+                for (lane, texel) in texels.chunks_exact_mut(format.words()).enumerate() {
+                    texel.iter_mut().zip(&planes).for_each(|(word, plane)| *word = plane[lane]);
+                }
+            });
         }
     });
     Image::from_words(width, height, format, &words)
-}
-
-/// Where the centre of one of `few` texels lies among `many`.
-#[inline(always)]
-fn centre(texel: usize, few: u32, many: u32) -> f32 {
-    (texel as f32 + 0.5) * (many as f32 / few as f32)
 }

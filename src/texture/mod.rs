@@ -16,5 +16,4 @@ pub(crate) use format::to_byte;
 pub use image::Image;
 pub use sampler::{Filter, Sampler, Wrap};
 
-pub(crate) use format::Words;
 pub(crate) use image::{Pixels, check_size};
