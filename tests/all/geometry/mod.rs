@@ -9,7 +9,7 @@ mod tracks;
 use goldraster::{Mesh, Topology, Vertex};
 use proptest::test_runner::{Config, RngSeed};
 
-fn seeded() -> Config {
+pub fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() }
 }
 

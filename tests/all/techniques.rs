@@ -1,0 +1,65 @@
+//! What the 2D techniques promise about their pictures.
+
+use goldraster::glam::{Mat4, Vec2, Vec4, vec2, vec3};
+use goldraster::{
+    Blend, Camera, Factor, Filter, Image, Mesh, Metaball, Pass, Sampler, State, Target, Texture,
+    TileMap, Unlit,
+};
+use proptest::prelude::*;
+
+use crate::geometry::seeded;
+
+const SIDE: u32 = 32;
+
+/// A 2D mesh on a clear target.
+fn draw(mesh: &Mesh, texture: Image, blend: Blend) -> Target {
+    let texture = Texture::new(texture, Sampler::new().filter(Filter::Linear));
+    let camera = Camera::pixel(Vec2::ZERO, Vec2::splat(SIDE as f32)).unwrap();
+    let (mut shader, mut state, mut pass) = (Unlit::default(), State::default(), Pass::new());
+    (shader.texture, state.blend) = (Some(&texture), blend);
+    shader.draw(&mut pass, mesh, Mat4::IDENTITY, &camera, state);
+    let mut target = Target::new(SIDE, SIDE).unwrap();
+    target.clear(Vec4::ZERO, 1.0);
+    pass.render(&mut target).unwrap();
+    target
+}
+
+/// Black water over white, so that each pixel's red is 255 times one minus the water's alpha.
+fn water(particles: &[Vec2]) -> Vec<u8> {
+    let density = |x, y| 1.0 - vec2(x as f32, y as f32).distance(Vec2::splat(3.5)) / 4.0;
+    let spot = Image::from_fn(8, 8, |x, y| Vec4::W * density(x, y)).unwrap();
+    let centres: Vec<_> = particles.iter().map(|at| vec3(at.x, at.y, 0.0)).collect();
+    let sprites = Mesh::sprites(&centres, Vec2::splat(16.0), None).unwrap();
+    let surface = draw(&sprites, spot, Blend::NORMAL.with_alpha(Factor::One, Factor::One));
+    let (surface, screen) = (surface.to_texture(Sampler::new()), Mesh::screen());
+    let (mut pass, mut target) = (Pass::new(), Target::new(SIDE, SIDE).unwrap());
+    Metaball::new(&surface).draw(&mut pass, &screen, Mat4::IDENTITY, &Camera::IDENTITY, State::default());
+    pass.render(&mut target).unwrap();
+    target.to_image().to_rgba8().iter().step_by(4).copied().collect()
+}
+
+#[test]
+fn a_magnified_tile_takes_no_colour_from_its_neighbours() {
+    let green = Vec4::Y + Vec4::W;
+    let sheet = Image::from_fn(6, 6, |x, y| if (x / 2, y / 2) == (1, 1) { green } else { Vec4::ONE });
+    let rows = [[4, 4 | TileMap::MIRROR], [4 | TileMap::FLIP, 4 | TileMap::ROTATE]];
+    let map = TileMap::new([16.0, 16.0], [3, 3]).build(&rows).unwrap();
+    let picture = draw(&map, sheet.unwrap(), Blend::NONE).to_image();
+    assert_eq!(picture, Image::from_fn(SIDE, SIDE, |_, _| green).unwrap());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 32, ..seeded() })]
+
+    #[test]
+    fn water_never_thins_as_particles_are_added(
+        particles in prop::collection::vec((4f32..28.0, 4f32..28.0).prop_map(Vec2::from), 2..12),
+    ) {
+        let stages: Vec<_> = (0..=particles.len()).map(|count| water(&particles[..count])).collect();
+        for pair in stages.windows(2) {
+            prop_assert!(pair[0].iter().zip(&pair[1]).all(|(before, after)| after <= before));
+        }
+        prop_assert!(stages[0].iter().all(|&red| red == 255));
+        prop_assert!(water(&particles.repeat(2)).contains(&0));
+    }
+}
