@@ -6,3 +6,4 @@ mod goldens;
 mod judge;
 #[cfg(feature = "cli")]
 mod program;
+mod techniques;

@@ -33,7 +33,13 @@ fn water(particles: &[Vec2]) -> Vec<u8> {
     let surface = draw(&sprites, spot, Blend::NORMAL.with_alpha(Factor::One, Factor::One));
     let (surface, screen) = (surface.to_texture(Sampler::new()), Mesh::screen());
     let (mut pass, mut target) = (Pass::new(), Target::new(SIDE, SIDE).unwrap());
-    Metaball::new(&surface).draw(&mut pass, &screen, Mat4::IDENTITY, &Camera::IDENTITY, State::default());
+    Metaball::new(&surface).draw(
+        &mut pass,
+        &screen,
+        Mat4::IDENTITY,
+        &Camera::IDENTITY,
+        State::default(),
+    );
     pass.render(&mut target).unwrap();
     target.to_image().to_rgba8().iter().step_by(4).copied().collect()
 }
@@ -41,7 +47,8 @@ fn water(particles: &[Vec2]) -> Vec<u8> {
 #[test]
 fn a_magnified_tile_takes_no_colour_from_its_neighbours() {
     let green = Vec4::Y + Vec4::W;
-    let sheet = Image::from_fn(6, 6, |x, y| if (x / 2, y / 2) == (1, 1) { green } else { Vec4::ONE });
+    let sheet =
+        Image::from_fn(6, 6, |x, y| if (x / 2, y / 2) == (1, 1) { green } else { Vec4::ONE });
     let rows = [[4, 4 | TileMap::MIRROR], [4 | TileMap::FLIP, 4 | TileMap::ROTATE]];
     let map = TileMap::new([16.0, 16.0], [3, 3]).build(&rows).unwrap();
     let picture = draw(&map, sheet.unwrap(), Blend::NONE).to_image();
