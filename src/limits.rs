@@ -9,8 +9,8 @@ pub const VERTICES: usize = 16_000_000;
 /// Indices in one mesh.
 pub const INDICES: usize = 48_000_000;
 
-/// Corners of one face of an OBJ file.
-pub const POLYGON_CORNERS: usize = 65_536;
+/// Corners of one face of an OBJ file. Cutting up a jagged one takes quadratic time.
+pub const POLYGON_CORNERS: usize = 10_000;
 
 /// Rows of a CSV file of particles. Each becomes four vertices.
 pub const PARTICLES: usize = VERTICES / 4;

@@ -59,6 +59,7 @@ fn mistakes_have_line_numbers() {
         assert_eq!(refused(open(&format!("{POINTS}{line}")), expected), Some(4));
     }
     refused(open(POINTS), "no faces");
+    refused(open(&format!("{POINTS}f{}", " 1".repeat(10_001))), "3 to 10000 corners");
 }
 
 #[test]
