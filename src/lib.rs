@@ -39,8 +39,8 @@ pub use geometry::{
     gamemaker, world_matrix,
 };
 pub use judge::{
-    Case, Comparison, Judge, PIXEL_REVISION, Suite, TestOutcome, Tolerance, Verdict, check_golden,
-    heat_map, write_junit,
+    Case, Comparison, Diagram, ExplainedFragment, Explanation, Judge, PIXEL_REVISION, Show, Suite,
+    TestOutcome, Tolerance, Verdict, check_golden, heat_map, write_junit,
 };
 pub use lanes::{Floats, Ints, Mask, Select, Simd, Vec2s, Vec3s, Vec4s, Workers, math};
 #[doc(hidden)]
@@ -49,6 +49,6 @@ pub use pipeline::{
     Blend, BlendOp, Compare, Cull, Equation, Factor, Flat, Fragment, Outcome, Pass, Pixel,
     Primitives, Rect, State, Target, Trace, TracedFragment, Varying, Varyings,
 };
-pub use scene::{Overrides, Scene, Targets};
+pub use scene::{NodeLabel, Overrides, Scene, Targets};
 pub use shaders::{Light, Lighting, Lightmap, Lit, Metaball, Terrain, Unlit};
 pub use texture::{CubeMap, Filter, Format, Image, Sampler, Texture, Wrap};

@@ -39,6 +39,12 @@ pub const VARYING_WORDS: usize = 128;
 /// Active lights in one scene.
 pub const LIGHTS: usize = 1024;
 
+/// Bytes in a scene file, which takes many times its size in memory to parse.
+pub const SCENE_BYTES: u64 = 128 << 20;
+
+/// Nodes in one scene.
+pub const NODES: usize = 1_000_000;
+
 /// Surfaces in one scene.
 pub const SURFACES: usize = 256;
 

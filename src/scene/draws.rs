@@ -7,6 +7,7 @@ use super::Scene;
 use super::canvas::{Canvas, drawing_order};
 use super::material::Material;
 use super::node::Node;
+use crate::shaders::to_clip;
 use crate::{Camera, Compare, Mesh, Rect, Result, State};
 
 /// Fewer nodes than this are not worth handing to another thread.
@@ -29,8 +30,15 @@ pub(crate) struct Draw<'a> {
     pub world: Mat4,
     pub lightmap_rect: Vec4,
     pub camera: Camera,
-    /// The material's state, fitted to this mesh and the size of the pass.
+    /// The material's state, fitted to this mesh, the camera and the size of the pass.
     pub state: State,
+}
+
+impl Draw<'_> {
+    /// From the mesh to clip space, to the bit as the built-in shaders have it.
+    pub fn to_clip(&self) -> Mat4 {
+        to_clip(self.world, &self.camera)
+    }
 }
 
 impl Scene {
@@ -76,6 +84,7 @@ impl Scene {
             (draw.world, draw.camera) = (Mat4::IDENTITY, Camera::IDENTITY);
             (draw.state.depth_test, draw.state.depth_write) = (Compare::Always, false);
         }
+        draw.state.front = draw.camera.front;
         let is_empty = draw.state.viewport.is_some_and(|area| area.width == 0 || area.height == 0);
         (!is_empty).then_some(draw)
     }

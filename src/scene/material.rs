@@ -82,6 +82,13 @@ impl Material {
         Self { name: None, texture: None, color: Vec4::ONE, shader, state: shader.default_state() }
     }
 
+    pub fn lightmap(&self) -> Option<TextureId> {
+        match self.shader {
+            Shader::Unlit(glow) | Shader::Lit(glow, _) => glow.lightmap,
+            Shader::Terrain(_) | Shader::Metaball(_) => None,
+        }
+    }
+
     /// The canvases that it samples.
     pub fn surfaces(&self) -> impl Iterator<Item = usize> + use<> {
         let others = match self.shader {

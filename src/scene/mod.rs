@@ -26,8 +26,13 @@ use material::Material;
 use node::Node;
 use syntax::Source;
 
+pub(crate) use draws::{Draw, DrawList};
+pub(crate) use material::Shader;
+pub use node::NodeLabel;
 pub use overrides::Overrides;
+pub(crate) use render::Stage;
 pub use render::Targets;
+pub(crate) use syntax::suggest;
 
 /// A scene file with all of its images and models loaded, ready to draw any number of times.
 ///
@@ -133,6 +138,14 @@ impl Scene {
     /// What was amiss in those files, but did not stop the loading.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
+    }
+
+    pub(crate) fn label(&self, node: usize) -> NodeLabel {
+        NodeLabel { index: node, name: self.nodes[node].name.clone() }
+    }
+
+    pub(crate) fn surface_name(&self, canvas: usize) -> &str {
+        &self.canvases[canvas].name
     }
 }
 

@@ -1,6 +1,10 @@
 //! A thing in a scene.
 
+use std::fmt;
+
 use glam::{Mat4, Vec4};
+
+use crate::error::printable;
 
 /// Meshes, materials and canvases are known by their place in the scene's lists.
 #[derive(Clone, Debug)]
@@ -19,4 +23,23 @@ pub(crate) struct MeshId {
     pub index: usize,
     /// The built-in `screen`, which ignores the camera, the node's place and depth.
     pub is_screen: bool,
+}
+
+/// Which node of a scene is meant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeLabel {
+    /// Its place among the file's nodes, from 0.
+    pub index: usize,
+    /// Its `name`, if it has one.
+    pub name: Option<String>,
+}
+
+impl fmt::Display for NodeLabel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.name {
+            Some(name) => write!(f, "node `{}`", printable(name)),
+            None => write!(f, "node {}", self.index),
+        }
+    }
 }

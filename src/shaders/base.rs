@@ -63,9 +63,9 @@ impl<'a> Lightmap<'a> {
 }
 
 /// All of a texture, as a rectangle.
-pub(super) const WHOLE: Vec4 = Vec4::new(0.0, 0.0, 1.0, 1.0);
+pub(crate) const WHOLE: Vec4 = Vec4::new(0.0, 0.0, 1.0, 1.0);
 
-pub(super) fn to_clip(world: Mat4, camera: &Camera) -> Mat4 {
+pub(crate) fn to_clip(world: Mat4, camera: &Camera) -> Mat4 {
     (camera.projection.as_dmat4() * camera.view.as_dmat4() * world.as_dmat4()).as_mat4()
 }
 

@@ -8,6 +8,7 @@ mod terrain;
 mod unlit;
 
 pub use base::Lightmap;
+pub(crate) use base::{WHOLE, to_clip};
 pub use light::{Light, Lighting};
 pub use lit::Lit;
 pub use metaball::Metaball;

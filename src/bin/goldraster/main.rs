@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod compare;
+mod explain;
 mod judging;
 mod render;
 mod report;
@@ -47,6 +48,8 @@ enum Command {
     Test(test::Test),
     /// Compare two pictures, or two folders of them
     Compare(compare::Compare),
+    /// Show how one pixel of a scene got its colour
+    Explain(explain::Explain),
     /// Find mistakes in scenes, without drawing them
     Check(check::Check),
     /// Time a scene's frames
@@ -66,6 +69,7 @@ fn run(cli: &Cli) -> Result<Report> {
         Command::Render(render) => render.run(),
         Command::Test(test) => test.run(),
         Command::Compare(compare) => compare.run(),
+        Command::Explain(explain) => explain.run(),
         Command::Check(check) => check.run(),
         Command::Bench(bench) => bench.run(&workers),
     })

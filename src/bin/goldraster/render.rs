@@ -1,12 +1,16 @@
 //! `goldraster render`: a scene to a picture file.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use clap::Args;
+use goldraster::Show;
 use serde_json::json;
 
 use crate::report::{Report, Result};
 use crate::scene_args::SceneArgs;
+
+/// A legend is cut to this many lines. The JSON has them all.
+const LEGEND_LINES: usize = 40;
 
 #[derive(Args)]
 pub struct Render {
@@ -15,33 +19,61 @@ pub struct Render {
     /// The picture to write: a .png, or an .exr for floats [default: the scene's name, here]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Draw a diagnostic view: depth, normals, uv, overdraw, wireframe or nodes
+    #[arg(long, value_name = "MODE")]
+    show: Option<Show>,
+    /// Write this surface, not the output
+    #[arg(long, value_name = "NAME")]
+    surface: Option<String>,
 }
 
 impl Render {
     pub fn run(&self) -> Result<Report> {
-        let scene = self.scene.open()?;
+        let mut scene = self.scene.open()?;
+        scene.select_surface(self.surface.as_deref())?;
         let path = self.path();
         refuse_input(&path, scene.files())?;
-        let picture = scene.render()?;
+        let (picture, legend) = match self.show {
+            Some(show) => scene.show(show).map(|diagram| (diagram.picture, diagram.legend))?,
+            None => (scene.render()?, Vec::new()),
+        };
         picture.save(&path)?;
         let (path, width, height) = (path.display().to_string(), picture.width(), picture.height());
-        let json = json!({ "output": path, "width": width, "height": height });
-        Ok(Report::new(format!("wrote {path} ({width}x{height})"), json))
+        let mut json = json!({ "output": path, "width": width, "height": height });
+        if self.show.is_some() {
+            let entry = |(color, meaning): &(_, _)| json!({ "color": color, "meaning": meaning });
+            json["legend"] = legend.iter().map(entry).collect();
+        }
+        Ok(Report::new(format!("wrote {path} ({width}x{height}){}", lines(&legend)), json))
     }
 
     /// The file to write. An output that is a folder gets the default name inside it.
     fn path(&self) -> PathBuf {
         let mut name = self.scene.scene.file_stem().unwrap_or_default().to_owned();
-        if let Some(variant) = &self.scene.changes.variant {
-            name.push(format!("@{variant}"));
+        let show = self.show.map(|show| show.to_string());
+        for (mark, part) in [('@', &self.scene.changes.variant), ('.', &self.surface), ('.', &show)]
+        {
+            if let Some(part) = part {
+                name.push(format!("{mark}{}", part.replace(is_separator, "_")));
+            }
         }
         name.push(".png");
         match &self.output {
-            Some(folder) if folder.is_dir() => folder.join(name),
+            Some(folder) if folder.is_dir() || folder.to_string_lossy().ends_with(is_separator) => {
+                folder.join(name)
+            }
             Some(file) => file.clone(),
             None => name.into(),
         }
     }
+}
+
+fn lines(legend: &[([u8; 3], String)]) -> String {
+    let line =
+        |([r, g, b], meaning): &([u8; 3], String)| format!("\n  #{r:02x}{g:02x}{b:02x}  {meaning}");
+    let more = (legend.len() > LEGEND_LINES)
+        .then(|| format!("\n  and {} more", legend.len() - LEGEND_LINES));
+    legend.iter().take(LEGEND_LINES).map(line).chain(more).collect()
 }
 
 pub fn refuse_input(output: &Path, inputs: &[PathBuf]) -> Result<()> {

@@ -7,9 +7,7 @@ use super::state::state;
 use crate::Result;
 use crate::scene::material::{Finish, Glow, Ground, Material, Shader, TextureId, Water};
 use crate::scene::syntax::{Kinds, Table, UNSUPPORTED, Value};
-
-/// All of a texture, as a rectangle.
-pub const WHOLE: Vec4 = Vec4::new(0.0, 0.0, 1.0, 1.0);
+use crate::shaders::WHOLE;
 
 #[rustfmt::skip]
 pub const SHADERS: Kinds = Kinds {

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use glam::{Mat3, Mat4, Vec3};
 
-use super::materials::WHOLE;
 use super::{Reader, lights};
 use crate::scene::canvas::{OUTPUT, surface_named};
 use crate::scene::material::PLAIN;
 use crate::scene::node::Node;
 use crate::scene::syntax::{Table, Value, suggest};
+use crate::shaders::WHOLE;
 use crate::{Light, Result, limits, world_matrix};
 
 #[rustfmt::skip]
@@ -23,6 +23,9 @@ impl<'a> Reader<'a> {
     pub(super) fn nodes(&mut self, list: Value<'a>) -> Result<(Vec<Node>, Vec<Light>)> {
         if !list.is_list() {
             return Err(list.must_be("a list of tables").help("start each node with [[nodes]]"));
+        }
+        if list.length() > Some(limits::NODES) {
+            return Err(list.error(format!("a scene can have at most {} nodes", limits::NODES)));
         }
         let (mut nodes, mut lights, mut names) = (Vec::new(), Vec::new(), HashSet::new());
         for value in list.items()? {

@@ -11,9 +11,10 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Error, Result, assets};
+use crate::{Error, Result, assets, limits};
 
-pub(super) use suggest::{listed, suggest};
+use suggest::listed;
+pub(crate) use suggest::suggest;
 pub(super) use table::{Kinds, Table, UNSUPPORTED};
 pub(super) use value::Value;
 
@@ -29,6 +30,11 @@ pub(super) struct Source {
 
 impl Source {
     pub fn open(path: &Path, settings: &[String]) -> Result<Self> {
+        let (size, most) = (path.metadata().map_or(0, |file| file.len()), limits::SCENE_BYTES);
+        if size > most {
+            let error = Error::new(format!("the scene has {size} bytes, and the limit is {most}"));
+            return Err(error.in_file(path).help("move its large meshes to model files"));
+        }
         Ok(Self { path: path.into(), text: assets::read_text(path)?, settings: settings.into() })
     }
 
