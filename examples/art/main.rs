@@ -1,4 +1,4 @@
-//! Generates the showcase scenes' pictures, models and particles in `scenes/assets/`.
+//! Generates the scenes' pictures, models and particles in `scenes/assets/`.
 //!
 //! Run it with `cargo run --example art`. Every run, on any machine, writes the same files.
 
@@ -9,6 +9,7 @@ mod models;
 mod noise;
 mod paint;
 mod plants;
+mod samples;
 mod scenery;
 mod shape;
 mod tiles;
@@ -24,6 +25,7 @@ fn main() -> Result {
     scenery::save()?;
     tiles::save()?;
     models::save()?;
+    samples::save()?;
     fluid::save()
 }
 

@@ -1,6 +1,6 @@
 //! Model files, each read as one mesh.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::text::decode_text;
 use super::{gltf, locate, obj, read_bytes};
@@ -17,22 +17,30 @@ impl Mesh {
     /// Like [`Mesh::open`], and also says what was amiss but did not stop it, such as a missing
     /// `.mtl` file.
     pub fn open_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<Error>)> {
-        let bytes = read_bytes(&path)?;
-        let path = locate(path.as_ref());
+        Self::open_noting_files(path.as_ref(), &mut Vec::new())
+    }
+
+    /// Also adds the other files that the model asks for to `files`, even if it fails.
+    pub(crate) fn open_noting_files(
+        path: &Path,
+        files: &mut Vec<PathBuf>,
+    ) -> Result<(Self, Vec<Error>)> {
+        let bytes = read_bytes(path)?;
+        let path = locate(path);
         let place = |e: Error| if e.file().is_some() { e } else { e.in_file(&path) };
-        let (mesh, warnings) = read(&path, bytes).and_then(Model::finish).map_err(place)?;
+        let (mesh, warnings) = read(&path, bytes, files).and_then(Model::finish).map_err(place)?;
         Ok((mesh, warnings.into_iter().map(place).collect()))
     }
 }
 
-fn read(path: &Path, bytes: Vec<u8>) -> Result<Model> {
+fn read(path: &Path, bytes: Vec<u8>, files: &mut Vec<PathBuf>) -> Result<Model> {
     if bytes.starts_with(b"glTF") {
-        return gltf::read_binary(path, &bytes);
+        return gltf::read_binary(path, &bytes, files);
     }
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("obj") => obj::read(path, &decode_text(bytes)?),
         Some("gltf" | "glb") => match decode_text(bytes) {
-            Ok(text) if text.trim_start().starts_with('{') => gltf::read(path, &text, None),
+            Ok(text) if text.trim_start().starts_with('{') => gltf::read(path, &text, None, files),
             _ => Err(Error::new("this is neither a glTF nor a GLB file").help("export it again")),
         },
         _ => Err(Error::new("cannot tell which kind of model this is")

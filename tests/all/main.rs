@@ -6,4 +6,5 @@ mod goldens;
 mod judge;
 #[cfg(feature = "cli")]
 mod program;
+mod scene;
 mod techniques;

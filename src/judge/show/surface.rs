@@ -34,9 +34,9 @@ pub fn normals(stage: &Stage) -> Result<Diagram> {
 
 pub fn uv(stage: &Stage) -> Result<Diagram> {
     let legend = [
-        (Vec3::ZERO, "uv (0, 0)"),
-        (Vec3::X, "just short of (1, 0)"),
-        (Vec3::Y, "just short of (0, 1)"),
+        (vec3(0.0, 0.0, 0.25), "uv (0, 0)"),
+        (vec3(1.0, 0.0, 0.5), "just short of (1, 0)"),
+        (vec3(0.0, 1.0, 0.5), "just short of (0, 1)"),
     ];
     Ok(Diagram::new(measure(stage, Quantity::Uv, BACKDROP)?, legend))
 }
@@ -93,7 +93,7 @@ fn record<'a>(pass: &mut Pass<'a>, draw: &'a Draw, lit: Lit<'a>, quantity: Quant
                 Quantity::Normal => normal(f, &lit, draw) * 0.5 + 0.5,
                 Quantity::Uv => {
                     let cells = (f.uv * 8.0).floor();
-                    (f.uv - f.uv.floor()).extend((cells.x + cells.y).modulo(2.0) * 0.3)
+                    (f.uv - f.uv.floor()).extend((cells.x + cells.y).modulo(2.0) * 0.25 + 0.25)
                 }
                 Quantity::Draw => vec3(low, middle, high).into(),
             };

@@ -83,7 +83,7 @@ impl<'a> Meshes<'a> {
 
     fn model(&mut self, name: Value<'a>) -> Result<usize> {
         self.jobs.add_file(name, String::new(), |path, notes| {
-            let (mesh, warnings) = Mesh::open_with_warnings(path)?;
+            let (mesh, warnings) = Mesh::open_noting_files(path, &mut notes.files)?;
             notes.warnings = warnings;
             Ok(mesh)
         })
