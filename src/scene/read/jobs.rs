@@ -59,7 +59,7 @@ impl<'a, T: Send> Jobs<'a, T> {
         way: String,
         read: impl FnOnce(&Path, &mut Notes) -> Result<T> + Send + 'a,
     ) -> Result<usize> {
-        let path = name.source.resolve(name.text()?);
+        let path = name.path()?;
         let same_file = (path.canonicalize().unwrap_or_else(|_| path.clone()), way);
         let index = *self.by_file.entry(same_file).or_insert(self.jobs.len());
         match self.jobs.get_mut(index) {

@@ -1,5 +1,6 @@
 //! TOML that remembers where each key and value came from, so that every mistake can be shown.
 
+mod advice;
 mod choice;
 mod suggest;
 mod table;
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Error, Result, assets, limits};
+use crate::{Error, Result, assets};
 
 use suggest::listed;
 pub(crate) use suggest::suggest;
@@ -30,19 +31,22 @@ pub(super) struct Source {
 
 impl Source {
     pub fn open(path: &Path, settings: &[String]) -> Result<Self> {
-        let (size, most) = (path.metadata().map_or(0, |file| file.len()), limits::SCENE_BYTES);
-        if size > most {
-            let error = Error::new(format!("the scene has {size} bytes, and the limit is {most}"));
-            return Err(error.in_file(path).help("move its large meshes to model files"));
-        }
+        advice::check_file(path)?;
         Ok(Self { path: path.into(), text: assets::read_text(path)?, settings: settings.into() })
     }
 
     pub fn parse(&self) -> Result<DeTable<'_>> {
-        DeTable::parse(&self.text).map(Spanned::into_inner).map_err(|fault| {
+        let tree = DeTable::parse(&self.text).map_err(|fault| {
             let error = Error::new(format!("this is not valid TOML: {}", fault.message()));
-            self.blame(error, fault.span().unwrap_or_default())
-        })
+            let error = self.blame(error, fault.span().unwrap_or_default());
+            let line = error.line().and_then(|number| self.text.lines().nth(number - 1));
+            line.and_then(advice::for_line).into_iter().fold(error, Error::help)
+        })?;
+        if tree.get_ref().is_empty() {
+            let error = Error::new("the scene is empty").in_file(&self.path);
+            return Err(error.help("a scene starts with `format = 1`"));
+        }
+        Ok(tree.into_inner())
     }
 
     /// The span that stands for a setting. Settings are numbered on from the end of the file.
@@ -57,10 +61,5 @@ impl Source {
             Some(index) => error.asked_by(&format!("--set {}", self.settings[index])),
             None => error.asked_at(&self.path, &self.text, span),
         }
-    }
-
-    /// The file that the scene means by `name`. Scenes written on Windows work everywhere.
-    pub fn resolve(&self, name: &str) -> PathBuf {
-        assets::locate(&self.path.parent().unwrap_or(Path::new("")).join(name))
     }
 }

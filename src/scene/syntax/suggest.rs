@@ -24,7 +24,7 @@ pub fn suggest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> St
     let choices: Vec<&str> = choices.into_iter().collect();
     match nearest(word, choices.iter().copied()) {
         Some(choice) => format!("did you mean `{choice}`?"),
-        None if choices.is_empty() => "the scene has none".into(),
+        None if choices.is_empty() => "the scene declares none".into(),
         None => format!("use {}", listed(&choices)),
     }
 }

@@ -2,7 +2,7 @@
 
 use toml::de::DeTable;
 
-use super::{Value, listed, suggest};
+use super::{Value, advice, listed, suggest};
 use crate::{Error, Result};
 
 pub const UNSUPPORTED: &str = "is not supported by this version of goldraster";
@@ -115,9 +115,12 @@ impl<'a> Table<'a> {
     /// Refuses every key but `keys`.
     pub fn only(self, keys: &[&str]) -> Result<Self> {
         match self.values().find(|value| !keys.contains(&value.key)) {
-            Some(Value { key, .. }) => Err(self
-                .error_at(key, format!("{} has no key `{key}`", self.what))
-                .help(suggest(key, keys.iter().copied()))),
+            Some(Value { key, .. }) => {
+                Err(self.error_at(key, format!("{} has no key `{key}`", self.what)).help(
+                    advice::for_key(key)
+                        .map_or_else(|| suggest(key, keys.iter().copied()), String::from),
+                ))
+            }
             None => Ok(self),
         }
     }

@@ -1,12 +1,13 @@
 //! One value of a scene file, read as a number, vector, colour or list.
 
 use std::ops::{Range, RangeInclusive};
+use std::path::PathBuf;
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use toml::de::DeValue;
 
-use super::{Item, Source};
-use crate::{Error, Result};
+use super::{Item, Source, advice};
+use crate::{Error, Result, assets};
 
 /// A value, with the key that it belongs to and the text that it came from.
 #[derive(Clone, Copy)]
@@ -63,6 +64,15 @@ impl<'a> Value<'a> {
 
     pub fn text(self) -> Result<&'a str> {
         self.item.get_ref().as_str().ok_or_else(|| self.mismatch("text in quotes"))
+    }
+
+    /// The file that this names, relative to the scene. Scenes written on Windows work everywhere.
+    pub fn path(self) -> Result<PathBuf> {
+        let name = self.text()?;
+        if name.contains(char::is_control) {
+            return Err(self.must_be("a path without control characters").help(advice::BACKSLASH));
+        }
+        Ok(assets::locate(&self.source.path.with_file_name(name)))
     }
 
     /// A whole number within `range`. Programs that export scenes often write 4 as 4.0.

@@ -64,7 +64,7 @@ fn render_never_writes_over_an_input() {
     let textured =
         ["render", "red.toml", "--variant", "blue", "--set", "materials.m.texture=red.png"];
     let printed = project.run(2, &[&textured[..], &["-o", "rooms/../red.png"]].concat());
-    assert!(printed.stderr.contains("the scene reads"), "{}", printed.stderr);
+    assert!(printed.stderr.contains("one of the inputs"), "{}", printed.stderr);
     assert_eq!(fs::read(project.path("red.png")).unwrap(), before);
 }
 

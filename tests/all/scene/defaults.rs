@@ -6,7 +6,7 @@ use super::{Sketch, assert_near, bytes, outline};
 
 #[test]
 fn an_empty_scene_is_opaque_black_and_says_so() {
-    let scene = Sketch::new("").open(&[]).unwrap();
+    let scene = Sketch::new("format = 1").open(&[]).unwrap();
     let picture = scene.render().unwrap();
     assert_eq!((picture.width(), picture.height()), (640, 360));
     assert_eq!(bytes(&picture, 0, 0), [0, 0, 0, 255]);

@@ -112,6 +112,35 @@ fn a_bad_value_says_what_is_wanted() {
 }
 
 #[test]
+fn a_slip_in_the_toml_has_its_cause_named() {
+    refuses(&[
+        ("[output]\nsamples\u{a0}= 4", "no-break"),
+        ("[output]\nclear = “#ffffff”", "curly quotes"),
+        ("[output]\nclear = #ffffff", "a colour needs quotes"),
+        ("[[nodes]]\nmesh = \"models\\cup.obj\"", "write paths with /"),
+        ("[[nodes]]\nmesh = \"models\\tree.obj\"", "write paths with /"),
+        ("[output]\nnodes = []", "before the first [table]"),
+        ("'output.samples' = 4", "leave them out"),
+    ]);
+}
+
+#[test]
+fn a_file_that_is_no_scene_is_called_what_it_is() {
+    let sketch = Sketch::new("# nothing yet");
+    sketch.write("a.obj", "v 0 0 0");
+    sketch.write("a.fsh", "void main() {}");
+    std::fs::File::create(sketch.path("huge.toml")).unwrap().set_len((128 << 20) + 1).unwrap();
+    for (name, expected) in [
+        ("scene.toml", "the scene is empty"),
+        ("a.obj", "a model, not a scene"),
+        ("a.fsh", "not supported by this version"),
+        ("huge.toml", "the limit is 134217728"),
+    ] {
+        assert_says(&goldraster::Scene::open(sketch.path(name)).unwrap_err(), expected);
+    }
+}
+
+#[test]
 fn names_are_unique() {
     refuses(&[
         ("[[nodes]]\nname = 'a'\n[[nodes]]\nname = 'a'", "already named `a`"),

@@ -1,0 +1,50 @@
+//! Cures for the usual ways in which a file fails to be a scene at all.
+
+use std::path::Path;
+
+use super::UNSUPPORTED;
+use crate::{Error, Result, limits};
+
+/// Refuses a file that is too large, or whose name shows that it is something else.
+pub fn check_file(path: &Path) -> Result<()> {
+    let (size, most) = (path.metadata().map_or(0, |file| file.len()), limits::SCENE_BYTES);
+    let error = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("vsh" | "fsh") => Error::new(format!("GLSL {UNSUPPORTED}")),
+        Some("obj" | "gltf" | "glb") => Error::new("this is a model, not a scene")
+            .help("write a scene file with a camera, and a node whose `mesh` is this file"),
+        _ if size > most => {
+            Error::new(format!("the scene has {size} bytes, and the limit is {most}"))
+                .help("move its large meshes to model files")
+        }
+        _ => return Ok(()),
+    };
+    Err(error.in_file(path))
+}
+
+/// The likely cause of a syntax error on this line.
+pub fn for_line(line: &str) -> Option<&'static str> {
+    let is_odd_space = |c: char| !c.is_ascii() && (c.is_whitespace() || c == '\u{200b}');
+    if line.contains(is_odd_space) {
+        Some("the line has a no-break or invisible space; type a plain one")
+    } else if line.contains(['“', '”', '‘', '’']) {
+        Some("the line has curly quotes; type straight ones")
+    } else if line.contains('\\') {
+        Some(BACKSLASH)
+    } else if line.replace(' ', "").contains("=#") {
+        Some(r##"a colour needs quotes, as in "#ff8800": without them, # starts a comment"##)
+    } else {
+        line.starts_with("```").then_some("remove this line of Markdown")
+    }
+}
+
+pub const BACKSLASH: &str =
+    r#"within "double quotes" a backslash is an escape; write paths with /"#;
+
+/// The likely cause of an unknown key that is no slip of the finger.
+pub fn for_key(key: &str) -> Option<&'static str> {
+    if key == "nodes" {
+        Some("`nodes = [...]` must come before the first [table] of the file")
+    } else {
+        key.contains('.').then_some("quotes make the dots part of one key; leave them out")
+    }
+}
