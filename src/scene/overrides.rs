@@ -1,6 +1,7 @@
 //! Changes laid over a scene file before it is read: a variant, settings and a size.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use toml::Spanned;
 use toml::de::{DeArray, DeTable, DeValue};
@@ -70,24 +71,31 @@ pub(super) fn apply<'a>(
         let span = source.setting_span(index);
         changes.push(setting::parse(text, &span).map_err(|error| source.blame(error, span))?);
     }
+    if changes.is_empty() {
+        return Ok(());
+    }
     let mut root = DeValue::Table(std::mem::take(tree));
-    let mut added = Vec::new();
+    let (places, mut added) = (node_places(&root), Vec::new());
     for change in changes {
         added.extend(new_declaration(&root, &change.path));
-        make(source, &mut root, change)?;
+        make(source, &mut root, change, &places)?;
     }
-    // Nothing else would notice a misspelt name: it declares something new.
-    if let Some([section, name]) = added.iter().find(|[_, name]| !mentions(&root, name.get_ref())) {
-        let names = root.get(section.get_ref().as_ref()).and_then(|item| item.get_ref().as_table());
-        let names = names.into_iter().flat_map(DeTable::keys).filter(|other| *other != name);
-        let help = suggest(name.get_ref(), names.map(|other| other.get_ref().as_ref()));
-        let message = format!("`{section}` has no `{name}`, and nothing would use a new one");
-        return Err(source.blame(Error::new(message).help(help), name.span()));
+    for declaration in &added {
+        refuse_unused(&root, declaration).map_err(|e| source.blame(e, declaration[1].span()))?;
     }
     if let DeValue::Table(changed) = root {
         *tree = changed;
     }
     Ok(())
+}
+
+/// Where each named node is before any change, so that many changes need not each search for one.
+type Places = HashMap<String, usize>;
+
+fn node_places(root: &DeValue) -> Places {
+    let nodes =
+        root.get("nodes").and_then(|nodes| nodes.get_ref().as_array()).into_iter().flatten();
+    nodes.enumerate().filter_map(|(place, node)| Some((name(node)?.into(), place))).collect()
 }
 
 /// The section and name of the texture, surface, mesh or material that `path` would declare.
@@ -99,6 +107,17 @@ fn new_declaration<'a>(root: &DeValue, path: &[Key<'a>]) -> Option<[Key<'a>; 2]>
     (declares && known.is_none()).then(|| [section.clone(), name.clone()])
 }
 
+/// Nothing else would notice a misspelt name, since it declares something new.
+fn refuse_unused(root: &DeValue, [section, name]: &[Key; 2]) -> Result<()> {
+    if mentions(root, name.get_ref()) {
+        return Ok(());
+    }
+    let names = root.get(section.get_ref().as_ref()).and_then(|item| item.get_ref().as_table());
+    let others = names.into_iter().flat_map(DeTable::keys).filter(|other| *other != name);
+    Err(Error::new(format!("`{section}` has no `{name}`, and nothing would use a new one"))
+        .help(suggest(name.get_ref(), others.map(|other| other.get_ref().as_ref()))))
+}
+
 fn mentions(value: &DeValue, name: &str) -> bool {
     match value {
         DeValue::String(text) => text == name,
@@ -108,7 +127,12 @@ fn mentions(value: &DeValue, name: &str) -> bool {
     }
 }
 
-fn make<'a>(source: &Source, root: &mut DeValue<'a>, change: Change<'a>) -> Result<()> {
+fn make<'a>(
+    source: &Source,
+    root: &mut DeValue<'a>,
+    change: Change<'a>,
+    places: &Places,
+) -> Result<()> {
     let Change { path, value } = change;
     let Some((last, parents)) = path.split_last() else { return Ok(()) };
     if path[0].get_ref() == "variants" {
@@ -118,13 +142,13 @@ fn make<'a>(source: &Source, root: &mut DeValue<'a>, change: Change<'a>) -> Resu
     let blame = |key: &Key, error| source.blame(error, key.span());
     let mut parent = root;
     for key in parents {
-        parent = child(parent, key).map_err(|error| blame(key, error))?.get_mut();
+        parent = child(parent, key, places).map_err(|error| blame(key, error))?.get_mut();
     }
     let word = value.as_ref().and_then(|value| value.get_ref().as_str());
     if let (DeValue::Table(table), Some(kind)) = (&mut *parent, word) {
         leave_kind(table, last.get_ref(), kind);
     }
-    let slot = child(parent, last).map_err(|error| blame(last, error))?;
+    let slot = child(parent, last, places).map_err(|error| blame(last, error))?;
     if let Some(value) = value {
         *slot = value;
     }
@@ -132,11 +156,17 @@ fn make<'a>(source: &Source, root: &mut DeValue<'a>, change: Change<'a>) -> Resu
 }
 
 /// The entry `key` of a table, made if it is new; or the item of a list with that name or number.
-fn child<'p, 'a>(parent: &'p mut DeValue<'a>, key: &Key<'a>) -> Result<&'p mut Item<'a>> {
+fn child<'p, 'a>(
+    parent: &'p mut DeValue<'a>,
+    key: &Key<'a>,
+    places: &Places,
+) -> Result<&'p mut Item<'a>> {
     match parent {
         DeValue::Table(table) => Ok(table.entry(key.clone()).or_insert(empty(key))),
         DeValue::Array(items) => {
-            let named = items.iter().position(|item| name(item) == Some(key.get_ref()));
+            let mut candidates =
+                places.get(&**key.get_ref()).copied().into_iter().chain(0..items.len());
+            let named = candidates.find(|&at| items.get(at).and_then(name) == Some(key.get_ref()));
             let numbered = key.get_ref().parse().ok().filter(|&index| index < items.len());
             match named.or(numbered) {
                 Some(index) => Ok(&mut items.as_mut()[index]),

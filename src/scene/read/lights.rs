@@ -28,22 +28,22 @@ pub fn light(value: Value, place: Vec3, turn: Mat3) -> Result<Option<Light>> {
     if !color.is_finite() {
         return Err(table.error_in(&["color", "brightness"], "the light is too bright for a float"));
     }
+    let position = place + table.read("offset", Value::point)?.unwrap_or(Vec3::ZERO);
     let mut light = if table.switch("sun")? {
-        table.forbid(&["radius", "cone", "offset"], "does not apply to a sun")?;
+        table.forbid(&["radius", "cone"], "does not apply to a sun")?;
         Light::sun(turn * table.need("direction", Value::direction)?, color)
     } else {
-        lamp(table, place, turn, color)?
+        lamp(table, position, turn, color)?
     };
     table.fill(&mut light.baked, "baked", Value::flag)?;
     Ok(table.read("active", Value::flag)?.unwrap_or(true).then_some(light))
 }
 
-fn lamp(table: Table, place: Vec3, turn: Mat3, color: Vec3) -> Result<Light> {
+fn lamp(table: Table, position: Vec3, turn: Mat3, color: Vec3) -> Result<Light> {
     let cone = table.read("cone", cone)?;
     if cone.is_none() {
         table.forbid(&["direction"], "needs a `cone` for a flashlight, or `sun = true`")?;
     }
-    let position = place + table.read("offset", Value::point)?.unwrap_or(Vec3::ZERO);
     let radius = table.need("radius", Value::positive)?;
     let Some(cone) = cone else { return Ok(Light::point(position, radius, color)) };
     let direction = turn * table.need("direction", Value::direction)?;

@@ -49,6 +49,8 @@ struct Reader<'a> {
     material_names: BTreeMap<&'a str, usize>,
     /// For a canvas and a surface that it samples, the first `material` key that makes it so.
     uses: BTreeMap<[usize; 2], Value<'a>>,
+    /// A warning about a node that lacks a mesh. One is enough.
+    first_idle_key: Option<Error>,
 }
 
 /// Reads and loads a scene, and adds every file that it asks for to `files`.
@@ -67,8 +69,9 @@ pub(super) fn scene(source: &Source, tree: DeTable, files: &mut Vec<PathBuf>) ->
     lighting.lights = lights;
     reader.link_surfaces()?;
 
-    let Reader { canvases, images, textures, meshes, materials, .. } = reader;
+    let Reader { canvases, images, textures, meshes, materials, first_idle_key, .. } = reader;
     let (assets, mut warnings) = load(images, textures, meshes, files)?;
+    warnings.extend(first_idle_key);
     if !nodes.iter().any(|node| node.mesh.is_some() && node.canvas == OUTPUT) {
         let warning = Error::new("no node draws to the output").in_file(&source.path);
         warnings.push(warning.help("add [[nodes]] with a `mesh`"));
@@ -98,6 +101,7 @@ impl<'a> Reader<'a> {
             materials: vec![Material::plain()],
             material_names: BTreeMap::new(),
             uses: BTreeMap::new(),
+            first_idle_key: None,
         }
     }
 
@@ -158,14 +162,12 @@ fn named(error: Error, section: &str) -> Error {
 }
 
 fn format(value: Value) -> Result<()> {
-    match value.whole(1..=u32::MAX).map_err(|_| value.mismatch(&format!("the number {FORMAT}")))? {
-        ..=FORMAT => Ok(()),
-        newer => Err(value
-            .error(format!(
-                "this scene is in format {newer}, which is newer than this goldraster's {FORMAT}"
-            ))
-            .help("update goldraster")),
+    let format = value.whole(1..=u32::MAX).map_err(|_| value.mismatch(&FORMAT.to_string()))?;
+    if format <= FORMAT {
+        return Ok(());
     }
+    let message = format!("this scene is in format {format}, which is newer than {FORMAT}");
+    Err(value.error(message).help("update goldraster"))
 }
 
 /// Loads all images and meshes at once.

@@ -50,16 +50,17 @@ impl<'a> Reader<'a> {
     }
 
     fn node(&mut self, table: Table<'a>, world: Mat4) -> Result<Node> {
-        if !table.has("mesh") {
+        if !table.has("mesh") && self.first_idle_key.is_none() {
             let why = "has no effect on a node without a `mesh`";
-            table.forbid(&["material", "surface", "lightmap_rect"], why)?;
+            self.first_idle_key =
+                table.forbid(&["material", "surface", "lightmap_rect"], why).err();
         }
         let material = table.read("material", |name| self.material_named(name))?.unwrap_or(PLAIN);
         let surface = |name: Value| {
             surface_named(&self.canvases, name.text()?).map_err(|error| name.blame(error))
         };
         let canvas = table.read("surface", surface)?.unwrap_or(OUTPUT);
-        if let Some(name) = table.get("material") {
+        if let Some(name) = table.get("material").filter(|_| table.has("mesh")) {
             for surface in self.materials[material].surfaces() {
                 self.uses.entry([canvas, surface]).or_insert(name);
             }

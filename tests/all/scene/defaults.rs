@@ -5,7 +5,7 @@ use goldraster::glam::vec4;
 use super::{Sketch, assert_near, bytes, outline};
 
 #[test]
-fn an_empty_scene_is_opaque_black_and_says_so() {
+fn a_scene_with_no_nodes_is_opaque_black_and_says_so() {
     let scene = Sketch::new("format = 1").open(&[]).unwrap();
     let picture = scene.render().unwrap();
     assert_eq!((picture.width(), picture.height()), (640, 360));

@@ -64,9 +64,15 @@ fn a_key_that_does_not_apply_is_refused() {
         ("[meshes.m]\npositions = []\nfile = 'a.obj'", "cannot go with `positions`"),
         ("[[nodes]]\nlight.sun = true\nlight.radius = 3", "does not apply to a sun"),
         ("[[nodes]]\nlight.radius = 3\nlight.direction = [0, 1, 0]", "needs a `cone`"),
-        ("[materials.m]\n[[nodes]]\nmaterial = 'm'", "without a `mesh`"),
         ("[[nodes]]\nmatrix = [1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1]\nscale = 2", "with `matrix`"),
     ]);
+}
+
+#[test]
+fn a_material_with_no_mesh_is_a_warning() {
+    let scene = Sketch::new("[materials.m]\n[[nodes]]\nmaterial = 'm'").open(&[]).unwrap();
+    assert_says(&scene.warnings()[0], "without a `mesh`");
+    assert_eq!(scene.warnings()[0].line(), Some(3));
 }
 
 #[test]

@@ -46,6 +46,16 @@ fn a_setting_finds_nodes_by_name_or_number() {
 }
 
 #[test]
+fn a_renamed_node_goes_by_its_new_name() {
+    let (sketch, rename) = (Sketch::new(DOTS), "nodes.left.name=first");
+    assert_eq!(outline(&sketch.render(&[rename, "nodes.first.visible=false"])), "...#");
+    assert_says(
+        &sketch.open(&[rename, "nodes.left.visible=false"]).unwrap_err(),
+        "no node is named",
+    );
+}
+
+#[test]
 fn a_bare_word_is_a_string_and_the_last_setting_wins() {
     let picture = Sketch::new(DOTS).render(&["output.clear=#ffffff", "output.clear=#102030"]);
     assert_eq!(bytes(&picture, 1, 0), [16, 32, 48, 255]);
