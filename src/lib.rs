@@ -22,6 +22,8 @@
 mod assets;
 mod error;
 mod geometry;
+#[cfg(feature = "gl")]
+mod gl;
 mod judge;
 mod lanes;
 mod limits;
@@ -38,6 +40,8 @@ pub use geometry::{
     Autotile, Bounds, Camera, Mesh, MeshBuilder, Path, TileMap, Topology, Track, Vertex, Winding,
     gamemaker, world_matrix,
 };
+#[cfg(feature = "gl")]
+pub use gl::GlRenderer;
 pub use judge::{
     Case, Comparison, Diagram, ExplainedFragment, Explanation, Judge, PIXEL_REVISION, Show, Suite,
     TestOutcome, Tolerance, Verdict, check_golden, heat_map, write_junit,

@@ -175,7 +175,7 @@ impl State {
         self.blend == Blend::NONE && self.color_mask == [true; 4] && !self.may_drop_fragments()
     }
 
-    pub(super) fn uses_depth(&self) -> bool {
+    pub(crate) fn uses_depth(&self) -> bool {
         self.depth_write || self.depth_test != Compare::Always
     }
 }

@@ -22,12 +22,13 @@ use crate::texture::check_size;
 use crate::{Camera, CubeMap, Error, Lighting, Mesh, Result, Texture};
 use canvas::{Canvas, OUTPUT, check_memory, surface_named};
 use lens::Lens;
-use material::Material;
 use node::Node;
 use syntax::Source;
 
 pub(crate) use draws::{Draw, DrawList};
-pub(crate) use material::Shader;
+#[cfg(feature = "gl")]
+pub(crate) use material::{Finish, Glow, Ground, TextureId, Water};
+pub(crate) use material::{Material, Shader};
 pub use node::NodeLabel;
 pub use overrides::Overrides;
 pub(crate) use render::Stage;
@@ -47,21 +48,21 @@ pub struct Scene {
     output_size: UVec2,
     output_alpha: bool,
     /// The canvas that the picture is of.
-    selected: usize,
+    pub(crate) selected: usize,
     lens: Lens,
     canvases: Vec<Canvas>,
-    assets: Assets,
+    pub(crate) assets: Assets,
     materials: Vec<Material>,
-    lighting: Lighting,
+    pub(crate) lighting: Lighting,
     nodes: Vec<Node>,
     files: Vec<PathBuf>,
     warnings: Vec<Error>,
 }
 
 /// What took time to load.
-struct Assets {
-    textures: Vec<Texture>,
-    cube_maps: Vec<CubeMap>,
+pub(crate) struct Assets {
+    pub textures: Vec<Texture>,
+    pub cube_maps: Vec<CubeMap>,
     meshes: Vec<Mesh>,
 }
 

@@ -42,6 +42,18 @@ impl CubeMap {
         Ok(Self { mipmaps: Mipmaps::new(&strips, format, sampler), side })
     }
 
+    /// How it is read.
+    pub fn sampler(&self) -> Sampler {
+        self.mipmaps.sampler
+    }
+
+    /// The full-size faces. Floats are already decoded from sRGB.
+    #[cfg(feature = "gl")]
+    pub(crate) fn to_faces(&self) -> [Image; 6] {
+        let corner = |face: usize| glam::uvec2(1, 1 + face as u32 * (self.side + 2));
+        std::array::from_fn(|face| self.mipmaps.crop(corner(face), glam::UVec2::splat(self.side)))
+    }
+
     /// Whether sampling it takes derivatives, as the trilinear filter does.
     pub fn takes_derivatives(&self) -> bool {
         self.mipmaps.is_trilinear()

@@ -37,6 +37,12 @@ impl Texture {
         self.mipmaps.sampler
     }
 
+    /// The full-size image. Floats are already decoded from sRGB.
+    #[cfg(feature = "gl")]
+    pub(crate) fn to_image(&self) -> Image {
+        self.mipmaps.crop(UVec2::ZERO, self.size)
+    }
+
     /// Whether sampling it takes derivatives, as the trilinear filter does.
     pub fn takes_derivatives(&self) -> bool {
         self.mipmaps.is_trilinear()

@@ -46,6 +46,18 @@ impl Mipmaps {
         Self { texels: Texels { pixels, format }, sampler, levels, last: (images.len() - 1) as f32 }
     }
 
+    /// A copy of `size` texels of the full-size image, from `corner` on.
+    #[cfg(feature = "gl")]
+    pub fn crop(&self, corner: glam::UVec2, size: glam::UVec2) -> Image {
+        let (Texels { pixels, format }, width) = (&self.texels, self.levels[0][1] as u32);
+        let mut words = Vec::with_capacity(size.element_product() as usize * format.words());
+        for first in (corner.y..corner.y + size.y).map(|y| y * width + corner.x) {
+            (first..first + size.x)
+                .for_each(|at| words.extend(&pixels.words(at)[..format.words()]));
+        }
+        Image::from_words(size.x, size.y, *format, &words)
+    }
+
     pub fn is_trilinear(&self) -> bool {
         self.sampler.filter == Filter::Trilinear
     }

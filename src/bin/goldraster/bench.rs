@@ -4,9 +4,10 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use goldraster::{Targets, Workers};
+use goldraster::Workers;
 use serde_json::json;
 
+use crate::backend::{Backend, Painter};
 use crate::report::{Report, Result, note};
 use crate::scene_args::SceneArgs;
 
@@ -21,19 +22,47 @@ pub struct Bench {
     #[arg(long, value_name = "N", default_value_t = 20)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
+    /// What draws the scene
+    #[arg(long, value_enum, default_value_t)]
+    pub backend: Backend,
 }
 
 impl Bench {
     pub fn run(&self, workers: &Workers) -> Result<Report> {
         let start = Instant::now();
         let scene = self.scene.open()?;
+        let mut painter = self.backend.open(&scene)?;
+        // A driver compiles its shaders during its first frame, which so counts as loading.
+        if painter.driver.is_some() {
+            (painter.draw)()?;
+        }
         let load = milliseconds(start);
 
-        let (frames, mut targets, mut times) = (self.frames, Targets::new(), Vec::new());
-        let mut last_note = Instant::now();
+        let times = self.sorted_times(&mut painter)?;
+        let (min, max) = (times[0], times[times.len() - 1]);
+        let median = times[(times.len() - 1) / 2].midpoint(times[times.len() / 2]);
+        let ([width, height], frames, threads) = (scene.size(), self.frames, workers.threads());
+        let (simd, drawn_by) = match &painter.driver {
+            Some(driver) => ("driver".into(), format!("\ndrawn by {driver}")),
+            None => (workers.simd().to_string(), String::new()),
+        };
+        let text = format!(
+            "median {median:.2} ms a frame (min {min:.2}, max {max:.2})\n\
+             size {width}x{height}, frames {frames}, simd {simd}, threads {threads}, loading {load:.1} ms{drawn_by}"
+        );
+        let json = json!({
+            "min_ms": min, "median_ms": median, "max_ms": max, "load_ms": load, "frames": frames,
+            "width": width, "height": height, "simd": simd, "threads": threads,
+            "driver": painter.driver, "peak_memory_mb": peak_megabytes(),
+        });
+        Ok(Report::new(text, json))
+    }
+
+    fn sorted_times(&self, painter: &mut Painter) -> Result<Vec<f64>> {
+        let (frames, mut times, mut last_note) = (self.frames, Vec::new(), Instant::now());
         for frame in 1..=frames {
             let start = Instant::now();
-            black_box(scene.render_on(&mut targets)?.to_rgba8());
+            black_box((painter.draw)()?.to_rgba8());
             times.push(milliseconds(start));
             if last_note.elapsed() > PROGRESS_INTERVAL {
                 note(format_args!("frame {frame} of {frames}"));
@@ -41,20 +70,15 @@ impl Bench {
             }
         }
         times.sort_by(f64::total_cmp);
-
-        let (min, max) = (times[0], times[times.len() - 1]);
-        let median = times[(times.len() - 1) / 2].midpoint(times[times.len() / 2]);
-        let ([width, height], simd, threads) = (scene.size(), workers.simd(), workers.threads());
-        let text = format!(
-            "median {median:.2} ms a frame (min {min:.2}, max {max:.2})\n\
-             size {width}x{height}, frames {frames}, simd {simd}, threads {threads}, loading {load:.1} ms"
-        );
-        let json = json!({
-            "min_ms": min, "median_ms": median, "max_ms": max, "load_ms": load, "frames": frames,
-            "width": width, "height": height, "simd": simd.to_string(), "threads": threads,
-        });
-        Ok(Report::new(text, json))
+        Ok(times)
     }
+}
+
+/// The most memory that this process has held, on systems that say.
+fn peak_megabytes() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.trim_end_matches("kB").trim().parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
 fn milliseconds(since: Instant) -> f64 {

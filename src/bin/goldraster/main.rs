@@ -1,5 +1,6 @@
 //! The `goldraster` program: its arguments, and one file a command.
 
+mod backend;
 mod bench;
 mod check;
 mod compare;
@@ -65,6 +66,12 @@ fn main() -> ExitCode {
 
 fn run(cli: &Cli) -> Result<Report> {
     let workers = Workers::new(cli.threads.unwrap_or(0), cli.simd)?;
+    #[cfg(unix)]
+    if let Command::Render(render::Render { backend, .. })
+    | Command::Bench(bench::Bench { backend, .. }) = &cli.command
+    {
+        backend.limit_threads(cli.threads)?;
+    }
     workers.run(|| match &cli.command {
         Command::Render(render) => render.run(),
         Command::Test(test) => test.run(),

@@ -6,6 +6,7 @@ use clap::Args;
 use goldraster::Show;
 use serde_json::json;
 
+use crate::backend::{Backend, Painter};
 use crate::report::{Report, Result};
 use crate::scene_args::SceneArgs;
 
@@ -25,26 +26,35 @@ pub struct Render {
     /// Write this surface, not the output
     #[arg(long, value_name = "NAME")]
     surface: Option<String>,
+    /// What draws the scene
+    #[arg(long, value_enum, default_value_t)]
+    pub backend: Backend,
 }
 
 impl Render {
     pub fn run(&self) -> Result<Report> {
+        if self.show.is_some() && self.backend != Backend::Cpu {
+            return Err("only goldraster itself draws --show\nhelp: leave out --backend".into());
+        }
         let mut scene = self.scene.open()?;
         scene.select_surface(self.surface.as_deref())?;
         let path = self.path();
         refuse_input(&path, scene.files())?;
+        let Painter { driver, mut draw } = self.backend.open(&scene)?;
         let (picture, legend) = match self.show {
             Some(show) => scene.show(show).map(|diagram| (diagram.picture, diagram.legend))?,
-            None => (scene.render()?, Vec::new()),
+            None => (draw()?, Vec::new()),
         };
         picture.save(&path)?;
         let (path, width, height) = (path.display().to_string(), picture.width(), picture.height());
-        let mut json = json!({ "output": path, "width": width, "height": height });
+        let mut json =
+            json!({ "output": path, "width": width, "height": height, "driver": driver });
         if self.show.is_some() {
             let entry = |(color, meaning): &(_, _)| json!({ "color": color, "meaning": meaning });
             json["legend"] = legend.iter().map(entry).collect();
         }
-        Ok(Report::new(format!("wrote {path} ({width}x{height}){}", lines(&legend)), json))
+        let by = driver.map(|driver| format!(", drawn by {driver}")).unwrap_or_default();
+        Ok(Report::new(format!("wrote {path} ({width}x{height}){by}{}", lines(&legend)), json))
     }
 
     /// The file to write. An output that is a folder gets the default name inside it.

@@ -1,0 +1,18 @@
+//! Safe wrappers for the EGL and OpenGL calls that a frame needs.
+//!
+//! An OpenGL call is sound if its context is current and any memory that it is given is large
+//! enough. Holding a [`Gl`] proves the first. No object is deleted by itself: all die with their
+//! [`Context`].
+
+mod context;
+mod framebuffer;
+mod geometry;
+mod program;
+mod state;
+mod texture;
+
+pub(super) use context::{Context, Gl};
+pub(super) use framebuffer::Framebuffer;
+pub(super) use geometry::Geometry;
+pub(super) use program::{Location, Program, Source, Value};
+pub(super) use texture::GlTexture;

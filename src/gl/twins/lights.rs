@@ -1,0 +1,42 @@
+//! The lights as `lit.frag` reads them: sorted by kind, so that each kind has a loop of its own.
+
+use crate::shaders::Shape;
+use crate::{Light, Lighting};
+
+const KINDS: [&str; 3] = ["POINTS", "FLASHLIGHTS", "SUNS"];
+
+fn kind(light: &Light) -> usize {
+    match light.shape {
+        Shape::Lamp { cone: None, .. } => 0,
+        Shape::Lamp { .. } => 1,
+        Shape::Sun { .. } => 2,
+    }
+}
+
+/// Each kind's name in the shader, and how many there are.
+pub(super) fn counts(lighting: &Lighting) -> [(&'static str, usize); 3] {
+    let count = |wanted| lighting.lights.iter().filter(|light| kind(light) == wanted).count();
+    std::array::from_fn(|kind| (KINDS[kind], count(kind)))
+}
+
+/// The contents of the `Lights` block.
+pub fn light_block(lighting: &Lighting) -> Vec<f32> {
+    let mut lights = lighting.lights.clone();
+    lights.sort_by_key(kind);
+    lights.iter().flat_map(fields).flatten().collect()
+}
+
+/// The shader's `Light` in the std140 layout.
+fn fields(light: &Light) -> [[f32; 4]; 4] {
+    let color = light.color.extend(if light.baked { 0.0 } else { 1.0 }).into();
+    let unused = [0.0; 4];
+    match light.shape {
+        Shape::Sun { direction } => [color, unused, direction.extend(0.0).into(), unused],
+        Shape::Lamp { position, radius, cone } => [
+            color,
+            position.extend(radius.recip()).into(),
+            cone.map_or(unused, |cone| cone.direction.extend(0.0).into()),
+            cone.map_or(unused, |cone| [cone.outer, cone.inner, 0.0, 0.0]),
+        ],
+    }
+}

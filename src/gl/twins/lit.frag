@@ -1,0 +1,110 @@
+// The twin of `Lit`. The numbers of lights are constants, so that the driver can unroll the loops.
+
+in vec3 place, normal, tangent, bitangent;
+flat in vec4 normal_tile, gloss_tile;
+
+uniform vec3 eye, ambient;
+uniform float bounce, shininess, reflectivity, cubemap_strength;
+uniform samplerCube cube_map;
+
+// The unit normal, the line of sight after its bounce, and the highlight's exponent.
+vec3 n, mirrored;
+float sharpness;
+vec3 diffuse, specular;
+
+#define LIGHTS (POINTS + FLASHLIGHTS + SUNS)
+#if LIGHTS > 0
+struct Light {
+    vec3 color;
+    float unbaked;
+    vec3 position;
+    float inverse_radius;
+    vec3 direction;
+    // The cosines at which a flashlight is gone and full.
+    vec2 cone;
+};
+
+layout(std140) uniform Lights {
+    Light lights[LIGHTS];
+};
+
+void add_light(int i, vec3 towards, float share) {
+    vec3 strength = lights[i].color * share;
+#ifdef AS_PUBLISHED
+    towards = -towards;
+#endif
+    float facing = dot(towards, n);
+    float taken = max(facing, 0.0);
+#ifdef BOUNCE
+    taken += facing * (bounce * 0.325) + bounce * 0.675;
+#endif
+#ifdef LIGHT_MAP
+    taken *= lights[i].unbaked;
+#endif
+    diffuse += strength * taken;
+#ifdef SPECULAR
+#ifdef AS_PUBLISHED
+    strength = vec3(1.0);
+#endif
+    specular += strength * pow(max(dot(towards, mirrored), 0.0), sharpness);
+#endif
+}
+
+void add_lamp(int i, bool has_cone) {
+    vec3 offset = lights[i].position - place;
+    float squared = max(dot(offset, offset), 1e-37);
+    float nearness = inversesqrt(squared);
+    vec3 towards = offset * nearness;
+    float share = max(1.0 - squared * nearness * lights[i].inverse_radius, 0.0);
+    if (has_cone) {
+        share *= ramp(lights[i].cone.x, lights[i].cone.y, -dot(towards, lights[i].direction));
+    }
+    add_light(i, towards, share);
+}
+
+void add_lights() {
+    for (int i = 0; i < POINTS; i++) add_lamp(i, false);
+    for (int i = POINTS; i < POINTS + FLASHLIGHTS; i++) add_lamp(i, true);
+    for (int i = POINTS + FLASHLIGHTS; i < LIGHTS; i++) add_light(i, -lights[i].direction, 1.0);
+}
+#else
+void add_lights() {}
+#endif
+
+vec3 surface_normal() {
+#ifdef NORMAL_MAP
+    vec3 bump = NORMAL_MAP_READ(normal_map, normal_tile).rgb * 2.0 - 1.0;
+    vec3 direction = mat3(tangent, bitangent, normal) * bump;
+#else
+    vec3 direction = normal;
+#endif
+#ifdef VEGETATION
+    if (!gl_FrontFacing) direction = -direction;
+#endif
+    return unit(direction);
+}
+
+vec4 shade() {
+#ifdef GLOSS_MAP
+    float gloss = GLOSS_MAP_READ(gloss_map, gloss_tile).r;
+#else
+    float gloss = 1.0;
+#endif
+    n = surface_normal();
+    mirrored = reflect(unit(place - eye), n);
+    sharpness = max(shininess * gloss, 1.0);
+#ifdef LIGHT_MAP
+    diffuse = baked_light();
+#else
+    diffuse = ambient;
+#endif
+    specular = vec3(0.0);
+    add_lights();
+
+    vec4 base = vertex_color * base_texel();
+    vec3 rgb = base.rgb * diffuse + reflectivity * specular + emission;
+#ifdef CUBE_MAP
+    rgb += texture(cube_map, mirrored).rgb * (cubemap_strength * gloss);
+#endif
+    return vec4(rgb, base.a);
+}
