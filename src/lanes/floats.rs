@@ -2,14 +2,16 @@
 
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use bytemuck::{Pod, Zeroable};
+
 use super::mask::comparisons;
 use super::{Ints, LANES, Mask, math, vectorize};
 
 /// An `f32` for each fragment of a batch. It mixes freely with plain `f32`s.
 ///
 /// Every method gives the same bits on every machine; [`math`] states how exact each one is.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub struct Floats(pub(crate) [f32; LANES]);
 
 /// Methods that apply a short function of one `f32` in line.

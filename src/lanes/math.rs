@@ -130,7 +130,7 @@ pub fn acos(x: f32) -> f32 {
 
 /// The nearest integer, ties to even, for magnitudes below 2²². Unlike `as`, it vectorizes.
 #[inline(always)]
-fn to_int(x: f32) -> i32 {
+pub(crate) fn to_int(x: f32) -> i32 {
     // Adding 1.5·2²³ leaves the integer in the low bits of the mantissa.
     const SHIFT: f32 = 12_582_912.0;
     (x + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i32

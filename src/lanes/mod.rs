@@ -15,26 +15,12 @@ macro_rules! each {
     }};
 }
 
-/// An array of an expression for each of the four channels, with no loop left to unroll.
-macro_rules! channels {
-    ($c:ident => $value:expr) => {
-        $crate::lanes::channels!($c => $value; 0 1 2 3)
-    };
-    ($c:ident => $value:expr; $($channel:literal)*) => {
-        [$({
-            let $c: usize = $channel;
-            $value
-        }),*]
-    };
-}
-
 mod floats;
 mod ints;
 mod mask;
 pub mod math;
 mod quads;
 mod simd;
-mod strip;
 mod vectors;
 
 pub use floats::Floats;
@@ -43,10 +29,9 @@ pub use mask::{Mask, Select};
 pub use simd::{Simd, Workers};
 pub use vectors::{Vec2s, Vec3s, Vec4s};
 
+pub(crate) use each;
 pub(crate) use quads::{note_derivative, took_derivative};
 pub(crate) use simd::{level, vectorize};
-pub(crate) use strip::{Colors, STRIP, STRIPS, at_least, up_to};
-pub(crate) use {channels, each};
 
 /// Fragments in a batch. Narrower batches wait on the latency of division and square root.
 pub(crate) const LANES: usize = 64;

@@ -2,9 +2,10 @@
 
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
-use super::{Floats, Mask, Select};
+use super::{Floats, LANES, Mask, Select};
 
 /// Methods that apply the method of [`Floats`] to each component.
 macro_rules! componentwise {
@@ -67,7 +68,8 @@ macro_rules! vector {
         #[doc = concat!("A [`", stringify!($plain), "`] for each fragment of a batch.")]
         ///
         /// It mixes freely with plain vectors, [`Floats`] and `f32`.
-        #[derive(Clone, Copy, Debug)]
+        #[derive(Clone, Copy, Debug, Pod, Zeroable)]
+        #[repr(C)]
         pub struct $name {
             /// The first component.
             pub $first: Floats,
@@ -243,13 +245,19 @@ impl Vec4s {
         Vec3s::new(self.x, self.y, self.z)
     }
 
+    /// A list for each component.
     #[inline(always)]
-    pub(crate) fn channels(&self) -> [&Floats; 4] {
-        [&self.x, &self.y, &self.z, &self.w]
+    pub(crate) fn lists(&self) -> &[[f32; LANES]; 4] {
+        bytemuck::cast_ref(self)
+    }
+
+    #[inline(always)]
+    pub(crate) fn lists_mut(&mut self) -> &mut [[f32; LANES]; 4] {
+        bytemuck::cast_mut(self)
     }
 
     /// One fragment's vector.
     pub(crate) fn lane(&self, lane: usize) -> Vec4 {
-        Vec4::from_array(self.channels().map(|channel| channel.0[lane]))
+        self.lists().map(|list| list[lane]).into()
     }
 }

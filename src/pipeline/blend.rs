@@ -1,9 +1,8 @@
 //! Blending: how a fragment's colour (the source) combines with the target's (the destination).
 
-use fearless_simd::{f32x16, prelude::*};
 use serde::Deserialize;
 
-use crate::lanes::{Colors, channels};
+use crate::lanes::{LANES, each, math};
 
 /// What a colour is multiplied by. For alpha, the colour factors mean the alpha channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -103,55 +102,78 @@ impl Blend {
     }
 
     #[inline(always)]
-    pub(super) fn apply<S: Simd>(self, source: Colors<S>, destination: Colors<S>) -> Colors<S> {
+    pub(super) fn apply(self, source: &Lists, destination: &Lists, blended: &mut Lists) {
         let sides = Sides { source, destination };
-        let (color, alpha) = (sides.blend(self.color), sides.blend(self.alpha));
-        [color[0], color[1], color[2], alpha[ALPHA]]
+        for (channel, out) in blended.iter_mut().enumerate() {
+            sides.blend(if channel == ALPHA { self.alpha } else { self.color }, channel, out);
+        }
     }
 }
 
 const ALPHA: usize = 3;
 
-struct Sides<S: Simd> {
-    source: Colors<S>,
-    destination: Colors<S>,
+/// A batch's values for each channel.
+type Lists = [[f32; LANES]; 4];
+
+struct Sides<'a> {
+    source: &'a Lists,
+    destination: &'a Lists,
 }
 
-impl<S: Simd> Sides<S> {
+/// A factor, as `base + sign · values`. In this form one loop serves them all.
+struct Weights<'a> {
+    base: f32,
+    sign: f32,
+    values: &'a [f32; LANES],
+}
+
+impl Sides<'_> {
     #[inline(always)]
-    fn blend(&self, equation: Equation) -> Colors<S> {
-        let (s, d) = (self.source, self.destination);
-        let (new, old) = (self.scale(s, equation.source), self.scale(d, equation.destination));
-        match equation.op {
-            BlendOp::Add => channels!(c => new[c] + old[c]),
-            BlendOp::Subtract => channels!(c => new[c] - old[c]),
-            BlendOp::ReverseSubtract => channels!(c => old[c] - new[c]),
-            BlendOp::Min => channels!(c => s[c].simd_lt(d[c]).select(s[c], d[c])),
-            BlendOp::Max => channels!(c => s[c].simd_gt(d[c]).select(s[c], d[c])),
+    fn blend(&self, equation: Equation, channel: usize, out: &mut [f32; LANES]) {
+        let (s, d) = (&self.source[channel], &self.destination[channel]);
+        let (source_sign, destination_sign) = match equation.op {
+            BlendOp::Add => (1.0, 1.0),
+            BlendOp::Subtract => (1.0, -1.0),
+            BlendOp::ReverseSubtract => (-1.0, 1.0),
+            BlendOp::Min => return *out = each!(i => math::min(s[i], d[i])),
+            BlendOp::Max => return *out = each!(i => math::max(s[i], d[i])),
+        };
+        let room = [equation.source, equation.destination].contains(&Factor::SrcAlphaSat).then(
+            || each!(i => math::min(self.source[ALPHA][i], 1.0 - self.destination[ALPHA][i])),
+        );
+        let room = room.as_ref().filter(|_| channel != ALPHA);
+        let new = self.weights(equation.source, channel, room, source_sign);
+        let old = self.weights(equation.destination, channel, room, destination_sign);
+        for i in 0..LANES {
+            out[i] = s[i] * (new.base + new.sign * new.values[i])
+                + d[i] * (old.base + old.sign * old.values[i]);
         }
     }
 
+    /// `factor` times `scale`.
     #[inline(always)]
-    fn scale(&self, color: Colors<S>, factor: Factor) -> Colors<S> {
-        let (s, d) = (self.source, self.destination);
-        let one = f32x16::splat(s[0].simd, 1.0);
-        let factors = match factor {
-            Factor::Zero => return [one - one; 4],
-            Factor::One => return color,
-            Factor::SrcColor => s,
-            Factor::InvSrcColor => channels!(c => one - s[c]),
-            Factor::SrcAlpha => [s[ALPHA]; 4],
-            Factor::InvSrcAlpha => [one - s[ALPHA]; 4],
-            Factor::DestColor => d,
-            Factor::InvDestColor => channels!(c => one - d[c]),
-            Factor::DestAlpha => [d[ALPHA]; 4],
-            Factor::InvDestAlpha => [one - d[ALPHA]; 4],
-            Factor::SrcAlphaSat => {
-                let room = one - d[ALPHA];
-                let least = s[ALPHA].simd_lt(room).select(s[ALPHA], room);
-                [least, least, least, one]
-            }
-        };
-        channels!(c => color[c] * factors[c])
+    fn weights<'a>(
+        &'a self,
+        factor: Factor,
+        channel: usize,
+        room: Option<&'a [f32; LANES]>,
+        scale: f32,
+    ) -> Weights<'a> {
+        let (s, d, zeros) = (self.source, self.destination, &[0.0; LANES]);
+        let plain = |values| Weights { base: 0.0, sign: scale, values };
+        let inverse = |values| Weights { base: scale, sign: -scale, values };
+        match factor {
+            Factor::Zero => plain(zeros),
+            Factor::One => inverse(zeros),
+            Factor::SrcColor => plain(&s[channel]),
+            Factor::InvSrcColor => inverse(&s[channel]),
+            Factor::SrcAlpha => plain(&s[ALPHA]),
+            Factor::InvSrcAlpha => inverse(&s[ALPHA]),
+            Factor::DestColor => plain(&d[channel]),
+            Factor::InvDestColor => inverse(&d[channel]),
+            Factor::DestAlpha => plain(&d[ALPHA]),
+            Factor::InvDestAlpha => inverse(&d[ALPHA]),
+            Factor::SrcAlphaSat => room.map_or(inverse(zeros), plain),
+        }
     }
 }

@@ -4,7 +4,7 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use fearless_simd::{prelude::*, u32x16};
+use bytemuck::{Pod, Zeroable};
 
 use crate::lanes::{LANES, each};
 
@@ -15,24 +15,16 @@ pub(super) const BLOCK: i32 = 8;
 /// Blocks in a tile.
 pub(super) const BLOCKS: usize = 64;
 
+/// Lanes in a strip, and strips in a block or a batch.
+pub(super) const STRIP: usize = 16;
+pub(super) const STRIPS: usize = LANES / STRIP;
+
 pub(super) const MOST_SAMPLES: usize = 8;
 
-/// One value for each pixel of a block.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Block<T>(pub [T; LANES]);
-
-impl Block<u32> {
-    #[inline(always)]
-    pub fn strip<S: Simd>(&self, simd: S, strip: usize) -> u32x16<S> {
-        u32x16::load_array_ref(simd, &self.0.as_chunks().0[strip])
-    }
-
-    #[inline(always)]
-    pub fn set_strip<S: Simd>(&mut self, strip: usize, words: u32x16<S>) {
-        words.store_array(&mut self.0.as_chunks_mut().0[strip]);
-    }
-}
+/// A 32-bit word for each pixel of a block: part of a colour, or a depth.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Block(pub [u32; LANES]);
 
 /// The column and row in its tile of pixel `block * 64 + lane`.
 #[inline(always)]

@@ -3,11 +3,11 @@
 use fearless_simd::{i32x16, prelude::*};
 use glam::{I64Vec2, IVec2};
 
-use super::blocks::{BLOCK, Samples, TILE, lanes_between, pixel_at, place};
+use super::blocks::{BLOCK, STRIP, STRIPS, Samples, TILE, lanes_between, pixel_at, place};
 use super::setup::{Primitive, double_area, major_axis};
 use super::target::Layout;
 use super::viewport::{Area, SUBPIXEL_BITS, SUBPIXELS};
-use crate::lanes::{LANES, STRIP, STRIPS, each};
+use crate::lanes::{LANES, each};
 
 /// A half plane: the points where `slope · point + offset ≥ 0`.
 #[derive(Clone, Copy, Default)]

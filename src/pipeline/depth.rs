@@ -4,13 +4,13 @@ use fearless_simd::{f32x16, f64x8, mask32x16, prelude::*};
 use glam::IVec2;
 
 use super::Compare;
-use super::blocks::{BLOCKS, Block, Samples, pixel_at, place};
+use super::blocks::{BLOCKS, Block, STRIP, STRIPS, Samples, pixel_at, place};
 use super::draw::Draw;
 use super::plane::{Basis, Plane};
 use super::setup::Primitive;
 use super::target::Layout;
 use super::viewport::SUBPIXELS;
-use crate::lanes::{LANES, STRIP, STRIPS, each, up_to};
+use crate::lanes::{LANES, each};
 
 /// A primitive's depth anywhere on the screen.
 pub(super) struct Depth {
@@ -32,14 +32,14 @@ impl Depth {
         &self,
         simd: S,
         (compare, write): (Compare, bool),
-        planes: &mut [[Block<f32>; BLOCKS]],
+        planes: &mut [[Block; BLOCKS]],
         corner: IVec2,
         samples: &mut Samples,
         layout: &Layout,
     ) {
         let block = pixel_at(corner.x, corner.y) / LANES;
         for ((lanes, plane), &offset) in samples.0.iter_mut().zip(planes).zip(layout.samples) {
-            let stored = plane[block].0.as_chunks_mut::<STRIP>().0;
+            let stored = bytemuck::cast_mut::<_, [[f32; STRIP]; STRIPS]>(&mut plane[block]);
             let depths = self.in_block(simd, corner * SUBPIXELS + IVec2::from(offset));
             let (mut less, mut greater) = (0, 0);
             for strip in 0..STRIPS {
@@ -68,9 +68,15 @@ impl Depth {
         let mut y = f64x8::load_array(simd, each!(lane => steps(place(lane)[1]))) + start.y;
         let mut depths = [f32x16::splat(simd, 0.0); STRIPS];
         for depth in &mut depths {
-            *depth = up_to(self.plane.at(left, y).narrow(self.plane.at(right, y)), 1.0);
+            *depth = in_range(self.plane.at(left, y).narrow(self.plane.at(right, y)));
             y += steps(2);
         }
         depths
     }
+}
+
+/// Holds depths within 0..1. Instruction sets' own `max` disagree on the sign of a zero.
+#[inline(always)]
+pub(super) fn in_range<S: Simd>(depth: f32x16<S>) -> f32x16<S> {
+    depth.simd_gt(0.0).select(depth, f32x16::splat(depth.simd, 0.0)).min(1.0)
 }

@@ -5,11 +5,12 @@ use glam::IVec2;
 
 use super::Varyings;
 use super::batch::{Batch, Run};
-use super::blocks::place;
+use super::blocks::{STRIP, STRIPS, place};
+use super::depth::in_range;
 use super::plane::{Basis, Plane};
 use super::setup::Primitive;
 use super::viewport::SUBPIXELS;
-use crate::lanes::{Floats, LANES, STRIP, STRIPS, each, level, up_to};
+use crate::lanes::{Floats, LANES, each, level};
 use crate::limits;
 
 /// One number for each lane, and room after them. Runs are written a whole strip at a time, each
@@ -66,7 +67,7 @@ impl Inputs<'_> {
             for first_lane in (run.start..run.end).step_by(STRIP) {
                 let at = self.centres.strip(simd, first_lane, basis.origin);
                 let [second, third] = planes.weights(at);
-                let values = [up_to(at.on(&depth), 1.0), at.on(&planes.inverse_w), second, third];
+                let values = [in_range(at.on(&depth)), at.on(&planes.inverse_w), second, third];
                 rows[2..].iter_mut().zip(values).for_each(|(row, values)| row.set_strip(first_lane, values));
             }
         });

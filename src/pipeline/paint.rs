@@ -5,11 +5,11 @@ use glam::IVec2;
 
 use super::Compare;
 use super::batch::{Batch, Patch};
-use super::blocks::{BLOCKS, Block, place};
+use super::blocks::{BLOCKS, place};
 use super::depth::Depth;
 use super::fragment::Outputs;
 use super::interpolate::{Inputs, Interpolator};
-use super::merge::merge;
+use super::merge::Merger;
 use super::target::{Layout, Tile};
 use crate::Result;
 use crate::lanes::{LANES, Vec4s, level, vectorize};
@@ -27,7 +27,7 @@ pub(super) struct Painter<'t, 'a> {
     whole: Batch<'a>,
     interpolator: Interpolator<'a>,
     outputs: Outputs,
-    words: [Block<u32>; 4],
+    merger: Merger,
 }
 
 impl<'t, 'a> Painter<'t, 'a> {
@@ -40,7 +40,7 @@ impl<'t, 'a> Painter<'t, 'a> {
             whole: Batch::new(),
             interpolator: Interpolator::new(),
             outputs: Outputs { color: Vec4s::from(0.0), discarded: 0 },
-            words: [Block([0; LANES]); 4],
+            merger: Merger::new(),
         }
     }
 
@@ -125,7 +125,7 @@ impl<'t, 'a> Painter<'t, 'a> {
         if self.outputs.discarded != 0 {
             batch.samples = batch.samples.of_lanes(!self.outputs.discarded);
         }
-        merge(self.tile, batch, &self.outputs.color, &mut self.words, &draw.state, self.layout);
+        self.merger.run(self.tile, batch, &mut self.outputs.color, &draw.state, self.layout);
         if draw.state.settles_depth_late() {
             for mut patch in batch.unpack() {
                 self.test_depth(&mut patch, Compare::Always, true);

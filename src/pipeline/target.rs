@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use fearless_simd::{dispatch, f32x16, prelude::*};
 use glam::{IVec2, Vec4};
 use rayon::prelude::*;
 
-use super::blocks::{BLOCK, BLOCKS, Block, MOST_SAMPLES, TILE, pixel_at};
-use crate::lanes::{LANES, STRIPS, channels, each, level, math};
+use super::blocks::{BLOCK, BLOCKS, Block, TILE, pixel_at};
+use crate::lanes::{LANES, each, math};
 use crate::texture::{Format, Image, Pixels, Sampler, Texture, check_size};
 use crate::{Error, Result, limits};
 
@@ -35,9 +34,9 @@ pub(super) struct Layout {
 pub(super) struct Tile {
     pub origin: IVec2,
     /// For each sample, a plane for each word of the format.
-    color: Vec<Block<u32>>,
+    color: Vec<Block>,
     /// A plane for each sample.
-    depth: Vec<Block<f32>>,
+    depth: Vec<Block>,
 }
 
 impl Target {
@@ -93,14 +92,14 @@ impl Target {
             let mut floats = vec![0.0; count * 4];
             self.read(floats.as_chunks_mut::<4>().0, |tile, block| {
                 let words = tile.resolve(block, layout);
-                each!(i => words.each_ref().map(|plane| f32::from_bits(plane.0[i])))
+                each!(i => words.each_ref().map(|plane| f32::from_bits(plane[i])))
             });
             Pixels::Floats(floats)
         } else {
             let mut bytes = vec![0; count * 4];
             self.read(bytes.as_chunks_mut().0, |tile, block| match tile.color.get(block) {
                 Some(Block(only)) if layout.samples.len() == 1 => only.map(u32::to_le_bytes),
-                _ => tile.resolve(block, layout)[0].0.map(u32::to_le_bytes),
+                _ => tile.resolve(block, layout)[0].map(u32::to_le_bytes),
             });
             Pixels::Bytes(bytes)
         };
@@ -213,7 +212,7 @@ const fn sixteenths<const N: usize>(mut places: [[i32; 2]; N]) -> [[i32; 2]; N] 
 impl Tile {
     /// The planes of colour, for each sample one for each word.
     #[inline]
-    pub fn color(&mut self, layout: &Layout) -> &mut [[Block<u32>; BLOCKS]] {
+    pub fn color(&mut self, layout: &Layout) -> &mut [[Block; BLOCKS]] {
         if self.color.is_empty() {
             fill(&mut self.color, &layout.clear_color[..layout.format.words()], layout);
         }
@@ -222,63 +221,55 @@ impl Tile {
 
     /// The planes of depth, one for each sample.
     #[inline]
-    pub fn depth(&mut self, layout: &Layout) -> &mut [[Block<f32>; BLOCKS]] {
+    pub fn depth(&mut self, layout: &Layout) -> &mut [[Block; BLOCKS]] {
         if self.depth.is_empty() {
-            fill(&mut self.depth, &[layout.clear_depth], layout);
+            fill(&mut self.depth, &[layout.clear_depth.to_bits()], layout);
         }
         self.depth.as_chunks_mut().0
     }
 
     pub fn first_depth(&self, block: usize, layout: &Layout) -> [f32; LANES] {
-        self.depth.get(block).map_or([layout.clear_depth; LANES], |depth| depth.0)
+        self.depth.get(block).map_or([layout.clear_depth; LANES], |&depth| bytemuck::cast(depth))
     }
 
     /// The stored form of the mean of a block's samples.
-    pub fn resolve(&self, block: usize, layout: &Layout) -> [Block<u32>; 4] {
-        let (words, planes) = (layout.format.words(), self.color.as_chunks::<BLOCKS>().0);
-        if planes.is_empty() {
-            return layout.clear_color.map(|word| Block([word; LANES]));
+    pub fn resolve(&self, block: usize, layout: &Layout) -> [[u32; LANES]; 4] {
+        let (format, mut words) = (layout.format, layout.clear_color.map(|word| [word; LANES]));
+        let mut colors = Vec::with_capacity(layout.samples.len());
+        for planes in self.color.as_chunks::<BLOCKS>().0.chunks(format.words()) {
+            words.iter_mut().zip(planes).for_each(|(words, plane)| *words = plane[block].0);
+            if layout.samples.len() > 1 {
+                let mut color = [[0.0; LANES]; 4];
+                format.decode(&words, &mut color);
+                colors.push(color);
+            }
         }
-        let mut resolved = channels!(c => planes[c % words][block]);
-        if layout.samples.len() > 1 {
-            dispatch!(level(), simd => average(simd, planes, block, layout.format, &mut resolved));
+        if let Some(mean) = mean(&mut colors) {
+            format.encode(mean, &mut words);
         }
-        resolved
+        words
     }
 }
 
 #[inline(never)]
-fn fill<T: Copy>(buffer: &mut Vec<Block<T>>, words: &[T], layout: &Layout) {
+fn fill(buffer: &mut Vec<Block>, words: &[u32], layout: &Layout) {
     buffer.reserve_exact(layout.samples.len() * words.len() * BLOCKS);
     for &word in layout.samples.iter().flat_map(|_| words) {
         buffer.resize(buffer.len() + BLOCKS, Block([word; LANES]));
     }
 }
 
-/// Averages in pairs, so that equal samples resolve to themselves.
-#[inline(always)]
-fn average<S: Simd>(
-    simd: S,
-    planes: &[[Block<u32>; BLOCKS]],
-    block: usize,
-    format: Format,
-    resolved: &mut [Block<u32>; 4],
-) {
-    let mut colors = [[f32x16::splat(simd, 0.0); 4]; MOST_SAMPLES];
-    for strip in 0..STRIPS {
-        for (color, planes) in colors.iter_mut().zip(planes.chunks(format.words())) {
-            *color =
-                format.decode(channels!(c => planes[c % planes.len()][block].strip(simd, strip)));
-        }
-        let mut count = planes.len() / format.words();
-        while count > 1 {
-            count /= 2;
-            for at in 0..count {
-                colors[at] = channels!(c => colors[at][c] * 0.5 + colors[at + count][c] * 0.5);
-            }
-        }
-        for (resolved, words) in resolved.iter_mut().zip(format.encode(colors[0])) {
-            resolved.set_strip(strip, words);
-        }
+/// Averages a power of two of colours in pairs, so that equal samples resolve to themselves.
+fn mean(mut colors: &mut [[[f32; LANES]; 4]]) -> Option<&[[f32; LANES]; 4]> {
+    while colors.len() > 1 {
+        let (low, high) = colors.split_at_mut(colors.len() / 2);
+        let pairs = low
+            .as_flattened_mut()
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(high.as_flattened().as_flattened());
+        pairs.for_each(|(low, high)| *low = *low * 0.5 + high * 0.5);
+        colors = low;
     }
+    colors.first()
 }

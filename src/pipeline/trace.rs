@@ -159,6 +159,6 @@ fn follow<'a>(
 /// A pixel's resolved colour and first depth.
 fn stored(tile: &Tile, at: IVec2, layout: &Layout) -> (Vec4, f32) {
     let (block, lane) = (pixel_at(at.x, at.y) / LANES, pixel_at(at.x, at.y) % LANES);
-    let words = tile.resolve(block, layout).map(|words| words.0[lane]);
+    let words = tile.resolve(block, layout).map(|words| words[lane]);
     (layout.format.without_srgb().decode_one(words), tile.first_depth(block, layout)[lane])
 }

@@ -1,88 +1,132 @@
-//! From texture coordinates to texel numbers, along one axis.
+//! From texture coordinates to texel numbers, along one axis, for `N` lanes.
+//!
+//! Each case is one loop with no branch in it, which is what the compiler vectorizes reliably.
 
-use fearless_simd::{f32x16, i32x16, prelude::*};
+use std::hint::select_unpredictable as select;
 
 use super::Wrap;
-use crate::lanes::{at_least, up_to};
+use crate::lanes::math::{max, saturate, to_int};
+use crate::lanes::vectorize;
 
-/// For each lane of a strip, a row or column of texels and the part of it that may be read.
+/// A row or column of texels.
 #[derive(Clone, Copy)]
-pub(super) struct Axis<S: Simd> {
-    size: f32x16<S>,
-    wrap: Wrap,
-    first: i32x16<S>,
-    last: i32x16<S>,
+pub(super) struct Axis<'a, const N: usize> {
+    pub size: u32,
+    /// How far apart its texels lie in the image's list.
+    pub stride: u32,
+    pub mode: Mode<'a, N>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Mode<'a, const N: usize> {
+    Wrap(Wrap),
+    /// Each lane reads only the texels between its two coordinates, and at least one.
+    Within(&'a [f32; N], &'a [f32; N]),
+    /// The texels have one more on each side, which only linear filtering reads.
+    Bordered,
 }
 
 /// The two texels that linear filtering mixes, and the share of the second.
-#[derive(Clone, Copy)]
-pub(super) struct Taps<S: Simd> {
-    pub before: i32x16<S>,
-    pub after: i32x16<S>,
-    pub share: f32x16<S>,
+#[repr(align(64))]
+pub(super) struct Taps<const N: usize> {
+    pub before: [u32; N],
+    pub after: [u32; N],
+    pub share: [f32; N],
 }
 
-impl<S: Simd> Axis<S> {
-    #[inline(always)]
-    pub fn new(size: i32x16<S>, wrap: Wrap) -> Self {
-        Self { size: size.to_float(), wrap, first: i32x16::splat(size.simd, 0), last: size - 1 }
+impl<const N: usize> Taps<N> {
+    pub const ZERO: Self = Self { before: [0; N], after: [0; N], share: [0.0; N] };
+}
+
+/// Runs `$body` for each lane, with `$position` its coordinate in texels within one period (NaN
+/// gives 0), and `$fold` a closure that brings a texel number into the image.
+macro_rules! for_each_lane {
+    ($axis:ident, $u:ident, |$i:ident, $position:ident, $fold:ident| $body:block) => {{
+        let (size, last) = ($axis.size as f32, $axis.size as i32 - 1);
+        match $axis.mode {
+            Mode::Wrap(Wrap::Repeat) => {
+                for $i in 0..N {
+                    // Just below a whole number the difference rounds to 1, so hold it under that.
+                    let $position = max($u[$i] - $u[$i].floor(), 0.0) * size;
+                    let $position = select($position < size, $position, size.next_down());
+                    let $fold =
+                        |texel: i32| select(texel < 0, last, select(texel > last, 0, texel));
+                    $body
+                }
+            }
+            Mode::Wrap(Wrap::Clamp) => {
+                for $i in 0..N {
+                    let $position = saturate($u[$i]) * size;
+                    let $fold = |texel: i32| texel.max(0).min(last);
+                    $body
+                }
+            }
+            Mode::Wrap(Wrap::Mirror) => {
+                for $i in 0..N {
+                    let $position = max($u[$i] - ($u[$i] * 0.5).floor() * 2.0, 0.0) * size;
+                    let $fold = |texel: i32| texel.min(2 * last + 1 - texel).max(0);
+                    $body
+                }
+            }
+            Mode::Within(low, high) => {
+                for $i in 0..N {
+                    let $position = saturate($u[$i]) * size;
+                    let first = to_int(saturate(low[$i]) * size).min(last);
+                    let $fold =
+                        |texel: i32| texel.min(to_int(saturate(high[$i]) * size) - 1).max(first);
+                    $body
+                }
+            }
+            Mode::Bordered => {
+                for $i in 0..N {
+                    let $position = saturate($u[$i]) * size;
+                    let $position = select($position < size, $position, size.next_down());
+                    let $fold = |texel: i32| texel + 1;
+                    $body
+                }
+            }
+        }
+    }};
+}
+
+impl<const N: usize> Axis<'_, N> {
+    /// Finds the texel that each coordinate falls in.
+    #[inline(never)]
+    pub fn nearest(self, u: &[f32; N], texels: &mut [u32; N]) {
+        vectorize(
+            #[inline(always)]
+            move || self.find_nearest(u, texels),
+        );
     }
 
-    /// Only the texels between the coordinates `low` and `high`, and at least one.
-    #[inline(always)]
-    pub fn within(self, low: f32x16<S>, high: f32x16<S>) -> Self {
-        let start = (up_to(low, 1.0) * self.size + 0.5).to_int::<i32x16<S>>();
-        let end = (up_to(high, 1.0) * self.size + 0.5).to_int::<i32x16<S>>();
-        let first = start.min(self.last);
-        Self { wrap: Wrap::Clamp, first, last: first.max(end - 1), ..self }
+    /// Finds the texels around each coordinate.
+    #[inline(never)]
+    pub fn linear(self, u: &[f32; N], taps: &mut Taps<N>) {
+        vectorize(
+            #[inline(always)]
+            move || self.find_linear(u, taps),
+        );
     }
 
     #[inline(always)]
-    pub fn nearest(self, coordinate: f32x16<S>) -> i32x16<S> {
-        let texel = self.position(coordinate).to_int();
-        // A repeating position reaches `size` only by rounding up, so it belongs to the last texel.
-        self.hold(if self.wrap == Wrap::Mirror { self.mirror(texel) } else { texel })
+    fn find_nearest(self, u: &[f32; N], texels: &mut [u32; N]) {
+        for_each_lane!(self, u, |i, position, fold| {
+            texels[i] = self.offset(fold(to_int(position.floor())));
+        });
     }
 
     #[inline(always)]
-    pub fn linear(self, coordinate: f32x16<S>) -> Taps<S> {
-        self.linear_at(self.position(coordinate))
-    }
-
-    /// The taps around a position in texels.
-    #[inline(always)]
-    pub fn linear_at(self, position: f32x16<S>) -> Taps<S> {
-        let whole = (position - 0.5).floor();
-        let (before, share): (i32x16<S>, _) = (whole.to_int(), position - 0.5 - whole);
-        let (before, after) = match self.wrap {
-            Wrap::Repeat => (
-                before.simd_lt(self.first).select(self.last, before),
-                before.simd_lt(self.last).select(before + 1, self.first),
-            ),
-            Wrap::Clamp => (self.hold(before), self.hold(before + 1)),
-            Wrap::Mirror => (self.hold(self.mirror(before)), self.hold(self.mirror(before + 1))),
-        };
-        Taps { before, after, share }
-    }
-
-    /// The coordinate in texels, within one period of the wrap mode. NaN gives 0.
-    #[inline(always)]
-    fn position(self, u: f32x16<S>) -> f32x16<S> {
-        let reduced = match self.wrap {
-            Wrap::Repeat => at_least(u - u.floor(), 0.0),
-            Wrap::Clamp => up_to(u, 1.0),
-            Wrap::Mirror => up_to(u - (u * 0.5).floor() * 2.0, 2.0),
-        };
-        reduced * self.size
+    fn find_linear(self, u: &[f32; N], taps: &mut Taps<N>) {
+        for_each_lane!(self, u, |i, position, fold| {
+            let whole = (position - 0.5).floor();
+            taps.share[i] = position - 0.5 - whole;
+            taps.before[i] = self.offset(fold(to_int(whole)));
+            taps.after[i] = self.offset(fold(to_int(whole) + 1));
+        });
     }
 
     #[inline(always)]
-    fn mirror(self, texel: i32x16<S>) -> i32x16<S> {
-        texel.min(self.last + self.last + 1 - texel)
-    }
-
-    #[inline(always)]
-    fn hold(self, texel: i32x16<S>) -> i32x16<S> {
-        texel.max(self.first).min(self.last)
+    fn offset(self, texel: i32) -> u32 {
+        (texel as u32).wrapping_mul(self.stride)
     }
 }

@@ -3,21 +3,22 @@
 
 use std::fmt;
 
-use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 use glam::{IVec3, Vec3, Vec4};
 
-use super::address::Axis;
-use super::mipmap::{self, Lookup, Mipmaps, QUADS, quad_slopes};
-use super::texels::Grid;
-use super::{Format, Image, Pixels, Sampler, Wrap};
-use crate::lanes::{Colors, STRIP, STRIPS, Vec3s, Vec4s, each, level, math, up_to};
+use super::address::{Axis, Mode, Taps};
+use super::mipmap::{self, QUADS, quad_slopes};
+use super::texels::{Channels, Texels};
+use super::{Filter, Image, Pixels, Sampler};
+use crate::lanes::{Vec3s, Vec4s, each, math, vectorize};
 use crate::{Error, Result};
 
 /// Six images around a point, sampled by direction, with no seams. Clones share their texels.
 #[derive(Clone)]
 pub struct CubeMap {
-    mipmaps: Mipmaps,
+    /// The full size first, each with its six faces one above another.
+    levels: Vec<Texels>,
     side: u32,
+    sampler: Sampler,
 }
 
 impl CubeMap {
@@ -35,56 +36,60 @@ impl CubeMap {
             let floats = |face: Image| Pixels::Floats(face.to_rgba32f().into_owned());
             faces = faces.map(|face| Image::from_pixels(side, side, floats(face)));
         }
-        let chains = faces.map(|face| mipmap::chain(&face, sampler));
-        let (count, format) = (chains[0].0.len(), chains[0].1);
-        let level = |level: usize| chains.each_ref().map(|(images, _)| images[level].clone());
-        let strips: Vec<_> = (0..count).map(|number| bordered(&level(number), format)).collect();
-        Ok(Self { mipmaps: Mipmaps::new(&strips, format, sampler), side })
+        let chains = faces.map(|face| mipmap::chain(face, sampler));
+        let levels = (0..chains[0].len())
+            .map(|level| bordered(chains.each_ref().map(|chain| &chain[level])));
+        Ok(Self { levels: levels.collect(), side, sampler })
     }
 
     /// How it is read.
     pub fn sampler(&self) -> Sampler {
-        self.mipmaps.sampler
+        self.sampler
     }
 
     /// The full-size faces. Floats are already decoded from sRGB.
     #[cfg(feature = "gl")]
     pub(crate) fn to_faces(&self) -> [Image; 6] {
-        let corner = |face: usize| glam::uvec2(1, 1 + face as u32 * (self.side + 2));
-        std::array::from_fn(|face| self.mipmaps.crop(corner(face), glam::UVec2::splat(self.side)))
+        let (Texels { image, format }, side) = (&self.levels[0], self.side);
+        std::array::from_fn(|face| {
+            let rows = (1..=side).map(|y| (face as u32 * (side + 2) + y) * (side + 2));
+            let texels = rows.flat_map(|row| row + 1..=row + side);
+            let words =
+                texels.flat_map(|at| image.pixels().words(at).into_iter().take(format.words()));
+            Image::from_words(side, side, *format, &words.collect::<Vec<_>>())
+        })
     }
 
     /// Whether sampling it takes derivatives, as the trilinear filter does.
     pub fn takes_derivatives(&self) -> bool {
-        self.mipmaps.is_trilinear()
+        self.sampler.filter == Filter::Trilinear
     }
 
     /// The colour in each fragment's direction, which may have any length.
     #[inline(never)]
     pub fn sample(&self, direction: Vec3s) -> Vec4s {
-        let (Vec3s { x, y, z }, mut color) = (&direction, Vec4s::from(0.0));
+        let (place, mut color) =
+            (Place::new([&direction.x.0, &direction.y.0, &direction.z.0]), Vec4s::from(0.0));
         let details =
             if self.takes_derivatives() { self.details(&direction) } else { [0.0; QUADS] };
-        dispatch!(level(), simd => for strip in 0..STRIPS {
-            let first = strip * STRIP;
-            let directions = each!(i => Vec3::new(x.0[first + i], y.0[first + i], z.0[first + i]));
-            let place = Place::new(simd, &self.mipmaps, &directions);
-            color.set_strip(strip, self.mipmaps.filter(simd, &place, details.as_chunks().0[strip]));
+        let out = &mut Channels::all(color.lists_mut());
+        mipmap::trilinear(&self.levels, &details, out, &|level, out| {
+            place.filter(level, self.sampler.filter, out)
         });
         color
     }
 
     /// The colour of the full-size faces in one direction, for vertex and one-pixel closures.
     pub fn at(&self, direction: Vec3) -> Vec4 {
-        dispatch!(level(), simd => {
-            let place = Place::new(simd, &self.mipmaps, &[direction; STRIP]);
-            self.mipmaps.filter(simd, &place, [0.0; 4]).map(|channel| channel[0]).into()
-        })
+        let (place, mut color) =
+            (Place::new([&[direction.x], &[direction.y], &[direction.z]]), [[0.0]; 4]);
+        place.filter(&self.levels[0], self.sampler.filter, &mut Channels::all(&mut color));
+        color.map(|[value]| value).into()
     }
 
     /// Each quad's level of detail, measured on the face of its first lane by the quotient rule.
     fn details(&self, Vec3s { x, y, z }: &Vec3s) -> [f32; QUADS] {
-        let slopes = [x, y, z].map(quad_slopes);
+        let slopes = [&x.0, &y.0, &z.0].map(quad_slopes);
         each!(quad => {
             let direction = Vec3::new(x.0[4 * quad], y.0[4 * quad], z.0[4 * quad]);
             let face = face_of(direction);
@@ -94,14 +99,14 @@ impl CubeMap {
                 let on_face = (slope.truncate() - at.truncate() * (slope.z / at.z)) / at.z;
                 (on_face * (0.5 * self.side as f32)).length_squared()
             });
-            self.mipmaps.detail(math::max(across, down))
+            mipmap::detail(math::max(across, down), &self.levels)
         })
     }
 }
 
 impl fmt::Debug for CubeMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "CubeMap({0}x{0}, {1:?})", self.side, self.mipmaps.sampler)
+        write!(f, "CubeMap({0}x{0}, {1:?})", self.side, self.sampler)
     }
 }
 
@@ -131,54 +136,60 @@ fn onto_face(face: u32, Vec3 { x, y, z }: Vec3) -> Vec3 {
     Vec3::new(s, t, sign * outwards)
 }
 
-/// Where a strip looks: on which face, and where on it from 0 to 1.
-struct Place<'a, S: Simd> {
-    mipmaps: &'a Mipmaps,
-    face: i32x16<S>,
-    s: f32x16<S>,
-    t: f32x16<S>,
+/// Where `N` lanes look: on which face, and where on it from 0 to 1.
+struct Place<const N: usize> {
+    face: [u32; N],
+    s: [f32; N],
+    t: [f32; N],
 }
 
-impl<'a, S: Simd> Place<'a, S> {
-    #[inline(always)]
-    fn new(simd: S, mipmaps: &'a Mipmaps, directions: &[Vec3; STRIP]) -> Self {
-        let faces: [u32; STRIP] = each!(i => face_of(directions[i]));
-        let at: [Vec3; STRIP] = each!(i => onto_face(faces[i], directions[i]));
-        let outwards = f32x16::load_array(simd, each!(i => at[i].z));
-        let s = f32x16::load_array(simd, each!(i => at[i].x)) / outwards * 0.5 + 0.5;
-        let t = f32x16::load_array(simd, each!(i => at[i].y)) / outwards * 0.5 + 0.5;
-        let face = i32x16::load_array(simd, bytemuck::cast(faces));
-        Self { mipmaps, face, s: up_to(s, 1.0), t: up_to(t, 1.0) }
+impl<const N: usize> Place<N> {
+    fn new([x, y, z]: [&[f32; N]; 3]) -> Self {
+        let mut place = Self { face: [0; N], s: [0.0; N], t: [0.0; N] };
+        vectorize(
+            #[inline(always)]
+            || {
+                for i in 0..N {
+                    let direction = Vec3::new(x[i], y[i], z[i]);
+                    place.face[i] = face_of(direction);
+                    let at = onto_face(place.face[i], direction);
+                    (place.s[i], place.t[i]) = (at.x / at.z * 0.5 + 0.5, at.y / at.z * 0.5 + 0.5);
+                }
+            },
+        );
+        place
     }
 
-    #[inline(always)]
-    fn face_in(&self, all: Grid<S>) -> Grid<S> {
-        Grid { start: all.start + self.face * all.width * all.width, height: all.width, ..all }
-    }
-}
-
-impl<S: Simd> Lookup<S> for Place<'_, S> {
-    #[inline(always)]
-    fn nearest(&self, grid: Grid<S>) -> Colors<S> {
-        let inside = Axis::new(grid.width - 2, Wrap::Clamp);
-        let (x, y) = (inside.nearest(self.s) + 1, inside.nearest(self.t) + 1);
-        self.mipmaps.texels.nearest(self.face_in(grid), x, y)
-    }
-
-    #[inline(always)]
-    fn linear(&self, grid: Grid<S>) -> Colors<S> {
-        let (axis, side) =
-            (Axis::new(grid.width, Wrap::Clamp), (grid.width - 2).to_float::<f32x16<S>>());
-        let (x, y) = (axis.linear_at(self.s * side + 1.0), axis.linear_at(self.t * side + 1.0));
-        self.mipmaps.texels.bilinear(self.face_in(grid), x, y)
+    fn filter(&self, level: &Texels, filter: Filter, out: &mut Channels<N>) {
+        let width = level.image.width();
+        let across = Axis { size: width - 2, stride: 1, mode: Mode::Bordered };
+        let down = Axis { stride: width, ..across };
+        let onto_faces =
+            |rows: &mut [u32; N]| *rows = each!(i => rows[i] + self.face[i] * width * width);
+        let (mut x, mut y) = (Taps::ZERO, Taps::ZERO);
+        if filter == Filter::Nearest {
+            across.nearest(&self.s, &mut x.before);
+            down.nearest(&self.t, &mut y.before);
+            onto_faces(&mut y.before);
+            level.nearest(&x.before, &y.before, out);
+        } else {
+            across.linear(&self.s, &mut x);
+            down.linear(&self.t, &mut y);
+            onto_faces(&mut y.before);
+            onto_faces(&mut y.after);
+            level.bilinear(&x, &y, out);
+        }
     }
 }
 
 /// The faces one above another, each inside its border. A corner, where only three texels meet,
 /// is their mean.
-fn bordered(faces: &[Image; 6], format: Format) -> Image {
-    let (side, pixels) = (faces[0].width() as i32, Pixels::join(faces));
-    let texel = |face, x, y| pixels.words(texel_number(face, x, y, side));
+fn bordered(faces: [&Texels; 6]) -> Texels {
+    let (side, format) = (faces[0].image.width() as i32, faces[0].format);
+    let texel = |face, x, y| {
+        let (face, x, y) = across_edge(face, x, y, side);
+        faces[face as usize].image.pixels().words((y * side + x) as u32)
+    };
     let mut words = Vec::with_capacity(6 * (side as usize + 2).pow(2) * format.words());
     for (face, y) in (0..6).flat_map(|face| (-1..=side).map(move |y| (face, y))) {
         for x in -1..=side {
@@ -193,14 +204,16 @@ fn bordered(faces: &[Image; 6], format: Format) -> Image {
             words.extend(&stored[..format.words()]);
         }
     }
-    Image::from_words(side as u32 + 2, 6 * (side as u32 + 2), format, &words)
+    Texels {
+        image: Image::from_words(side as u32 + 2, 6 * (side as u32 + 2), format, &words),
+        format,
+    }
 }
 
-/// The number among all six faces' texels of one on a face, or one step past its edge.
-fn texel_number(face: u32, x: i32, y: i32, side: i32) -> u32 {
-    let number = |face: u32, x: i32, y: i32| ((face as i32 * side + y) * side + x) as u32;
+/// The face, column and row of a texel that is on `face`, or one step past its edge.
+fn across_edge(face: u32, x: i32, y: i32, side: i32) -> (u32, i32, i32) {
     if (0..side).contains(&x) && (0..side).contains(&y) {
-        return number(face, x, y);
+        return (face, x, y);
     }
     // In half texels from the cube's centre, a step past the edge is the largest component.
     let on_face = IVec3::new(2 * x + 1 - side, 2 * y + 1 - side, side).as_vec3();
@@ -208,5 +221,5 @@ fn texel_number(face: u32, x: i32, y: i32, side: i32) -> u32 {
     let neighbour = face_of(direction);
     let at = onto_face(neighbour, direction).as_ivec3();
     let texel = |half_texels: i32| ((half_texels + side) / 2).clamp(0, side - 1);
-    number(neighbour, texel(at.x), texel(at.y))
+    (neighbour, texel(at.x), texel(at.y))
 }

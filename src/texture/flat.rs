@@ -2,57 +2,56 @@
 
 use std::fmt;
 
-use fearless_simd::{dispatch, f32x16, prelude::*};
 use glam::{UVec2, Vec2, Vec4};
 
-use super::address::Axis;
-use super::mipmap::{self, Lookup, Mipmaps, QUADS, quad_slopes};
-use super::texels::Grid;
-use super::{Image, Sampler};
-use crate::lanes::{Colors, Floats, STRIPS, Vec2s, Vec4s, each, level, math};
+use super::address::{Axis, Mode, Taps};
+use super::mipmap::{self, QUADS, quad_slopes};
+use super::texels::{Channels, Texels};
+use super::{Filter, Image, Sampler};
+use crate::lanes::{Floats, LANES, Vec2s, Vec4s, each, math, vectorize};
 
 /// An image of any size that shaders sample. Coordinate (0, 0) is its top-left corner and (1, 1)
 /// its bottom-right. Clones share their texels.
 #[derive(Clone)]
 pub struct Texture {
-    mipmaps: Mipmaps,
-    size: UVec2,
+    /// The full size first.
+    levels: Vec<Texels>,
+    sampler: Sampler,
 }
 
 impl Texture {
     /// Prepares `image` for sampling, with mipmaps if the filter is trilinear.
     pub fn new(image: Image, sampler: Sampler) -> Self {
-        let size = UVec2::new(image.width(), image.height());
-        let (images, format) = mipmap::chain(&image, sampler);
-        Self { mipmaps: Mipmaps::new(&images, format, sampler), size }
+        Self { levels: mipmap::chain(image, sampler), sampler }
     }
 
     /// Width and height in texels.
+    #[inline]
     pub fn size(&self) -> UVec2 {
-        self.size
+        UVec2::new(self.levels[0].image.width(), self.levels[0].image.height())
     }
 
     /// How it is read.
     pub fn sampler(&self) -> Sampler {
-        self.mipmaps.sampler
+        self.sampler
     }
 
     /// The full-size image. Floats are already decoded from sRGB.
     #[cfg(feature = "gl")]
     pub(crate) fn to_image(&self) -> Image {
-        self.mipmaps.crop(UVec2::ZERO, self.size)
+        self.levels[0].image.clone()
     }
 
     /// Whether sampling it takes derivatives, as the trilinear filter does.
     pub fn takes_derivatives(&self) -> bool {
-        self.mipmaps.is_trilinear()
+        self.sampler.filter == Filter::Trilinear
     }
 
     /// The colour at each fragment's coordinate.
     #[inline(always)]
     pub fn sample(&self, uv: Vec2s) -> Vec4s {
         let mut color = Vec4s::from(0.0);
-        self.colors(&uv, None, &mut color);
+        self.sample_lanes(&uv, None, Channels::all(color.lists_mut()));
         color
     }
 
@@ -61,24 +60,20 @@ impl Texture {
     #[inline(always)]
     pub fn sample_within(&self, uv: Vec2s, bounds: Vec4s) -> Vec4s {
         let mut color = Vec4s::from(0.0);
-        self.colors(&uv, Some(&bounds), &mut color);
+        self.sample_lanes(&uv, Some(&bounds), Channels::all(color.lists_mut()));
         color
     }
 
-    /// The red of [`sample`](Self::sample), in about half the time.
+    /// The red of [`sample`](Self::sample), for less work.
     #[inline(always)]
     pub fn sample_red(&self, uv: Vec2s) -> Floats {
-        let mut red = Floats::splat(0.0);
-        self.channel::<0>(&uv, &mut red);
-        red
+        self.sample_channel(&uv, 0)
     }
 
-    /// The alpha of [`sample`](Self::sample), in about half the time.
+    /// The alpha of [`sample`](Self::sample), for less work.
     #[inline(always)]
     pub fn sample_alpha(&self, uv: Vec2s) -> Floats {
-        let mut alpha = Floats::splat(0.0);
-        self.channel::<3>(&uv, &mut alpha);
-        alpha
+        self.sample_channel(&uv, 3)
     }
 
     /// The colour at one coordinate of the full-size image, for vertex and one-pixel closures.
@@ -88,99 +83,83 @@ impl Texture {
 
     /// The colour at one coordinate, from the mipmaps that suit its change from pixel to pixel.
     pub fn at_gradients(&self, uv: Vec2, ddx: Vec2, ddy: Vec2) -> Vec4 {
-        dispatch!(level(), simd => {
-            let uv = [f32x16::splat(simd, uv.x), f32x16::splat(simd, uv.y)];
-            let (place, detail) = (Place { mipmaps: &self.mipmaps, uv, bounds: None }, self.detail(ddx, ddy));
-            self.mipmaps.filter(simd, &place, [detail; 4]).map(|channel| channel[0]).into()
-        })
-    }
-
-    #[inline(never)]
-    fn colors(&self, uv: &Vec2s, bounds: Option<&Vec4s>, color: &mut Vec4s) {
-        dispatch!(level(), simd => {
-            let details = self.details(uv);
-            for strip in 0..STRIPS {
-                color.set_strip(strip, self.strip(simd, strip, uv, bounds, &details));
-            }
-        });
-    }
-
-    #[inline(never)]
-    fn channel<const CHANNEL: usize>(&self, uv: &Vec2s, values: &mut Floats) {
-        dispatch!(level(), simd => {
-            let details = self.details(uv);
-            for strip in 0..STRIPS {
-                values.set_strip(strip, self.strip(simd, strip, uv, None, &details)[CHANNEL]);
-            }
-        });
+        let (mut color, detail) = ([[0.0]; 4], self.detail(self.size().as_vec2(), ddx, ddy));
+        mipmap::trilinear(
+            &self.levels,
+            &[detail],
+            &mut Channels::all(&mut color),
+            &|level, out| {
+                self.filter(level, [&[uv.x], &[uv.y]], [Mode::Wrap(self.sampler.wrap); 2], out);
+            },
+        );
+        color.map(|[value]| value).into()
     }
 
     #[inline(always)]
-    fn strip<S: Simd>(
+    fn sample_channel(&self, uv: &Vec2s, first: usize) -> Floats {
+        let mut values = Floats::splat(0.0);
+        self.sample_lanes(uv, None, Channels { lists: std::slice::from_mut(&mut values.0), first });
+        values
+    }
+
+    #[inline(never)]
+    fn sample_lanes(&self, uv: &Vec2s, bounds: Option<&Vec4s>, mut out: Channels<LANES>) {
+        let modes = bounds.map_or([Mode::Wrap(self.sampler.wrap); 2], |bounds| {
+            [Mode::Within(&bounds.x.0, &bounds.z.0), Mode::Within(&bounds.y.0, &bounds.w.0)]
+        });
+        let filter = |level: &Texels, out: &mut Channels<LANES>| {
+            self.filter(level, [&uv.x.0, &uv.y.0], modes, out);
+        };
+        if self.takes_derivatives() {
+            mipmap::trilinear(&self.levels, &self.details(uv), &mut out, &filter);
+        } else {
+            filter(&self.levels[0], &mut out);
+        }
+    }
+
+    fn filter<const N: usize>(
         &self,
-        simd: S,
-        strip: usize,
-        uv: &Vec2s,
-        bounds: Option<&Vec4s>,
-        details: &[f32; QUADS],
-    ) -> Colors<S> {
-        let uv = [uv.x.strip(simd, strip), uv.y.strip(simd, strip)];
-        let place = Place { mipmaps: &self.mipmaps, uv, bounds: bounds.map(|all| (all, strip)) };
-        self.mipmaps.filter(simd, &place, details.as_chunks().0[strip])
+        level: &Texels,
+        [u, v]: [&[f32; N]; 2],
+        modes: [Mode<N>; 2],
+        out: &mut Channels<N>,
+    ) {
+        let across = Axis { size: level.image.width(), stride: 1, mode: modes[0] };
+        let down = Axis { size: level.image.height(), stride: across.size, mode: modes[1] };
+        if self.sampler.filter == Filter::Nearest {
+            let (mut x, mut y) = ([0; N], [0; N]);
+            across.nearest(u, &mut x);
+            down.nearest(v, &mut y);
+            level.nearest(&x, &y, out);
+        } else {
+            let (mut x, mut y) = (Taps::ZERO, Taps::ZERO);
+            across.linear(u, &mut x);
+            down.linear(v, &mut y);
+            level.bilinear(&x, &y, out);
+        }
     }
 
     /// Each quad's level of detail.
-    #[inline(always)]
     fn details(&self, uv: &Vec2s) -> [f32; QUADS] {
-        if !self.mipmaps.is_trilinear() {
-            return [0.0; QUADS];
-        }
-        let (u, v) = (quad_slopes(&uv.x), quad_slopes(&uv.y));
-        each!(i => self.detail(Vec2::new(u[0][i], v[0][i]), Vec2::new(u[1][i], v[1][i])))
+        let size = self.size().as_vec2();
+        vectorize(
+            #[inline(always)]
+            || {
+                let (u, v) = (quad_slopes(&uv.x.0), quad_slopes(&uv.y.0));
+                each!(i => self.detail(size, Vec2::new(u[0][i], v[0][i]), Vec2::new(u[1][i], v[1][i])))
+            },
+        )
     }
 
     #[inline(always)]
-    fn detail(&self, ddx: Vec2, ddy: Vec2) -> f32 {
-        let size = self.size.as_vec2();
-        self.mipmaps.detail(math::max((ddx * size).length_squared(), (ddy * size).length_squared()))
+    fn detail(&self, size: Vec2, ddx: Vec2, ddy: Vec2) -> f32 {
+        let longer = math::max((ddx * size).length_squared(), (ddy * size).length_squared());
+        mipmap::detail(longer, &self.levels)
     }
 }
 
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Texture({}x{}, {:?})", self.size.x, self.size.y, self.sampler())
-    }
-}
-
-/// Where a strip looks.
-struct Place<'a, S: Simd> {
-    mipmaps: &'a Mipmaps,
-    uv: [f32x16<S>; 2],
-    /// A batch's bounds, and which strip of it this is.
-    bounds: Option<(&'a Vec4s, usize)>,
-}
-
-impl<S: Simd> Place<'_, S> {
-    #[inline(always)]
-    fn axes(&self, grid: Grid<S>) -> [Axis<S>; 2] {
-        let wrap = self.mipmaps.sampler.wrap;
-        let (x, y) = (Axis::new(grid.width, wrap), Axis::new(grid.height, wrap));
-        let Some((bounds, strip)) = self.bounds else { return [x, y] };
-        let [left, top, right, bottom] = bounds.strip(grid.start.simd, strip);
-        [x.within(left, right), y.within(top, bottom)]
-    }
-}
-
-impl<S: Simd> Lookup<S> for Place<'_, S> {
-    #[inline(always)]
-    fn nearest(&self, grid: Grid<S>) -> Colors<S> {
-        let [x, y] = self.axes(grid);
-        self.mipmaps.texels.nearest(grid, x.nearest(self.uv[0]), y.nearest(self.uv[1]))
-    }
-
-    #[inline(always)]
-    fn linear(&self, grid: Grid<S>) -> Colors<S> {
-        let [x, y] = self.axes(grid);
-        self.mipmaps.texels.bilinear(grid, x.linear(self.uv[0]), y.linear(self.uv[1]))
+        write!(f, "Texture({}x{}, {:?})", self.size().x, self.size().y, self.sampler)
     }
 }

@@ -1,11 +1,11 @@
 //! How a colour is stored.
 
+use std::hint::select_unpredictable as select;
 use std::sync::LazyLock;
 
-use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
 use glam::Vec4;
 
-use crate::lanes::{Colors, channels, each, level, math, up_to};
+use crate::lanes::{each, math, vectorize};
 
 /// How the pixels of a target are stored. Every blend rounds to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -23,9 +23,6 @@ pub enum Format {
     Rgba32f,
 }
 
-/// The stored form of a strip of colours: one word for 8 bits, else one a channel.
-pub(crate) type Words<S> = [u32x16<S>; 4];
-
 impl Format {
     /// Whether it holds floats, which may lie outside 0..1.
     pub fn is_float(self) -> bool {
@@ -42,77 +39,114 @@ impl Format {
         if self.is_float() { 4 } else { 1 }
     }
 
-    /// Rounds colours to this format. Only as many words as it has mean anything.
-    #[inline(always)]
-    pub(crate) fn encode<S: Simd>(self, color: Colors<S>) -> Words<S> {
-        match self {
-            Self::Rgba8 => [pack(color); 4],
-            Self::Rgba8Srgb => {
-                [pack(channels!(c => if c < 3 { to_srgb(color[c]) } else { color[c] })); 4]
-            }
-            Self::Rgba16f => channels!(c => without_nan(round_to_half(color[c]))),
-            Self::Rgba32f => channels!(c => without_nan(color[c])),
-        }
+    /// Rounds `N` colours to this format, filling as many lists of `words` as it has words.
+    #[inline(never)]
+    pub(crate) fn encode<const N: usize>(self, color: &[[f32; N]; 4], words: &mut [[u32; N]; 4]) {
+        vectorize(
+            #[inline(always)]
+            || match self {
+                Self::Rgba8 => pack(color, &mut words[0]),
+                Self::Rgba8Srgb => {
+                    let mut encoded = *color;
+                    for value in encoded[..3].as_flattened_mut() {
+                        *value = to_srgb(*value);
+                    }
+                    pack(&encoded, &mut words[0]);
+                }
+                Self::Rgba16f | Self::Rgba32f => {
+                    for (word, &value) in
+                        words.as_flattened_mut().iter_mut().zip(color.as_flattened())
+                    {
+                        let value = select(self == Self::Rgba16f, round_to_half(value), value);
+                        // CPUs make different NaNs, so none is stored.
+                        *word = select(value.is_nan(), 0, value.to_bits());
+                    }
+                }
+            },
+        );
     }
 
-    /// The linear colours that `words` hold.
-    #[inline(always)]
-    pub(crate) fn decode<S: Simd>(self, words: Words<S>) -> Colors<S> {
-        match self {
-            Self::Rgba8 => channels!(c => from_level(level_of(words[0], c))),
-            Self::Rgba8Srgb => unpack_srgb(words[0]),
-            Self::Rgba16f | Self::Rgba32f => channels!(c => words[c].bitcast()),
+    /// Finds the linear colours that `words` hold.
+    #[inline(never)]
+    pub(crate) fn decode<const N: usize>(self, words: &[[u32; N]; 4], color: &mut [[f32; N]; 4]) {
+        if self.is_float() {
+            return color
+                .as_flattened_mut()
+                .copy_from_slice(bytemuck::cast_slice(words.as_flattened()));
+        }
+        vectorize(
+            #[inline(always)]
+            || unpack(&words[0], 0, color),
+        );
+        if self == Self::Rgba8Srgb {
+            let linear = linear_levels();
+            for (channel, values) in color[..3].iter_mut().enumerate() {
+                *values = each!(i => linear[usize::from(words[0][i].to_le_bytes()[channel])]);
+            }
         }
     }
 
     /// [`encode`](Self::encode) for one colour.
     pub(crate) fn encode_one(self, color: Vec4) -> [u32; 4] {
-        dispatch!(level(), simd => {
-            self.encode(channels!(c => f32x16::splat(simd, color[c]))).map(|word| word[0])
-        })
+        let mut words = [[0]; 4];
+        self.encode(&color.to_array().map(|value| [value]), &mut words);
+        words.map(|[word]| word)
     }
 
     /// [`decode`](Self::decode) for one colour.
     pub(crate) fn decode_one(self, words: [u32; 4]) -> Vec4 {
-        dispatch!(level(), simd => {
-            self.decode(channels!(c => u32x16::splat(simd, words[c]))).map(|value| value[0]).into()
-        })
+        let mut color = [[0.0]; 4];
+        self.decode(&words.map(|word| [word]), &mut color);
+        color.map(|[value]| value).into()
     }
 }
 
 /// `floor(c·255 + 0.5)` of the channel clamped to 0..1; NaN gives 0.
+#[inline(always)]
 pub(crate) fn to_byte(channel: f32) -> u8 {
-    (channel * 255.0 + 0.5) as u8
+    to_level(channel) as u8
 }
 
-/// [`to_byte`] of each channel, red lowest.
 #[inline(always)]
-fn pack<S: Simd>(color: Colors<S>) -> u32x16<S> {
-    let [r, g, b, a] = channels!(c => (up_to(color[c], 1.0) * 255.0 + 0.5).to_int::<i32x16<S>>());
-    (r | g << 8 | b << 16 | a << 24).bitcast()
-}
-
-/// One channel of packed colours, from 0 to 255.
-#[inline(always)]
-pub(super) fn level_of<S: Simd>(packed: u32x16<S>, channel: usize) -> f32x16<S> {
-    ((packed >> (8 * channel as u32)) & 255).bitcast::<i32x16<S>>().to_float()
+fn to_level(channel: f32) -> u32 {
+    math::to_int((math::saturate(channel) * 255.0 + 0.5).floor()) as u32
 }
 
 /// `level / 255` without a division, and equal to it for every whole level.
 #[inline(always)]
-pub(super) fn from_level<S: Simd>(level: f32x16<S>) -> f32x16<S> {
+pub(super) fn from_level(level: f32) -> f32 {
     level * (1.0 / 256.0) + level * (1.0 / (256.0 * 255.0))
 }
 
+/// One channel of a packed colour, from 0 to 255. Red is lowest.
 #[inline(always)]
-fn unpack_srgb<S: Simd>(packed: u32x16<S>) -> Colors<S> {
+pub(super) fn level_of(packed: u32, channel: usize) -> f32 {
+    (packed.wrapping_shr(8 * channel as u32) & 255) as i32 as f32
+}
+
+#[inline(always)]
+fn pack<const N: usize>([r, g, b, a]: &[[f32; N]; 4], packed: &mut [u32; N]) {
+    for i in 0..N {
+        packed[i] =
+            to_level(r[i]) | to_level(g[i]) << 8 | to_level(b[i]) << 16 | to_level(a[i]) << 24;
+    }
+}
+
+/// Fills a list for each channel from `first` on.
+#[inline(always)]
+pub(super) fn unpack<const N: usize>(packed: &[u32; N], first: usize, lists: &mut [[f32; N]]) {
+    for (channel, values) in (first..).zip(lists) {
+        for i in 0..N {
+            values[i] = from_level(level_of(packed[i], channel));
+        }
+    }
+}
+
+/// What each level of sRGB stands for.
+pub(super) fn linear_levels() -> &'static [f32; 256] {
     static LINEAR: LazyLock<[f32; 256]> =
         LazyLock::new(|| std::array::from_fn(|level| from_srgb(level as f32 / 255.0)));
-    let (linear, texels) = (&*LINEAR, packed.as_array());
-    channels!(c => match c {
-        3 => from_level(level_of(packed, c)),
-        _ => f32x16::load_array(packed.simd, each!(i => linear[(texels[i] >> (8 * c)) as usize & 255])),
-    })
+    &LINEAR
 }
 
 pub(super) fn from_srgb(encoded: f32) -> f32 {
@@ -121,26 +155,18 @@ pub(super) fn from_srgb(encoded: f32) -> f32 {
 }
 
 #[inline(always)]
-fn to_srgb<S: Simd>(linear: f32x16<S>) -> f32x16<S> {
-    let values = linear.as_array();
-    let curved = f32x16::load_array(linear.simd, each!(i => math::pow(values[i], 1.0 / 2.4)));
-    linear.simd_le(0.003_130_8).select(linear * 12.92, curved * 1.055 - 0.055)
+fn to_srgb(linear: f32) -> f32 {
+    select(linear <= 0.003_130_8, linear * 12.92, math::pow(linear, 1.0 / 2.4) * 1.055 - 0.055)
 }
 
 /// The nearest half-precision number, ties to even. As in Direct3D, no finite number overflows.
 #[inline(always)]
-fn round_to_half<S: Simd>(value: f32x16<S>) -> f32x16<S> {
+fn round_to_half(value: f32) -> f32 {
     const LARGEST: f32 = 65504.0;
     const SMALLEST_NORMAL: f32 = 1.0 / 16384.0;
-    let size = up_to(value.abs(), LARGEST);
+    let size = math::min(value.abs(), LARGEST);
     // A sum with 2¹³ times the number's power of two has no room for the 13 bits that a half lacks.
-    let power: f32x16<S> = (size.to_bits() & f32::INFINITY.to_bits()).bitcast();
-    let shift = power.max(SMALLEST_NORMAL) * 8192.0;
-    value.is_finite().select((size + shift - shift).copysign(value), value)
-}
-
-/// CPUs make different NaNs, so none is stored.
-#[inline(always)]
-fn without_nan<S: Simd>(value: f32x16<S>) -> u32x16<S> {
-    value.is_nan().select(u32x16::splat(value.simd, 0), value.to_bits())
+    let power = f32::from_bits(size.to_bits() & f32::INFINITY.to_bits());
+    let shift = math::max(power, SMALLEST_NORMAL) * 8192.0;
+    select(value.is_finite(), (size + shift - shift).copysign(value), value)
 }

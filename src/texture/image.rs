@@ -31,15 +31,6 @@ impl Pixels {
             Self::Floats(floats) => floats.as_chunks().0[pixel as usize].map(f32::to_bits),
         }
     }
-
-    /// The pixels of one image after another: floats if any of them has floats.
-    pub(super) fn join(images: &[Image]) -> Self {
-        if images.iter().any(Image::is_float) {
-            Self::Floats(images.iter().map(Image::to_rgba32f).collect::<Vec<_>>().concat())
-        } else {
-            Self::Bytes(images.iter().map(Image::to_rgba8).collect::<Vec<_>>().concat())
-        }
-    }
 }
 
 impl Image {
@@ -63,8 +54,8 @@ impl Image {
         Ok(Self::from_pixels(width, height, Pixels::Bytes(bytes)))
     }
 
-    pub(crate) fn from_pixels(width: u32, height: u32, pixels: impl Into<Arc<Pixels>>) -> Self {
-        Self { width, height, pixels: pixels.into() }
+    pub(crate) fn from_pixels(width: u32, height: u32, pixels: Pixels) -> Self {
+        Self { width, height, pixels: Arc::new(pixels) }
     }
 
     /// An image from the stored words of its pixels.
@@ -133,10 +124,6 @@ impl Image {
 
     pub(crate) fn pixels(&self) -> &Pixels {
         &self.pixels
-    }
-
-    pub(super) fn shared_pixels(&self) -> Arc<Pixels> {
-        Arc::clone(&self.pixels)
     }
 }
 

@@ -1,122 +1,60 @@
 //! Smaller copies of an image, and the choice between them.
 
-use std::sync::Arc;
+use std::hint::select_unpredictable as select;
 
-use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 use rayon::prelude::*;
 
-use super::address::Axis;
-use super::texels::{Grid, Texels, mix_colors};
-use super::{Filter, Format, Image, Pixels, Sampler, Wrap};
-use crate::lanes::{Colors, Floats, LANES, STRIP, each, level, math, note_derivative};
-
-/// Room for the mipmaps of the largest image.
-const MOST_LEVELS: usize = 16;
+use super::address::Taps;
+use super::texels::{Channels, Texels, mix_safely};
+use super::{Filter, Image, Sampler};
+use crate::lanes::{LANES, each, math, note_derivative, ones, vectorize};
 
 pub(super) const QUADS: usize = LANES / 4;
 
-/// Images from the full size down to one texel, or the full size alone, in one list of texels.
-#[derive(Clone)]
-pub(super) struct Mipmaps {
-    pub texels: Texels,
-    pub sampler: Sampler,
-    /// Each image's first texel, width and height.
-    levels: [[i32; 3]; MOST_LEVELS],
-    last: f32,
+/// The image and, if the sampler needs them, its mipmaps down to one texel.
+pub(super) fn chain(image: Image, sampler: Sampler) -> Vec<Texels> {
+    let next = |texels: &Texels| {
+        let is_last = texels.image.width().max(texels.image.height()) == 1;
+        (sampler.filter == Filter::Trilinear && !is_last).then(|| halve(texels))
+    };
+    std::iter::successors(Some(Texels::new(image, sampler.srgb)), next).collect()
 }
 
-/// A strip of places in a texture, that can be filtered in any mipmap.
-pub(super) trait Lookup<S: Simd> {
-    fn nearest(&self, grid: Grid<S>) -> Colors<S>;
-    fn linear(&self, grid: Grid<S>) -> Colors<S>;
+/// Filters at the centres of the smaller image's texels. That is a 2×2 box for even sizes, and
+/// keeps the picture in place for odd ones.
+fn halve(source: &Texels) -> Texels {
+    let (wide, tall, format) = (source.image.width(), source.image.height(), source.format);
+    let (width, height) = ((wide / 2).max(1), (tall / 2).max(1));
+    let mut words = vec![0; (width * height) as usize * format.words()];
+    words.par_chunks_mut(width as usize * format.words()).enumerate().for_each(|(y, row)| {
+        let down = centres(|_| y, height, tall, wide);
+        let (mut color, mut stored) = ([[0.0; LANES]; 4], [[0; LANES]; 4]);
+        for (piece, texels) in row.chunks_mut(LANES * format.words()).enumerate() {
+            let across = centres(|lane| piece * LANES + lane, width, wide, 1);
+            source.bilinear(&across, &down, &mut Channels::all(&mut color));
+            format.encode(&color, &mut stored);
+            for (lane, texel) in texels.chunks_exact_mut(format.words()).enumerate() {
+                texel.iter_mut().zip(&stored).for_each(|(word, list)| *word = list[lane]);
+            }
+        }
+    });
+    Texels { image: Image::from_words(width, height, format, &words), format }
 }
 
-impl Mipmaps {
-    /// Joins images of one format, largest first.
-    pub fn new(images: &[Image], format: Format, sampler: Sampler) -> Self {
-        let (mut levels, mut start) = ([[0; 3]; MOST_LEVELS], 0);
-        for (level, image) in levels.iter_mut().zip(images) {
-            *level = [start, image.width(), image.height()].map(u32::cast_signed);
-            start += image.width() * image.height();
-        }
-        let pixels = match images {
-            [only] => only.shared_pixels(),
-            _ => Arc::new(Pixels::join(images)),
-        };
-        Self { texels: Texels { pixels, format }, sampler, levels, last: (images.len() - 1) as f32 }
-    }
-
-    /// A copy of `size` texels of the full-size image, from `corner` on.
-    #[cfg(feature = "gl")]
-    pub fn crop(&self, corner: glam::UVec2, size: glam::UVec2) -> Image {
-        let (Texels { pixels, format }, width) = (&self.texels, self.levels[0][1] as u32);
-        let mut words = Vec::with_capacity(size.element_product() as usize * format.words());
-        for first in (corner.y..corner.y + size.y).map(|y| y * width + corner.x) {
-            (first..first + size.x)
-                .for_each(|at| words.extend(&pixels.words(at)[..format.words()]));
-        }
-        Image::from_words(size.x, size.y, *format, &words)
-    }
-
-    pub fn is_trilinear(&self) -> bool {
-        self.sampler.filter == Filter::Trilinear
-    }
-
-    /// The level of detail, from the square of the full-size texels that one pixel spans.
-    #[inline(always)]
-    pub fn detail(&self, span_squared: f32) -> f32 {
-        math::min(math::max(0.5 * math::log2(span_squared), 0.0), self.last)
-    }
-
-    /// Filters one strip, whose four quads have these levels of detail.
-    #[inline(always)]
-    pub fn filter<S: Simd>(
-        &self,
-        simd: S,
-        lookup: &impl Lookup<S>,
-        details: [f32; 4],
-    ) -> Colors<S> {
-        if self.sampler.filter == Filter::Nearest {
-            return lookup.nearest(self.grid(simd, 0));
-        }
-        if details == [0.0; 4] {
-            return lookup.linear(self.grid(simd, 0));
-        }
-        let detail = f32x16::load_array(simd, each!(lane => details[lane / 4]));
-        let (share, finer) = (detail - detail.floor(), detail.to_int::<i32x16<S>>());
-        let mut colors = [[detail; 4]; 2];
-        for (color, levels) in colors.iter_mut().zip([finer, (finer + 1).min(self.last as i32)]) {
-            *color = lookup.linear(self.grids(levels));
-        }
-        mix_colors(colors[0], colors[1], share)
-    }
-
-    #[inline(always)]
-    fn grid<S: Simd>(&self, simd: S, level: usize) -> Grid<S> {
-        let [start, width, height] = self.levels[level % MOST_LEVELS];
-        let splat = i32x16::splat;
-        Grid { start: splat(simd, start), width: splat(simd, width), height: splat(simd, height) }
-    }
-
-    /// The mipmaps with these numbers, which are equal within each quad.
-    #[inline(always)]
-    fn grids<S: Simd>(&self, levels: i32x16<S>) -> Grid<S> {
-        let simd = levels.simd;
-        if levels.simd_eq(levels[0]).all_true() {
-            return self.grid(simd, levels[0] as usize);
-        }
-        let quads: [_; 4] = each!(quad => self.levels[levels[4 * quad] as usize % MOST_LEVELS]);
-        Grid {
-            start: i32x16::load_array(simd, each!(lane => quads[lane / 4][0])),
-            width: i32x16::load_array(simd, each!(lane => quads[lane / 4][1])),
-            height: i32x16::load_array(simd, each!(lane => quads[lane / 4][2])),
-        }
+/// The taps among `many` texels at the centres of some of `few`.
+fn centres(texel: impl Fn(usize) -> usize, few: u32, many: u32, stride: u32) -> Taps<LANES> {
+    let place: [f32; LANES] =
+        each!(i => (texel(i) as f32 + 0.5) * (many as f32 / few as f32) - 0.5);
+    Taps {
+        before: each!(i => (place[i] as u32).min(many - 1) * stride),
+        after: each!(i => (place[i] as u32 + 1).min(many - 1) * stride),
+        share: each!(i => place[i] - place[i] as u32 as f32),
     }
 }
 
 /// The derivatives along x and y that the level of detail uses: one pair for each quad.
 #[inline(always)]
-pub(super) fn quad_slopes(Floats(values): &Floats) -> [[f32; QUADS]; 2] {
+pub(super) fn quad_slopes(values: &[f32; LANES]) -> [[f32; QUADS]; 2] {
     note_derivative();
     [
         each!(quad => values[4 * quad + 1] - values[4 * quad]),
@@ -124,38 +62,47 @@ pub(super) fn quad_slopes(Floats(values): &Floats) -> [[f32; QUADS]; 2] {
     ]
 }
 
-/// The image and, if the sampler needs them, its mipmaps; and the format of them all.
-pub(super) fn chain(image: &Image, sampler: Sampler) -> (Vec<Image>, Format) {
-    let Texels { pixels, format } = Texels::new(image.shared_pixels(), sampler.srgb);
-    let full_size = Image::from_pixels(image.width(), image.height(), pixels);
-    let images = std::iter::successors(Some(full_size), |image| {
-        let wanted = sampler.filter == Filter::Trilinear && image.width().max(image.height()) > 1;
-        wanted.then(|| halve(image, format))
-    });
-    (images.collect(), format)
+/// The level of detail among `levels`, from the square of the full-size texels that a pixel spans.
+#[inline(always)]
+pub(super) fn detail(span_squared: f32, levels: &[Texels]) -> f32 {
+    math::min(math::max(0.5 * math::log2(span_squared), 0.0), (levels.len() - 1) as f32)
 }
 
-/// Filters at the centres of the smaller image's texels. That is a 2×2 box for even sizes, and
-/// keeps the picture in place for odd ones.
-fn halve(image: &Image, format: Format) -> Image {
-    let (width, height) = ((image.width() / 2).max(1), (image.height() / 2).max(1));
-    let scale = [image.width() as f32 / width as f32, image.height() as f32 / height as f32];
-    let source = Mipmaps::new(std::slice::from_ref(image), format, Sampler::new());
-    let mut words = vec![0; (width * height) as usize * format.words()];
-    words.par_chunks_mut(width as usize * format.words()).enumerate().for_each(|(y, row)| {
-        for (strip, texels) in row.chunks_mut(STRIP * format.words()).enumerate() {
-            dispatch!(level(), simd => {
-                let grid = source.grid(simd, 0);
-                let x = f32x16::load_array(simd, each!(lane => (strip * STRIP + lane) as f32 + 0.5));
-                let y = f32x16::splat(simd, y as f32 + 0.5);
-                let x = Axis::new(grid.width, Wrap::Clamp).linear_at(x * scale[0]);
-                let y = Axis::new(grid.height, Wrap::Clamp).linear_at(y * scale[1]);
-                let planes = format.encode(source.texels.bilinear(grid, x, y));
-                for (lane, texel) in texels.chunks_exact_mut(format.words()).enumerate() {
-                    texel.iter_mut().zip(&planes).for_each(|(word, plane)| *word = plane[lane]);
+/// Mixes the two levels around each quad's detail. `filter` fills every lane from one level, so it
+/// is called once for each level that any lane needs: mostly twice.
+#[inline(never)]
+pub(super) fn trilinear<const N: usize>(
+    levels: &[Texels],
+    details: &[f32],
+    out: &mut Channels<N>,
+    filter: &dyn Fn(&Texels, &mut Channels<N>),
+) {
+    let (mut needed, mut spread) = (0, [0.0; N]);
+    for (lanes, &detail) in spread.chunks_mut(4).zip(details) {
+        let finer = detail as u8;
+        needed |= (if detail == f32::from(finer) { 1 } else { 3 }) << finer;
+        lanes.fill(detail);
+    }
+    filter(&levels[u64::trailing_zeros(needed) as usize], out);
+    for level in ones(needed).skip(1) {
+        let mut coarser = [[0.0; N]; 4];
+        let coarser = &mut coarser[..out.lists.len()];
+        filter(&levels[level], &mut Channels { lists: coarser, first: out.first });
+        vectorize(
+            #[inline(always)]
+            || {
+                for (sum, coarser) in out.lists.iter_mut().zip(&*coarser) {
+                    add_level(sum, coarser, &spread, level as f32);
                 }
-            });
-        }
-    });
-    Image::from_words(width, height, format, &words)
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn add_level<const N: usize>(sum: &mut [f32; N], color: &[f32; N], details: &[f32; N], level: f32) {
+    for i in 0..N {
+        let share = math::max(details[i] - (level - 1.0), 0.0);
+        sum[i] = select(details[i] >= level, color[i], mix_safely(sum[i], color[i], share));
+    }
 }

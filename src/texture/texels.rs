@@ -1,122 +1,188 @@
-//! Reading and mixing texels, a strip at a time.
+//! Reading and mixing the texels of one image, for `N` lanes.
 
-use std::sync::Arc;
-
-use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
+use glam::Vec4;
 
 use super::address::Taps;
-use super::format::{from_level, from_srgb, level_of};
-use super::{Format, Pixels};
-use crate::lanes::{Colors, STRIP, channels, each};
+use super::format::{from_level, from_srgb, level_of, linear_levels, unpack};
+use super::{Format, Image, Pixels};
+use crate::lanes::{each, vectorize};
 
-/// All the texels of a texture, every mipmap and face, in one list.
-#[derive(Clone)]
-pub(super) struct Texels {
-    pub pixels: Arc<Pixels>,
-    pub format: Format,
+/// A list of `N` values for each channel from `first` on: all four, or only one.
+pub(super) struct Channels<'a, const N: usize> {
+    pub lists: &'a mut [[f32; N]],
+    pub first: usize,
 }
 
-/// Where in the list each lane's image lies. Texel numbers wrap, and are read as unsigned.
-#[derive(Clone, Copy)]
-pub(super) struct Grid<S: Simd> {
-    pub start: i32x16<S>,
-    pub width: i32x16<S>,
-    pub height: i32x16<S>,
+impl<'a, const N: usize> Channels<'a, N> {
+    pub fn all(lists: &'a mut [[f32; N]]) -> Self {
+        Self { lists, first: 0 }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, color: Vec4) {
+        for (list, value) in self.lists.iter_mut().zip(&color.to_array()[self.first..]) {
+            list[lane] = *value;
+        }
+    }
+}
+
+/// An image, and how to read it.
+#[derive(Clone)]
+pub(super) struct Texels {
+    pub image: Image,
+    pub format: Format,
 }
 
 impl Texels {
     /// Floats are decoded from sRGB now, and bytes when they are read.
-    pub fn new(mut pixels: Arc<Pixels>, srgb: bool) -> Self {
-        if matches!(*pixels, Pixels::Bytes(_)) {
-            return Self { pixels, format: if srgb { Format::Rgba8Srgb } else { Format::Rgba8 } };
+    pub fn new(image: Image, srgb: bool) -> Self {
+        match image.pixels() {
+            Pixels::Bytes(_) if srgb => Self { image, format: Format::Rgba8Srgb },
+            Pixels::Bytes(_) => Self { image, format: Format::Rgba8 },
+            Pixels::Floats(floats) if srgb => {
+                let decode = |(at, &value)| if at % 4 < 3 { from_srgb(value) } else { value };
+                let linear = Pixels::Floats(floats.iter().enumerate().map(decode).collect());
+                Self::new(Image::from_pixels(image.width(), image.height(), linear), false)
+            }
+            Pixels::Floats(_) => Self { image, format: Format::Rgba32f },
         }
-        if srgb && let Pixels::Floats(floats) = Arc::make_mut(&mut pixels) {
-            let colors = floats.chunks_exact_mut(4).flat_map(|texel| &mut texel[..3]);
-            colors.for_each(|channel| *channel = from_srgb(*channel));
-        }
-        Self { pixels, format: Format::Rgba32f }
     }
 
-    #[inline(always)]
-    pub fn nearest<S: Simd>(&self, grid: Grid<S>, x: i32x16<S>, y: i32x16<S>) -> Colors<S> {
-        self.fetch(grid.start + y * grid.width + x)
+    /// The texels at the sums of two offsets.
+    #[inline(never)]
+    pub fn nearest<const N: usize>(&self, x: &[u32; N], y: &[u32; N], out: &mut Channels<N>) {
+        match self.plain_bytes() {
+            Some(texels) => {
+                let packed: [_; N] = each!(i => texel(texels, x[i], y[i]));
+                vectorize(
+                    #[inline(always)]
+                    || unpack(&packed, out.first, out.lists),
+                );
+            }
+            None => self.each_color(out, |i, color| color(x[i], y[i])),
+        }
     }
 
-    #[inline(always)]
-    pub fn bilinear<S: Simd>(&self, grid: Grid<S>, x: Taps<S>, y: Taps<S>) -> Colors<S> {
-        let rows = [grid.start + y.before * grid.width, grid.start + y.after * grid.width];
-        // The usual case keeps its texels packed until they are mixed.
-        if let (Pixels::Bytes(bytes), Format::Rgba8) = (&*self.pixels, self.format) {
-            let ([a, b], [c, d]) = (gather_row(bytes, rows[0], x), gather_row(bytes, rows[1], x));
-            return channels!(channel => {
-                let upper = mix(level_of(a, channel), level_of(b, channel), x.share);
-                let lower = mix(level_of(c, channel), level_of(d, channel), x.share);
-                from_level(mix(upper, lower, y.share))
-            });
+    #[inline(never)]
+    pub fn bilinear<const N: usize>(&self, x: &Taps<N>, y: &Taps<N>, out: &mut Channels<N>) {
+        match self.plain_bytes() {
+            Some(texels) => {
+                let mut corners = Corners([[0; N]; 2]);
+                corners.gather(texels, x, y);
+                vectorize(
+                    #[inline(always)]
+                    || corners.mix(&x.share, &y.share, out.first, out.lists),
+                );
+            }
+            None => self.each_color(out, |i, color| {
+                let row = |y| mix_colors(color(x.before[i], y), color(x.after[i], y), x.share[i]);
+                mix_colors(row(y.before[i]), row(y.after[i]), y.share[i])
+            }),
         }
-        let mut mixed = [[x.share; 4]; 2];
-        for (mixed, row) in mixed.iter_mut().zip(rows) {
-            *mixed = mix_colors(self.fetch(row + x.before), self.fetch(row + x.after), x.share);
-        }
-        mix_colors(mixed[0], mixed[1], y.share)
     }
 
-    /// The linear colours of the texels with these numbers.
+    /// The usual case, whose texels stay packed until they are mixed.
+    fn plain_bytes(&self) -> Option<&[[u8; 4]]> {
+        match self.image.pixels() {
+            Pixels::Bytes(bytes) if self.format == Format::Rgba8 => Some(bytes.as_chunks().0),
+            _ => None,
+        }
+    }
+
+    /// The other cases, a lane at a time: `filter` gets the lane and a way to read linear colours.
     #[inline(always)]
-    fn fetch<S: Simd>(&self, numbers: i32x16<S>) -> Colors<S> {
-        match &*self.pixels {
-            Pixels::Bytes(bytes) => self.format.decode([gather(bytes, numbers); 4]),
+    fn each_color<const N: usize>(
+        &self,
+        out: &mut Channels<N>,
+        filter: impl Fn(usize, &dyn Fn(u32, u32) -> Vec4) -> Vec4,
+    ) {
+        match self.image.pixels() {
             Pixels::Floats(floats) => {
-                let mut texels = [[0.0; 4]; STRIP];
-                copy_texels(floats, numbers.as_array(), &mut texels);
-                let [a, b, c, d] = channels!(at => f32x16::from_slice(numbers.simd, texels[4 * at..][..4].as_flattened()));
-                let ((even_ab, odd_ab), (even_cd, odd_cd)) = (a.deinterleave(b), c.deinterleave(d));
-                let ((r, b), (g, a)) = (even_ab.deinterleave(even_cd), odd_ab.deinterleave(odd_cd));
-                [r, g, b, a]
+                let color = |x: u32, y: u32| Vec4::from(floats.as_chunks().0[(x + y) as usize]);
+                (0..N).for_each(|i| out.set(i, filter(i, &color)));
+            }
+            Pixels::Bytes(bytes) => {
+                let linear = linear_levels();
+                let color = |x: u32, y: u32| {
+                    let [r, g, b, a] = bytes.as_chunks().0[(x + y) as usize].map(usize::from);
+                    Vec4::new(linear[r], linear[g], linear[b], from_level(a as f32))
+                };
+                (0..N).for_each(|i| out.set(i, filter(i, &color)));
             }
         }
     }
 }
 
-/// Mixes two colours, keeping `a` to the bit where `b` has no share, even if that is infinite.
-#[inline(always)]
-pub(super) fn mix_colors<S: Simd>(a: Colors<S>, b: Colors<S>, share: f32x16<S>) -> Colors<S> {
-    channels!(c => (share.simd_eq(0.0) | a[c].is_infinite()).select(a[c], mix(a[c], b[c], share)))
+/// For the upper and lower row, each lane's two texels: the one before in the low half.
+#[repr(align(64))]
+struct Corners<const N: usize>([[u64; N]; 2]);
+
+impl<const N: usize> Corners<N> {
+    #[inline(always)]
+    fn gather(&mut self, texels: &[[u8; 4]], x: &Taps<N>, y: &Taps<N>) {
+        let gaps = x.before.iter().zip(&x.after).map(|(before, after)| (before + 1) ^ after);
+        let are_neighbours = gaps.fold(0, |any, gap| any | gap) == 0;
+        for (pairs, rows) in self.0.iter_mut().zip([&y.before, &y.after]) {
+            if are_neighbours {
+                // Away from the image's edges, one read fetches both.
+                for i in 0..N {
+                    let first = x.before[i].wrapping_add(rows[i]) as usize;
+                    let pair = &texels[first..first + 2];
+                    pairs[i] = u64::from_le_bytes(bytemuck::cast([pair[0], pair[1]]));
+                }
+            } else {
+                for i in 0..N {
+                    let [before, after] =
+                        [x.before[i], x.after[i]].map(|x| texel(texels, x, rows[i]));
+                    pairs[i] = u64::from(before) | u64::from(after) << 32;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn mix(&self, x: &[f32; N], y: &[f32; N], first: usize, lists: &mut [[f32; N]]) {
+        if let [r, g, b, a] = lists {
+            for i in 0..N {
+                let at = (i, x[i], y[i]);
+                (r[i], g[i], b[i], a[i]) =
+                    (self.at(at, 0), self.at(at, 1), self.at(at, 2), self.at(at, 3));
+            }
+        } else if let [only] = lists {
+            for i in 0..N {
+                only[i] = self.at((i, x[i], y[i]), first);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn at(&self, (lane, x, y): (usize, f32, f32), channel: usize) -> f32 {
+        let (upper, lower) = (self.0[0][lane], self.0[1][lane]);
+        let upper =
+            mix(level_of(upper as u32, channel), level_of((upper >> 32) as u32, channel), x);
+        let lower =
+            mix(level_of(lower as u32, channel), level_of((lower >> 32) as u32, channel), x);
+        from_level(mix(upper, lower, y))
+    }
 }
 
 #[inline(always)]
-fn mix<S: Simd>(a: f32x16<S>, b: f32x16<S>, share: f32x16<S>) -> f32x16<S> {
+fn texel(texels: &[[u8; 4]], x: u32, y: u32) -> u32 {
+    u32::from_le_bytes(texels[x.wrapping_add(y) as usize])
+}
+
+#[inline(always)]
+fn mix(a: f32, b: f32, share: f32) -> f32 {
     a + (b - a) * share
 }
 
-/// The texels before and after, in the rows that start at `row`.
+/// Like [`mix`], but it keeps `a` where that is infinite or `b` has no share.
 #[inline(always)]
-fn gather_row<S: Simd>(bytes: &[u8], row: i32x16<S>, x: Taps<S>) -> [u32x16<S>; 2] {
-    if x.after.simd_ne(x.before + 1).any_true() {
-        return [gather(bytes, row + x.before), gather(bytes, row + x.after)];
-    }
-    // Away from the image's edges the two are neighbours, and one read fetches both.
-    let (texels, numbers) = (bytes.as_chunks::<4>().0, (row + x.before).to_array());
-    let pairs: [u64; STRIP] = each!(i => {
-        let first = numbers[i] as u32 as usize;
-        let pair = &texels[first..first + 2];
-        u64::from_le_bytes(bytemuck::cast([pair[0], pair[1]]))
-    });
-    let [low, high]: [[u32; STRIP]; 2] = bytemuck::cast(pairs);
-    u32x16::load_array(row.simd, low).deinterleave(u32x16::load_array(row.simd, high)).into()
+pub(super) fn mix_safely(a: f32, b: f32, share: f32) -> f32 {
+    std::hint::select_unpredictable((share == 0.0) | a.is_infinite(), a, mix(a, b, share))
 }
 
 #[inline(always)]
-fn gather<S: Simd>(bytes: &[u8], numbers: i32x16<S>) -> u32x16<S> {
-    let mut texels = [[0; 4]; STRIP];
-    copy_texels(bytes, numbers.as_array(), &mut texels);
-    u32x16::load_array(numbers.simd, each!(i => u32::from_le_bytes(texels[i])))
-}
-
-#[inline(never)]
-fn copy_texels<T: Copy>(channels: &[T], numbers: &[i32; STRIP], texels: &mut [[T; 4]; STRIP]) {
-    let all = channels.as_chunks().0;
-    for (texel, &number) in texels.iter_mut().zip(numbers) {
-        *texel = all[number as u32 as usize];
-    }
+fn mix_colors(a: Vec4, b: Vec4, share: f32) -> Vec4 {
+    Vec4::from_array(std::array::from_fn(|channel| mix_safely(a[channel], b[channel], share)))
 }

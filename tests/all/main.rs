@@ -4,7 +4,17 @@ mod assets;
 mod geometry;
 mod goldens;
 mod judge;
+mod math;
+mod pipeline;
 #[cfg(feature = "cli")]
 mod program;
 mod scene;
 mod techniques;
+mod textures;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// Property tests try the same cases on every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() }
+}

@@ -7,8 +7,6 @@ use goldraster::{
 };
 use proptest::prelude::*;
 
-use crate::geometry::seeded;
-
 const SIDE: u32 = 32;
 
 /// A 2D mesh on a clear target.

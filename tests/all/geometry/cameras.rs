@@ -2,8 +2,6 @@ use goldraster::glam::{Mat4, Vec2, Vec3, vec2, vec3};
 use goldraster::{Camera, Mesh, Topology, Winding, world_matrix};
 use proptest::prelude::*;
 
-use super::seeded;
-
 #[track_caller]
 fn assert_shows(camera: Camera, point: Vec3, expected: Vec3) {
     let shown = (camera.projection * camera.view).project_point3(point);
@@ -84,7 +82,7 @@ fn meshes_out_of_view_are_culled_but_points_that_may_reach_in_are_not() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::seeded(256))]
 
     #[test]
     fn a_vertex_that_floats_put_in_view_is_never_culled(

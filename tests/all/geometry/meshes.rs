@@ -2,7 +2,7 @@ use goldraster::glam::{Vec2, Vec3, Vec4, vec2, vec3};
 use goldraster::{Mesh, MeshBuilder, Topology, Vertex};
 use proptest::prelude::*;
 
-use super::{area, seeded, triangles};
+use super::{area, triangles};
 
 const CORNER: [Vec3; 4] = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z];
 
@@ -127,7 +127,7 @@ fn sprites_are_upright_and_clockwise_where_y_points_down() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::seeded(256))]
 
     #[test]
     fn degenerate_meshes_get_unit_normals_and_tangents(

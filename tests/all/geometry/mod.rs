@@ -7,11 +7,6 @@ mod tiles;
 mod tracks;
 
 use goldraster::{Mesh, Topology, Vertex};
-use proptest::test_runner::{Config, RngSeed};
-
-pub fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() }
-}
 
 /// The corners of each triangle of a triangle list.
 pub fn triangles(mesh: &Mesh) -> Vec<[Vertex; 3]> {

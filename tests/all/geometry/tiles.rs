@@ -5,7 +5,6 @@ use goldraster::{Autotile, TileMap};
 use proptest::prelude::*;
 
 use super::meshes::assert_upright;
-use super::seeded;
 
 /// Which ninths of each tile of the 47-tile set are filled, as bits in reading order without the
 /// middle: GameMaker's template.
@@ -50,7 +49,7 @@ fn autotiles_surround_one_painted_cell() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::seeded(256))]
 
     #[test]
     fn tile_flags_are_the_eight_symmetries_of_a_square(columns in 2u32..9, rows in 1u32..9, pick: u32) {

@@ -3,7 +3,6 @@ use goldraster::{Mesh, Path, Track};
 use proptest::prelude::*;
 
 use super::meshes::assert_upright;
-use super::seeded;
 
 const SQUARE: [[f64; 2]; 4] = [[0.0, 0.0], [800.0, 0.0], [800.0, 800.0], [0.0, 800.0]];
 
@@ -72,7 +71,7 @@ fn a_short_path_gives_one_part_and_hopeless_ones_an_error() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::seeded(256))]
 
     #[test]
     fn a_ribbon_keeps_its_width_and_its_u_measures_arc_length(
