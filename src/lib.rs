@@ -31,6 +31,8 @@ mod pipeline;
 mod scene;
 mod shaders;
 mod texture;
+#[cfg(feature = "window")]
+mod window;
 
 pub use glam;
 
@@ -56,3 +58,5 @@ pub use pipeline::{
 pub use scene::{NodeLabel, Overrides, Scene, Targets};
 pub use shaders::{Light, Lighting, Lightmap, Lit, Metaball, Terrain, Unlit};
 pub use texture::{CubeMap, Filter, Format, Image, Sampler, Texture, Wrap};
+#[cfg(feature = "window")]
+pub use window::{Frame, Window};

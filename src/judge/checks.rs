@@ -142,7 +142,7 @@ impl Judge {
     /// A folder that is made for evidence keeps itself out of git.
     fn make_folder(&self) -> Result<(), Error> {
         match self.evidence.as_ref().filter(|folder| !folder.join(".").exists()) {
-            Some(folder) => assets::write_whole(&folder.join(".gitignore"), b"*\n"),
+            Some(folder) => assets::write_whole(folder.join(".gitignore"), b"*\n"),
             None => Ok(()),
         }
     }

@@ -159,7 +159,7 @@ impl fmt::Display for Comparison {
 }
 
 /// How far apart each channel of a pixel is. Two NaNs are equal.
-pub(super) fn levels_apart(expected: &Image, actual: &Image, at: UVec2) -> DVec4 {
+pub(crate) fn levels_apart(expected: &Image, actual: &Image, at: UVec2) -> DVec4 {
     let (Some(a), Some(b)) = (expected.pixel(at.x, at.y), actual.pixel(at.x, at.y)) else {
         return DVec4::splat(255.0);
     };

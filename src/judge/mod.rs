@@ -25,3 +25,6 @@ pub use show::{Diagram, Show};
 pub use suite::{Case, Suite};
 pub use tolerance::Tolerance;
 pub use verdict::{TestOutcome, Verdict};
+
+#[cfg(feature = "window")]
+pub(crate) use {comparison::dimensions, comparison::levels_apart, golden::as_bytes};

@@ -5,7 +5,7 @@ use glam::UVec2;
 use crate::Image;
 
 /// Whole numbers as they are; others to three significant digits, and never rounded to 0.
-pub(super) fn number(value: f64) -> String {
+pub(crate) fn number(value: f64) -> String {
     if value.fract() == 0.0 || !value.is_finite() {
         return value.to_string();
     }
@@ -13,7 +13,7 @@ pub(super) fn number(value: f64) -> String {
     format!("{value:.*}", decimals as usize)
 }
 
-pub(super) fn size(size: UVec2) -> String {
+pub(crate) fn size(size: UVec2) -> String {
     format!("{}x{}", size.x, size.y)
 }
 

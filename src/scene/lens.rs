@@ -4,8 +4,8 @@ use glam::{UVec2, Vec2, Vec3};
 
 use crate::{Camera, Result};
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Lens {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Lens {
     Pixel { position: Vec2, size: Option<Vec2> },
     Perspective { look: Look, fov: f32 },
     Orthographic { look: Look, height: f32 },
@@ -14,8 +14,8 @@ pub(super) enum Lens {
 }
 
 /// Where a camera stands, where it looks and how far it sees.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Look {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Look {
     pub position: Vec3,
     pub target: Vec3,
     pub up: Vec3,

@@ -21,11 +21,13 @@ use glam::UVec2;
 use crate::texture::check_size;
 use crate::{Camera, CubeMap, Error, Lighting, Mesh, Result, Texture};
 use canvas::{Canvas, OUTPUT, check_memory, surface_named};
-use lens::Lens;
 use node::Node;
 use syntax::Source;
 
 pub(crate) use draws::{Draw, DrawList};
+pub(crate) use lens::Lens;
+#[cfg(feature = "window")]
+pub(crate) use lens::Look;
 #[cfg(feature = "gl")]
 pub(crate) use material::{Finish, Glow, Ground, TextureId, Water};
 pub(crate) use material::{Material, Shader};
@@ -49,7 +51,7 @@ pub struct Scene {
     output_alpha: bool,
     /// The canvas that the picture is of.
     pub(crate) selected: usize,
-    lens: Lens,
+    pub(crate) lens: Lens,
     canvases: Vec<Canvas>,
     pub(crate) assets: Assets,
     materials: Vec<Material>,
@@ -139,6 +141,12 @@ impl Scene {
     /// What was amiss in those files, but did not stop the loading.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
+    }
+
+    /// The output's size as the file gives it.
+    #[cfg(feature = "window")]
+    pub(crate) fn written_size(&self) -> UVec2 {
+        self.canvases[OUTPUT].written_size
     }
 
     pub(crate) fn label(&self, node: usize) -> NodeLabel {

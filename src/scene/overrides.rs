@@ -19,7 +19,7 @@ use crate::{Error, Result};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
-    pub(super) variant: Option<String>,
+    pub(crate) variant: Option<String>,
     pub(super) settings: Vec<String>,
     pub(super) size: Option<[u32; 2]>,
 }

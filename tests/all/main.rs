@@ -11,6 +11,8 @@ mod program;
 mod scene;
 mod techniques;
 mod textures;
+#[cfg(all(feature = "cli", feature = "window", target_os = "linux"))]
+mod window;
 
 use proptest::test_runner::{Config, RngSeed};
 

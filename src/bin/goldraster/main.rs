@@ -10,6 +10,8 @@ mod render;
 mod report;
 mod scene_args;
 mod test;
+#[cfg(feature = "window")]
+mod view;
 
 use std::process::ExitCode;
 
@@ -51,6 +53,9 @@ enum Command {
     Compare(compare::Compare),
     /// Show how one pixel of a scene got its colour
     Explain(explain::Explain),
+    /// Look at a scene, or at two pictures, in a window
+    #[cfg(feature = "window")]
+    View(view::View),
     /// Find mistakes in scenes, without drawing them
     Check(check::Check),
     /// Time a scene's frames
@@ -72,12 +77,15 @@ fn run(cli: &Cli) -> Result<Report> {
     {
         backend.limit_threads(cli.threads)?;
     }
-    workers.run(|| match &cli.command {
-        Command::Render(render) => render.run(),
-        Command::Test(test) => test.run(),
-        Command::Compare(compare) => compare.run(),
-        Command::Explain(explain) => explain.run(),
-        Command::Check(check) => check.run(),
-        Command::Bench(bench) => bench.run(&workers),
-    })
+    match &cli.command {
+        Command::Render(render) => workers.run(|| render.run()),
+        Command::Test(test) => workers.run(|| test.run()),
+        Command::Compare(compare) => workers.run(|| compare.run()),
+        Command::Explain(explain) => workers.run(|| explain.run()),
+        // A window must stay on the main thread.
+        #[cfg(feature = "window")]
+        Command::View(view) => view.run(&workers, cli.json),
+        Command::Check(check) => workers.run(|| check.run()),
+        Command::Bench(bench) => workers.run(|| bench.run(&workers)),
+    }
 }

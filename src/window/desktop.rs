@@ -1,0 +1,160 @@
+//! The only file that knows minifb: it opens the window, reads its input and shows the canvas.
+
+use std::cell::RefCell;
+use std::io::Write;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use glam::{UVec2, Vec2};
+use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
+
+use super::input::{Button, ESCAPE, Input};
+use super::viewer::{Printed, Viewer};
+use crate::error::printable;
+use crate::{Error, Result, limits};
+
+/// minifb cannot wait for input, so it is asked: often while in use, and seldom after a while.
+const BUSY_POLL: Duration = Duration::from_millis(12);
+const IDLE_POLL: Duration = Duration::from_millis(50);
+const IDLE_AFTER: Duration = Duration::from_secs(2);
+/// Nor does it tell when another window has stopped covering this one.
+const REPAINT: Duration = Duration::from_secs(1);
+
+/// What minifb reports for one notch of the wheel.
+const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 1.0 };
+
+/// Shows `viewer` until the user closes it. Results go to `output`, messages to standard error.
+pub(super) fn run(mut viewer: Viewer, output: &mut dyn Write) -> Result<()> {
+    let mut desktop = Desktop::open(&viewer.title(), viewer.size())?;
+    let start = Instant::now();
+    let (mut used, mut painted, mut pointer) = (start, start, Vec2::ZERO);
+    while desktop.window.is_open() && !viewer.is_closed {
+        let (now, input) = (Instant::now(), desktop.input());
+        let has_changed = viewer.update(&input, now - start);
+        // Nobody can be told if the terminal has gone, and the window is still of use.
+        let Printed { results, messages } = std::mem::take(&mut viewer.printed);
+        let _ = output.write_all(printable(&results).as_bytes()).and_then(|()| output.flush());
+        let _ = std::io::stderr().write_all(printable(&messages).as_bytes());
+
+        if has_changed || pointer != input.pointer || input.button.is_some() {
+            (used, pointer) = (now, input.pointer);
+        }
+        if has_changed || now - painted > REPAINT {
+            painted = now;
+            desktop.paint(&viewer)?;
+        } else {
+            std::thread::sleep(if now - used > IDLE_AFTER { IDLE_POLL } else { BUSY_POLL });
+            desktop.window.update();
+        }
+    }
+    Ok(())
+}
+
+struct Desktop {
+    window: minifb::Window,
+    keys: Keys,
+    had_focus: bool,
+}
+
+impl Desktop {
+    fn open(title: &str, size: UVec2) -> Result<Self> {
+        let options =
+            WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..Default::default() };
+        let opened = minifb::Window::new(title, size.x as usize, size.y as usize, options);
+        let mut window = opened.map_err(no_window)?;
+        let keys = Keys::default();
+        window.set_input_callback(Box::new(keys.clone()));
+        window.set_target_fps(120);
+        Ok(Self { window, keys, had_focus: false })
+    }
+
+    fn input(&mut self) -> Input {
+        let has_focus = self.window.is_active();
+        let (window, mut keys) = (&self.window, self.keys.0.borrow_mut());
+        // A key that is let go in another window is never reported.
+        if std::mem::replace(&mut self.had_focus, has_focus) && !has_focus {
+            keys.held.clear();
+        }
+        let (width, height) = window.get_size();
+        let buttons = [
+            (MouseButton::Left, Button::Left),
+            (MouseButton::Middle, Button::Middle),
+            (MouseButton::Right, Button::Right),
+        ];
+        let down = buttons.into_iter().find(|&(button, _)| window.get_mouse_down(button));
+        let holds = |either: [Key; 2]| either.iter().any(|key| keys.held.contains(key));
+        Input {
+            size: UVec2::new(width as u32, height as u32)
+                .clamp(UVec2::ONE, UVec2::splat(limits::IMAGE_SIDE)),
+            pointer: window.get_mouse_pos(MouseMode::Pass).unwrap_or_default().into(),
+            button: down.map(|(_, button)| button),
+            wheel: window.get_scroll_wheel().map_or(0.0, |(_, notches)| notches / NOTCH),
+            shift: holds([Key::LeftShift, Key::RightShift]),
+            control: holds([Key::LeftCtrl, Key::RightCtrl]),
+            held: keys.held.iter().copied().filter_map(character).collect(),
+            pressed: keys.pressed.drain(..).filter_map(character).collect(),
+        }
+    }
+
+    fn paint(&mut self, viewer: &Viewer) -> Result<()> {
+        let canvas = &viewer.canvas;
+        self.window.set_title(&viewer.title());
+        let (width, height) = (canvas.size.x as usize, canvas.size.y as usize);
+        self.window.update_with_buffer(&canvas.pixels, width, height).map_err(no_window)
+    }
+}
+
+fn no_window(error: minifb::Error) -> Error {
+    let cause = match error {
+        minifb::Error::WindowCreate(cause) if cause.contains("XOpenDisplay") => {
+            "there is no display".to_owned()
+        }
+        minifb::Error::WindowCreate(cause) | minifb::Error::UpdateFailed(cause) => cause,
+        other => other.to_string(),
+    };
+    Error::new(format!("cannot show a window: {cause}")).help(
+        "`goldraster render SCENE -o picture.png` and `goldraster compare` need no display; \
+         on Linux, a window needs DISPLAY, libX11 and libXcursor",
+    )
+}
+
+/// Records keys as they come. Asking for their state would miss a tap during a slow frame.
+#[derive(Clone, Default)]
+struct Keys(Rc<RefCell<KeyLog>>);
+
+#[derive(Default)]
+struct KeyLog {
+    pressed: Vec<Key>,
+    held: Vec<Key>,
+}
+
+impl InputCallback for Keys {
+    fn add_char(&mut self, _: u32) {}
+
+    fn set_key_state(&mut self, key: Key, is_down: bool) {
+        let mut log = self.0.borrow_mut();
+        if !is_down {
+            log.held.retain(|&held| held != key);
+        } else if !log.held.contains(&key) {
+            log.held.push(key);
+            log.pressed.push(key);
+        }
+    }
+}
+
+fn character(key: Key) -> Option<char> {
+    match key {
+        Key::Up => Some('w'),
+        Key::Left => Some('a'),
+        Key::Down => Some('s'),
+        Key::Right => Some('d'),
+        Key::Equal | Key::NumPadPlus => Some('+'),
+        Key::Minus | Key::NumPadMinus => Some('-'),
+        Key::F1 | Key::Slash => Some('h'),
+        Key::Tab => Some('\t'),
+        Key::Space => Some(' '),
+        Key::Escape => Some(ESCAPE),
+        // minifb numbers the digits from 0, and then the letters.
+        _ => char::from_digit(key as u32, 36),
+    }
+}

@@ -1,0 +1,137 @@
+//! What a window shows: the user's closure, picture files, or a scene.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use glam::UVec2;
+
+use super::Frame;
+use super::rig::Rig;
+use super::watch::Watch;
+use crate::judge::dimensions;
+use crate::scene::Lens;
+use crate::{Diagram, Error, Image, Result, Show};
+
+/// Everything that decides a picture. While it stays the same, nothing is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Shot {
+    pub size: UVec2,
+    pub lens: Option<Lens>,
+    pub show: Option<Show>,
+    pub time: Duration,
+}
+
+pub(super) trait Subject {
+    /// The size that it has of itself.
+    fn size(&self) -> UVec2;
+
+    /// Its own camera, if it has one to move.
+    fn rig(&self) -> Option<Rig> {
+        None
+    }
+
+    /// The picture, with a legend if it is one of the [`modes`](Self::modes).
+    fn draw(&mut self, shot: &Shot) -> Result<Diagram>;
+
+    /// The views that it has beside the picture.
+    fn modes(&self) -> &'static [Show] {
+        &[]
+    }
+
+    /// How a pixel got its colour, if it can tell.
+    fn explain(&mut self, _: &Shot, _: UVec2) -> Option<Result<String>> {
+        None
+    }
+
+    /// The picture to compare with.
+    fn second(&self) -> Result<Image> {
+        Err(Error::new("there is nothing to compare this picture with"))
+    }
+
+    /// What its picture and the second one are called.
+    fn labels(&self) -> [String; 2] {
+        ["picture".into(), "golden".into()]
+    }
+
+    /// Loads its files again if they have changed. After an error it is as it was.
+    fn reload(&mut self, _now: Duration) -> Option<Result<()>> {
+        None
+    }
+
+    /// What was amiss in those files, once.
+    fn take_warnings(&mut self) -> Vec<Error> {
+        Vec::new()
+    }
+}
+
+pub(super) fn plain(picture: Image) -> Diagram {
+    Diagram { picture, legend: Vec::new() }
+}
+
+/// A closure that draws each frame.
+pub(super) struct Painter<F> {
+    pub size: UVec2,
+    pub draw: F,
+}
+
+impl<F: FnMut(&Frame) -> Result<Image>> Subject for Painter<F> {
+    fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    fn rig(&self) -> Option<Rig> {
+        Some(Rig::new(Lens::DEFAULT, self.size))
+    }
+
+    fn draw(&mut self, shot: &Shot) -> Result<Diagram> {
+        let frame = Frame {
+            width: shot.size.x,
+            height: shot.size.y,
+            camera: shot.lens.unwrap_or(Lens::DEFAULT).camera(self.size, shot.size)?,
+            seconds: shot.time.as_secs_f32(),
+        };
+        (self.draw)(&frame).map(plain)
+    }
+}
+
+/// One picture file, or two to compare.
+pub(super) struct Pictures {
+    paths: Vec<PathBuf>,
+    images: Vec<Image>,
+    watch: Watch,
+}
+
+impl Pictures {
+    pub fn open(paths: Vec<PathBuf>) -> Result<Self> {
+        let mut watch = Watch::default();
+        watch.follow(paths.iter().cloned());
+        Ok(Self { images: paths.iter().map(Image::open).collect::<Result<_>>()?, paths, watch })
+    }
+}
+
+impl Subject for Pictures {
+    fn size(&self) -> UVec2 {
+        dimensions(&self.images[0])
+    }
+
+    fn draw(&mut self, _: &Shot) -> Result<Diagram> {
+        Ok(plain(self.images[0].clone()))
+    }
+
+    fn second(&self) -> Result<Image> {
+        let none = || Error::new("there is no second picture").help("goldraster view A.png B.png");
+        self.images.get(1).cloned().ok_or_else(none)
+    }
+
+    fn labels(&self) -> [String; 2] {
+        [0, 1]
+            .map(|at| self.paths.get(at).map(|path| path.display().to_string()).unwrap_or_default())
+    }
+
+    fn reload(&mut self, now: Duration) -> Option<Result<()>> {
+        self.watch.has_changed(now).then(|| {
+            self.images = self.paths.iter().map(Image::open).collect::<Result<_>>()?;
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,260 @@
+//! The window without the window: input goes in, and a canvas, a title and text come out.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use glam::{UVec2, Vec2, uvec2};
+
+use super::camera_text;
+use super::canvas::Canvas;
+use super::input::{Action, Controls, HELP, Input};
+use super::layers::Layer;
+use super::loupe::{Loupe, Placement, VALUES_SCALE};
+use super::overlay::{self, Panel};
+use super::rig::Rig;
+use super::stage::{Stage, fit_into};
+use crate::error::printable;
+use crate::judge::words;
+use crate::Result;
+
+/// A window opens no larger than this, and a picture smaller than `TINY` opens magnified.
+const LARGEST_OPENING: UVec2 = uvec2(1920, 1080);
+const TINY: u32 = 128;
+const NOTICE_TIME: Duration = Duration::from_secs(3);
+/// Flight makes up for no more of a slow frame than this, so that the camera does not leap.
+const LONGEST_STEP: Duration = Duration::from_millis(100);
+
+/// Text for the terminal.
+#[derive(Default)]
+pub(super) struct Printed {
+    pub results: String,
+    pub messages: String,
+}
+
+pub(super) struct Viewer<'a> {
+    name: String,
+    stage: Stage<'a>,
+    controls: Controls,
+    loupe: Loupe,
+    /// `None` if there is no animation.
+    is_playing: Option<bool>,
+    pub screenshots: PathBuf,
+    now: Duration,
+    window: UVec2,
+    pointer: Vec2,
+    /// The open panel's text, and the pixel that it is about.
+    reading: Option<(String, Option<UVec2>)>,
+    /// A short message, and when it goes.
+    notice: Option<(String, Duration)>,
+    /// The bottom line and the error, as they are on the canvas.
+    status: String,
+    error: Option<String>,
+    pub canvas: Canvas,
+    pub printed: Printed,
+    pub is_closed: bool,
+}
+
+impl<'a> Viewer<'a> {
+    pub fn new(name: String, stage: Stage<'a>, is_animated: bool) -> Self {
+        Self {
+            name,
+            window: opening_size(stage.shown_size()),
+            stage,
+            controls: Controls::default(),
+            loupe: Loupe::default(),
+            is_playing: is_animated.then_some(true),
+            screenshots: PathBuf::new(),
+            now: Duration::ZERO,
+            pointer: Vec2::ZERO,
+            reading: None,
+            notice: None,
+            status: String::new(),
+            error: None,
+            canvas: Canvas::default(),
+            printed: Printed::default(),
+            is_closed: false,
+        }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.window
+    }
+
+    pub fn title(&self) -> String {
+        let size = words::size(self.stage.shown_size());
+        let mode = self.stage.show.map(|mode| format!(" - {mode}")).unwrap_or_default();
+        let error = if self.error.is_some() { " - ERROR" } else { "" };
+        let milliseconds = self.stage.frame_time.as_secs_f32() * 1000.0;
+        let time = self.stage.rig.map(|_| format!(" - {milliseconds:.1} ms")).unwrap_or_default();
+        printable(&format!("{} - {size}{mode}{error}{time} - H for help", self.name))
+    }
+
+    /// Takes one moment's input, and says whether the canvas has changed.
+    pub fn update(&mut self, input: &Input, now: Duration) -> bool {
+        let step = now.saturating_sub(std::mem::replace(&mut self.now, now));
+        if self.is_playing == Some(true) {
+            self.stage.time += step;
+        }
+        if input.size != self.window {
+            (self.window, self.stage.room) = (input.size, Some(input.size));
+        }
+        self.pointer = input.pointer;
+        for warning in self.stage.reload(now) {
+            self.printed.messages += &format!("warning: {warning}\n");
+        }
+        let actions = self.controls.actions(input);
+        actions.iter().for_each(|&action| self.act(action, step.min(LONGEST_STEP)));
+
+        let is_redrawn = self.stage.refresh(now);
+        if is_redrawn && !actions.contains(&Action::Explain) {
+            // What was said of a pixel may no longer hold.
+            self.reading.take_if(|(_, pixel)| pixel.is_some());
+        }
+        let has_changed = self.update_texts() || is_redrawn || !actions.is_empty();
+        let must_paint = has_changed || self.canvas.size != self.window;
+        if must_paint {
+            self.paint();
+        }
+        must_paint
+    }
+
+    fn act(&mut self, action: Action, step: Duration) {
+        let (placed, pointer) = (self.placement(), self.pointer);
+        // The mouse moves the picture, not the camera, where the user is looking at pixels.
+        let is_still = self.loupe.is_magnified()
+            || self.stage.rig.is_none()
+            || self.stage.layers.shown != Layer::First;
+        match action {
+            Action::Orbit(by) | Action::Look(by) | Action::Pan(by) if is_still => {
+                self.loupe.drag(by, placed)
+            }
+            Action::Fly(way) if is_still => {
+                let by = Vec2::new(-way.x, way.y + way.z) * step.as_secs_f32();
+                self.loupe.drag(by * self.window.y as f32, placed);
+            }
+            Action::Zoom(notches) if is_still => self.loupe.magnify(notches, pointer, placed),
+            Action::Orbit(by) => self.steer(|rig, size| rig.orbit(by / placed.extent(), size)),
+            Action::Look(by) => self.steer(|rig, size| rig.look_around(by / placed.extent(), size)),
+            Action::Pan(by) => self.steer(|rig, size| rig.pan(by / placed.extent(), size)),
+            Action::Zoom(notches) => {
+                self.steer(|rig, size| rig.zoom(notches, placed.share(pointer), size))
+            }
+            Action::Fly(way) => self.steer(|rig, size| rig.fly(way * step.as_secs_f32(), size)),
+            Action::Reset => {
+                self.stage.reset();
+                self.loupe = Loupe::default();
+            }
+            Action::Magnify(notches) => self.loupe.magnify(notches, pointer, placed),
+            Action::ToggleValues => self.loupe.toggle_values(pointer, placed),
+            Action::Explain => self.explain(),
+            Action::NextMode => self.stage.next_mode(),
+            Action::Show(layer) => self.show(layer),
+            Action::Flip if self.stage.layers.shown == Layer::First => self.show(Layer::Second),
+            Action::Flip => self.show(Layer::First),
+            Action::Screenshot => {
+                let saved = self.screenshot().map(|path| format!("saved {}", path.display()));
+                self.notify(saved.unwrap_or_else(|error| error.to_string()));
+            }
+            Action::PrintCamera => self.print_camera(),
+            Action::Pause => self.is_playing = self.is_playing.map(|is_playing| !is_playing),
+            Action::Help => self.toggle_help(),
+            Action::Close => self.is_closed = self.reading.take().is_none(),
+        }
+    }
+
+    fn placement(&self) -> Placement {
+        self.loupe.place(self.window, self.stage.shown_size())
+    }
+
+    fn steer(&mut self, change: impl FnOnce(&mut Rig, UVec2)) {
+        self.stage.steer(self.now, change);
+    }
+
+    fn show(&mut self, layer: Layer) {
+        if let Err(error) = self.stage.show_layer(layer) {
+            self.notify(error.to_string());
+        }
+    }
+
+    fn explain(&mut self) {
+        self.stage.settle();
+        self.reading =
+            self.placement().pixel(self.pointer).map(|at| (self.stage.explain(at), Some(at)));
+        if let Some((story, _)) = &self.reading {
+            self.printed.results += &format!("{}\n", story.trim_end());
+        }
+    }
+
+    fn toggle_help(&mut self) {
+        if self.reading.take().is_none_or(|(_, pixel)| pixel.is_some()) {
+            self.reading = Some((HELP.into(), None));
+            self.printed.messages += &format!("{HELP}\n");
+        }
+    }
+
+    fn print_camera(&mut self) {
+        let Some(rig) = self.stage.rig else {
+            return self.notify("a picture has no camera".into());
+        };
+        self.printed.results += &camera_text::to_toml(&rig.lens);
+        self.notice = Some(("printed the camera in the terminal".into(), self.now + NOTICE_TIME));
+    }
+
+    /// Saves what is shown, at its full size and with nothing over it, under a name not yet taken.
+    fn screenshot(&mut self) -> Result<PathBuf> {
+        self.stage.settle();
+        let numbered = |number| self.screenshots.join(format!("screenshot-{number}.png"));
+        let path = (1_u64..).map(numbered).find(|path| !path.exists()).unwrap_or_default();
+        self.stage.layers.image().save(&path).map(|()| path)
+    }
+
+    fn notify(&mut self, text: String) {
+        self.printed.messages += &format!("{text}\n");
+        self.notice = Some((text, self.now + NOTICE_TIME));
+    }
+
+    /// Works out the bottom line and the error, and says whether either has changed.
+    fn update_texts(&mut self) -> bool {
+        self.notice.take_if(|(_, until)| *until <= self.now);
+        let layers = &self.stage.layers;
+        let pixel = self.placement().pixel(self.pointer).filter(|_| self.loupe.is_magnified());
+        let lines = [
+            self.notice.as_ref().map(|(text, _)| text.clone()),
+            layers.label().map(str::to_owned),
+            pixel.map(|at| layers.describe(at)),
+        ];
+        let status = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
+        let error = self.stage.error().map(|error| format!("error: {error}"));
+        if let Some(new) = error.as_ref().filter(|_| error != self.error) {
+            self.printed.messages += &format!("{new}\n");
+            self.reading = None;
+        }
+        let has_changed = status != self.status || error != self.error;
+        (self.status, self.error) = (status, error);
+        has_changed
+    }
+
+    fn paint(&mut self) {
+        let (placed, canvas, layers) = (self.placement(), &mut self.canvas, &self.stage.layers);
+        canvas.show(layers.image(), placed);
+        if placed.scale >= VALUES_SCALE && self.loupe.is_magnified() {
+            overlay::values(canvas, placed, |at| layers.channels(at));
+        }
+        overlay::legend(canvas, &self.stage.legend);
+        if let Some((text, pixel)) = &self.reading {
+            overlay::panel(canvas, Panel::Reading, text);
+            pixel.inspect(|&at| overlay::mark(canvas, placed, at));
+        } else if let Some(error) = &self.error {
+            overlay::panel(canvas, Panel::Error, error);
+        }
+        overlay::panel(canvas, Panel::Status, &self.status);
+    }
+}
+
+fn opening_size(picture: UVec2) -> UVec2 {
+    match picture.max_element() {
+        longest @ ..TINY => picture * (4 * TINY / longest),
+        _ if picture.cmple(LARGEST_OPENING).all() => picture,
+        _ => fit_into(picture, LARGEST_OPENING),
+    }
+}
