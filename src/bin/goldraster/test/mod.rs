@@ -68,7 +68,7 @@ fn summarize(verdicts: &[Verdict], orphans: &[PathBuf], page: Option<PathBuf>) -
 
     let mut text = judging::details(verdicts);
     if !orphans.is_empty() {
-        text += "\ngoldens with no scene, which are safe to delete:\n";
+        text += "\ngoldens with no scene:\n";
         text.extend(orphans.iter().map(|orphan| format!("    {}\n", orphan.display())));
     }
     text += &format!("\n{passed} passed, {failed} failed");
