@@ -13,9 +13,9 @@ use super::loupe::{Loupe, Placement, VALUES_SCALE};
 use super::overlay::{self, Panel};
 use super::rig::Rig;
 use super::stage::{Stage, fit_into};
+use crate::Result;
 use crate::error::printable;
 use crate::judge::words;
-use crate::Result;
 
 /// A window opens no larger than this, and a picture smaller than `TINY` opens magnified.
 const LARGEST_OPENING: UVec2 = uvec2(1920, 1080);
