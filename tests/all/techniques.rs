@@ -54,7 +54,7 @@ fn a_magnified_tile_takes_no_colour_from_its_neighbours() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 32, ..seeded() })]
+    #![proptest_config(crate::seeded(32))]
 
     #[test]
     fn water_never_thins_as_particles_are_added(

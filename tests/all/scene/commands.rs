@@ -51,7 +51,7 @@ fn an_exr_keeps_floats_and_flags_change_the_scene() {
     let flags =
         ["--set", "output.format=rgba16f", "--size", "6x5", "--threads", "3", "--simd", "baseline"];
     let found = project.json(0, &[&["render", "red.toml", "-o", "red.exr"], &flags[..]].concat());
-    assert_eq!(found, json!({ "output": "red.exr", "width": 6, "height": 5 }));
+    assert_eq!(found, json!({ "driver": null, "output": "red.exr", "width": 6, "height": 5 }));
     let picture = Image::open(project.path("red.exr")).unwrap();
     assert_eq!(picture.pixel(5, 4), Some(vec4(2.0, 0.0, 0.0, 1.0)));
 }
