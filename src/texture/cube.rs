@@ -122,7 +122,7 @@ fn face_of(direction: Vec3) -> u32 {
 /// A vector in a face's own axes: s, t and outwards.
 #[inline(always)]
 fn onto_face(face: u32, Vec3 { x, y, z }: Vec3) -> Vec3 {
-    let sign = if face % 2 == 0 { 1.0 } else { -1.0 };
+    let sign = if face.is_multiple_of(2) { 1.0 } else { -1.0 };
     let (on_x, on_y) = (face < 2, face / 2 == 1);
     let s = if on_y { x } else { sign * if on_x { -z } else { x } };
     let t = if on_y { sign * z } else { -y };
