@@ -23,11 +23,16 @@ pub(super) struct Draw<'a> {
 }
 
 /// A draw's closures, called once for many vertices or fragments.
-pub(super) trait Closures {
+pub(crate) trait Closures {
     fn positions(&self, vertices: &[u32]) -> Vec<Vec4>;
     fn varyings(&self, vertices: &[u32]) -> Vec<f32>;
     fn shade(&self, inputs: &Inputs, outputs: &mut Outputs);
     fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying>;
+
+    /// Asked after the pass has run: whether a closure had to give up.
+    fn outcome(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
 impl<'a> Draw<'a> {
@@ -49,6 +54,18 @@ impl<'a> Draw<'a> {
             flat: V::FLAT,
             closures: Box::new(Typed { vertices, vertex, shade }),
         }
+    }
+
+    /// A draw whose `words` varyings, none of them flat, are known only at run time.
+    pub fn untyped<T>(
+        number: usize,
+        Primitives { vertices, indices, topology }: Primitives<'a, T>,
+        state: State,
+        words: usize,
+        closures: Box<dyn Closures + Send + Sync + 'a>,
+    ) -> Self {
+        let vertex_count = vertices.len();
+        Self { number, state, topology, indices, vertex_count, words, flat: 0, closures }
     }
 
     pub fn primitive_count(&self) -> usize {

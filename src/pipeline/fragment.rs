@@ -10,7 +10,7 @@ use super::interpolate::{Inputs, Row};
 use crate::lanes::{Mask, Vec4s, note_derivative, ones};
 
 /// What a fragment closure made of a batch.
-pub(super) struct Outputs {
+pub(crate) struct Outputs {
     pub color: Vec4s,
     /// A bit for each lane.
     pub discarded: u64,
@@ -34,7 +34,7 @@ impl<V: Varyings> Fragment<'_, V> {
     /// Whether the primitive shows its front. Lines and points always do.
     #[inline(always)]
     pub fn is_front(&self) -> Mask {
-        Mask::from_bits(self.inputs.batch.front())
+        Mask::from_bits(self.inputs.front())
     }
 
     /// Drops the fragments where `mask` is true. The draw's [`State`](crate::State) must have
@@ -84,7 +84,7 @@ impl<V: Varyings> Pixel<'_, V> {
 
     /// Whether the primitive shows its front. Lines and points always do.
     pub fn is_front(&self) -> bool {
-        self.inputs.batch.front() >> self.lane & 1 == 1
+        self.inputs.front() >> self.lane & 1 == 1
     }
 
     /// Drops the fragment. The draw's [`State`](crate::State) must have `discards` set.
@@ -118,7 +118,7 @@ impl<V: Varyings> Pixel<'_, V> {
         let Outputs { color: Vec4s { x, y, z, w }, discarded } = outputs;
         *discarded = 0;
         let places = &OnceCell::new();
-        for lane in ones(inputs.batch.samples.lanes()) {
+        for lane in ones(inputs.covered()) {
             let varyings = inputs.load(|_, row| row.lane(lane));
             let pixel = Pixel { varyings, inputs, places, lane, discarded: Cell::new(false) };
             [x.0[lane], y.0[lane], z.0[lane], w.0[lane]] = closure(&pixel).into();

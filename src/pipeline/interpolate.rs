@@ -23,12 +23,12 @@ impl Row {
     const ZERO: Self = Self([0.0; LANES + STRIP]);
 
     #[inline(always)]
-    pub(super) fn floats(&self) -> Floats {
+    pub(crate) fn floats(&self) -> Floats {
         Floats(each!(i => self.0[i]))
     }
 
     #[inline(always)]
-    pub(super) fn lane(&self, lane: usize) -> f32 {
+    pub(crate) fn lane(&self, lane: usize) -> f32 {
         self.0[lane]
     }
 
@@ -39,13 +39,25 @@ impl Row {
 }
 
 /// What a fragment closure is given.
-pub(super) struct Inputs<'a> {
-    pub batch: &'a Batch<'a>,
+pub(crate) struct Inputs<'a> {
+    pub(super) batch: &'a Batch<'a>,
     pub varyings: &'a [Row],
     centres: &'a Centres,
 }
 
 impl Inputs<'_> {
+    /// The lanes that show a front.
+    #[inline(always)]
+    pub fn front(&self) -> u64 {
+        self.batch.front()
+    }
+
+    /// The lanes that are drawn. The others only help with derivatives, or fill the batch.
+    #[inline(always)]
+    pub fn covered(&self) -> u64 {
+        self.batch.samples.lanes()
+    }
+
     /// One set of varyings, from the number that `pick` makes of each word's row.
     #[inline(always)]
     pub fn load<V: Varyings>(&self, pick: impl Fn(usize, &Row) -> f32) -> V {

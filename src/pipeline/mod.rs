@@ -41,3 +41,6 @@ pub use state::{Compare, Cull, Rect, State};
 pub use target::Target;
 pub use trace::{Outcome, Trace, TracedFragment};
 pub use varyings::{Flat, Varying, Varyings};
+
+#[expect(unused_imports, reason = "for GLSL shaders")]
+pub(crate) use {draw::Closures, fragment::Outputs, interpolate::Inputs};

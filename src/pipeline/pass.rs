@@ -5,7 +5,7 @@ use std::fmt;
 use glam::Vec4;
 use rayon::prelude::*;
 
-use super::draw::Draw;
+use super::draw::{Closures, Draw};
 use super::{
     Fragment, Pixel, Primitives, State, Target, Trace, Varyings, bins, tile, trace, vertices,
 };
@@ -73,6 +73,18 @@ impl<'a> Pass<'a> {
         self.draws.push(draw);
     }
 
+    /// Records a draw whose closures pass `words` numbers, a count known only at run time.
+    #[expect(dead_code, reason = "for GLSL shaders")]
+    pub(crate) fn draw_untyped<T: 'a>(
+        &mut self,
+        primitives: impl Into<Primitives<'a, T>>,
+        state: State,
+        words: usize,
+        closures: Box<dyn Closures + Send + Sync + 'a>,
+    ) {
+        self.draws.push(Draw::untyped(self.draws.len(), primitives.into(), state, words, closures));
+    }
+
     /// Runs the draws in order, over what `target` holds.
     ///
     /// # Errors
@@ -83,7 +95,8 @@ impl<'a> Pass<'a> {
         let chunks = vertices::run(&self.draws, &layout, |state| state)?;
         let bins = bins::gather(&chunks, &layout);
         let tiles = target.tiles.par_iter_mut().zip(bins).with_max_len(1);
-        tiles.map(|(tile, bin)| tile::draw(tile, &bin, &layout)).reduce(|| Ok(()), Result::and)
+        tiles.map(|(tile, bin)| tile::draw(tile, &bin, &layout)).reduce(|| Ok(()), Result::and)?;
+        self.outcome()
     }
 
     /// What [`render`](Self::render) would do to one pixel of `target`, fragment by fragment.
@@ -91,7 +104,12 @@ impl<'a> Pass<'a> {
     /// # Errors
     /// Those of `render`, and a pixel outside the target.
     pub fn trace(&self, target: &Target, x: u32, y: u32) -> Result<Trace> {
-        trace::run(&self.draws, target, x, y)
+        let trace = trace::run(&self.draws, target, x, y)?;
+        self.outcome().map(|()| trace)
+    }
+
+    fn outcome(&self) -> Result<()> {
+        self.draws.iter().try_for_each(|draw| draw.closures.outcome())
     }
 }
 
