@@ -9,6 +9,8 @@ use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E, PI};
 // A plain `if` may become a branch, and then the loop around it is not vectorized.
 use std::hint::select_unpredictable as select;
 
+use super::variation::{varied_base, varied_wave};
+
 /// A polynomial in `$x`, from its constant term up. A loop here would stop callers' loops from
 /// being vectorized.
 macro_rules! polynomial {
@@ -70,7 +72,7 @@ pub fn log2(x: f32) -> f32 {
 /// `x` to the power `y`, as `exp2(y · log2(x))`: NaN for a negative `x`, but 1 whenever `y` is 0.
 #[inline(always)]
 pub fn pow(x: f32, y: f32) -> f32 {
-    select(y == 0.0, 1.0, exp2(y * log2(x)))
+    select(y == 0.0, 1.0, exp2(y * log2(varied_base(x))))
 }
 
 /// e to the power `x`, as `exp2(x · log2(e))`.
@@ -144,5 +146,5 @@ fn sin_of_turns(turns: f64) -> f32 {
     // Taylor's series, to the 13th power.
     let series = polynomial!(x * x; 1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0,
         -1.0 / 39_916_800.0, 1.0 / 6_227_020_800.0);
-    (x * series) as f32
+    varied_wave((x * series) as f32)
 }

@@ -21,6 +21,8 @@ mod mask;
 pub mod math;
 mod quads;
 mod simd;
+#[expect(dead_code, reason = "nothing adopts a variation yet")]
+mod variation;
 mod vectors;
 
 pub use floats::Floats;
@@ -32,6 +34,7 @@ pub use vectors::{Vec2s, Vec3s, Vec4s};
 pub(crate) use each;
 pub(crate) use quads::{note_derivative, took_derivative};
 pub(crate) use simd::{level, vectorize};
+pub(crate) use variation::{Fault, Snap, Variation, is_varied, variation, varied_pair};
 
 /// Fragments in a batch. Narrower batches wait on the latency of division and square root.
 pub(crate) const LANES: usize = 64;

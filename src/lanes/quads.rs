@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Floats, LANES};
+use super::{Floats, LANES, is_varied, varied_pair};
 
 impl Floats {
     /// The change from the left pixel to the right one, in each row of a 2×2 quad.
@@ -20,11 +20,20 @@ impl Floats {
     #[inline(always)]
     fn difference_across(self, step: usize) -> Self {
         note_derivative();
+        if is_varied() {
+            return self.varied_difference(step);
+        }
         let mut out = [0.0; LANES];
         for (out, quad) in out.as_chunks_mut::<4>().0.iter_mut().zip(self.0.as_chunks::<4>().0) {
             *out = each!(i => quad[i | step] - quad[i & !step]);
         }
         Self(out)
+    }
+
+    #[cold]
+    fn varied_difference(self, step: usize) -> Self {
+        let pairs = [0, 1, 2, 3].map(|lane| varied_pair(lane, step));
+        Self(each!(i => self.0[i & !3 | pairs[i & 3][0]] - self.0[i & !3 | pairs[i & 3][1]]))
     }
 }
 

@@ -7,7 +7,7 @@ use glam::Vec4;
 
 use super::Varyings;
 use super::interpolate::{Inputs, Row};
-use crate::lanes::{Mask, Vec4s, note_derivative, ones};
+use crate::lanes::{Mask, Vec4s, note_derivative, ones, varied_pair};
 
 /// What a fragment closure made of a batch.
 pub(crate) struct Outputs {
@@ -104,8 +104,9 @@ impl<V: Varyings> Pixel<'_, V> {
 
     fn difference_across(&self, step: usize) -> V {
         note_derivative();
+        let [to, from] = varied_pair(self.lane, step);
         self.inputs.load(|word, row| match V::FLAT >> word & 1 {
-            0 => row.lane(self.lane | step) - row.lane(self.lane & !step),
+            0 => row.lane(to) - row.lane(from),
             _ => 0.0,
         })
     }

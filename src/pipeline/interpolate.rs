@@ -9,6 +9,7 @@ use super::blocks::{STRIP, STRIPS, place};
 use super::depth::in_range;
 use super::plane::{Basis, Plane};
 use super::setup::Primitive;
+use super::varied;
 use super::viewport::SUBPIXELS;
 use crate::lanes::{Floats, LANES, each, level};
 use crate::limits;
@@ -249,7 +250,8 @@ impl Planes {
             basis.plane(each!(corner => weights[corner].x * inverse_w[corner])),
             basis.plane(each!(corner => weights[corner].y * inverse_w[corner])),
         ];
-        Self { inverse_w: basis.plane(inverse_w), shares, origin: basis.origin }
+        let origin = basis.origin - varied::centre_shift();
+        Self { inverse_w: basis.plane(inverse_w), shares, origin }
     }
 
     #[inline(always)]

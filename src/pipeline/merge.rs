@@ -3,8 +3,8 @@
 use super::batch::Batch;
 use super::blocks::{BLOCKS, Block};
 use super::target::{Layout, Tile};
-use super::{Blend, State};
-use crate::lanes::{LANES, Mask, Vec4s, math, ones, vectorize};
+use super::{Blend, State, varied};
+use crate::lanes::{LANES, Mask, Vec4s, is_varied, math, ones, vectorize};
 use crate::texture::Format;
 
 type Plane = [Block; BLOCKS];
@@ -33,6 +33,9 @@ impl Merger {
         layout: &Layout,
     ) {
         let (format, kept) = (layout.format, kept_bits(state.color_mask, layout.format));
+        if is_varied() {
+            varied::color(color.lists_mut(), format);
+        }
         let samples = tile.color(layout).chunks_exact_mut(format.words()).zip(batch.samples.0);
         vectorize(
             #[inline(always)]
@@ -67,6 +70,9 @@ impl Merger {
         }
         format.decode(&self.words, &mut self.destination);
         blend.apply(color.lists(), &self.destination, &mut self.blended);
+        if is_varied() {
+            varied::blended(&mut self.blended, format);
+        }
         format.encode(&self.blended, &mut self.words);
     }
 }

@@ -28,6 +28,7 @@ mod state;
 mod target;
 mod tile;
 mod trace;
+mod varied;
 mod varyings;
 mod vertices;
 mod viewport;

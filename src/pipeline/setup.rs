@@ -3,11 +3,12 @@
 
 use glam::{DVec2, IVec2};
 
-use super::State;
 use super::clip::Point;
 use super::target::Layout;
 use super::viewport::{Area, Corner, SUBPIXEL_BITS, SUBPIXELS, Viewport, snap};
+use super::{State, varied};
 use crate::geometry::Winding;
+use crate::lanes::is_varied;
 
 /// The triangle, line or point of a draw that a primitive is, or is a piece of.
 #[derive(Clone, Copy)]
@@ -113,7 +114,8 @@ impl<'a> Setup<'a> {
 
     /// A thin line, or under multisampling a strip 1.4 pixels wide.
     pub fn line(&mut self, source: Source, ends: [Point; 2]) {
-        let [from, to] = ends.map(|end| self.viewport.project(end.position));
+        let corners = ends.map(|end| self.viewport.project(end.position));
+        let [from, to] = if is_varied() { varied::line(corners) } else { corners };
         if from.at == to.at || !ends.iter().all(|end| end.position.w > 0.0) {
             return;
         }

@@ -6,6 +6,7 @@ use glam::{IVec2, Vec4};
 use rayon::prelude::*;
 
 use super::blocks::{BLOCK, BLOCKS, Block, TILE, pixel_at};
+use super::varied;
 use crate::lanes::{LANES, each, math};
 use crate::texture::{Format, Image, Pixels, Sampler, Texture, check_size};
 use crate::{Error, Result, limits};
@@ -186,7 +187,13 @@ impl Layout {
             .help("use a smaller size, fewer samples or an 8-bit format"));
         }
         let size = IVec2::new(width as i32, height as i32);
-        Ok(Self { size, format, samples, clear_color: [0; 4], clear_depth: 1.0 })
+        Ok(Self {
+            size,
+            format,
+            samples: varied::samples(samples),
+            clear_color: [0; 4],
+            clear_depth: 1.0,
+        })
     }
 
     /// Columns and rows of tiles.

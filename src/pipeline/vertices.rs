@@ -6,15 +6,16 @@ use std::ops::Range;
 use glam::{DVec2, Vec4};
 use rayon::prelude::*;
 
-use super::State;
 use super::bins::Bins;
 use super::clip::{self, Point};
 use super::draw::Draw;
 use super::setup::{Primitive, Setup, Source};
 use super::target::Layout;
 use super::viewport::{Corner, Viewport};
+use super::{State, varied};
 use crate::Result;
 use crate::geometry::Topology;
+use crate::lanes::is_varied;
 
 /// Consecutive primitives of one draw, ready for the tiles.
 pub(super) struct Chunk<'a> {
@@ -68,7 +69,10 @@ fn chunk<'a>(
         set_up(&mut setup, draw.topology, sources, &positions, &viewport);
     }
     let (mut primitives, cuts) = setup.finish();
-    let varyings = draw.closures.varyings(&keep_used(&vertices, &mut primitives));
+    let mut varyings = draw.closures.varyings(&keep_used(&vertices, &mut primitives));
+    if is_varied() {
+        varied::varyings(&mut varyings, draw);
+    }
     Ok(Chunk { draw, bins: Bins::new(&primitives, layout), primitives, cuts, varyings })
 }
 

@@ -4,7 +4,8 @@ use glam::{DVec2, DVec4, I64Vec2, IVec2, Vec4Swizzles};
 
 use super::draw::Draw;
 use super::target::Layout;
-use super::{Rect, State};
+use super::{Rect, State, varied};
+use crate::lanes::is_varied;
 use crate::{Result, limits};
 
 /// Steps in a pixel, as a power of two and as a number.
@@ -57,6 +58,7 @@ pub(super) struct Viewport {
     pub reach: DVec2,
     /// What the target, the viewport and the scissor have in common.
     pub area: Area,
+    is_varied: bool,
 }
 
 impl Viewport {
@@ -76,8 +78,9 @@ impl Viewport {
         Ok(Self {
             centre: corner * f64::from(SUBPIXELS) + half,
             scale: half * DVec2::new(1.0, -1.0),
-            reach: GUARD_BAND / half,
+            reach: varied::reach(GUARD_BAND / half),
             area: Area::of(whole).intersect(area[0]).intersect(area[1]),
+            is_varied: is_varied(),
         })
     }
 
@@ -88,11 +91,12 @@ impl Viewport {
         let offset = position.xy() / position.w * self.scale;
         let at = self.centre + offset.clamp(DVec2::splat(-GUARD_BAND), DVec2::splat(GUARD_BAND));
         let inverse_w = 1.0 / position.w;
-        Corner {
+        let corner = Corner {
             at: IVec2::new(snap(at.x), snap(at.y)),
             z: (position.z * inverse_w).clamp(0.0, 1.0) as f32,
             inverse_w: inverse_w as f32,
-        }
+        };
+        if self.is_varied { varied::corner(at, corner) } else { corner }
     }
 }
 

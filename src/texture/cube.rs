@@ -8,8 +8,8 @@ use glam::{IVec3, Vec3, Vec4};
 use super::address::{Axis, Mode, Taps};
 use super::mipmap::{self, QUADS, quad_slopes};
 use super::texels::{Channels, Texels};
-use super::{Filter, Image, Pixels, Sampler};
-use crate::lanes::{Vec3s, Vec4s, each, math, vectorize};
+use super::{Filter, Image, Pixels, Sampler, varied};
+use crate::lanes::{Vec3s, Vec4s, each, is_varied, math, vectorize};
 use crate::{Error, Result};
 
 /// Six images around a point, sampled by direction, with no seams. Clones share their texels.
@@ -68,6 +68,14 @@ impl CubeMap {
     /// The colour in each fragment's direction, which may have any length.
     #[inline(never)]
     pub fn sample(&self, direction: Vec3s) -> Vec4s {
+        if is_varied() {
+            return varied::cube_colors(&direction, self.traits(), &|at| self.sample_exactly(at));
+        }
+        self.sample_exactly(direction)
+    }
+
+    #[inline(always)]
+    fn sample_exactly(&self, direction: Vec3s) -> Vec4s {
         let (place, mut color) =
             (Place::new([&direction.x.0, &direction.y.0, &direction.z.0]), Vec4s::from(0.0));
         let details =
@@ -81,6 +89,18 @@ impl CubeMap {
 
     /// The colour of the full-size faces in one direction, for vertex and one-pixel closures.
     pub fn at(&self, direction: Vec3) -> Vec4 {
+        if is_varied() {
+            return varied::cube_color(direction, self.traits(), &|at| self.at_exactly(at));
+        }
+        self.at_exactly(direction)
+    }
+
+    /// What a variation needs to know: the side, the sampler, and whether texels are floats.
+    fn traits(&self) -> (u32, Sampler, bool) {
+        (self.side, self.sampler, self.levels[0].image.is_float())
+    }
+
+    fn at_exactly(&self, direction: Vec3) -> Vec4 {
         let (place, mut color) =
             (Place::new([&[direction.x], &[direction.y], &[direction.z]]), [[0.0]; 4]);
         place.filter(&self.levels[0], self.sampler.filter, &mut Channels::all(&mut color));

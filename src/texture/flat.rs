@@ -8,7 +8,7 @@ use super::address::{Axis, Mode, Taps};
 use super::mipmap::{self, QUADS, quad_slopes};
 use super::texels::{Channels, Texels};
 use super::{Filter, Image, Sampler};
-use crate::lanes::{Floats, LANES, Vec2s, Vec4s, each, math, vectorize};
+use crate::lanes::{Floats, LANES, Vec2s, Vec4s, each, is_varied, math, vectorize};
 
 /// An image of any size that shaders sample. Coordinate (0, 0) is its top-left corner and (1, 1)
 /// its bottom-right. Clones share their texels.
@@ -40,6 +40,15 @@ impl Texture {
     #[cfg(feature = "gl")]
     pub(crate) fn to_image(&self) -> Image {
         self.levels[0].image.clone()
+    }
+
+    pub(super) fn is_float(&self) -> bool {
+        self.levels[0].image.is_float()
+    }
+
+    /// The same texels with another wrap, or a filter that needs no mipmaps.
+    pub(super) fn read_with(&self, sampler: Sampler) -> Self {
+        Self { sampler, ..self.clone() }
     }
 
     /// Whether sampling it takes derivatives, as the trilinear filter does.
@@ -83,6 +92,10 @@ impl Texture {
 
     /// The colour at one coordinate, from the mipmaps that suit its change from pixel to pixel.
     pub fn at_gradients(&self, uv: Vec2, ddx: Vec2, ddy: Vec2) -> Vec4 {
+        if is_varied() { self.at_varied(uv, ddx, ddy) } else { self.at_exactly(uv, ddx, ddy) }
+    }
+
+    pub(super) fn at_exactly(&self, uv: Vec2, ddx: Vec2, ddy: Vec2) -> Vec4 {
         let (mut color, detail) = ([[0.0]; 4], self.detail(self.size().as_vec2(), ddx, ddy));
         mipmap::trilinear(
             &self.levels,
@@ -103,7 +116,21 @@ impl Texture {
     }
 
     #[inline(never)]
-    fn sample_lanes(&self, uv: &Vec2s, bounds: Option<&Vec4s>, mut out: Channels<LANES>) {
+    fn sample_lanes(&self, uv: &Vec2s, bounds: Option<&Vec4s>, out: Channels<LANES>) {
+        if is_varied() {
+            self.sample_varied(uv, bounds, out)
+        } else {
+            self.sample_exactly(uv, bounds, out)
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn sample_exactly(
+        &self,
+        uv: &Vec2s,
+        bounds: Option<&Vec4s>,
+        mut out: Channels<LANES>,
+    ) {
         let modes = bounds.map_or([Mode::Wrap(self.sampler.wrap); 2], |bounds| {
             [Mode::Within(&bounds.x.0, &bounds.z.0), Mode::Within(&bounds.y.0, &bounds.w.0)]
         });

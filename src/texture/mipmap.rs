@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::address::Taps;
 use super::texels::{Channels, Texels, mix_safely};
-use super::{Filter, Image, Sampler};
-use crate::lanes::{LANES, each, math, note_derivative, ones, vectorize};
+use super::{Filter, Image, Sampler, varied};
+use crate::lanes::{LANES, each, is_varied, math, note_derivative, ones, vectorize};
 
 pub(super) const QUADS: usize = LANES / 4;
 
@@ -56,6 +56,9 @@ fn centres(texel: impl Fn(usize) -> usize, few: u32, many: u32, stride: u32) -> 
 #[inline(always)]
 pub(super) fn quad_slopes(values: &[f32; LANES]) -> [[f32; QUADS]; 2] {
     note_derivative();
+    if is_varied() {
+        return varied::quad_slopes(values);
+    }
     [
         each!(quad => values[4 * quad + 1] - values[4 * quad]),
         each!(quad => values[4 * quad + 2] - values[4 * quad]),

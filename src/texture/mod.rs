@@ -8,6 +8,7 @@ mod image;
 mod mipmap;
 mod sampler;
 mod texels;
+mod varied;
 
 pub use cube::CubeMap;
 pub use flat::Texture;

@@ -1,0 +1,143 @@
+//! How another GPU might differ from Direct3D 11's exact results, for `verify` to replay a frame.
+//!
+//! A variation belongs to a thread, so it reaches into any closure. The stages ask [`is_varied`],
+//! at most once a batch or primitive, and leave the rest to the `varied` file of their folder.
+
+use std::cell::Cell;
+
+use glam::{IVec2, Vec2, Vec4};
+
+/// One GPU's departures. The default is none.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Variation {
+    /// Unless it is 0, this gives each error below a sign of its own wherever it arises.
+    pub seed: u32,
+    /// Whether x and y are clipped at the viewport, with no guard band.
+    pub clips_to_viewport: bool,
+    /// In pixels, before snapping.
+    pub vertex_shift: Vec2,
+    pub snap: Snap,
+    /// Where varyings are taken, in 1/256 pixel from the centre.
+    pub centre_shift: IVec2,
+    /// In pixels, for lines only; and how much longer they are at each end.
+    pub line_shift: Vec2,
+    pub line_growth: f32,
+    /// Whether the sample pattern is upside down, as in a window whose y points up.
+    pub mirrors_samples: bool,
+    pub depth_error: f32,
+    /// Relative.
+    pub varying_error: f32,
+    /// The row and column whose differences serve a whole quad, as a lane; `None` is each pixel's.
+    pub derivative_lane: Option<usize>,
+    /// In texels, and as a share of the coordinate (or of 1, if that is more).
+    pub texel_shift: Vec2,
+    pub coordinate_error: Vec2,
+    /// In levels of detail.
+    pub detail_bias: f32,
+    pub has_cube_seams: bool,
+    /// In levels of 255: of a filtered texel, of a closure's colour and of a blend's result.
+    pub filter_error: Vec4,
+    pub color_error: Vec4,
+    pub blend_error: f32,
+    /// The absolute error of `sin` and `cos`.
+    pub wave_error: f32,
+    /// Whether `pow` ignores the sign of its base, for which it is undefined.
+    pub has_unsigned_pow: bool,
+    /// What no GPU does, but programs do.
+    pub fault: Option<Fault>,
+}
+
+/// Where vertices land.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Snap {
+    /// On the nearest 1/256 pixel.
+    #[default]
+    Fine,
+    /// On the nearest 1/16 pixel.
+    Coarse,
+    /// On either of the two nearest sixteenths.
+    CoarseEitherWay,
+}
+
+/// A mistake that can be tried on any closure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fault {
+    Affine,
+    NoLines,
+    Nearest,
+    Linear,
+    NoMipmaps,
+    Clamp,
+    Repeat,
+    Mirror,
+    PremultipliedTexels,
+    PremultipliedColor,
+}
+
+impl Variation {
+    /// 1 or -1, by the seed and `key`; always 1 without a seed.
+    #[inline(always)]
+    pub fn sign(&self, key: u32) -> f32 {
+        let mixed = key.wrapping_add(self.seed).wrapping_mul(0x9e37_79b1);
+        let mixed = (mixed ^ mixed >> 15).wrapping_mul(self.seed);
+        f32::from_bits(1.0_f32.to_bits() | mixed & 1 << 31)
+    }
+
+    /// Makes this the present thread's.
+    pub fn adopt(self) {
+        IS_VARIED.set(self != Self::default());
+        VARIATION.set(Some(self));
+        MATHS.set(MathErrors {
+            wave: self.wave_error.to_bits(),
+            seed: self.seed,
+            dropped_sign: u32::from(self.has_unsigned_pow) << 31,
+        });
+    }
+}
+
+/// The part of a variation that [`math`](super::math) applies. It takes no branch, so that the
+/// loops around it are still vectorized, and all zeros change no bit.
+#[derive(Clone, Copy)]
+struct MathErrors {
+    wave: u32,
+    seed: u32,
+    dropped_sign: u32,
+}
+
+thread_local! {
+    static IS_VARIED: Cell<bool> = const { Cell::new(false) };
+    static VARIATION: Cell<Option<Variation>> = const { Cell::new(None) };
+    static MATHS: Cell<MathErrors> =
+        const { Cell::new(MathErrors { wave: 0, seed: 0, dropped_sign: 0 }) };
+}
+
+/// Whether this thread is replaying a frame as another GPU.
+#[inline(always)]
+pub(crate) fn is_varied() -> bool {
+    IS_VARIED.get()
+}
+
+/// This thread's variation.
+#[inline]
+pub(crate) fn variation() -> Variation {
+    VARIATION.get().unwrap_or_default()
+}
+
+/// A sine or cosine, as this thread's GPU has it.
+#[inline(always)]
+pub(super) fn varied_wave(exact: f32) -> f32 {
+    let MathErrors { wave, seed, .. } = MATHS.get();
+    exact - f32::from_bits(wave ^ exact.to_bits().wrapping_mul(seed) & 1 << 31)
+}
+
+/// The base of a power, as this thread's GPU takes it.
+#[inline(always)]
+pub(super) fn varied_base(base: f32) -> f32 {
+    f32::from_bits(base.to_bits() & !MATHS.get().dropped_sign)
+}
+
+/// The two lanes whose difference is the derivative at `lane`. `step` is 1 along x and 2 along y.
+pub(crate) fn varied_pair(lane: usize, step: usize) -> [usize; 2] {
+    let lane = variation().derivative_lane.map_or(lane, |chosen| lane & !3 | chosen);
+    [lane | step, lane & !step]
+}

@@ -1,0 +1,134 @@
+//! What the stages do differently under a [`Variation`]. A plain render never comes here.
+
+use glam::{DVec2, IVec2, Vec2};
+
+use super::draw::Draw;
+use super::setup::major_axis;
+use super::viewport::{Corner, SUBPIXELS, snap};
+use crate::lanes::{Fault, LANES, Snap, Variation, is_varied, math, variation, vectorize};
+use crate::texture::Format;
+
+/// Steps in the sixteenth of a pixel that a GPU with four sub-pixel bits snaps to.
+const COARSE_STEP: i32 = SUBPIXELS / 16;
+
+/// The greatest x / w and y / w that is not clipped.
+#[inline]
+pub(super) fn reach(guard_band: DVec2) -> DVec2 {
+    if is_varied() && variation().clips_to_viewport { DVec2::ONE } else { guard_band }
+}
+
+/// How far from a pixel's centre its varyings are taken, in steps.
+#[inline(always)]
+pub(super) fn centre_shift() -> IVec2 {
+    if is_varied() { variation().centre_shift } else { IVec2::ZERO }
+}
+
+/// A pixel's sample positions.
+pub(super) fn samples(standard: &'static [[i32; 2]]) -> &'static [[i32; 2]] {
+    match standard.len() {
+        _ if !variation().mirrors_samples => standard,
+        2 => &[[192, 64], [64, 192]],
+        4 => &[[96, 224], [224, 160], [32, 96], [160, 32]],
+        8 => &[
+            [144, 176],
+            [112, 80],
+            [208, 112],
+            [80, 208],
+            [48, 48],
+            [16, 144],
+            [176, 16],
+            [240, 240],
+        ],
+        _ => standard,
+    }
+}
+
+/// `exact` again, from its position in steps before snapping. Each error depends only on the value
+/// that it changes, so shared edges stay closed and equal depths stay equal.
+#[inline(never)]
+pub(super) fn corner(at: DVec2, exact: Corner) -> Corner {
+    let gpu = variation();
+    let at = at + gpu.vertex_shift.as_dvec2() * f64::from(SUBPIXELS);
+    let nearest = |at: DVec2| IVec2::new(snap(at.x), snap(at.y));
+    let at = match gpu.snap {
+        Snap::Fine => nearest(at),
+        Snap::Coarse => nearest(at / f64::from(COARSE_STEP)) * COARSE_STEP,
+        Snap::CoarseEitherWay => {
+            let fine = nearest(at);
+            let cell = (fine & -COARSE_STEP).as_uvec2();
+            let key = cell.x.wrapping_mul(0x85eb_ca6b) ^ cell.y;
+            let is_up = |key| i32::from(gpu.sign(key) > 0.0);
+            (fine + IVec2::new(is_up(key), is_up(!key)) * (COARSE_STEP - 1)) & -COARSE_STEP
+        }
+    };
+    let is_at_a_limit = exact.z == 0.0 || exact.z == 1.0;
+    let error = if is_at_a_limit { 0.0 } else { gpu.depth_error * gpu.sign(exact.z.to_bits()) };
+    let inverse_w = if gpu.fault == Some(Fault::Affine) { 1.0 } else { exact.inverse_w };
+    Corner { at, z: math::saturate(exact.z + error), inverse_w }
+}
+
+/// The ends of a line.
+#[inline(never)]
+pub(super) fn line([from, to]: [Corner; 2]) -> [Corner; 2] {
+    let (gpu, along) = (variation(), to.at - from.at);
+    if along == IVec2::ZERO || gpu.fault == Some(Fault::NoLines) {
+        return [from, from];
+    }
+    let growth = along.as_vec2() / along[major_axis(along)].abs() as f32 * gpu.line_growth;
+    let moved = |end: Corner, pixels: Vec2| Corner {
+        at: end.at + (pixels * SUBPIXELS as f32).as_ivec2(),
+        ..end
+    };
+    [moved(from, gpu.line_shift - growth), moved(to, gpu.line_shift + growth)]
+}
+
+/// Changes the varyings of a draw's vertices, except the flat ones.
+#[inline(never)]
+pub(super) fn varyings(words: &mut [f32], draw: &Draw) {
+    let gpu = variation();
+    let scale = |word: usize| match draw.flat >> word & 1 {
+        0 => 1.0 + gpu.varying_error * gpu.sign(word as u32),
+        _ => 1.0,
+    };
+    let scales: Vec<f32> = (0..draw.words).map(scale).collect();
+    for vertex in words.chunks_exact_mut(draw.words.max(1)) {
+        vertex.iter_mut().zip(&scales).for_each(|(word, scale)| *word *= scale);
+    }
+}
+
+/// Changes a closure's colours on their way to the blender.
+#[inline(never)]
+pub(super) fn color(lists: &mut [[f32; LANES]; 4], format: Format) {
+    let gpu = variation();
+    if gpu.fault == Some(Fault::PremultipliedColor) {
+        let [red, green, blue, alpha] = lists;
+        for list in [red, green, blue] {
+            list.iter_mut().zip(&*alpha).for_each(|(value, alpha)| *value *= alpha);
+        }
+    }
+    misround(lists, gpu.color_error.into(), format, &gpu);
+}
+
+/// Changes a blend's results before they are stored.
+#[inline(never)]
+pub(super) fn blended(lists: &mut [[f32; LANES]; 4], format: Format) {
+    let gpu = variation();
+    let errors = gpu.color_error.signum() * gpu.blend_error;
+    misround(lists, errors.into(), format, &gpu);
+}
+
+/// Adds so many of `format`'s steps to each channel. No GPU misses 0 or 1.
+fn misround(lists: &mut [[f32; LANES]; 4], steps: [f32; 4], format: Format, gpu: &Variation) {
+    vectorize(
+        #[inline(always)]
+        || {
+            for (channel, (list, steps)) in lists.iter_mut().zip(steps).enumerate() {
+                let sizes = format.steps(list, channel);
+                for (value, size) in list.iter_mut().zip(sizes) {
+                    let error = steps * size * gpu.sign(value.to_bits());
+                    *value += if (*value == 0.0) | (*value == 1.0) { 0.0 } else { error };
+                }
+            }
+        },
+    );
+}
