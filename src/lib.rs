@@ -24,6 +24,7 @@ mod error;
 mod geometry;
 #[cfg(feature = "gl")]
 mod gl;
+mod import;
 mod judge;
 mod lanes;
 mod limits;
@@ -44,6 +45,7 @@ pub use geometry::{
 };
 #[cfg(feature = "gl")]
 pub use gl::GlRenderer;
+pub use import::{Import, Imported};
 pub use judge::{
     Case, Comparison, Diagram, ExplainedFragment, Explanation, Judge, PIXEL_REVISION, Show, Suite,
     TestOutcome, Tolerance, Verdict, check_golden, heat_map, write_junit,

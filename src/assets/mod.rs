@@ -1,17 +1,23 @@
 //! Files: images, models and particle lists.
 
+mod cutter;
 mod files;
+mod geometry;
 mod gltf;
 mod image;
 mod model;
+mod names;
 mod obj;
 mod polygon;
 mod positions;
 mod text;
 mod vertex_buffer;
 
-pub(crate) use self::image::{decode_image, encode_png, png_text};
+pub(crate) use self::image::{decode_image, encode_exr, encode_png, png_text};
 pub(crate) use files::{locate, read_bytes, write_whole};
+pub(crate) use gltf::encode_glb;
+pub(crate) use model::{Alpha, Lamp, Map, Material, Model, Piece, Span, View};
+pub(crate) use names::Names;
 pub use positions::read_positions;
 pub(crate) use text::read_text;
 pub use vertex_buffer::VertexElement;

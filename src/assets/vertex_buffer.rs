@@ -72,12 +72,22 @@ impl Mesh {
         layout: &[VertexElement],
         topology: Topology,
     ) -> Result<Self> {
+        let mesh = Self::open_bare_vertex_buffer(path.as_ref(), layout, topology)?;
+        mesh.fill_tangents().map_err(|error| error.in_file(path.as_ref()))
+    }
+
+    /// Tangents that the file lacks stay zero.
+    pub(crate) fn open_bare_vertex_buffer(
+        path: &Path,
+        layout: &[VertexElement],
+        topology: Topology,
+    ) -> Result<Self> {
         check_layout(layout)?;
-        let bytes = read_bytes(&path)?;
+        let bytes = read_bytes(path)?;
         let mesh = decode(&bytes, layout, topology)
             .map_err(|error| error.help(advice(&bytes, topology)))
             .and_then(|mesh| if layout.contains(&Normal) { Ok(mesh) } else { mesh.fill_normals() });
-        mesh.and_then(Self::fill_tangents).map_err(|error| error.in_file(path.as_ref()))
+        mesh.map_err(|error| error.in_file(path))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Vertices and how they are joined, checked once so that drawing need not.
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 
@@ -57,11 +58,12 @@ impl Vertex {
 
 /// Triangles, lines or points. Every number is finite and every index is in range.
 ///
-/// Make one with [`Mesh::builder`], or take a ready shape such as [`Mesh::cube`].
+/// Make one with [`Mesh::builder`], or take a ready shape such as [`Mesh::cube`]. Clones share
+/// their vertices.
 #[derive(Clone, PartialEq)]
 pub struct Mesh {
-    vertices: Vec<Vertex>,
-    indices: Option<Vec<u32>>,
+    vertices: Arc<Vec<Vertex>>,
+    indices: Option<Arc<Vec<u32>>>,
     topology: Topology,
     bounds: Bounds,
     is_tiled: bool,
@@ -88,7 +90,13 @@ impl Mesh {
     ) -> Self {
         let bounds = Bounds::around(vertices.iter().map(|vertex| vertex.position));
         let is_tiled = vertices.iter().any(|vertex| vertex.uv_bounds != Vec4::ZERO);
-        Self { vertices, indices, topology, bounds, is_tiled }
+        Self {
+            vertices: vertices.into(),
+            indices: indices.map(Arc::new),
+            topology,
+            bounds,
+            is_tiled,
+        }
     }
 
     /// The vertices.
@@ -98,7 +106,7 @@ impl Mesh {
 
     /// The vertex of each corner; `None` if the corners are the vertices in order.
     pub fn indices(&self) -> Option<&[u32]> {
-        self.indices.as_deref()
+        self.indices.as_deref().map(Vec::as_slice)
     }
 
     /// How the corners are joined.
@@ -134,35 +142,35 @@ impl Mesh {
     ) -> Result<Self> {
         let has_faces = self.topology.has_faces();
         let mut corners: Vec<u32> = self.primitives().take_while(|_| has_faces).flatten().collect();
+        let vertices = Arc::make_mut(&mut self.vertices);
         let is_missing = |vertex: &mut Vertex| *attribute(vertex) == T::default();
-        let missing: Vec<bool> = self.vertices.iter_mut().map(is_missing).collect();
+        let missing: Vec<bool> = vertices.iter_mut().map(is_missing).collect();
         let mut latest_copy: Vec<u32> = (0..missing.len() as u32).collect();
         for (corner, index) in corners.iter_mut().enumerate() {
             let original = *index as usize;
             let Some(value) = wanted(corner / 3, corner % 3).filter(|_| missing[original]) else {
                 continue;
             };
-            let fits = |&at: &u32| {
-                [T::default(), value].contains(attribute(&mut self.vertices[at as usize]))
-            };
+            let fits =
+                |&at: &u32| [T::default(), value].contains(attribute(&mut vertices[at as usize]));
             *index = match [*index, latest_copy[original]].into_iter().find(fits) {
                 Some(at) => at,
                 None => {
-                    check_counts(self.vertices.len() + 1, 0)?;
-                    latest_copy[original] = self.vertices.len() as u32;
-                    self.vertices.push(self.vertices[original]);
+                    check_counts(vertices.len() + 1, 0)?;
+                    latest_copy[original] = vertices.len() as u32;
+                    vertices.push(vertices[original]);
                     latest_copy[original]
                 }
             };
-            *attribute(&mut self.vertices[*index as usize]) = value;
+            *attribute(&mut vertices[*index as usize]) = value;
         }
-        for vertex in &mut self.vertices {
+        for vertex in vertices.iter_mut() {
             if is_missing(vertex) {
                 *attribute(vertex) = fallback(vertex);
             }
         }
-        if self.vertices.len() > missing.len() {
-            (self.indices, self.topology) = (Some(corners), Topology::Triangles);
+        if vertices.len() > missing.len() {
+            (self.indices, self.topology) = (Some(corners.into()), Topology::Triangles);
         }
         Ok(self)
     }

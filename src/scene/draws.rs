@@ -22,6 +22,7 @@ pub(crate) struct DrawList<'a> {
     pub draws: Vec<Draw<'a>>,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Draw<'a> {
     /// The node's place in the file.
     pub node: usize,
@@ -61,8 +62,20 @@ impl Scene {
         let draws = (self.nodes.par_iter().enumerate().with_min_len(NODES_PER_JOB))
             .filter(|(_, node)| node.visible && node.canvas == index)
             .filter_map(|(number, node)| self.draw(number, node, camera))
+            .flat_map_iter(|draw| self.parts_of(draw))
             .filter(|draw| draw.camera.may_see(draw.mesh, draw.world));
         Ok(DrawList { index, canvas, size: canvas.size(self.output_size), draws: draws.collect() })
+    }
+
+    /// A node that places a model with its own materials has a draw for each of its parts.
+    fn parts_of<'a>(&'a self, whole: Draw<'a>) -> impl Iterator<Item = Draw<'a>> {
+        let parts = self.assets.placed.parts(&self.nodes[whole.node], whole.world);
+        let draws = parts.into_iter().flatten().map(move |part| {
+            let (mesh, material) = (&self.assets.meshes[part.mesh], &self.materials[part.material]);
+            let world = (whole.world.as_dmat4() * part.world.as_dmat4()).as_mat4();
+            Draw { mesh, material, world, state: material.state.front(whole.camera.front), ..whole }
+        });
+        draws.chain(parts.is_none().then_some(whole))
     }
 
     fn draw(&self, number: usize, node: &Node, camera: Camera) -> Option<Draw<'_>> {

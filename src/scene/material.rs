@@ -46,6 +46,7 @@ pub(crate) struct Glow {
 pub(crate) struct Finish {
     pub normal_map: Option<TextureId>,
     pub gloss_map: Option<TextureId>,
+    pub emission_map: Option<TextureId>,
     pub shininess: f32,
     pub reflectivity: f32,
     /// A place among the scene's cube maps.
@@ -53,6 +54,7 @@ pub(crate) struct Finish {
     pub cubemap_strength: f32,
     pub decal: bool,
     pub vegetation: bool,
+    pub double_sided: bool,
     pub as_published: bool,
 }
 
@@ -89,13 +91,24 @@ impl Material {
         }
     }
 
+    /// Whether a mesh's tangents can change what it draws.
+    pub fn takes_tangents(&self) -> bool {
+        use Shader::{Lit, Metaball, Terrain, Unlit};
+        !matches!(
+            self.shader,
+            Unlit(_) | Terrain(_) | Metaball(_) | Lit(_, Finish { normal_map: None, .. })
+        )
+    }
+
     /// The canvases that it samples.
     pub fn surfaces(&self) -> impl Iterator<Item = usize> + use<> {
         let others = match self.shader {
-            Shader::Unlit(glow) => [glow.lightmap, None, None],
-            Shader::Lit(glow, finish) => [glow.lightmap, finish.normal_map, finish.gloss_map],
-            Shader::Terrain(ground) => [Some(ground.terrain), None, None],
-            Shader::Metaball(water) => [Some(water.water), None, None],
+            Shader::Unlit(glow) => [glow.lightmap, None, None, None],
+            Shader::Lit(glow, finish) => {
+                [glow.lightmap, finish.normal_map, finish.gloss_map, finish.emission_map]
+            }
+            Shader::Terrain(ground) => [Some(ground.terrain), None, None, None],
+            Shader::Metaball(water) => [Some(water.water), None, None, None],
         };
         [self.texture].into_iter().chain(others).filter_map(|texture| match texture? {
             TextureId::Surface(canvas) => Some(canvas),

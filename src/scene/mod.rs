@@ -5,6 +5,7 @@ mod canvas;
 mod draws;
 mod lens;
 mod material;
+mod model;
 mod node;
 mod overrides;
 mod read;
@@ -12,6 +13,7 @@ mod render;
 mod setting;
 mod syntax;
 mod variants;
+mod writer;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -21,6 +23,7 @@ use glam::UVec2;
 use crate::texture::check_size;
 use crate::{Camera, CubeMap, Error, Lighting, Mesh, Result, Texture};
 use canvas::{Canvas, OUTPUT, check_memory, surface_named};
+use model::Placed;
 use node::Node;
 use syntax::Source;
 
@@ -31,11 +34,13 @@ pub(crate) use lens::Look;
 #[cfg(feature = "gl")]
 pub(crate) use material::{Finish, Glow, Ground, TextureId, Water};
 pub(crate) use material::{Material, Shader};
+pub(crate) use model::{Home, scene_of_model};
 pub use node::NodeLabel;
 pub use overrides::Overrides;
 pub(crate) use render::Stage;
 pub use render::Targets;
 pub(crate) use syntax::suggest;
+pub(crate) use writer::Writer;
 
 /// A scene file with all of its images and models loaded, ready to draw any number of times.
 ///
@@ -66,10 +71,11 @@ pub(crate) struct Assets {
     pub textures: Vec<Texture>,
     pub cube_maps: Vec<CubeMap>,
     meshes: Vec<Mesh>,
+    placed: Placed,
 }
 
 impl Scene {
-    /// Reads a scene file and loads what it names.
+    /// Reads a scene file and loads what it names. A `.glb`, `.gltf` or `.obj` is a scene too.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, &Overrides::new())
     }

@@ -132,10 +132,11 @@ impl Stage<'_> {
             reflectivity: finish.reflectivity,
             cubemap: finish.cubemap.map(|index| &self.scene.assets.cube_maps[index]),
             cubemap_strength: finish.cubemap_strength,
-            vegetation: finish.vegetation,
+            vegetation: finish.vegetation || finish.double_sided,
             as_published: finish.as_published,
             lightmap: self.lightmap(glow, draw),
             emission: glow.emission,
+            emission_map: finish.emission_map.map(|id| self.texture(id)),
         }
     }
 

@@ -41,6 +41,8 @@ pub struct Lit<'a> {
     pub lightmap: Option<Lightmap<'a>>,
     /// Added whatever the lights do.
     pub emission: Vec3,
+    /// Multiplies `emission`.
+    pub emission_map: Option<&'a Texture>,
 }
 
 crate::varyings! {
@@ -71,6 +73,7 @@ impl<'a> Lit<'a> {
             as_published: false,
             lightmap: None,
             emission: Vec3::ZERO,
+            emission_map: None,
         }
     }
 
@@ -86,8 +89,11 @@ impl<'a> Lit<'a> {
         let (to_clip, eye) = (to_clip(world, camera), camera.eye);
         let (turn, turn_normals) = (Mat3::from_mat4(world), self.normal_matrix(world));
         let lightmap = self.lightmap.map(|lightmap| lightmap.texture);
-        let mut state =
-            fit(state, camera, [self.texture, self.normal_map, self.gloss_map, lightmap]);
+        let mut state = fit(
+            state,
+            camera,
+            [self.texture, self.normal_map, self.gloss_map, self.emission_map, lightmap],
+        );
         state.derivatives |= self.cubemap.is_some_and(CubeMap::takes_derivatives);
         pass.draw(
             mesh,
@@ -134,7 +140,11 @@ impl<'a> Lit<'a> {
         let normal = self.normal(f, is_tiled);
         let mirrored = unit(f.place - eye).reflect(normal);
         let (diffuse, specular) = self.light(f, &normal, &mirrored, &gloss);
-        let mut rgb = base.xyz() * diffuse + self.reflectivity * specular + self.emission;
+        let mut rgb = base.xyz() * diffuse + self.reflectivity * specular;
+        rgb += match self.emission_map {
+            Some(_) => f.base.sample(self.emission_map, is_tiled).xyz() * self.emission,
+            None => self.emission.into(),
+        };
         if let Some(cubemap) = self.cubemap {
             rgb += cubemap.sample(mirrored).xyz() * (self.cubemap_strength * gloss);
         }

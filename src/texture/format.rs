@@ -149,13 +149,13 @@ pub(super) fn linear_levels() -> &'static [f32; 256] {
     &LINEAR
 }
 
-pub(super) fn from_srgb(encoded: f32) -> f32 {
+pub(crate) fn from_srgb(encoded: f32) -> f32 {
     let c = f64::from(encoded);
     (if c <= 0.04045 { c / 12.92 } else { libm::pow((c + 0.055) / 1.055, 2.4) }) as f32
 }
 
 #[inline(always)]
-fn to_srgb(linear: f32) -> f32 {
+pub(crate) fn to_srgb(linear: f32) -> f32 {
     select(linear <= 0.003_130_8, linear * 12.92, math::pow(linear, 1.0 / 2.4) * 1.055 - 0.055)
 }
 

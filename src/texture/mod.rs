@@ -13,7 +13,7 @@ mod varied;
 pub use cube::CubeMap;
 pub use flat::Texture;
 pub use format::Format;
-pub(crate) use format::to_byte;
+pub(crate) use format::{from_srgb, to_byte, to_srgb};
 pub use image::Image;
 pub use sampler::{Filter, Sampler, Wrap};
 

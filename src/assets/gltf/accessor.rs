@@ -1,6 +1,6 @@
 //! Reading numbers out of a glTF file's buffers.
 
-use glam::DVec4;
+use glam::{DMat4, DVec4};
 
 use super::{File, item};
 use crate::{Error, Result};
@@ -89,6 +89,25 @@ impl File<'_> {
         })
     }
 
+    /// The first `count` matrices of an accessor.
+    pub(super) fn matrices(&self, accessor: usize, count: usize) -> Result<Vec<DMat4>> {
+        let (index, accessor) = (accessor, item(&self.document.accessors, accessor, "accessor")?);
+        let view = accessor.buffer_view.filter(|_| accessor.shape == "MAT4");
+        let view = view.ok_or_else(|| Error::new(format!("accessor {index} holds no matrices")))?;
+        let column = Encoding::new(accessor.component_type, "VEC4", false)?;
+        let columns: Vec<_> =
+            self.elements(view, accessor.byte_offset, count * 4, column)?.collect();
+        Ok(columns.as_chunks().0.iter().map(|&[x, y, z, w]| DMat4::from_cols(x, y, z, w)).collect())
+    }
+
+    /// The bytes of a buffer view.
+    pub(super) fn view(&self, view: usize) -> Result<&[u8]> {
+        let view = item(&self.document.buffer_views, view, "buffer view")?;
+        let buffer = item(&self.buffers, view.buffer, "buffer")?;
+        let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
+        bytes.ok_or_else(|| Error::new(format!("buffer {} is cut short", view.buffer)))
+    }
+
     fn elements(
         &self,
         view: usize,
@@ -96,12 +115,8 @@ impl File<'_> {
         count: usize,
         encoding: Encoding,
     ) -> Result<impl Iterator<Item = DVec4>> {
-        let view = item(&self.document.buffer_views, view, "buffer view")?;
-        let buffer = item(&self.buffers, view.buffer, "buffer")?;
-        let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
-        let bytes =
-            bytes.ok_or_else(|| Error::new(format!("buffer {} is cut short", view.buffer)))?;
-        let stride = view.byte_stride.filter(|&stride| stride > 0).unwrap_or(encoding.size());
+        let (bytes, stride) = (self.view(view)?, self.document.buffer_views[view].byte_stride);
+        let stride = stride.filter(|&stride| stride > 0).unwrap_or(encoding.size());
         let elements =
             bytes.get(offset..).unwrap_or_default().windows(encoding.size()).step_by(stride);
         if elements.len() < count {

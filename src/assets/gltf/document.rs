@@ -5,11 +5,15 @@ use std::collections::BTreeMap;
 use glam::{DMat4, DQuat, DVec3, DVec4};
 use serde::Deserialize;
 
+use super::materials;
+use super::sights::{Camera, LightAt, Lights};
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Document {
     pub asset: Asset,
     pub extensions_required: Vec<String>,
+    pub extensions_used: Vec<String>,
     pub scene: usize,
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
@@ -17,16 +21,32 @@ pub struct Document {
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
+    pub skins: Vec<Skin>,
+    pub cameras: Vec<Camera>,
+    pub materials: Vec<materials::Material>,
+    pub textures: Vec<materials::Texture>,
+    pub samplers: Vec<materials::Sampler>,
+    pub images: Vec<materials::Image>,
+    pub extensions: Punctual<Lights>,
+}
+
+/// The `extensions` of a document or a node.
+#[derive(Default, Deserialize)]
+pub struct Punctual<T> {
+    #[serde(rename = "KHR_lights_punctual")]
+    pub lights: Option<T>,
 }
 
 #[derive(Deserialize)]
 pub struct Asset {
     pub version: String,
+    #[serde(default)]
+    pub generator: String,
 }
 
 impl Default for Asset {
     fn default() -> Self {
-        Self { version: "2.0".into() }
+        Self { version: "2.0".into(), generator: String::new() }
     }
 }
 
@@ -39,8 +59,13 @@ pub struct Scene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Node {
+    pub name: Option<String>,
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
+    pub skin: Option<usize>,
+    pub camera: Option<usize>,
+    pub weights: Option<Vec<f64>>,
+    pub extensions: Punctual<LightAt>,
     matrix: Option<[f64; 16]>,
     translation: [f64; 3],
     rotation: [f64; 4],
@@ -60,7 +85,17 @@ impl Node {
 
 #[derive(Deserialize)]
 pub struct Mesh {
+    pub name: Option<String>,
     pub primitives: Vec<Primitive>,
+    #[serde(default)]
+    pub weights: Vec<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -68,6 +103,9 @@ pub struct Primitive {
     pub attributes: BTreeMap<String, usize>,
     pub indices: Option<usize>,
     pub mode: Option<u32>,
+    pub material: Option<usize>,
+    #[serde(default)]
+    pub targets: Vec<BTreeMap<String, usize>>,
 }
 
 #[derive(Deserialize)]

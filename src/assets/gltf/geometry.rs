@@ -1,10 +1,11 @@
-//! Merging the meshes of a glTF scene through its node tree.
+//! The vertices and corners of glTF primitives, and merging a scene's into one mesh.
 
-use glam::{DMat3, DMat4, DVec4, Vec3};
+use glam::{DVec4, Vec3};
 
-use super::document::Primitive;
+use super::document::{Mesh, Primitive};
+use super::tree::{Placed, Tree};
 use super::{File, item};
-use crate::assets::model::Model;
+use crate::assets::geometry::{Geometry, place};
 use crate::geometry::check_counts;
 use crate::{Error, Result, Topology, Vertex};
 
@@ -24,7 +25,7 @@ const LINE_LOOP: u32 = 2;
 const TRIANGLES: u32 = 4;
 
 /// The topology of each `mode`.
-const MODES: [Topology; 7] = [
+pub(super) const MODES: [Topology; 7] = [
     Topology::Points,
     Topology::Lines,
     Topology::LineStrip,
@@ -34,86 +35,69 @@ const MODES: [Topology; 7] = [
     Topology::TriangleFan,
 ];
 
-/// Primitives of one node that share their vertices.
-struct Part<'a> {
-    primitives: &'a [Primitive],
-    vertices: usize,
-    world: DMat4,
+impl Mesh {
+    /// Its primitives, in batches that share their vertices.
+    pub(super) fn batches(&self) -> impl Iterator<Item = &[Primitive]> {
+        let batches =
+            self.primitives.chunk_by(|a, b| a.attributes == b.attributes && a.targets == b.targets);
+        batches.filter(|batch| batch[0].attributes.contains_key("POSITION"))
+    }
 }
 
 impl File<'_> {
-    pub(super) fn merge(&self) -> Result<Model> {
-        let mut model = Model::default();
-        for part in self.parts()? {
-            let first = model.vertices.len();
-            model.vertices.resize(first + part.vertices, Vertex::at(Vec3::ZERO));
-            let vertices = &mut model.vertices[first..];
-            for (name, components, store) in ATTRIBUTES {
-                if let Some(&accessor) = part.primitives[0].attributes.get(name) {
-                    self.read_into(accessor, components, vertices, store)?;
+    pub fn merge(&self) -> Result<Geometry> {
+        let (tree, mut geometry) = (self.tree()?, Geometry::default());
+        let all = self.placed_meshes(&tree)?;
+        self.check_total(all.iter().map(|placed| placed.mesh))?;
+        for placed in &all {
+            for batch in placed.mesh.batches() {
+                let mut vertices = self.vertices(&batch[0], placed, &tree)?;
+                place(&mut vertices, placed.world);
+                let (first, mirrored) = (geometry.vertices.len(), placed.world.determinant() < 0.0);
+                for primitive in batch {
+                    let corners = self.corners(primitive, vertices.len(), first as u32)?;
+                    join(&mut geometry, corners, primitive.mode, mirrored)?;
+                }
+                match first {
+                    0 => geometry.vertices = vertices,
+                    _ => geometry.vertices.extend(vertices),
                 }
             }
-            place(vertices, part.world);
-            for primitive in part.primitives {
-                let corners = self.corners(primitive, part.vertices, first as u32)?;
-                join(&mut model, corners, primitive.mode, part.world.determinant() < 0.0)?;
-            }
         }
-        Ok(model)
+        Ok(geometry)
     }
 
-    /// Everything to draw. The total is checked here, before any of it is allocated.
-    fn parts(&self) -> Result<Vec<Part<'_>>> {
-        let (mut parts, mut all_vertices, mut all_corners) = (Vec::new(), 0_usize, 0_usize);
-        for (mesh, world) in self.placed_meshes()? {
-            let mesh = item(&self.document.meshes, mesh, "mesh")?;
-            for primitives in mesh.primitives.chunk_by(|a, b| a.attributes == b.attributes) {
-                let Some(&positions) = primitives[0].attributes.get("POSITION") else { continue };
-                let vertices = self.count(positions)?;
-                all_vertices = all_vertices.saturating_add(vertices.max(1));
-                for primitive in primitives {
-                    let corners = self.count(primitive.indices.unwrap_or(positions))?;
-                    all_corners = all_corners.saturating_add(corners.max(1));
-                }
-                check_counts(all_vertices, all_corners)?;
-                parts.push(Part { primitives, vertices, world });
+    /// Refuses meshes that are too large together, before any of them is allocated.
+    pub(super) fn check_total<'m>(&self, meshes: impl Iterator<Item = &'m Mesh>) -> Result<()> {
+        let (mut vertices, mut corners) = (0_usize, 0_usize);
+        for batch in meshes.flat_map(Mesh::batches) {
+            let positions = batch[0].attributes["POSITION"];
+            vertices = vertices.saturating_add(self.count(positions)?.max(1));
+            for primitive in batch {
+                let count = self.count(primitive.indices.unwrap_or(positions))?;
+                corners = corners.saturating_add(count.max(1));
             }
+            check_counts(vertices, corners)?;
         }
-        Ok(parts)
+        Ok(())
     }
 
-    /// The meshes of the default scene with their world matrices, depth first. A file with no
-    /// scene shows all its nodes, and one with no nodes all its meshes.
-    fn placed_meshes(&self) -> Result<Vec<(usize, DMat4)>> {
-        let nodes = &self.document.nodes;
-        if nodes.is_empty() {
-            return Ok((0..self.document.meshes.len())
-                .map(|mesh| (mesh, DMat4::IDENTITY))
-                .collect());
-        }
-        let mut pending: Vec<_> =
-            self.roots()?.iter().rev().map(|&n| (n, DMat4::IDENTITY)).collect();
-        let (mut placed, mut visited) = (Vec::new(), vec![false; nodes.len()]);
-        while let Some((index, parent)) = pending.pop() {
-            let node = item(nodes, index, "node")?;
-            if std::mem::replace(&mut visited[index], true) {
-                return Err(Error::new(format!("node {index} has two parents, or is its own")));
+    /// The vertices of a batch's `primitive`, in their rest pose.
+    pub(super) fn vertices(
+        &self,
+        primitive: &Primitive,
+        placed: &Placed,
+        tree: &Tree,
+    ) -> Result<Vec<Vertex>> {
+        let count = self.count(primitive.attributes["POSITION"])?;
+        let mut vertices = vec![Vertex::at(Vec3::ZERO); count];
+        for (name, components, store) in ATTRIBUTES {
+            if let Some(&accessor) = primitive.attributes.get(name) {
+                self.read_into(accessor, components, &mut vertices, store)?;
             }
-            let world = parent * node.transform();
-            placed.extend(node.mesh.map(|mesh| (mesh, world)));
-            pending.extend(node.children.iter().rev().map(|&child| (child, world)));
         }
-        Ok(placed)
-    }
-
-    fn roots(&self) -> Result<Vec<usize>> {
-        let document = &self.document;
-        if !document.scenes.is_empty() {
-            return Ok(item(&document.scenes, document.scene, "scene")?.nodes.clone());
-        }
-        let children = document.nodes.iter().flat_map(|node| &node.children);
-        let children: std::collections::BTreeSet<_> = children.collect();
-        Ok((0..document.nodes.len()).filter(|node| !children.contains(node)).collect())
+        self.pose(&mut vertices, primitive, placed, tree)?;
+        Ok(vertices)
     }
 
     fn count(&self, accessor: usize) -> Result<usize> {
@@ -121,7 +105,12 @@ impl File<'_> {
     }
 
     /// A primitive's corners, as numbers in a model where its `vertices` start at `first`.
-    fn corners(&self, primitive: &Primitive, vertices: usize, first: u32) -> Result<Vec<u32>> {
+    pub(super) fn corners(
+        &self,
+        primitive: &Primitive,
+        vertices: usize,
+        first: u32,
+    ) -> Result<Vec<u32>> {
         let Some(accessor) = primitive.indices else {
             return Ok((first..).take(vertices).collect());
         };
@@ -133,33 +122,19 @@ impl File<'_> {
                 "index {index} in accessor {accessor} is out of range: {range}"
             )));
         }
-        Ok(corners.into_iter().map(|index| first + index).collect())
-    }
-}
-
-/// Moves vertices into the world. Zero normals and tangents stay zero.
-fn place(vertices: &mut [Vertex], world: DMat4) {
-    if world == DMat4::IDENTITY {
-        return;
-    }
-    let linear = DMat3::from_mat4(world);
-    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = linear;
-    let sign = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
-    // The inverse transpose but for its scale, and defined for a flattened node too.
-    let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign;
-    let turned =
-        |by: DMat3, direction: Vec3| (by * direction.as_dvec3()).normalize_or_zero().as_vec3();
-    for vertex in vertices {
-        vertex.position = (world * vertex.position.as_dvec3().extend(1.0)).truncate().as_vec3();
-        vertex.normal = turned(for_normals, vertex.normal);
-        vertex.tangent =
-            turned(linear, vertex.tangent.truncate()).extend(vertex.tangent.w * sign as f32);
+        corners.iter_mut().for_each(|index| *index += first);
+        Ok(corners)
     }
 }
 
 /// Adds a primitive's triangles, lines or points. A mirrored node's triangles are turned over, so
 /// that their fronts stay counter-clockwise.
-fn join(model: &mut Model, mut corners: Vec<u32>, mode: Option<u32>, mirrored: bool) -> Result<()> {
+pub(super) fn join(
+    geometry: &mut Geometry,
+    mut corners: Vec<u32>,
+    mode: Option<u32>,
+    mirrored: bool,
+) -> Result<()> {
     let mode = mode.unwrap_or(TRIANGLES);
     let unknown = || Error::new(format!("{mode} is not a primitive's mode"));
     let topology = *MODES.get(mode as usize).ok_or_else(unknown)?;
@@ -169,10 +144,10 @@ fn join(model: &mut Model, mut corners: Vec<u32>, mode: Option<u32>, mirrored: b
     for i in 0..topology.count(corners.len()) {
         let [a, b, c] = topology.corners(i).map(|corner| corners[corner]);
         match topology {
-            Topology::Points => model.points.push(a),
-            Topology::Lines | Topology::LineStrip => model.lines.extend([a, b]),
-            _ => model.triangles.extend(if mirrored { [a, c, b] } else { [a, b, c] }),
+            Topology::Points => geometry.points.push(a),
+            Topology::Lines | Topology::LineStrip => geometry.lines.extend([a, b]),
+            _ => geometry.triangles.extend(if mirrored { [a, c, b] } else { [a, b, c] }),
         }
     }
-    model.check_size()
+    geometry.check_size()
 }

@@ -1,8 +1,14 @@
-//! The geometry of glTF 2.0 and GLB files. Nothing in a file is trusted to agree with the rest.
+//! glTF 2.0 and GLB files. Nothing in a file is trusted to agree with the rest.
 
 mod accessor;
 mod document;
 mod geometry;
+mod materials;
+mod model;
+mod pose;
+mod sights;
+mod tree;
+mod write;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -11,24 +17,24 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
-use super::model::Model;
-use super::text::decode_text;
+use super::model::Encoded;
 use super::{locate, read_bytes};
 use crate::{Error, Result};
-use document::{Buffer, Document};
+use document::Document;
+pub(crate) use write::encode_glb;
 
 /// Required extensions that are read, or that leave the geometry alone, by how their names start.
 const HARMLESS_EXTENSIONS: [&str; 5] =
     ["KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
 
 /// A document with the bytes of its buffers.
-struct File<'a> {
+pub(super) struct File<'a> {
     document: Document,
     buffers: Vec<Cow<'a, [u8]>>,
 }
 
-/// Reads a GLB: a 12-byte header, a chunk of JSON, and perhaps a chunk of data.
-pub(super) fn read_binary(path: &Path, bytes: &[u8], files: &mut Vec<PathBuf>) -> Result<Model> {
+/// A GLB is a 12-byte header, a chunk of JSON, and perhaps a chunk of data.
+pub(super) fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
     let chunk = |at: usize| bytes.get(at + 8..)?.get(..word(at)?);
     if let Some(version) = word(4).filter(|&version| version != 2) {
@@ -37,60 +43,70 @@ pub(super) fn read_binary(path: &Path, bytes: &[u8], files: &mut Vec<PathBuf>) -
     let json = chunk(12).filter(|_| word(8) <= Some(bytes.len()));
     let json =
         json.ok_or_else(|| Error::new("the file is cut short").help("export or copy it again"))?;
-    read(path, &decode_text(json.to_vec())?, chunk(20 + json.len()), files)
+    Ok((json, chunk(20 + json.len())))
 }
 
-pub(super) fn read(
-    path: &Path,
-    json: &str,
-    binary: Option<&[u8]>,
-    files: &mut Vec<PathBuf>,
-) -> Result<Model> {
-    let document: Document = serde_json::from_str(json).map_err(|error| {
-        let lines = json.split_inclusive('\n').take(error.line().saturating_sub(1));
-        let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-        Error::new(format!("this is not valid glTF 2.0: {error}")).at(path, json, at..at + 1)
-    })?;
-    if !document.asset.version.starts_with('2') {
-        return Err(unsupported_version(&document.asset.version));
+impl<'a> File<'a> {
+    /// `data` is the second chunk of a GLB.
+    pub fn open(
+        path: &Path,
+        json: &str,
+        data: Option<&'a [u8]>,
+        files: &mut Vec<PathBuf>,
+    ) -> Result<Self> {
+        let document: Document = serde_json::from_str(json).map_err(|error| {
+            let lines = json.split_inclusive('\n').take(error.line().saturating_sub(1));
+            let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+            Error::new(format!("this is not valid glTF 2.0: {error}")).at(path, json, at..at + 1)
+        })?;
+        if !document.asset.version.starts_with('2') {
+            return Err(unsupported_version(&document.asset.version));
+        }
+        require(&document, |name| HARMLESS_EXTENSIONS.iter().any(|start| name.starts_with(start)))?;
+        let mut load = |uri: Option<&str>| match uri.map(|uri| follow(uri, path)).transpose()? {
+            None => Ok(data.unwrap_or_default().into()),
+            Some(Encoded::Bytes(bytes)) => Ok(bytes.into()),
+            Some(Encoded::File(file)) => {
+                files.push(file.clone());
+                read_bytes(file).map(Cow::from)
+            }
+        };
+        let buffers = document.buffers.iter().map(|buffer| load(buffer.uri.as_deref()));
+        Ok(Self { buffers: buffers.collect::<Result<_>>()?, document })
     }
-    let is_harmless = |name: &str| HARMLESS_EXTENSIONS.iter().any(|start| name.starts_with(start));
-    if let Some(name) = document.extensions_required.iter().find(|name| !is_harmless(name)) {
-        return Err(Error::new(format!(
-            "it requires the extension {name}, which is not supported"
-        ))
-        .help("export it again without that extension; for most, turn compression off"));
-    }
-    let buffers = document.buffers.iter().map(|buffer| load(buffer, path, binary, files));
-    File { buffers: buffers.collect::<Result<_>>()?, document }.merge()
+}
+
+/// Refuses a document that requires an extension which is not supported.
+fn require(document: &Document, is_supported: impl Fn(&str) -> bool) -> Result<()> {
+    let Some(name) = document.extensions_required.iter().find(|name| !is_supported(name)) else {
+        return Ok(());
+    };
+    Err(Error::new(format!("it requires the extension {name}, which is not supported"))
+        .help("export it again without that extension; for most, turn compression off"))
 }
 
 fn unsupported_version(version: impl std::fmt::Display) -> Error {
     Error::new(format!("glTF version {version} is not supported")).help("export it as glTF 2.0")
 }
 
-fn load<'a>(
-    buffer: &Buffer,
-    path: &Path,
-    binary: Option<&'a [u8]>,
-    files: &mut Vec<PathBuf>,
-) -> Result<Cow<'a, [u8]>> {
-    let Some(uri) = &buffer.uri else { return Ok(binary.unwrap_or_default().into()) };
+/// What a URI in the file at `path` leads to.
+fn follow(uri: &str, path: &Path) -> Result<Encoded> {
     let Some(data) = uri.strip_prefix("data:") else {
         // Some exporters do not escape a name that has a percent sign in it.
         let decoded = percent_decode_str(uri).decode_utf8_lossy();
         let [decoded, written] = [&*decoded, uri].map(|name| locate(&path.with_file_name(name)));
-        let file = if !decoded.exists() && written.exists() { written } else { decoded };
-        files.push(file.clone());
-        return Ok(read_bytes(file)?.into());
+        return Ok(Encoded::File(if !decoded.exists() && written.exists() {
+            written
+        } else {
+            decoded
+        }));
     };
-    match data.split_once(";base64,") {
-        Some((_, digits)) => match STANDARD_NO_PAD.decode(digits.trim_end_matches('=')) {
-            Ok(bytes) => Ok(bytes.into()),
-            Err(error) => Err(Error::new(format!("a buffer is not valid base64: {error}"))),
-        },
-        None => Ok(percent_decode_str(data.split_once(',').unwrap_or_default().1).collect()),
-    }
+    Ok(Encoded::Bytes(match data.split_once(";base64,") {
+        Some((_, digits)) => STANDARD_NO_PAD
+            .decode(digits.trim_end_matches('='))
+            .map_err(|error| Error::new(format!("a data URI is not valid base64: {error}")))?,
+        None => percent_decode_str(data.split_once(',').unwrap_or_default().1).collect(),
+    }))
 }
 
 /// The item of one of the document's lists that another part of it refers to.

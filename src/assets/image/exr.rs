@@ -46,7 +46,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     Image::from_rgba32f(side(size.x()), side(size.y()), pixels.into_flattened())
 }
 
-pub(super) fn encode(image: &Image) -> Result<Vec<u8>> {
+pub(crate) fn encode(image: &Image) -> Result<Vec<u8>> {
     let (width, height) = (image.width() as usize, image.height() as usize);
     let floats = image.to_rgba32f();
     let pixels = floats.as_chunks::<4>().0;

@@ -8,6 +8,7 @@ mod png;
 use std::fmt::Display;
 use std::path::Path;
 
+pub(crate) use self::exr::encode as encode_exr;
 pub(crate) use self::png::{encode_png, png_text};
 use super::{read_bytes, write_whole};
 use crate::{Error, Image, Result};
@@ -27,7 +28,7 @@ impl Image {
         let path = path.as_ref();
         let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("png") => encode_png(self, &[]),
-            Some("exr") => exr::encode(self),
+            Some("exr") => encode_exr(self),
             _ => Err(Error::new("cannot tell which kind of picture to write")
                 .help("end the name in `.png`, or in `.exr` for floats")),
         };

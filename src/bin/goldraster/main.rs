@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod compare;
 mod explain;
+mod import;
 mod judging;
 mod render;
 mod report;
@@ -58,6 +59,8 @@ enum Command {
     View(view::View),
     /// Find mistakes in scenes, without drawing them
     Check(check::Check),
+    /// Write a model as a scene to edit
+    Import(import::Import),
     /// Time a scene's frames
     Bench(bench::Bench),
 }
@@ -85,6 +88,7 @@ fn run(cli: &Cli) -> Result<Report> {
         // A window must stay on the main thread.
         #[cfg(feature = "window")]
         Command::View(view) => view.run(&workers, cli.json),
+        Command::Import(import) => workers.run(|| import.run()),
         Command::Check(check) => workers.run(|| check.run()),
         Command::Bench(bench) => workers.run(|| bench.run(&workers)),
     }

@@ -10,7 +10,7 @@ use crate::report::{Result, note};
 /// A scene file, and what to change in it.
 #[derive(Args)]
 pub struct SceneArgs {
-    /// The scene file (TOML)
+    /// The scene file (TOML), or a .glb, .gltf or .obj
     pub scene: PathBuf,
     #[command(flatten)]
     pub changes: Changes,

@@ -1,7 +1,7 @@
 // What both stages of every twin start with.
 
 uniform vec4 color;
-uniform sampler2D base_map, normal_map, gloss_map;
+uniform sampler2D base_map, normal_map, gloss_map, emission_map;
 
 // Normalizes, leaving a zero vector as it is.
 vec3 unit(vec3 v) {

@@ -1,7 +1,7 @@
 // The twin of `Lit`. The numbers of lights are constants, so that the driver can unroll the loops.
 
 in vec3 place, normal, tangent, bitangent;
-flat in vec4 normal_tile, gloss_tile;
+flat in vec4 normal_tile, gloss_tile, emission_tile;
 
 uniform vec3 eye, ambient;
 uniform float bounce, shininess, reflectivity, cubemap_strength;
@@ -102,7 +102,12 @@ vec4 shade() {
     add_lights();
 
     vec4 base = vertex_color * base_texel();
-    vec3 rgb = base.rgb * diffuse + reflectivity * specular + emission;
+    vec3 rgb = base.rgb * diffuse + reflectivity * specular;
+#ifdef EMISSION_MAP
+    rgb += EMISSION_MAP_READ(emission_map, emission_tile).rgb * emission;
+#else
+    rgb += emission;
+#endif
 #ifdef CUBE_MAP
     rgb += texture(cube_map, mirrored).rgb * (cubemap_strength * gloss);
 #endif

@@ -12,7 +12,7 @@ uniform vec4 lightmap_rect;
 out vec2 uv, lightmap_uv, ground;
 out vec3 place, normal, tangent, bitangent;
 out vec4 vertex_color;
-flat out vec4 tile, base_tile, normal_tile, gloss_tile;
+flat out vec4 tile, base_tile, normal_tile, gloss_tile, emission_tile;
 
 // Two variants must give one vertex the same depth.
 invariant gl_Position;
@@ -29,6 +29,9 @@ void main() {
 #endif
 #ifdef GLOSS_MAP
     gloss_tile = inset(in_tile, gloss_map, 0);
+#endif
+#ifdef EMISSION_MAP
+    emission_tile = inset(in_tile, emission_map, 0);
 #endif
 #ifdef LIGHT_MAP
     lightmap_uv = mix(lightmap_rect.xy, lightmap_rect.zw, in_lightmap_uv);

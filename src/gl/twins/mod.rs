@@ -83,13 +83,14 @@ impl<'a> Twin<'a> {
         self.glow(glow);
         self.map("normal_map", finish.normal_map);
         self.map("gloss_map", finish.gloss_map);
+        self.map("emission_map", finish.emission_map);
         if let Some(index) = finish.cubemap {
             self.sampler("cube_map", self.library.cube_maps[index]);
         }
         self.flag("LIT", true);
         self.flag("SPECULAR", finish.reflectivity != 0.0);
         self.flag("BOUNCE", lighting.bounce != 0.0);
-        self.flag("VEGETATION", finish.vegetation);
+        self.flag("VEGETATION", finish.vegetation || finish.double_sided);
         self.flag("AS_PUBLISHED", finish.as_published);
         lights::counts(lighting).into_iter().for_each(|(kind, count)| self.define(kind, count));
         self.uniforms.push(("ambient", Value::Vec3(lighting.ambient)));

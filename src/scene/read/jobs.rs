@@ -74,6 +74,19 @@ impl<'a, T: Send> Jobs<'a, T> {
         Ok(index)
     }
 
+    /// The file that a job reads, and the first value that names it.
+    pub fn file(&self, index: usize) -> Option<(Value<'a>, &Path)> {
+        Some((self.jobs[index].asked_by, self.jobs[index].file.as_deref()?))
+    }
+
+    /// Spares a job its work.
+    pub fn settle(&mut self, index: usize, result: T)
+    where
+        T: 'a,
+    {
+        self.jobs[index].work = Box::new(|_| Ok(result));
+    }
+
     /// Runs every job, and keeps the failure that comes first in the scene. A file that is
     /// missing may be a slip for one of the `declared` names.
     pub fn run(self, declared: &[&str]) -> Done<'a, T> {

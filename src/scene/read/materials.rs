@@ -21,6 +21,7 @@ pub const SHADERS: Kinds = Kinds {
         ("lit", &[
             "lightmap", "lightmap_range", "emission", "normal_map", "gloss_map", "shininess",
             "reflectivity", "cubemap", "cubemap_strength", "decal", "vegetation", "as_published",
+            "emission_map", "double_sided",
         ]),
         ("terrain", &["terrain", "terrain_rect", "terrain_size", "blend_rate"]),
         ("metaball", &["water", "threshold", "exponent", "refraction", "reach", "magnify"]),
@@ -62,12 +63,14 @@ impl<'a> Reader<'a> {
         Ok(Finish {
             normal_map: table.read("normal_map", |name| self.texture(name))?,
             gloss_map: table.read("gloss_map", |name| self.texture(name))?,
+            emission_map: table.read("emission_map", |name| self.texture(name))?,
             shininess: table.read("shininess", Value::not_negative)?.unwrap_or(32.0),
             reflectivity: table.read("reflectivity", Value::not_negative)?.unwrap_or(0.0),
             cubemap: table.read("cubemap", |name| self.textures.cube(name))?,
             cubemap_strength: table.read("cubemap_strength", Value::not_negative)?.unwrap_or(0.0),
             decal: table.switch("decal")?,
             vegetation: table.switch("vegetation")?,
+            double_sided: table.switch("double_sided")?,
             as_published: table.switch("as_published")?,
         })
     }

@@ -1,10 +1,13 @@
 //! `[meshes.NAME]`, and the names by which nodes ask for meshes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::jobs::{Done, Jobs};
 use super::mesh_sources;
-use crate::scene::node::MeshId;
+use super::models::{Models, Whole};
+use crate::assets::Model;
+use crate::scene::material::PLAIN;
+use crate::scene::node::{MeshId, Node};
 use crate::scene::syntax::{Table, Value};
 use crate::{Mesh, Result, Topology};
 
@@ -28,22 +31,32 @@ pub struct Meshes<'a> {
     declared: Vec<&'a str>,
     /// The declared meshes, and the others that nodes have named.
     known: BTreeMap<&'a str, MeshId>,
+    /// Those that are all of a model file.
+    models: BTreeSet<usize>,
+    /// Those whose missing tangents are not made until a material needs them.
+    pub bare: BTreeMap<usize, Value<'a>>,
 }
 
 impl<'a> Meshes<'a> {
     pub fn new() -> Self {
-        Self { jobs: Jobs::new(), declared: Vec::new(), known: BTreeMap::new() }
+        Self {
+            jobs: Jobs::new(),
+            declared: Vec::new(),
+            known: BTreeMap::new(),
+            models: BTreeSet::new(),
+            bare: BTreeMap::new(),
+        }
     }
 
-    pub fn declare(&mut self, value: Value<'a>) -> Result<()> {
-        let keys = [SOURCES, INLINE, &["topology", "layout"]].concat();
+    pub fn declare(&mut self, value: Value<'a>, models: &mut Models) -> Result<()> {
+        let keys = [SOURCES, INLINE, &["topology", "layout", "part"]].concat();
         let table = value.table("a mesh")?.only(&keys)?;
         let source = table.one_of(SOURCES)?;
         if source.key != "positions" {
             table.forbid(INLINE, "only applies to a mesh that has `positions`")?;
         }
         if source.key != "file" {
-            table.forbid(&["layout"], "only applies to a mesh that has a `file`")?;
+            table.forbid(&["layout", "part"], "only applies to a mesh that has a `file`")?;
         }
         if source.key != "positions" && !table.has("layout") {
             table.forbid(&["topology"], "only applies to a mesh with `positions` or a `layout`")?;
@@ -57,7 +70,13 @@ impl<'a> Meshes<'a> {
             "tilemap" => self.jobs.add(source, mesh_sources::tilemap(source)?),
             "sprites" => mesh_sources::sprites(source, &mut self.jobs)?,
             _ if table.has("layout") => self.vertex_buffer(source, table)?,
-            _ => self.model(source)?,
+            _ => match models.part(source, table, |model| &model.meshes)? {
+                Some(mesh) => {
+                    let index = self.jobs.add(source, || Ok(mesh));
+                    self.leave_bare(index, source)
+                }
+                None => self.model(source)?,
+            },
         };
         self.declared.push(value.key);
         self.known.insert(value.key, MeshId { index, is_screen: false });
@@ -77,23 +96,54 @@ impl<'a> Meshes<'a> {
         Ok(*self.known.entry(text).or_insert(MeshId { index, is_screen: text == "screen" }))
     }
 
+    /// The models that are drawn with their own materials, by a node that names none. One that no
+    /// node gives a material is not loaded as a mesh as well.
+    pub fn take_whole_models(&mut self, nodes: &[Node]) -> Vec<Whole<'a>> {
+        let meshes = |is_plain: bool| -> BTreeSet<usize> {
+            let nodes = nodes.iter().filter(|node| (node.material == PLAIN) == is_plain);
+            nodes.filter_map(|node| Some(node.mesh?.index)).collect()
+        };
+        let (dressed, mut wholes) = (meshes(false), Vec::new());
+        for &mesh in self.models.intersection(&meshes(true)) {
+            let Some((asked_by, path)) = self.jobs.file(mesh) else { continue };
+            if Model::may_have_materials(path) {
+                let is_loaded = dressed.contains(&mesh);
+                wholes.push(Whole { mesh, asked_by, path: path.into(), is_loaded });
+                if !is_loaded {
+                    self.jobs.settle(mesh, Mesh::quad());
+                }
+            }
+        }
+        wholes
+    }
+
     pub fn load(self) -> Done<'a, Mesh> {
         self.jobs.run(&[&self.declared[..], &BUILT_IN.map(|(name, _)| name)].concat())
     }
 
     fn model(&mut self, name: Value<'a>) -> Result<usize> {
-        self.jobs.add_file(name, String::new(), |path, notes| {
-            let (mesh, warnings) = Mesh::open_noting_files(path, &mut notes.files)?;
+        let index = self.jobs.add_file(name, String::new(), |path, notes| {
+            let (mesh, warnings) = Mesh::open_without_tangents(path, &mut notes.files)?;
             notes.warnings = warnings;
             Ok(mesh)
-        })
+        })?;
+        self.models.insert(index);
+        Ok(self.leave_bare(index, name))
     }
 
     fn vertex_buffer(&mut self, name: Value<'a>, table: Table<'a>) -> Result<usize> {
+        table.forbid(&["part"], "does not apply to a vertex buffer")?;
         let layout = table.need("layout", |layout| layout.list(Value::variant))?;
         let topology = table.read("topology", Value::variant)?.unwrap_or(Topology::Triangles);
-        self.jobs.add_file(name, format!("{layout:?} {topology:?}"), move |path, _| {
-            Mesh::open_vertex_buffer(path, &layout, topology)
-        })
+        let index =
+            self.jobs.add_file(name, format!("{layout:?} {topology:?}"), move |path, _| {
+                Mesh::open_bare_vertex_buffer(path, &layout, topology)
+            })?;
+        Ok(self.leave_bare(index, name))
+    }
+
+    fn leave_bare(&mut self, index: usize, name: Value<'a>) -> usize {
+        self.bare.entry(index).or_insert(name);
+        index
     }
 }

@@ -7,6 +7,7 @@ mod lights;
 mod materials;
 mod mesh_sources;
 mod meshes;
+mod models;
 mod nodes;
 mod state;
 mod textures;
@@ -20,11 +21,13 @@ use toml::de::{DeTable, DeValue};
 use super::canvas::{Canvas, OUTPUT, drawing_order};
 use super::lens::Lens;
 use super::material::Material;
+use super::model::Placed;
 use super::syntax::{Source, Table, Value};
 use super::{Assets, Scene};
 use crate::{Error, Image, Result, limits};
 use jobs::Jobs;
 use meshes::Meshes;
+use models::Models;
 use textures::Textures;
 
 pub(super) use camera::CAMERAS;
@@ -45,6 +48,7 @@ struct Reader<'a> {
     images: Jobs<'a, Image>,
     textures: Textures<'a>,
     meshes: Meshes<'a>,
+    models: Models,
     materials: Vec<Material>,
     material_names: BTreeMap<&'a str, usize>,
     /// For a canvas and a surface that it samples, the first `material` key that makes it so.
@@ -63,20 +67,26 @@ pub(super) fn scene(source: &Source, tree: DeTable, files: &mut Vec<PathBuf>) ->
     let (output, output_alpha) = canvases::output(root.get("output"))?;
     let lens = root.read("camera", camera::lens)?.unwrap_or(Lens::DEFAULT);
     let mut lighting = lights::lighting(root.get("lighting"))?;
-    let mut reader = Reader::new(output);
-    reader.declare(root)?;
+    let mut reader = Reader::new(output, source);
+    let declared = reader.declare(root);
+    files.append(&mut reader.models.notes.files);
+    declared?;
     let (nodes, lights) = root.read("nodes", |list| reader.nodes(list))?.unwrap_or_default();
     lighting.lights = lights;
     reader.link_surfaces()?;
 
-    let Reader { canvases, images, textures, meshes, materials, first_idle_key, .. } = reader;
+    let wholes = reader.meshes.take_whole_models(&nodes);
+    let bare = std::mem::take(&mut reader.meshes.bare);
+    let Reader { canvases, images, textures, meshes, models, materials, first_idle_key, .. } =
+        reader;
     let (assets, mut warnings) = load(images, textures, meshes, files)?;
+    warnings.extend(models.notes.warnings);
     warnings.extend(first_idle_key);
     if !nodes.iter().any(|node| node.mesh.is_some() && node.canvas == OUTPUT) {
         let warning = Error::new("no node draws to the output").in_file(&source.path);
         warnings.push(warning.help("add [[nodes]] with a `mesh`"));
     }
-    Ok(Scene {
+    let mut scene = Scene {
         output_size: canvases[OUTPUT].written_size,
         output_alpha,
         selected: OUTPUT,
@@ -86,18 +96,22 @@ pub(super) fn scene(source: &Source, tree: DeTable, files: &mut Vec<PathBuf>) ->
         materials,
         lighting,
         nodes,
-        files: files.clone(),
+        files: Vec::new(),
         warnings,
-    })
+    };
+    models::fill_tangents(&mut scene, &bare)?;
+    models::place_all(&mut scene, wholes, files)?;
+    Ok(Scene { files: files.clone(), ..scene })
 }
 
 impl<'a> Reader<'a> {
-    fn new(output: Canvas) -> Self {
+    fn new(output: Canvas, source: &Source) -> Self {
         Self {
             canvases: vec![output],
             images: Jobs::new(),
             textures: Textures::default(),
             meshes: Meshes::new(),
+            models: Models::new(source),
             materials: vec![Material::plain()],
             material_names: BTreeMap::new(),
             uses: BTreeMap::new(),
@@ -108,7 +122,7 @@ impl<'a> Reader<'a> {
     /// Reads everything that has a name, each sort before those that can use it.
     fn declare(&mut self, root: Table<'a>) -> Result<()> {
         for value in section(root, "textures")? {
-            self.textures.declare(value, &mut self.images)?;
+            self.textures.declare(value, &mut self.images, &mut self.models)?;
         }
         for value in section(root, "surfaces")? {
             if self.canvases.len() > limits::SURFACES {
@@ -120,7 +134,7 @@ impl<'a> Reader<'a> {
             canvases::fit_in_memory(&self.canvases, value)?;
         }
         for value in section(root, "meshes")? {
-            self.meshes.declare(value)?;
+            self.meshes.declare(value, &mut self.models)?;
         }
         for value in section(root, "materials")? {
             let material = self.material(value)?;
@@ -184,5 +198,6 @@ fn load<'a>(
         return Err(asked_by.blame(error));
     }
     let (textures, cube_maps) = textures.finish(&images.results)?;
-    Ok((Assets { textures, cube_maps, meshes: meshes.results }, meshes.notes.warnings))
+    let placed = Placed::default();
+    Ok((Assets { textures, cube_maps, meshes: meshes.results, placed }, meshes.notes.warnings))
 }

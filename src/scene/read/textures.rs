@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::jobs::Jobs;
+use super::models::Models;
 use crate::scene::material::TextureId;
 use crate::scene::syntax::{Table, Value, suggest};
 use crate::{CubeMap, Filter, Image, Result, Sampler, Texture, Wrap};
@@ -26,14 +27,25 @@ pub struct Textures<'a> {
 }
 
 impl<'a> Textures<'a> {
-    pub fn declare(&mut self, value: Value<'a>, images: &mut Jobs<'a, Image>) -> Result<()> {
-        let table = value.table("a texture")?.only(&["file", "faces", "filter", "wrap", "srgb"])?;
+    pub fn declare(
+        &mut self,
+        value: Value<'a>,
+        images: &mut Jobs<'a, Image>,
+        models: &mut Models,
+    ) -> Result<()> {
+        let table =
+            value.table("a texture")?.only(&["file", "part", "faces", "filter", "wrap", "srgb"])?;
         let srgb = table.switch("srgb")?;
         let sampler = sampler(table, Wrap::Repeat)?.srgb(srgb);
         let source = table.one_of(&["file", "faces"])?;
         let named = if source.key == "file" {
-            Named::Flat(self.add(image(source, images)?, sampler))
+            let image = match models.part(source, table, |model| &model.images)? {
+                Some(image) => images.add(source, || Ok(image)),
+                None => image(source, images)?,
+            };
+            Named::Flat(self.add(image, sampler))
         } else {
+            table.forbid(&["part"], "only applies to a texture that has a `file`")?;
             let mut faces = [0; 6];
             let names = source.array::<6>("six images, in the order +x, -x, +y, -y, +z, -z")?;
             for (face, name) in faces.iter_mut().zip(names) {

@@ -10,8 +10,6 @@ pub fn check_file(path: &Path) -> Result<()> {
     let (size, most) = (path.metadata().map_or(0, |file| file.len()), limits::SCENE_BYTES);
     let error = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("vsh" | "fsh") => Error::new(format!("GLSL {UNSUPPORTED}")),
-        Some("obj" | "gltf" | "glb") => Error::new("this is a model, not a scene")
-            .help("write a scene file with a camera, and a node whose `mesh` is this file"),
         _ if size > most => {
             Error::new(format!("the scene has {size} bytes, and the limit is {most}"))
                 .help("move its large meshes to model files")

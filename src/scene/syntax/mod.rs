@@ -8,10 +8,13 @@ mod value;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::model::{Home, scene_of_model};
+use crate::assets::Model;
 use crate::{Error, Result, assets};
 
 use suggest::listed;
@@ -27,12 +30,20 @@ pub(super) struct Source {
     pub path: PathBuf,
     pub text: String,
     pub settings: Vec<String>,
+    /// If the file is a model, `text` is the scene that shows it.
+    pub model: Option<Arc<Model>>,
 }
 
 impl Source {
     pub fn open(path: &Path, settings: &[String]) -> Result<Self> {
-        advice::check_file(path)?;
-        Ok(Self { path: path.into(), text: assets::read_text(path)?, settings: settings.into() })
+        let (text, model) = if Model::is_file(path) {
+            let model = Model::open(path)?;
+            (scene_of_model(&model, Home::Within(path)), Some(Arc::new(model)))
+        } else {
+            advice::check_file(path)?;
+            (assets::read_text(path)?, None)
+        };
+        Ok(Self { path: path.into(), text, settings: settings.into(), model })
     }
 
     pub fn parse(&self) -> Result<DeTable<'_>> {

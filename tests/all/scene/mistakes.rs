@@ -138,7 +138,7 @@ fn a_file_that_is_no_scene_is_called_what_it_is() {
     std::fs::File::create(sketch.path("huge.toml")).unwrap().set_len((128 << 20) + 1).unwrap();
     for (name, expected) in [
         ("scene.toml", "the scene is empty"),
-        ("a.obj", "a model, not a scene"),
+        ("a.obj", "the model has no faces"),
         ("a.fsh", "not supported by this version"),
         ("huge.toml", "the limit is 134217728"),
     ] {

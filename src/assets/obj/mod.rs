@@ -1,12 +1,15 @@
 //! Wavefront OBJ.
 
+mod mtl;
+mod parts;
+
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::geometry::Geometry;
 use super::locate;
-use super::model::Model;
 use super::polygon::triangulate;
 use super::text::{parse_number, span_in};
 use crate::geometry::check_counts;
@@ -15,31 +18,79 @@ use crate::{Error, Result, Vertex, limits};
 /// The lists that a corner's `v/vt/vn` numbers point into.
 const LISTS: [&str; 3] = ["v", "vt", "vn"];
 
-/// Statements that say nothing about the geometry.
-const IGNORED: [&str; 9] = ["o", "g", "s", "mg", "vp", "usemtl", "usemap", "maplib", "lod"];
+/// Statements that say nothing about how a model looks.
+const IGNORED: [&str; 5] = ["mg", "vp", "usemap", "maplib", "lod"];
 
-pub(super) fn read(path: &Path, text: &str) -> Result<Model> {
+/// The geometry of a file, and what is said about each stretch of it.
+pub(super) struct Obj {
+    pub geometry: Geometry,
+    runs: Vec<Run>,
+    libraries: Vec<PathBuf>,
+}
+
+/// What holds from one place in each of [`Geometry::lists`] until the next run.
+#[derive(Clone, Default)]
+struct Run {
+    starts: [usize; 3],
+    object: String,
+    material: String,
+    /// The smoothing group, or 0.
+    smoothing: u32,
+}
+
+pub(super) fn read(path: &Path, text: &str, warnings: &mut Vec<Error>) -> Result<Obj> {
     // The same length, so that a place in one is the same place in the other.
     let joined = text.contains("\\\n").then(|| join_continued_lines(text));
     let source = Source { path, text, joined: joined.as_deref().unwrap_or(text) };
     let lists = Lists::read(&source)?;
-    let mut reader =
-        Reader { source, lists, seen: [0; 3], known: HashMap::new(), model: Model::default() };
-    let mut unknown = None;
+    let (known, geometry) = (HashMap::new(), Geometry::default());
+    let mut reader = Reader { source, lists, seen: [0; 3], known, geometry };
+    let object = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    let (mut run, mut runs) = (Run { object, ..Run::default() }, Vec::new());
+    let (mut libraries, mut unknown, mut has_objects) = (Vec::new(), None, false);
     for (keyword, rest) in source.statements() {
         match keyword {
             "v" => reader.seen[0] += 1,
             "vt" => reader.seen[1] += 1,
             "vn" => reader.seen[2] += 1,
             "f" | "l" | "p" => reader.element(keyword, rest)?,
-            "mtllib" => reader.model.warnings.extend(source.missing_library(rest)),
+            "mtllib" => match source.libraries(rest) {
+                Ok(found) => libraries.extend(found),
+                Err(warning) => warnings.push(warning),
+            },
+            "o" | "g" | "s" | "usemtl" => {
+                let (starts, word) =
+                    (reader.geometry.lists().map(|(list, _)| list.len()), rest.trim());
+                if starts != run.starts {
+                    runs.push(run.clone());
+                    run.starts = starts;
+                }
+                has_objects |= keyword == "o";
+                match keyword {
+                    "s" => run.smoothing = word.parse().unwrap_or((word == "on").into()),
+                    "usemtl" => run.material = word.into(),
+                    "g" if has_objects => {}
+                    _ => run.object = word.into(),
+                }
+            }
             _ if IGNORED.contains(&keyword) => {}
             _ => unknown = unknown.or(Some(keyword)),
         }
     }
     let warning = |word| source.error(word, "this statement is not supported, and is left out");
-    reader.model.warnings.extend(unknown.map(warning));
-    Ok(reader.model)
+    warnings.extend(unknown.map(warning));
+    runs.push(run);
+    Ok(Obj { geometry: reader.geometry, runs, libraries })
+}
+
+/// The file that another names. Exporters write paths that only held on their own machine, so one
+/// that is not there is also looked for beside the other, and in a `textures` folder there.
+fn beside(other: &Path, name: &str) -> PathBuf {
+    let name = name.trim_matches('"');
+    let bare = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    let places =
+        [name, bare, &format!("textures/{bare}")].map(|n| locate(&other.with_file_name(n)));
+    places.iter().find(|place| place.is_file()).unwrap_or(&places[0]).clone()
 }
 
 /// A backslash at the end of a line continues it, unless it is a comment.
@@ -84,13 +135,13 @@ impl<'a> Source<'a> {
         Ok((numbers, count))
     }
 
-    /// A warning, unless the names are one file with spaces in it or several files.
-    fn missing_library(&self, names: &str) -> Option<Error> {
+    /// The names are one file with spaces in it, or several files.
+    fn libraries(&self, names: &str) -> Result<Vec<PathBuf>> {
         let names = names.trim();
-        let exists =
-            |name: &str| locate(&self.path.with_file_name(name.trim_matches('"'))).is_file();
-        let found = exists(names) || names.split_ascii_whitespace().all(exists);
-        (!found).then(|| self.error(names, "the material library is missing"))
+        let find = |name| Some(beside(self.path, name)).filter(|file| file.is_file());
+        let each = || names.split_ascii_whitespace().map(find).collect();
+        let found = find(names).map(|file| vec![file]).or_else(each);
+        found.ok_or_else(|| self.error(names, "the material library is missing"))
     }
 }
 
@@ -148,7 +199,7 @@ struct Reader<'a> {
     seen: [usize; 3],
     /// The vertex made for each corner. It is never iterated, so its order reaches nothing.
     known: HashMap<Corner, u32>,
-    model: Model,
+    geometry: Geometry,
 }
 
 impl Reader<'_> {
@@ -162,21 +213,21 @@ impl Reader<'_> {
         });
         let corners = words.map(|word| self.vertex(word)).collect::<Result<Vec<u32>>>()?;
         match (keyword, corners.len()) {
-            ("p", _) => self.model.points.extend(corners),
-            ("l", _) => self.model.lines.extend(corners.windows(2).flatten()),
-            (_, 3) => self.model.triangles.extend(corners),
+            ("p", _) => self.geometry.points.extend(corners),
+            ("l", _) => self.geometry.lines.extend(corners.windows(2).flatten()),
+            (_, 3) => self.geometry.triangles.extend(corners),
             (_, count) if count < 3 || count > most => {
                 return Err(self
                     .source
                     .error(keyword, format!("a face needs 3 to {most} corners")));
             }
             _ => {
-                let position = |&at: &u32| self.model.vertices[at as usize].position.as_dvec3();
+                let position = |&at: &u32| self.geometry.vertices[at as usize].position.as_dvec3();
                 let triangles = triangulate(&corners.iter().map(position).collect::<Vec<_>>());
-                self.model.triangles.extend(triangles.iter().flatten().map(|&at| corners[at]));
+                self.geometry.triangles.extend(triangles.iter().flatten().map(|&at| corners[at]));
             }
         }
-        self.model.check_size()
+        self.geometry.check_size()
     }
 
     fn vertex(&mut self, word: &str) -> Result<u32> {
@@ -187,8 +238,8 @@ impl Reader<'_> {
             }
         }
         Ok(*self.known.entry(corner).or_insert_with(|| {
-            self.model.vertices.push(self.lists.vertex(corner));
-            self.model.vertices.len() as u32 - 1
+            self.geometry.vertices.push(self.lists.vertex(corner));
+            self.geometry.vertices.len() as u32 - 1
         }))
     }
 

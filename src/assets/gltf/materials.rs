@@ -1,0 +1,220 @@
+//! The materials of a glTF file, with their textures, samplers and images.
+
+use std::path::Path;
+
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{File, follow, item};
+use crate::assets::model::{self, Alpha, Encoded, Map};
+use crate::{Error, Filter, Result, Wrap, math};
+
+const NEAREST: u32 = 9728;
+const LINEAR: u32 = 9729;
+const CLAMP_TO_EDGE: u32 = 33071;
+const MIRRORED_REPEAT: u32 = 33648;
+
+/// How much of what lies behind it clear glass hides.
+const GLASS_ALPHA: f32 = 0.2;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Material {
+    name: Option<String>,
+    pbr_metallic_roughness: Pbr,
+    normal_texture: Option<TextureUse>,
+    emissive_texture: Option<TextureUse>,
+    emissive_factor: [f32; 3],
+    alpha_mode: String,
+    alpha_cutoff: Option<f32>,
+    double_sided: bool,
+    extensions: MaterialExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Pbr {
+    base_color_factor: Option<[f32; 4]>,
+    base_color_texture: Option<TextureUse>,
+    roughness_factor: Option<f32>,
+    metallic_roughness_texture: Option<TextureUse>,
+}
+
+#[derive(Default, Deserialize)]
+struct MaterialExtensions {
+    #[serde(rename = "KHR_materials_unlit")]
+    unlit: Option<IgnoredAny>,
+    #[serde(rename = "KHR_materials_emissive_strength")]
+    strength: Option<Factor>,
+    #[serde(rename = "KHR_materials_transmission")]
+    transmission: Option<Factor>,
+}
+
+/// The one number of an extension.
+#[derive(Deserialize)]
+struct Factor {
+    #[serde(alias = "emissiveStrength", alias = "transmissionFactor")]
+    factor: Option<f32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TextureUse {
+    index: usize,
+    #[serde(default)]
+    tex_coord: usize,
+    scale: Option<f32>,
+    #[serde(default)]
+    extensions: UseExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct UseExtensions {
+    #[serde(rename = "KHR_texture_transform")]
+    transform: Transform,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Transform {
+    offset: [f32; 2],
+    rotation: f32,
+    scale: Option<[f32; 2]>,
+    tex_coord: Option<usize>,
+}
+
+#[derive(Deserialize)]
+pub struct Texture {
+    source: Option<usize>,
+    sampler: Option<usize>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Sampler {
+    mag_filter: u32,
+    min_filter: u32,
+    wrap_s: u32,
+    wrap_t: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Image {
+    name: Option<String>,
+    uri: Option<String>,
+    buffer_view: Option<usize>,
+}
+
+impl TextureUse {
+    /// Which set of uvs it takes, and what it does to them.
+    fn uvs(&self) -> (usize, Affine2) {
+        let Transform { offset, rotation, scale, tex_coord } = self.extensions.transform;
+        let (sin, cos, [x, y]) =
+            (math::sin(rotation), math::cos(rotation), scale.unwrap_or([1.0; 2]));
+        let transform =
+            Affine2::from_cols(Vec2::new(cos, -sin) * x, Vec2::new(sin, cos) * y, offset.into());
+        (tex_coord.unwrap_or(self.tex_coord), transform)
+    }
+}
+
+impl File<'_> {
+    /// Each material, with the set of uvs that its textures take.
+    pub(super) fn materials(
+        &self,
+        warnings: &mut Vec<Error>,
+    ) -> Result<Vec<(model::Material, usize)>> {
+        self.document.materials.iter().map(|material| self.material(material, warnings)).collect()
+    }
+
+    fn material(
+        &self,
+        written: &Material,
+        warnings: &mut Vec<Error>,
+    ) -> Result<(model::Material, usize)> {
+        let Material { pbr_metallic_roughness: pbr, normal_texture, extensions, .. } = written;
+        let name = written.name.as_deref().unwrap_or("material");
+        let uses = [
+            &pbr.base_color_texture,
+            &written.emissive_texture,
+            normal_texture,
+            &pbr.metallic_roughness_texture,
+        ];
+        let mut all_uvs = uses.into_iter().flatten().map(TextureUse::uvs);
+        let (uv_set, uv_transform) = all_uvs.next().unwrap_or((0, Affine2::IDENTITY));
+        if all_uvs.any(|other| other != (uv_set, uv_transform)) || uv_set > 1 {
+            let message = format!("some textures of the material `{name}` are not laid as it asks");
+            warnings.push(
+                Error::new(message)
+                    .help("give them all one transform, and the first or second set of uvs"),
+            );
+        }
+        let [color_map, emission_map, normal_map, roughness_map] = uses.map(|used| self.map(used));
+        let factor = |extension: &Option<Factor>| extension.as_ref().and_then(|it| it.factor);
+        let mut color = pbr.base_color_factor.map_or(Vec4::ONE, Vec4::from);
+        let clearness = factor(&extensions.transmission).unwrap_or(0.0).clamp(0.0, 1.0);
+        color.w *= 1.0 - clearness * (1.0 - GLASS_ALPHA);
+        let alpha = match written.alpha_mode.as_str() {
+            "MASK" => Alpha::Mask(written.alpha_cutoff.unwrap_or(0.5)),
+            mode if mode == "BLEND" || clearness > 0.0 => Alpha::Blend,
+            _ => Alpha::Opaque,
+        };
+        let material = model::Material {
+            color: if alpha == Alpha::Opaque { color.with_w(1.0) } else { color },
+            color_map: color_map?,
+            emission: Vec3::from(written.emissive_factor)
+                * factor(&extensions.strength).unwrap_or(1.0),
+            emission_map: emission_map?,
+            normal_map: normal_map?,
+            normal_scale: normal_texture.as_ref().and_then(|used| used.scale).unwrap_or(1.0),
+            roughness: pbr.roughness_factor.unwrap_or(1.0),
+            roughness_map: roughness_map?,
+            alpha,
+            double_sided: written.double_sided,
+            unlit: extensions.unlit.is_some(),
+            uv_transform,
+            ..model::Material::named(name)
+        };
+        Ok((material, uv_set))
+    }
+
+    fn map(&self, used: &Option<TextureUse>) -> Result<Option<Map>> {
+        let (Some(used), document) = (used, &self.document) else { return Ok(None) };
+        let texture = item(&document.textures, used.index, "texture")?;
+        let Some(image) = texture.source else { return Ok(None) };
+        item(&document.images, image, "image")?;
+        let sampler = texture.sampler.map(|index| item(&document.samplers, index, "sampler"));
+        let sampler = sampler.transpose()?.copied().unwrap_or_default();
+        let filter = match (sampler.mag_filter, sampler.min_filter) {
+            (NEAREST, _) => Filter::Nearest,
+            (_, NEAREST | LINEAR) => Filter::Linear,
+            _ => Filter::Trilinear,
+        };
+        let wrap = [sampler.wrap_s, sampler.wrap_t].map(|wrap| match wrap {
+            CLAMP_TO_EDGE => Wrap::Clamp,
+            MIRRORED_REPEAT => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        });
+        Ok(Some(Map { image, filter, wrap }))
+    }
+
+    pub(super) fn images(&self, path: &Path) -> Result<Vec<(String, Encoded)>> {
+        let image = |image: &Image| {
+            let encoded = match (&image.uri, image.buffer_view) {
+                (Some(uri), _) => follow(uri, path)?,
+                (None, Some(view)) => Encoded::Bytes(self.view(view)?.into()),
+                (None, None) => Encoded::Bytes(Vec::new()),
+            };
+            let name = image.name.clone().unwrap_or_else(|| match &encoded {
+                Encoded::File(file) => {
+                    file.file_stem().unwrap_or_default().to_string_lossy().into()
+                }
+                Encoded::Bytes(_) => "image".into(),
+            });
+            Ok((name, encoded))
+        };
+        self.document.images.iter().map(image).collect()
+    }
+}

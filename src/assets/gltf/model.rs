@@ -1,0 +1,136 @@
+//! A glTF file as a whole model: a mesh for each primitive, shared by the nodes that show it.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use glam::Vec2;
+
+use super::geometry::join;
+use super::tree::{Placed, Tree};
+use super::{File, item, require};
+use crate::assets::cutter::Cutter;
+use crate::assets::geometry::Geometry;
+use crate::assets::model::{Encoded, Model, Piece};
+use crate::geometry::check_counts;
+use crate::{Error, Mesh, Result};
+
+const EXTENSIONS: [&str; 5] = [
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+
+/// The mesh that a primitive became, and its material.
+type Part = (usize, Option<usize>);
+
+/// A model in the making.
+struct Builder<'a> {
+    file: &'a File<'a>,
+    tree: &'a Tree,
+    model: Model,
+    /// For each material, which set of uvs its textures take.
+    uv_sets: Vec<usize>,
+    vertices: usize,
+}
+
+impl File<'_> {
+    pub fn model(
+        &self,
+        path: &Path,
+        warnings: &mut Vec<Error>,
+    ) -> Result<(Model, Vec<(String, Encoded)>)> {
+        require(&self.document, |name| EXTENSIONS.contains(&name))?;
+        let ignored = self
+            .document
+            .extensions_used
+            .iter()
+            .filter(|name| !EXTENSIONS.contains(&name.as_str()));
+        warnings.extend(ignored.map(|name| {
+            Error::new(format!(
+                "the optional extension {name} is not supported, so the model may look different"
+            ))
+        }));
+        let tree = self.tree()?;
+        let (materials, uv_sets) = self.materials(warnings)?.into_iter().unzip();
+        let (lamps, views) = (self.lamps(&tree)?, self.views(&tree, warnings)?);
+        let from_blender = self.document.asset.generator.contains("Blender");
+        let model = Model { materials, lamps, views, from_blender, ..Model::default() };
+        let mut builder = Builder { file: self, tree: &tree, model, uv_sets, vertices: 0 };
+        builder.place_all(&self.placed_meshes(&tree)?)?;
+        Ok((builder.model, self.images(path)?))
+    }
+}
+
+impl Builder<'_> {
+    fn place_all(&mut self, all: &[Placed]) -> Result<()> {
+        // A node that poses its mesh cannot share it.
+        let key = |number: usize| {
+            let is_posed =
+                all[number].node.is_some_and(|n| n.skin.is_some() || n.weights.is_some());
+            (all[number].index, is_posed.then_some(number))
+        };
+        let distinct: BTreeSet<_> = (0..all.len()).map(key).collect();
+        self.file
+            .check_total(distinct.iter().map(|&(mesh, _)| &self.file.document.meshes[mesh]))?;
+        let mut built: BTreeMap<_, Vec<Part>> = BTreeMap::new();
+        for (number, placed) in all.iter().enumerate() {
+            let node_name = placed.node.and_then(|node| node.name.as_deref());
+            let name = node_name.or(placed.mesh.name.as_deref()).unwrap_or("mesh");
+            let parts = match built.entry(key(number)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(self.parts(placed, name)?),
+            };
+            for &(mesh, material) in &*parts {
+                let name = self.part_name(name, placed, material);
+                self.model.place(Piece { name, mesh, material, world: placed.world })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Meshes take the name of their first node: Blender calls most of its own `Cube.001`.
+    fn parts(&mut self, placed: &Placed, name: &str) -> Result<Vec<Part>> {
+        let mut parts = Vec::new();
+        for batch in placed.mesh.batches() {
+            let shared = self.file.vertices(&batch[0], placed, self.tree)?;
+            let (count, mut cutter) = (shared.len(), Cutter::new(shared, batch.len()));
+            for primitive in batch {
+                let (mut geometry, material) = (Geometry::default(), primitive.material);
+                let corners = self.file.corners(primitive, count, 0)?;
+                join(&mut geometry, corners, primitive.mode, false)?;
+                let lists = geometry.into_lists();
+                let Some((mut corners, topology)) =
+                    lists.into_iter().find(|(all, _)| !all.is_empty())
+                else {
+                    continue;
+                };
+                let mut vertices = cutter.cut(&mut corners);
+                self.vertices += vertices.len();
+                check_counts(self.vertices, 0)?;
+                if let Some(index) = material {
+                    let transform = item(&self.model.materials, index, "material")?.uv_transform;
+                    for vertex in &mut vertices {
+                        if self.uv_sets[index] == 1 {
+                            (vertex.uv, vertex.lightmap_uv) = (vertex.lightmap_uv, Vec2::ZERO);
+                        }
+                        vertex.uv = transform.transform_point2(vertex.uv);
+                    }
+                }
+                let mesh = Mesh::new(vertices, Some(corners), topology)?.fill_normals()?;
+                parts.push((self.model.meshes.len(), material));
+                self.model.meshes.push((self.part_name(name, placed, material), mesh));
+            }
+        }
+        Ok(parts)
+    }
+
+    fn part_name(&self, name: &str, placed: &Placed, material: Option<usize>) -> String {
+        match material.filter(|_| placed.mesh.primitives.len() > 1) {
+            Some(index) => format!("{name}_{}", self.model.materials[index].name),
+            None => name.into(),
+        }
+    }
+}

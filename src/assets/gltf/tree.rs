@@ -1,0 +1,75 @@
+//! The node tree of a glTF file, flattened.
+
+use std::collections::BTreeSet;
+
+use glam::DMat4;
+
+use super::document::{Mesh, Node};
+use super::{File, item};
+use crate::{Error, Result};
+
+/// The nodes of the default scene, depth first, and where every node is in the world.
+pub(super) struct Tree {
+    pub shown: Vec<usize>,
+    pub worlds: Vec<DMat4>,
+}
+
+/// A mesh of the default scene.
+pub(super) struct Placed<'a> {
+    pub index: usize,
+    pub mesh: &'a Mesh,
+    pub node: Option<&'a Node>,
+    /// The identity for a skinned mesh, which its joints alone place.
+    pub world: DMat4,
+}
+
+impl File<'_> {
+    /// A file with no scene shows all its nodes.
+    pub(super) fn tree(&self) -> Result<Tree> {
+        let document = &self.document;
+        let children: BTreeSet<_> = document.nodes.iter().flat_map(|node| &node.children).collect();
+        let tops: Vec<_> = (0..document.nodes.len()).filter(|n| !children.contains(n)).collect();
+        let mut worlds = vec![DMat4::IDENTITY; document.nodes.len()];
+        if document.scenes.is_empty() {
+            return Ok(Tree { shown: self.walk(&tops, &mut worlds)?, worlds });
+        }
+        // Only for the sake of joints that lie outside the scene, so a fault there is no matter.
+        let _ = self.walk(&tops, &mut worlds);
+        let roots = &item(&document.scenes, document.scene, "scene")?.nodes;
+        Ok(Tree { shown: self.walk(roots, &mut worlds)?, worlds })
+    }
+
+    fn walk(&self, roots: &[usize], worlds: &mut [DMat4]) -> Result<Vec<usize>> {
+        let mut pending: Vec<_> = roots.iter().rev().map(|&root| (root, DMat4::IDENTITY)).collect();
+        let (mut order, mut visited) = (Vec::new(), vec![false; worlds.len()]);
+        while let Some((index, parent)) = pending.pop() {
+            let node = item(&self.document.nodes, index, "node")?;
+            if std::mem::replace(&mut visited[index], true) {
+                return Err(Error::new(format!("node {index} has two parents, or is its own")));
+            }
+            worlds[index] = parent * node.transform();
+            order.push(index);
+            pending.extend(node.children.iter().rev().map(|&child| (child, worlds[index])));
+        }
+        Ok(order)
+    }
+
+    /// A file with no nodes shows all its meshes.
+    pub(super) fn placed_meshes(&self, tree: &Tree) -> Result<Vec<Placed<'_>>> {
+        let (nodes, meshes) = (&self.document.nodes, &self.document.meshes);
+        if nodes.is_empty() {
+            let alone = |(index, mesh)| Placed { index, mesh, node: None, world: DMat4::IDENTITY };
+            return Ok(meshes.iter().enumerate().map(alone).collect());
+        }
+        let mut placed = Vec::new();
+        for &at in &tree.shown {
+            let (node, Some(index)) = (&nodes[at], nodes[at].mesh) else { continue };
+            let mesh = item(meshes, index, "mesh")?;
+            let has_joints = mesh.primitives.iter().any(|p| p.attributes.contains_key("JOINTS_0"));
+            let is_skinned = node.skin.is_some() && has_joints;
+            let world = if is_skinned { DMat4::IDENTITY } else { tree.worlds[at] };
+            placed.push(Placed { index, mesh, node: Some(node), world });
+        }
+        Ok(placed)
+    }
+}

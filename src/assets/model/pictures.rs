@@ -1,0 +1,142 @@
+//! Decoding a model's images, and making from them the maps that `lit` takes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use glam::{Vec2, Vec4, Vec4Swizzles};
+use rayon::prelude::*;
+
+use super::material::{Map, Material, SHARPEST, exponent};
+use crate::assets::decode_image;
+use crate::{Error, Image, Result};
+
+/// An image that is yet to be decoded.
+pub(in crate::assets) enum Encoded {
+    Bytes(Vec<u8>),
+    File(PathBuf),
+}
+
+/// The images that the materials use. One that cannot be had is left out, with a warning.
+pub(super) fn load(
+    encoded: Vec<(String, Encoded)>,
+    materials: &mut [Material],
+    files: &mut Vec<PathBuf>,
+    warnings: &mut Vec<Error>,
+) -> Vec<(String, Image)> {
+    let used: BTreeSet<usize> =
+        materials.iter_mut().flat_map(Material::maps).flatten().map(|map| map.image).collect();
+    let decode = |&index: &usize| match &encoded[index].1 {
+        Encoded::Bytes(bytes) => decode_image(bytes),
+        Encoded::File(path) => Image::open(path),
+    };
+    let decoded: Vec<Result<Image>> = used.par_iter().map(decode).collect();
+    let (mut studio, mut places) = (Studio::default(), BTreeMap::new());
+    for (&index, image) in used.iter().zip(decoded) {
+        let (name, source) = &encoded[index];
+        if let Encoded::File(path) = source {
+            files.push(path.clone());
+        }
+        match image {
+            Ok(image) => {
+                places.insert(index, studio.images.len());
+                studio.images.push((name.clone(), image));
+            }
+            Err(error) => warnings.push(error.asked_by(&format!("the image `{name}` is left out"))),
+        }
+    }
+    for material in materials {
+        let had_emission_map = material.emission_map.is_some();
+        for slot in material.maps() {
+            *slot = slot.and_then(|map| Some(Map { image: *places.get(&map.image)?, ..map }));
+        }
+        // Else all of it would glow at full strength.
+        if had_emission_map && material.emission_map.is_none() {
+            material.emission *= 0.0;
+        }
+        studio.scale_normals(material, warnings);
+        studio.turn_roughness_into_gloss(material);
+        studio.merge_alpha(material);
+    }
+    studio.images
+}
+
+#[derive(Default)]
+struct Studio {
+    images: Vec<(String, Image)>,
+    /// The image that was made from another for a purpose, with a parameter.
+    made: BTreeMap<(usize, &'static str, u32), usize>,
+}
+
+impl Studio {
+    fn scale_normals(&mut self, material: &mut Material, warnings: &mut Vec<Error>) {
+        let (Some(map), scale) = (material.normal_map, material.normal_scale) else { return };
+        let (name, image) = &self.images[map.image];
+        if texels(image).all(|texel| texel.x == texel.y && texel.y == texel.z) {
+            let message = format!("`{name}` is left out: it holds heights, and not normals");
+            warnings.push(Error::new(message).help("bake it to a normal map"));
+            material.normal_map = None;
+        } else if scale != 1.0 {
+            material.normal_map = self.make(map, "scaled", scale.to_bits(), |texel, _| {
+                let normal = texel.xyz() * 2.0 - 1.0;
+                let normal = (normal.truncate() * scale).extend(normal.z).normalize_or_zero();
+                (normal * 0.5 + 0.5).extend(1.0)
+            });
+        }
+    }
+
+    fn turn_roughness_into_gloss(&mut self, material: &mut Material) {
+        let (Some(map), factor) = (material.roughness_map, material.roughness) else { return };
+        let (sum, count) = texels(&self.images[map.image].1)
+            .fold((0.0, 0.0), |(sum, count), texel| (sum + f64::from(texel.y), count + 1.0));
+        material.roughness *= (sum / count) as f32;
+        material.gloss_map = self.make(map, "gloss", factor.to_bits(), |texel, _| {
+            Vec4::splat(exponent(texel.y * factor) / SHARPEST).with_w(1.0)
+        });
+    }
+
+    /// A map of opacity has it in its alpha, or else in its grey.
+    fn merge_alpha(&mut self, material: &mut Material) {
+        let Some(map) = material.alpha_map else { return };
+        let mask = self.images[map.image].1.clone();
+        let channel = if texels(&mask).any(|texel| texel.w < 1.0) { 3 } else { 0 };
+        let size = Vec2::new(mask.width() as f32, mask.height() as f32);
+        material.color_map = match material.color_map {
+            Some(color) if color.image == map.image => Some(color),
+            Some(color) => self.make(color, "masked", map.image as u32, |texel, uv| {
+                let [x, y] = (uv * size).as_uvec2().into();
+                texel.with_w(mask.pixel(x, y).map_or(1.0, |mask| mask[channel]))
+            }),
+            None => self.make(map, "mask", 0, |texel, _| Vec4::ONE.with_w(texel[channel])),
+        };
+    }
+
+    /// `map` with an image in which each texel, given with its uv, is changed.
+    fn make(
+        &mut self,
+        map: Map,
+        purpose: &'static str,
+        parameter: u32,
+        change: impl Fn(Vec4, Vec2) -> Vec4,
+    ) -> Option<Map> {
+        let key = (map.image, purpose, parameter);
+        if !self.made.contains_key(&key) {
+            let (name, old) = &self.images[map.image];
+            let size = Vec2::new(old.width() as f32, old.height() as f32);
+            let texel = |x, y| {
+                let uv = (Vec2::new(x as f32, y as f32) + 0.5) / size;
+                change(old.pixel(x, y).unwrap_or_default(), uv)
+            };
+            let new = Image::from_fn(old.width(), old.height(), texel).ok()?;
+            self.made.insert(key, self.images.len());
+            self.images.push((format!("{name}_{purpose}"), new));
+        }
+        Some(Map { image: self.made[&key], ..map })
+    }
+}
+
+/// An even spread of texels, enough to tell what sort of image it is.
+fn texels(image: &Image) -> impl Iterator<Item = Vec4> {
+    let spread = |side: u32| (0..side).step_by(side.div_ceil(251) as usize);
+    spread(image.height())
+        .flat_map(move |y| spread(image.width()).filter_map(move |x| image.pixel(x, y)))
+}

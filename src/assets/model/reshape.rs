@@ -1,0 +1,104 @@
+//! Changes that fit a model to what a scene can say.
+
+use std::collections::HashMap;
+
+use glam::{BVec2, DMat4, DVec3, Vec2, Vec3};
+
+use super::{Material, Model};
+use crate::assets::geometry::place;
+use crate::texture::to_srgb;
+use crate::{Bounds, Error, Mesh, Result, Vertex};
+
+impl Model {
+    /// The box around all of its pieces.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.pieces.iter().flat_map(|piece| {
+            let corners = self.meshes[piece.mesh].1.bounds().corners();
+            corners.map(|corner| piece.world.transform_point3(corner.as_dvec3()).as_vec3())
+        }))
+    }
+
+    /// Moves a reflection out of the chosen pieces' matrices and into copies of their meshes. They
+    /// stay where they are, and their triangles and bitangents are turned over.
+    pub fn mirror_where(&mut self, chosen: impl Fn(DMat4) -> bool) -> Result<()> {
+        let (mirror, mut copies) = (DMat4::from_scale(DVec3::new(-1.0, 1.0, 1.0)), HashMap::new());
+        for piece in self.pieces.iter_mut().filter(|piece| chosen(piece.world)) {
+            let copy = *copies.entry(piece.mesh).or_insert(self.meshes.len());
+            if copy == self.meshes.len() {
+                let (name, mesh) = &self.meshes[piece.mesh];
+                let (mut vertices, mut corners) = (mesh.vertices().to_vec(), corners(mesh));
+                place(&mut vertices, mirror);
+                if let Some(corners) = corners.as_mut().filter(|_| mesh.topology().has_faces()) {
+                    corners.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+                }
+                let mirrored = Mesh::new(vertices, corners, mesh.topology())?;
+                self.meshes.push((format!("{name}_mirrored"), mirrored));
+            }
+            (piece.mesh, piece.world) = (copy, piece.world * mirror);
+        }
+        self.tidy_names();
+        Ok(())
+    }
+
+    /// Encodes its colours, for a scene that shows them as they are.
+    pub fn encode_as_srgb(&mut self) -> Result<()> {
+        for material in &mut self.materials {
+            material.color = material.color.truncate().map(to_srgb).extend(material.color.w);
+            material.emission = material.emission.map(to_srgb);
+        }
+        let is_tinted = |vertex: &Vertex| vertex.color.truncate() != Vec3::ONE;
+        let encoded = |vertex: &Vertex| Vertex {
+            color: vertex.color.truncate().map(to_srgb).extend(vertex.color.w),
+            ..*vertex
+        };
+        for (_, mesh) in &mut self.meshes {
+            if mesh.vertices().iter().any(is_tinted) {
+                let vertices = mesh.vertices().iter().map(encoded).collect();
+                *mesh = Mesh::new(vertices, corners(mesh), mesh.topology())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lines and points have no surface to light, so they take unlit copies of their materials.
+    pub(super) fn unlight_lines(&mut self) {
+        let mut copies = HashMap::new();
+        for piece in &mut self.pieces {
+            if !self.meshes[piece.mesh].1.topology().has_faces() {
+                piece.material = Some(*copies.entry(piece.material).or_insert_with(|| {
+                    let old = piece
+                        .material
+                        .map_or_else(|| Material::clay("default"), |at| self.materials[at].clone());
+                    let name = format!("{}_unlit", old.name);
+                    self.materials.push(Material { name, unlit: true, ..old });
+                    self.materials.len() - 1
+                }));
+            }
+        }
+    }
+
+    /// A texture has one wrap mode. Where u and v ask for two, the one that leaves 0..1 decides.
+    pub(super) fn choose_wraps(&mut self, warnings: &mut Vec<Error>) {
+        let outside = |vertex: &Vertex| (vertex.uv - 0.5).abs().cmpgt(Vec2::splat(0.501));
+        for (index, material) in self.materials.iter_mut().enumerate() {
+            let name = material.name.clone();
+            let maps = material.maps().into_iter().flatten();
+            let mut maps = maps.filter(|map| map.wrap[0] != map.wrap[1]).peekable();
+            if maps.peek().is_none() {
+                continue;
+            }
+            let pieces = self.pieces.iter().filter(|piece| piece.material == Some(index));
+            let vertices = pieces.flat_map(|piece| self.meshes[piece.mesh].1.vertices());
+            let leaves = vertices.map(outside).fold(BVec2::FALSE, |a, b| a | b);
+            maps.for_each(|map| map.wrap = [map.wrap[usize::from(leaves.y && !leaves.x)]; 2]);
+            if leaves.all() {
+                let message = format!("the material `{name}` wraps along v as it does along u");
+                warnings.push(Error::new(message).help("a texture has one wrap mode for both"));
+            }
+        }
+    }
+}
+
+fn corners(mesh: &Mesh) -> Option<Vec<u32>> {
+    mesh.indices().map(<[u32]>::to_vec)
+}

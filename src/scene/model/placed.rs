@@ -1,0 +1,90 @@
+//! Models that nodes place whole, with their own materials.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::Mat4;
+
+use super::{Home, write_pieces};
+use crate::Result;
+use crate::assets::Model;
+use crate::scene::material::{PLAIN, Shader, TextureId};
+use crate::scene::node::Node;
+use crate::scene::syntax::Source;
+use crate::scene::{Scene, Writer, read};
+
+/// The parts of each model, by the number of the mesh that stands for it, and by whether they are
+/// for nodes that mirror it.
+#[derive(Default)]
+pub(in crate::scene) struct Placed(BTreeMap<(usize, bool), Vec<Part>>);
+
+pub(in crate::scene) struct Part {
+    pub mesh: usize,
+    pub material: usize,
+    /// Its place within the model.
+    pub world: Mat4,
+}
+
+impl Placed {
+    /// `None` for a node that draws one mesh with one material.
+    pub fn parts(&self, node: &Node, world: Mat4) -> Option<&[Part]> {
+        let mesh = node.mesh.filter(|_| node.material == PLAIN && !self.0.is_empty())?.index;
+        let is_mirrored = Self::mirrors(world);
+        let parts = self.0.get(&(mesh, is_mirrored)).or_else(|| self.0.get(&(mesh, !is_mirrored)));
+        parts.map(Vec::as_slice)
+    }
+
+    pub fn mirrors(world: Mat4) -> bool {
+        world.as_dmat4().determinant() < 0.0
+    }
+
+    /// A scene of only the model's pieces.
+    pub fn load(
+        mut model: Model,
+        path: &Path,
+        is_mirrored: bool,
+        is_linear: bool,
+    ) -> Result<Scene> {
+        if is_mirrored {
+            model.mirror_where(|_| true)?;
+        }
+        if !is_linear {
+            model.encode_as_srgb()?;
+        }
+        let mut out = Writer::new("");
+        write_pieces(&mut out, &model, Home::Within(path), is_linear, None);
+        let (text, model) = (out.finish(), Some(Arc::new(model)));
+        let source = Source { path: path.into(), text, settings: Vec::new(), model };
+        read::scene(&source, source.parse()?, &mut Vec::new())
+    }
+}
+
+impl Scene {
+    /// Takes in what [`Placed::load`] gave, as the parts of `mesh`.
+    pub(in crate::scene) fn graft(&mut self, model: Scene, mesh: usize, is_mirrored: bool) {
+        let (assets, first_material) = (&mut self.assets, self.materials.len());
+        let part = |node: &Node| {
+            let mesh = assets.meshes.len() + node.mesh?.index;
+            Some(Part { mesh, material: first_material + node.material, world: node.world })
+        };
+        let parts = model.nodes.iter().filter_map(part).collect();
+        assets.placed.0.insert((mesh, is_mirrored), parts);
+        let renumber = |id: &mut Option<TextureId>| {
+            if let Some(TextureId::Image(index)) = id {
+                *index += assets.textures.len();
+            }
+        };
+        for mut material in model.materials {
+            renumber(&mut material.texture);
+            if let Shader::Lit(_, finish) = &mut material.shader {
+                [&mut finish.normal_map, &mut finish.gloss_map, &mut finish.emission_map]
+                    .into_iter()
+                    .for_each(renumber);
+            }
+            self.materials.push(material);
+        }
+        assets.meshes.extend(model.assets.meshes);
+        assets.textures.extend(model.assets.textures);
+    }
+}

@@ -1,0 +1,134 @@
+//! Writing a scene file for people to read and edit.
+
+use std::fmt::Write;
+
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::error::printable;
+
+/// The text of a scene, in the order that it is written.
+pub(crate) struct Writer(String);
+
+impl Writer {
+    pub fn new(title: &str) -> Self {
+        let mut writer = Self(String::new());
+        writer.comment(title).key("format", 1);
+        writer
+    }
+
+    pub fn comment(&mut self, text: &str) -> &mut Self {
+        printable(text).lines().for_each(|line| _ = writeln!(self.0, "# {line}"));
+        self
+    }
+
+    /// Starts a table such as `[materials.wall]`.
+    pub fn table(&mut self, path: &[&str]) -> &mut Self {
+        let is_bare = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+        let key = |&key: &&str| if key.chars().all(is_bare) { key.into() } else { key.toml() };
+        _ = writeln!(self.0, "\n[{}]", path.iter().map(key).collect::<Vec<_>>().join("."));
+        self
+    }
+
+    pub fn node(&mut self, name: &str) -> &mut Self {
+        self.0.push_str("\n[[nodes]]\n");
+        self.key("name", name)
+    }
+
+    pub fn key(&mut self, key: &str, value: impl Toml) -> &mut Self {
+        _ = writeln!(self.0, "{key} = {}", value.toml());
+        self
+    }
+
+    /// Leaves out a key that has its default.
+    pub fn key_unless<T: Toml + PartialEq>(
+        &mut self,
+        key: &str,
+        value: T,
+        default: T,
+    ) -> &mut Self {
+        if value == default { self } else { self.key(key, value) }
+    }
+
+    pub fn key_if(&mut self, key: &str, value: Option<impl Toml>) -> &mut Self {
+        if let Some(value) = value {
+            self.key(key, value);
+        }
+        self
+    }
+
+    pub fn finish(self) -> String {
+        self.0
+    }
+}
+
+/// A value that reads back as it was.
+pub(crate) trait Toml {
+    fn toml(&self) -> String;
+}
+
+impl Toml for str {
+    fn toml(&self) -> String {
+        // TOML has JSON's escapes, and forbids one more character.
+        serde_json::Value::from(self).to_string().replace('\x7f', "\\u007f")
+    }
+}
+
+impl Toml for String {
+    fn toml(&self) -> String {
+        self.as_str().toml()
+    }
+}
+
+impl Toml for f32 {
+    fn toml(&self) -> String {
+        // Adding zero turns -0 into 0.
+        format!("{:?}", self + 0.0).trim_end_matches(".0").to_lowercase()
+    }
+}
+
+impl Toml for u32 {
+    fn toml(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Toml for i32 {
+    fn toml(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Toml for bool {
+    fn toml(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl<T: Toml + ?Sized> Toml for &T {
+    fn toml(&self) -> String {
+        T::toml(self)
+    }
+}
+
+impl<T: Toml> Toml for [T] {
+    fn toml(&self) -> String {
+        format!("[{}]", self.iter().map(T::toml).collect::<Vec<_>>().join(", "))
+    }
+}
+
+impl<T: Toml, const N: usize> Toml for [T; N] {
+    fn toml(&self) -> String {
+        self.as_slice().toml()
+    }
+}
+
+macro_rules! vectors {
+    ($($vector:ty),*) => {$(
+        impl Toml for $vector {
+            fn toml(&self) -> String {
+                self.to_array().toml()
+            }
+        }
+    )*};
+}
+vectors!(Vec2, Vec3, Vec4);
