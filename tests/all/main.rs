@@ -1,6 +1,8 @@
 //! The one test binary: a module for each topic.
 
 mod assets;
+#[cfg(feature = "gl")]
+mod driver;
 mod geometry;
 mod goldens;
 mod judge;
