@@ -5,7 +5,8 @@ use std::hint::black_box;
 use criterion::{Criterion, criterion_group, criterion_main};
 use goldraster::glam::{Vec2, Vec3, Vec4, vec2, vec4};
 use goldraster::{
-    Blend, Compare, Cull, Filter, Fragment, Image, Pass, Sampler, Scene, State, Target, Targets, Texture, Vec4s,
+    Blend, Compare, Cull, Filter, Fragment, Image, Pass, Sampler, Scene, State, Target, Targets,
+    Texture, Vec4s,
 };
 
 const SIDE: u32 = 1024;
@@ -16,7 +17,8 @@ const SCREEN: [Vec2; 3] = [vec2(-1.0, -1.0), vec2(3.0, -1.0), vec2(-1.0, 3.0)];
 /// Two triangles for each of `cells` × `cells` squares that cover the target.
 fn grid(cells: u32) -> Vec<Vec2> {
     let square = [(0, 0), (1, 0), (0, 1), (0, 1), (1, 0), (1, 1)];
-    let corners = (0..cells * cells).flat_map(|cell| square.map(|(x, y)| (cell % cells + x, cell / cells + y)));
+    let corners = (0..cells * cells)
+        .flat_map(|cell| square.map(|(x, y)| (cell % cells + x, cell / cells + y)));
     corners.map(|(x, y)| vec2(x as f32, y as f32) / cells as f32 * 2.0 - 1.0).collect()
 }
 
@@ -24,8 +26,14 @@ fn place(at: &Vec2) -> (Vec4, Vec2) {
     (vec4(at.x, at.y, 0.5, 1.0), *at)
 }
 
-fn measure<'a>(criterion: &mut Criterion, name: &str, samples: u32, record: impl FnOnce(&mut Pass<'a>)) {
-    let mut target = Target::with_format(SIDE, SIDE, Default::default(), samples).expect("a valid size");
+fn measure<'a>(
+    criterion: &mut Criterion,
+    name: &str,
+    samples: u32,
+    record: impl FnOnce(&mut Pass<'a>),
+) {
+    let mut target =
+        Target::with_format(SIDE, SIDE, Default::default(), samples).expect("a valid size");
     let mut pass = Pass::new();
     record(&mut pass);
     criterion.bench_function(name, |bencher| {
@@ -47,16 +55,25 @@ fn geometry(criterion: &mut Criterion) {
         ("merge/replace", &SCREEN, state, 1),
         ("merge/blend", &SCREEN, state.blend(Blend::ADD), 1),
     ] {
-        measure(criterion, name, samples, |pass| pass.draw(corners, state, place, |_| Vec4s::from(0.5)));
+        measure(criterion, name, samples, |pass| {
+            pass.draw(corners, state, place, |_| Vec4s::from(0.5))
+        });
     }
 }
 
 fn sampling(criterion: &mut Criterion) {
-    let image = Image::from_fn(1024, 1024, |x, y| Vec4::splat(((x ^ y) % 256) as f32 / 255.0)).expect("a valid size");
+    let image = Image::from_fn(1024, 1024, |x, y| Vec4::splat(((x ^ y) % 256) as f32 / 255.0))
+        .expect("a valid size");
     for filter in [Filter::Nearest, Filter::Linear, Filter::Trilinear] {
         let texture = Texture::new(image.clone(), Sampler::new().filter(filter));
         measure(criterion, &format!("sample/{filter:?}"), 1, |pass| {
-            pass.draw(&SCREEN, State::new(), place, #[inline(always)] |f| texture.sample(**f));
+            pass.draw(
+                &SCREEN,
+                State::new(),
+                place,
+                #[inline(always)]
+                |f| texture.sample(**f),
+            );
         });
     }
 }
@@ -77,12 +94,21 @@ fn glow(f: &Fragment<Vec2>) -> Vec4s {
 fn closures(criterion: &mut Criterion) {
     let opaque: fn(&Fragment<Vec2>) -> Vec4s = black_box(glow);
     measure(criterion, "closure/inlined", 1, |pass| {
-        pass.draw(&SCREEN, State::new(), place, #[inline(always)] |f| glow(f));
+        pass.draw(
+            &SCREEN,
+            State::new(),
+            place,
+            #[inline(always)]
+            |f| glow(f),
+        );
     });
-    measure(criterion, "closure/not inlined", 1, |pass| pass.draw(&SCREEN, State::new(), place, opaque));
+    measure(criterion, "closure/not inlined", 1, |pass| {
+        pass.draw(&SCREEN, State::new(), place, opaque)
+    });
     measure(criterion, "closure/one pixel at a time", 1, |pass| {
         pass.draw_per_pixel(&SCREEN, State::new(), place, |f| {
-            let facing = (0..8).map(|lamp| (f.extend(0.0) - Vec3::splat(lamp as f32)).normalize().dot(Vec3::ONE));
+            let facing = (0..8)
+                .map(|lamp| (f.extend(0.0) - Vec3::splat(lamp as f32)).normalize().dot(Vec3::ONE));
             Vec4::splat(facing.map(|facing| goldraster::math::smoothstep(-1.0, 1.0, facing)).sum())
         });
     });

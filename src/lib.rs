@@ -54,11 +54,11 @@ pub use lanes::{Floats, Ints, Mask, Select, Simd, Vec2s, Vec3s, Vec4s, Workers, 
 #[doc(hidden)]
 pub use pipeline::Row as __Row;
 pub use pipeline::{
-    Blend, BlendOp, Compare, Cull, Equation, Factor, Flat, Fragment, Outcome, Pass, Pixel,
-    Primitives, Rect, State, Target, Trace, TracedFragment, Varying, Varyings,
+    Blend, BlendOp, Centroid, Colors, Cull, Equation, Factor, Flat, Fragment, Outcome, Pass, Pixel,
+    Primitives, Rect, State, Stencil, StencilOp, Target, Trace, TracedFragment, Varying, Varyings,
 };
 pub use scene::{NodeLabel, Overrides, Scene, Targets};
 pub use shaders::{Light, Lighting, Lightmap, Lit, Metaball, Terrain, Unlit};
-pub use texture::{CubeMap, Filter, Format, Image, Sampler, Texture, Wrap};
+pub use texture::{Compare, CubeMap, Filter, Format, Image, Sampler, Texture, Wrap};
 #[cfg(feature = "window")]
 pub use window::{Frame, Window};

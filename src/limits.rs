@@ -36,6 +36,15 @@ pub const VIEWPORT_REACH: i64 = 32_768;
 /// Numbers in one draw's varyings: Direct3D 11's limit.
 pub const VARYING_WORDS: usize = 128;
 
+/// Targets that one pass draws into.
+pub const COLOR_TARGETS: usize = 4;
+
+/// Texture reads that anisotropic filtering averages: Direct3D 11's limit.
+pub const ANISOTROPY: u32 = 16;
+
+/// Passes in one scene.
+pub const PASSES: usize = 4096;
+
 /// Active lights in one scene.
 pub const LIGHTS: usize = 1024;
 

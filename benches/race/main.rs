@@ -72,19 +72,30 @@ fn main() -> Result<()> {
 
 impl Race {
     fn frames(&self, program: &Program, folder: &Path) -> Result<()> {
-        let narrow = if Simd::available().contains(&Simd::Avx2) { Simd::Avx2 } else { Simd::best() };
+        let narrow =
+            if Simd::available().contains(&Simd::Avx2) { Simd::Avx2 } else { Simd::best() };
         let (best, narrow) = (Simd::best(), narrow.to_string());
-        println!("| workload | llvmpipe, ms | {best}, ms | ratio | {narrow}, ms | ratio | gain over one thread | peak MB |");
+        println!(
+            "| workload | llvmpipe, ms | {best}, ms | ratio | {narrow}, ms | ratio | gain over one thread | peak MB |"
+        );
         println!("|---|--:|--:|--:|--:|--:|--:|--:|");
         let (mut logs, mut peer) = ([0.0; 2], Timing::default());
         for name in &self.only {
             let scene = folder.join(name).with_extension("toml");
-            let flags: [&[&str]; 4] = [&["--backend", "gl"], &[], &["--simd", &narrow], &["--threads", "1"]];
-            let [theirs, ours, narrower, alone] = self.best_of(flags, |flags| program.bench(&scene, flags))?;
+            let flags: [&[&str]; 4] =
+                [&["--backend", "gl"], &[], &["--simd", &narrow], &["--threads", "1"]];
+            let [theirs, ours, narrower, alone] =
+                self.best_of(flags, |flags| program.bench(&scene, flags))?;
             let ratios = [theirs.ms / ours.ms, theirs.ms / narrower.ms];
             println!(
                 "| {name} | {:.1} | {:.1} | {:.2} | {:.1} | {:.2} | {:.2} | {:.0} |",
-                theirs.ms, ours.ms, ratios[0], narrower.ms, ratios[1], alone.ms / ours.ms, ours.megabytes,
+                theirs.ms,
+                ours.ms,
+                ratios[0],
+                narrower.ms,
+                ratios[1],
+                alone.ms / ours.ms,
+                ours.megabytes,
             );
             (logs, peer) = ([0, 1].map(|at| logs[at] + libm::log(ratios[at])), theirs);
         }
@@ -95,10 +106,13 @@ impl Race {
     }
 
     fn process(&self, program: &Program, folder: &Path, picture: &Path) -> Result<()> {
-        let (scene, flags): (_, [&[&str]; 2]) = (folder.join("lights-8.toml"), [&["--backend", "gl"], &[]]);
+        let (scene, flags): (_, [&[&str]; 2]) =
+            (folder.join("lights-8.toml"), [&["--backend", "gl"], &[]]);
         let [theirs, ours] = self.best_of(flags, |flags| program.render(&scene, picture, flags))?;
         let (theirs, ours, ratio) = (theirs.ms, ours.ms, theirs.ms / ours.ms);
-        println!("`render` of lights-8, start to exit: llvmpipe {theirs:.0} ms, goldraster {ours:.0} ms, ratio {ratio:.2}");
+        println!(
+            "`render` of lights-8, start to exit: llvmpipe {theirs:.0} ms, goldraster {ours:.0} ms, ratio {ratio:.2}"
+        );
         Ok(())
     }
 
@@ -117,7 +131,12 @@ impl Race {
             })?;
             println!(
                 "| {what} | {:.1} | {:.1} | {:.1} | {:.0} | {:.0} | {:.1} |",
-                from.ms, to.ms, to.ms / from.ms, from.megabytes, to.megabytes, to.megabytes / from.megabytes,
+                from.ms,
+                to.ms,
+                to.ms / from.ms,
+                from.megabytes,
+                to.megabytes,
+                to.megabytes / from.megabytes,
             );
         }
         Ok(())

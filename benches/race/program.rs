@@ -55,7 +55,9 @@ impl Program<'_> {
 fn run(command: &mut Command) -> Result<Value> {
     let output = command.output()?;
     if !output.status.success() {
-        return Err(format!("{command:?} failed: {}", String::from_utf8_lossy(&output.stderr)).into());
+        return Err(
+            format!("{command:?} failed: {}", String::from_utf8_lossy(&output.stderr)).into()
+        );
     }
     Ok(serde_json::from_slice(&output.stdout)?)
 }

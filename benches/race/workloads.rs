@@ -17,17 +17,22 @@ const CAMERA: &str = "[camera]\nkind = \"perspective\"\ntarget = [0, 0, 0]\nfov 
 pub fn write_race(folder: &Path) -> Result<()> {
     write_assets(folder)?;
     write_ring(&folder.join("ring-100k"), 400, 125)?;
-    let ring = |name| format!("[[nodes]]\nmesh = \"{name}.gltf\"\nmaterial = \"shiny\"\nposition = [0, 0.4, 0]\n");
-    write_scenes(folder, [
-        ("floor", floor()),
-        ("terrain", terrain()),
-        ("water", water()),
-        ("lights-8", lit(&ring("ring-2k"), 8, 12.0)),
-        ("lights-32", lit(&ring("ring-2k"), 32, 3.0)),
-        ("crowd", lit(&crowd("ring-2k.gltf", 40, 0.4), 8, 6.0)),
-        ("mesh-100k", lit(&ring("ring-100k"), 4, 12.0)),
-        ("mesh-1m", lit(&ring("ring-1m"), 4, 12.0)),
-    ])
+    let ring = |name| {
+        format!("[[nodes]]\nmesh = \"{name}.gltf\"\nmaterial = \"shiny\"\nposition = [0, 0.4, 0]\n")
+    };
+    write_scenes(
+        folder,
+        [
+            ("floor", floor()),
+            ("terrain", terrain()),
+            ("water", water()),
+            ("lights-8", lit(&ring("ring-2k"), 8, 12.0)),
+            ("lights-32", lit(&ring("ring-2k"), 32, 3.0)),
+            ("crowd", lit(&crowd("ring-2k.gltf", 40, 0.4), 8, 6.0)),
+            ("mesh-100k", lit(&ring("ring-100k"), 4, 12.0)),
+            ("mesh-1m", lit(&ring("ring-1m"), 4, 12.0)),
+        ],
+    )
 }
 
 /// Adds the scenes that have ten times the triangles or nodes of another.
@@ -35,10 +40,13 @@ pub fn write_growth(folder: &Path) -> Result<()> {
     write_ring(&folder.join("ring-10m"), 4000, 1250)?;
     let larger = fs::read_to_string(folder.join("mesh-1m.toml"))?.replace("ring-1m", "ring-10m");
     fs::write(folder.join("mesh-10m.toml"), larger)?;
-    write_scenes(folder, [
-        ("nodes-2k", lit(&crowd("cube", 2000, 0.03), 4, 12.0)),
-        ("nodes-20k", lit(&crowd("cube", 20_000, 0.03), 4, 12.0)),
-    ])
+    write_scenes(
+        folder,
+        [
+            ("nodes-2k", lit(&crowd("cube", 2000, 0.03), 4, 12.0)),
+            ("nodes-20k", lit(&crowd("cube", 20_000, 0.03), 4, 12.0)),
+        ],
+    )
 }
 
 fn write_scenes<const N: usize>(folder: &Path, scenes: [(&str, String); N]) -> Result<()> {
@@ -80,7 +88,8 @@ fn terrain() -> String {
 /// 10,000 sprites into a surface, and the metaball closure over the screen.
 fn water() -> String {
     let mut dice = Dice(2);
-    let drop = |_| dice.between(vec3(0.0, 400.0, 0.0), vec3(1920.0, 1080.0, 0.0)).truncate().to_array();
+    let drop =
+        |_| dice.between(vec3(0.0, 400.0, 0.0), vec3(1920.0, 1080.0, 0.0)).truncate().to_array();
     let drops: Vec<_> = (0..10_000).map(drop).collect();
     format!(
         "[meshes.drops]\nsprites = {{ size = 24, positions = {drops:?} }}
@@ -106,7 +115,10 @@ fn lit(nodes: &str, lights: usize, radius: f32) -> String {
     for _ in 0..lights {
         let position = dice.between(vec3(-3.0, 0.6, -3.0), vec3(3.0, 2.0, 2.0));
         let color = dice.between(Vec3::splat(0.1), Vec3::splat(0.4));
-        let _ = writeln!(text, "[[nodes]]\nposition = {position}\nlight = {{ radius = {radius}, color = {color} }}");
+        let _ = writeln!(
+            text,
+            "[[nodes]]\nposition = {position}\nlight = {{ radius = {radius}, color = {color} }}"
+        );
     }
     text
 }
@@ -116,7 +128,9 @@ fn crowd(mesh: &str, count: usize, scale: f32) -> String {
     let node = |_| {
         let position = dice.between(vec3(-2.0, 0.2, -2.0), vec3(2.0, 0.9, 1.0));
         let rotation = dice.between(Vec3::ZERO, Vec3::splat(180.0));
-        format!("[[nodes]]\nmesh = \"{mesh}\"\nmaterial = \"shiny\"\nposition = {position}\nrotation = {rotation}\nscale = {scale}\n")
+        format!(
+            "[[nodes]]\nmesh = \"{mesh}\"\nmaterial = \"shiny\"\nposition = {position}\nrotation = {rotation}\nscale = {scale}\n"
+        )
     };
     (0..count).map(node).collect()
 }
@@ -128,11 +142,13 @@ fn write_assets(folder: &Path) -> Result<()> {
         Image::from_fn(side, side, |x, y| color(centre(x, y)))?.save(folder.join(name))
     };
     save("paint.png", 1024, &|at| {
-        let waves = [vec2(19.0, 7.0), vec2(-11.0, 23.0), vec2(5.0, -17.0)].map(|cycles| ripple(at, cycles));
+        let waves =
+            [vec2(19.0, 7.0), vec2(-11.0, 23.0), vec2(5.0, -17.0)].map(|cycles| ripple(at, cycles));
         (Vec3::from(waves) * 0.2 + 0.5 + (at * 4.0).floor().element_sum() % 2.0 * 0.3).extend(1.0)
     })?;
     save("bumps.png", 512, &|at| {
-        let normal = vec3(ripple(at, vec2(12.0, 5.0)), ripple(at, vec2(-7.0, 11.0)), 2.0).normalize();
+        let normal =
+            vec3(ripple(at, vec2(12.0, 5.0)), ripple(at, vec2(-7.0, 11.0)), 2.0).normalize();
         (normal * 0.5 + 0.5).extend(1.0)
     })?;
     save("gloss.png", 512, &|at| Vec3::splat(0.5 + 0.5 * ripple(at, vec2(8.0, 3.0))).extend(1.0))?;
@@ -149,7 +165,8 @@ fn write_assets(folder: &Path) -> Result<()> {
 
 fn write_ring(path: &Path, columns: u32, rows: u32) -> Result<()> {
     write_grid(path, [columns, rows], vec2(3.0, 1.0), |at| {
-        let [around, tube] = (at * TAU).to_array().map(|angle| vec2(math::cos(angle), -math::sin(angle)));
+        let [around, tube] =
+            (at * TAU).to_array().map(|angle| vec2(math::cos(angle), -math::sin(angle)));
         let outwards = vec3(around.x, 0.0, around.y);
         let normal = outwards * tube.x + Vec3::Y * tube.y;
         (outwards + normal * 0.45, normal, vec3(around.y, 0.0, -around.x))
@@ -170,10 +187,12 @@ fn write_grid(
         floats.extend([position, normal, tangent].map(|vector| vector.to_array()).as_flattened());
         floats.extend([1.0, at.x * repeats.x, at.y * repeats.y]);
         if column < columns && row < rows {
-            indices.extend([0, columns + 1, 1, 1, columns + 1, columns + 2].map(|step| first + step));
+            indices
+                .extend([0, columns + 1, 1, 1, columns + 1, columns + 2].map(|step| first + step));
         }
     }
-    let (vertex_bytes, index_bytes, binary) = (floats.len() * 4, indices.len() * 4, path.with_extension("bin"));
+    let (vertex_bytes, index_bytes, binary) =
+        (floats.len() * 4, indices.len() * 4, path.with_extension("bin"));
     let attribute = |kind, offset| json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": floats.len() / 12, "type": kind });
     let document = json!({
         "asset": { "version": "2.0" }, "scene": 0, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],
@@ -199,7 +218,8 @@ struct Dice(u64);
 impl Dice {
     /// From 0 up to 1.
     fn roll(&mut self) -> f32 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 40) as f32 / (1 << 24) as f32
     }
 

@@ -76,6 +76,8 @@ struct EffectKey {
     material: *const Material,
     has_colors: bool,
     is_tiled: bool,
+    /// OpenGL ignores alpha to coverage on a single sample, so the shader must stand in.
+    is_cut_out: bool,
 }
 
 impl<'a> Player<'a> {
@@ -87,16 +89,23 @@ impl<'a> Player<'a> {
     }
 
     fn play(&mut self, gl: &Gl, list: &DrawList<'a>) -> Result<Framebuffer> {
-        let (target, lighting) = (self.textures.framebuffer(gl, list)?, &self.scene.lighting);
-        let uses_depth = list.draws.iter().any(|draw| draw.state.uses_depth());
-        target.clear(gl, list.canvas.clear, uses_depth.then_some(list.canvas.clear_depth));
+        let (targets, lighting) = (self.textures.framebuffers(gl, list)?, &self.scene.lighting);
+        let tests =
+            list.draws.iter().any(|draw| draw.state.uses_depth() || draw.state.uses_stencil());
+        for (target, (_, canvas)) in targets.iter().zip(&list.targets).filter(|_| list.clears) {
+            let needs_depth = tests || canvas.shows_depth || self.scene.has_passes();
+            target.clear(gl, canvas.clear, needs_depth.then_some(canvas.clear_depth));
+        }
+        targets[0].begin(gl, &targets[1..]);
         let (mut last_state, mut last_effect) = (None, None);
         for draw in &list.draws {
             let geometry = cached(&mut self.meshes, draw.mesh, |_| Geometry::new(gl, draw.mesh))?;
             let (has_colors, is_tiled) = (geometry.has_colors, draw.mesh.is_tiled());
-            let key = EffectKey { material: draw.material, has_colors, is_tiled };
+            let is_cut_out = draw.state.alpha_to_coverage && list.canvas.samples == 1;
+            let key = EffectKey { material: draw.material, has_colors, is_tiled, is_cut_out };
             let effect = cached(&mut self.effects, key, |_| {
-                let twin = Twin::new(draw, has_colors, lighting, &self.textures);
+                let mut twin = Twin::new(draw, has_colors, lighting, &self.textures);
+                twin.flag("CUT_OUT", is_cut_out);
                 Effect::new(gl, twin, &mut self.programs)
             })?;
             if last_state.replace(draw.state) != Some(draw.state) {
@@ -108,7 +117,7 @@ impl<'a> Player<'a> {
             effect.place(gl, draw, lighting);
             geometry.draw(gl, effect.program.attributes)?;
         }
-        target.finish(gl);
-        Ok(target)
+        targets.iter().for_each(|target| target.finish(gl));
+        Ok(targets[list.slot_of(list.index).unwrap_or(0)])
     }
 }

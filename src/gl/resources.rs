@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
-use super::driver::{Framebuffer, Gl, GlTexture, Location, Program, Source, Value};
+use super::driver::{Buffers, Framebuffer, Gl, GlTexture, Location, Program, Source, Value};
 use super::twins::{DRAW_UNIFORMS, Twin};
-use crate::scene::{Draw, DrawList, TextureId};
+use crate::scene::{Canvas, Draw, DrawList, TextureId};
 use crate::{CubeMap, Lighting, Result, Scene, Texture};
 
 /// Everything that a material can sample, in the scene's order.
@@ -14,6 +14,7 @@ pub(super) struct Textures {
     images: Vec<GlTexture>,
     pub cube_maps: Vec<GlTexture>,
     canvases: HashMap<usize, Framebuffer>,
+    has_stencil: bool,
 }
 
 impl Textures {
@@ -24,14 +25,24 @@ impl Textures {
             images: scene.assets.textures.iter().map(flat).collect::<Result<_>>()?,
             cube_maps: scene.assets.cube_maps.iter().map(cube).collect::<Result<_>>()?,
             canvases: HashMap::new(),
+            has_stencil: scene.uses_stencil(),
         })
     }
 
-    pub fn framebuffer(&mut self, gl: &Gl, list: &DrawList) -> Result<Framebuffer> {
-        let canvas = list.canvas;
-        let new =
-            |_: &_| Framebuffer::new(gl, list.size, canvas.format, canvas.samples, canvas.sampler);
-        cached(&mut self.canvases, list.index, new).copied()
+    /// One for each of a pass's targets.
+    pub fn framebuffers(&mut self, gl: &Gl, list: &DrawList) -> Result<Vec<Framebuffer>> {
+        let framebuffer = |&(index, canvas): &(usize, &Canvas)| {
+            let buffers = Buffers {
+                size: list.size,
+                format: canvas.format,
+                samples: canvas.samples,
+                sampler: canvas.sampler,
+                depth_sampler: canvas.shows_depth.then(|| canvas.depth_sampler()),
+                has_stencil: self.has_stencil,
+            };
+            cached(&mut self.canvases, index, |_| Framebuffer::new(gl, buffers)).copied()
+        };
+        list.targets.iter().map(framebuffer).collect()
     }
 
     /// A surface is there by the time that it is asked for, being drawn before what samples it.
@@ -39,6 +50,7 @@ impl Textures {
         match id {
             TextureId::Image(index) => self.images[index],
             TextureId::Surface(canvas) => self.canvases[&canvas].texture,
+            TextureId::Depth(canvas) => self.canvases[&canvas].depth.expect("it has a name"),
         }
     }
 }

@@ -5,9 +5,9 @@ use std::fmt;
 use glam::Vec4;
 
 use crate::error::printable;
-use crate::scene::{Draw, NodeLabel};
+use crate::scene::{Draw, NodeLabel, Stage};
 use crate::texture::to_byte;
-use crate::{Format, Outcome, Result, Scene, Targets, Topology, TracedFragment};
+use crate::{Format, Outcome, Result, Scene, Targets, Topology, Trace, TracedFragment};
 
 /// How a pixel got its colour. Printing it tells the story.
 ///
@@ -22,6 +22,8 @@ pub struct Explanation {
     pub color: Vec4,
     /// Its depth at the end.
     pub depth: f32,
+    /// Its stencil at the end.
+    pub stencil: u8,
     /// The colour that it was cleared to.
     pub clear_color: Vec4,
     /// The depth that it was cleared to.
@@ -45,27 +47,49 @@ pub struct ExplainedFragment {
     /// What the pipeline did with it.
     pub trace: TracedFragment,
     topology: Topology,
+    uses_stencil: bool,
 }
 
 impl Scene {
-    /// Follows one pixel, counted from the top left, through the draws of the picture. A node that
-    /// lies wholly outside the view has no fragments.
+    /// Follows one pixel, counted from the top left, through every draw on the picture since it was
+    /// last cleared. A node that lies wholly outside the view has no fragments.
     pub fn explain(&self, x: u32, y: u32) -> Result<Explanation> {
-        let mut targets = Targets::new();
-        let stage = self.stage(&mut targets)?;
-        let trace = stage.pass().trace(targets.cleared(&stage.list)?, x, y)?;
+        let (mut targets, mut story) = (Targets::new(), None::<Explanation>);
+        let mut follow = |stage: &Stage, targets: &mut Targets| {
+            let Some(slot) = stage.list.slot_of(self.selected) else { return Ok(()) };
+            let next = self.explain_pass(stage, slot, stage.trace(targets, slot, x, y)?, [x, y]);
+            story = Some(match story.take().filter(|_| !stage.list.clears) {
+                Some(earlier) => earlier.then(next),
+                None => next,
+            });
+            Ok(())
+        };
+        let last = self.stage_watched(&mut targets, &mut follow)?;
+        follow(&last, &mut targets)?;
+        Ok(story.expect("the last pass draws on the picture"))
+    }
+
+    fn explain_pass(
+        &self,
+        stage: &Stage,
+        slot: usize,
+        trace: Trace,
+        pixel: [u32; 2],
+    ) -> Explanation {
         let fragment =
             |trace: TracedFragment| self.explain_fragment(&stage.list.draws[trace.draw], trace);
-        Ok(Explanation {
-            pixel: [x, y],
+        let (_, canvas) = stage.list.targets[slot];
+        Explanation {
+            pixel,
             color: if self.keeps_alpha() { trace.color } else { trace.color.with_w(1.0) },
             depth: trace.depth,
+            stencil: trace.stencil,
             clear_color: trace.color_before,
             clear_depth: trace.depth_before,
             fragments: trace.fragments.into_iter().map(fragment).collect(),
-            format: stage.list.canvas.format,
-            samples: stage.list.canvas.samples,
-        })
+            format: canvas.format,
+            samples: canvas.samples,
+        }
     }
 
     fn explain_fragment(&self, draw: &Draw, mut trace: TracedFragment) -> ExplainedFragment {
@@ -87,6 +111,7 @@ impl Scene {
             surfaces,
             trace,
             topology: draw.mesh.topology(),
+            uses_stencil: draw.state.uses_stencil(),
         }
     }
 }
@@ -95,6 +120,12 @@ impl Explanation {
     /// The pixel's colour in a PNG of the picture.
     pub fn to_rgba8(&self) -> [u8; 4] {
         self.color.to_array().map(to_byte)
+    }
+
+    /// The story of this pass, and of a `later` one that did not clear.
+    fn then(mut self, mut later: Self) -> Self {
+        self.fragments.append(&mut later.fragments);
+        Self { color: later.color, depth: later.depth, stencil: later.stencil, ..self }
     }
 
     /// A stored colour, in bytes if that is how it is stored.
@@ -106,7 +137,8 @@ impl Explanation {
     }
 
     /// A fragment's details, each with its title.
-    fn rows<'a>(&self, trace: &'a TracedFragment) -> Vec<(&'a str, String)> {
+    fn rows<'a>(&self, fragment: &'a ExplainedFragment) -> Vec<(&'a str, String)> {
+        let trace = &fragment.trace;
         let mut rows = vec![("barycentrics", list(trace.barycentrics.to_array()))];
         rows.push(("depth", trace.depth.to_string()));
         if self.samples > 1 {
@@ -125,6 +157,9 @@ impl Explanation {
         rows.push(("shader output", list(trace.output.to_array())));
         let after = format!("{}, depth {}", self.stored(trace.color_after), trace.depth_after);
         rows.push((if trace.drawn_samples == 0 { "pixel stays" } else { "pixel becomes" }, after));
+        rows.extend(
+            fragment.uses_stencil.then(|| ("stencil after", trace.stencil_after.to_string())),
+        );
         rows
     }
 }
@@ -139,7 +174,7 @@ impl fmt::Display for Explanation {
         }
         for (number, fragment) in (1..).zip(&self.fragments) {
             write!(f, "\n\n{number}. {}", printable(&fragment.headline()))?;
-            for (title, value) in self.rows(&fragment.trace) {
+            for (title, value) in self.rows(fragment) {
                 write!(f, "\n   {title:<14} {value}")?;
             }
         }
@@ -167,7 +202,9 @@ impl fmt::Display for Outcome {
             Self::Culled => "culled",
             Self::Scissored => "scissored",
             Self::Discarded => "discarded",
+            Self::FailedStencil => "failed stencil",
             Self::FailedDepth => "failed depth",
+            Self::Masked => "masked",
             Self::Blended => "blended",
             Self::Written => "written",
         })

@@ -24,6 +24,10 @@ pub(crate) struct Variation {
     pub line_growth: f32,
     /// Whether the sample pattern is upside down, as in a window whose y points up.
     pub mirrors_samples: bool,
+    /// For alpha to coverage: where the order of the samples starts, and how far each threshold
+    /// moves, by less than half a sample.
+    pub coverage_turn: usize,
+    pub coverage_shift: f32,
     pub depth_error: f32,
     /// Relative.
     pub varying_error: f32,

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::blocks::TILE;
 use super::coverage::Edges;
 use super::setup::Primitive;
-use super::target::Layout;
+use super::store::Layout;
 use super::vertices::Chunk;
 
 /// A chunk's primitives by tile, and in order within each.

@@ -5,7 +5,7 @@ use glam::{I64Vec2, IVec2};
 
 use super::blocks::{BLOCK, STRIP, STRIPS, Samples, TILE, lanes_between, pixel_at, place};
 use super::setup::{Primitive, double_area, major_axis};
-use super::target::Layout;
+use super::store::Layout;
 use super::viewport::{Area, SUBPIXEL_BITS, SUBPIXELS};
 use crate::lanes::{LANES, each};
 
@@ -57,6 +57,11 @@ impl Edges {
         let normal = normal * normal[minor].signum();
         let half = i64::from(normal[minor]) * i64::from(SUBPIXELS / 2);
         Self([Edge::new(normal, from, half), Edge::new(-normal, from, half - 1), Edge::default()])
+    }
+
+    /// Whether a point, in steps, is inside.
+    pub fn hold(&self, point: IVec2) -> bool {
+        self.0.iter().all(|edge| edge.at(point) >= 0)
     }
 
     /// False only if the square of pixels at `origin` is wholly outside.

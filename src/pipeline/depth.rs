@@ -3,14 +3,14 @@
 use fearless_simd::{f32x16, f64x8, mask32x16, prelude::*};
 use glam::IVec2;
 
-use super::Compare;
 use super::blocks::{BLOCKS, Block, STRIP, STRIPS, Samples, pixel_at, place};
 use super::draw::Draw;
 use super::plane::{Basis, Plane};
 use super::setup::Primitive;
-use super::target::Layout;
+use super::store::Layout;
 use super::viewport::SUBPIXELS;
-use crate::lanes::{LANES, each};
+use crate::lanes::{Floats, LANES, each};
+use crate::texture::Compare;
 
 /// A primitive's depth anywhere on the screen.
 pub(super) struct Depth {
@@ -31,7 +31,7 @@ impl Depth {
     pub fn test<S: Simd>(
         &self,
         simd: S,
-        (compare, write): (Compare, bool),
+        test: (Compare, bool),
         planes: &mut [[Block; BLOCKS]],
         corner: IVec2,
         samples: &mut Samples,
@@ -39,22 +39,8 @@ impl Depth {
     ) {
         let block = pixel_at(corner.x, corner.y) / LANES;
         for ((lanes, plane), &offset) in samples.0.iter_mut().zip(planes).zip(layout.samples) {
-            let stored = bytemuck::cast_mut::<_, [[f32; STRIP]; STRIPS]>(&mut plane[block]);
             let depths = self.in_block(simd, corner * SUBPIXELS + IVec2::from(offset));
-            let (mut less, mut greater) = (0, 0);
-            for strip in 0..STRIPS {
-                let stored = f32x16::load_array_ref(simd, &stored[strip]);
-                less |= depths[strip].simd_lt(stored).to_bitmask() << (strip * STRIP);
-                greater |= depths[strip].simd_gt(stored).to_bitmask() << (strip * STRIP);
-            }
-            *lanes &= compare.passing(less, greater);
-            if write {
-                for strip in 0..STRIPS {
-                    let passed = mask32x16::from_bitmask(simd, *lanes >> (strip * STRIP));
-                    let old = f32x16::load_array_ref(simd, &stored[strip]);
-                    passed.select(depths[strip], old).store_array(&mut stored[strip]);
-                }
-            }
+            test_sample(simd, test, &depths, &mut plane[block], lanes);
         }
     }
 
@@ -72,6 +58,48 @@ impl Depth {
             y += steps(2);
         }
         depths
+    }
+}
+
+/// Like [`Depth::test`], with a closure's own `depths` for every sample.
+#[inline(always)]
+pub(super) fn test_given<S: Simd>(
+    simd: S,
+    test: (Compare, bool),
+    planes: &mut [[Block; BLOCKS]],
+    block: usize,
+    samples: &mut Samples,
+    depths: &Floats,
+) {
+    let strips = bytemuck::cast_ref::<_, [[f32; STRIP]; STRIPS]>(depths);
+    let depths = strips.map(|strip| in_range(f32x16::load_array(simd, strip)));
+    for (lanes, plane) in samples.0.iter_mut().zip(planes) {
+        test_sample(simd, test, &depths, &mut plane[block], lanes);
+    }
+}
+
+#[inline(always)]
+fn test_sample<S: Simd>(
+    simd: S,
+    (compare, write): (Compare, bool),
+    depths: &[f32x16<S>; STRIPS],
+    stored: &mut Block,
+    lanes: &mut u64,
+) {
+    let stored = bytemuck::cast_mut::<_, [[f32; STRIP]; STRIPS]>(stored);
+    let (mut less, mut greater) = (0, 0);
+    for strip in 0..STRIPS {
+        let stored = f32x16::load_array_ref(simd, &stored[strip]);
+        less |= depths[strip].simd_lt(stored).to_bitmask() << (strip * STRIP);
+        greater |= depths[strip].simd_gt(stored).to_bitmask() << (strip * STRIP);
+    }
+    *lanes &= compare.passing(less, greater);
+    if write {
+        for strip in 0..STRIPS {
+            let passed = mask32x16::from_bitmask(simd, *lanes >> (strip * STRIP));
+            let old = f32x16::load_array_ref(simd, &stored[strip]);
+            passed.select(depths[strip], old).store_array(&mut stored[strip]);
+        }
     }
 }
 

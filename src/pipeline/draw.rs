@@ -2,8 +2,8 @@
 
 use glam::Vec4;
 
-use super::fragment::Outputs;
 use super::interpolate::Inputs;
+use super::outputs::Outputs;
 use super::{Primitives, State, Varying, Varyings};
 use crate::geometry::Topology;
 use crate::lanes::took_derivative;
@@ -16,9 +16,12 @@ pub(super) struct Draw<'a> {
     pub topology: Topology,
     pub indices: Option<&'a [u32]>,
     pub vertex_count: usize,
-    /// How many numbers the varyings hold, and a bit for each that is flat.
+    /// Each instance has `vertex_count` vertex numbers of its own, after those of the one before.
+    pub instances: usize,
+    /// How many numbers the varyings hold, and a bit for each that is flat or at the centroid.
     pub words: usize,
     pub flat: u128,
+    pub centroid: u128,
     pub closures: Box<dyn Closures + Send + Sync + 'a>,
 }
 
@@ -29,6 +32,11 @@ pub(crate) trait Closures {
     fn shade(&self, inputs: &Inputs, outputs: &mut Outputs);
     fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying>;
 
+    /// How many colours `shade` gives.
+    fn colors(&self) -> usize {
+        1
+    }
+
     /// Asked after the pass has run: whether a closure had to give up.
     fn outcome(&self) -> Result<()> {
         Ok(())
@@ -36,24 +44,18 @@ pub(crate) trait Closures {
 }
 
 impl<'a> Draw<'a> {
-    pub fn new<T: Sync, V: Varyings>(
+    /// `vertex` takes a vertex's number, and `shade` gives so many `colors`.
+    pub fn new<T, V: Varyings>(
         number: usize,
-        Primitives { vertices, indices, topology }: Primitives<'a, T>,
+        primitives: Primitives<'a, T>,
         state: State,
-        vertex: impl Fn(&T) -> (Vec4, V) + Send + Sync + 'a,
-        shade: impl Fn(&Inputs, &mut Outputs) + Send + Sync + 'a,
+        vertex: impl Fn(usize) -> (Vec4, V) + Send + Sync + 'a,
+        (shade, colors): (impl Fn(&Inputs, &mut Outputs) + Send + Sync + 'a, usize),
     ) -> Self {
         const { assert!(V::WORDS <= limits::VARYING_WORDS, "varyings hold at most 128 numbers") };
-        Self {
-            number,
-            state,
-            topology,
-            indices,
-            vertex_count: vertices.len(),
-            words: V::WORDS,
-            flat: V::FLAT,
-            closures: Box::new(Typed { vertices, vertex, shade }),
-        }
+        let closures = Box::new(Typed { vertex, shade, colors });
+        let draw = Self::untyped(number, primitives, state, V::WORDS, closures);
+        Self { flat: V::FLAT, centroid: V::CENTROID, ..draw }
     }
 
     /// A draw whose `words` varyings, none of them flat, are known only at run time.
@@ -64,10 +66,22 @@ impl<'a> Draw<'a> {
         words: usize,
         closures: Box<dyn Closures + Send + Sync + 'a>,
     ) -> Self {
-        let vertex_count = vertices.len();
-        Self { number, state, topology, indices, vertex_count, words, flat: 0, closures }
+        let (vertex_count, instances, flat, centroid) = (vertices.len(), 1, 0, 0);
+        Self {
+            number,
+            state,
+            topology,
+            indices,
+            vertex_count,
+            instances,
+            words,
+            flat,
+            centroid,
+            closures,
+        }
     }
 
+    /// Of one instance.
     pub fn primitive_count(&self) -> usize {
         self.topology.count(self.indices.map_or(self.vertex_count, <[u32]>::len))
     }
@@ -76,6 +90,7 @@ impl<'a> Draw<'a> {
     #[inline(always)]
     pub fn shade(&self, inputs: &Inputs, outputs: &mut Outputs) -> Result<()> {
         took_derivative();
+        outputs.depth = None;
         self.closures.shade(inputs, outputs);
         if took_derivative() && !self.state.derivatives {
             return Err(self
@@ -87,8 +102,13 @@ impl<'a> Draw<'a> {
                 .error("discards fragments, but its state does not say so")
                 .help("draw it with `state.discards(true)`"));
         }
+        if outputs.depth.is_some() && !self.state.sets_depth {
+            return Err(self
+                .error("sets its depth, but its state does not say so")
+                .help("draw it with `state.sets_depth(true)`"));
+        }
         if let Some(reference) = self.state.alpha_test {
-            outputs.discarded |= !outputs.color.w.cmpgt(reference).to_bits();
+            outputs.discarded |= !outputs.colors[0].w.cmpgt(reference).to_bits();
         }
         Ok(())
     }
@@ -99,28 +119,28 @@ impl<'a> Draw<'a> {
     }
 }
 
-struct Typed<'a, T, VertexFn, ShadeFn> {
-    vertices: &'a [T],
+struct Typed<VertexFn, ShadeFn> {
     vertex: VertexFn,
     shade: ShadeFn,
+    colors: usize,
 }
 
 // The vertex closure runs once for the position and, only if the vertex may be seen, again for the
 // varyings. Once it is inlined, each run computes only its own half.
-impl<T, V, VertexFn, ShadeFn> Closures for Typed<'_, T, VertexFn, ShadeFn>
+impl<V, VertexFn, ShadeFn> Closures for Typed<VertexFn, ShadeFn>
 where
     V: Varyings,
-    VertexFn: Fn(&T) -> (Vec4, V),
+    VertexFn: Fn(usize) -> (Vec4, V),
     ShadeFn: Fn(&Inputs, &mut Outputs),
 {
     fn positions(&self, vertices: &[u32]) -> Vec<Vec4> {
-        vertices.iter().map(|&vertex| (self.vertex)(&self.vertices[vertex as usize]).0).collect()
+        vertices.iter().map(|&vertex| (self.vertex)(vertex as usize).0).collect()
     }
 
     fn varyings(&self, vertices: &[u32]) -> Vec<f32> {
         let mut words = vec![0.0; vertices.len() * V::WORDS];
         for (words, &vertex) in words.chunks_exact_mut(V::WORDS.max(1)).zip(vertices) {
-            (self.vertex)(&self.vertices[vertex as usize]).1.store(words);
+            (self.vertex)(vertex as usize).1.store(words);
         }
         words
     }
@@ -133,5 +153,9 @@ where
         let mut list = Vec::new();
         inputs.load::<V>(|_, row| row.lane(lane)).describe("", &mut list);
         list
+    }
+
+    fn colors(&self) -> usize {
+        self.colors
     }
 }

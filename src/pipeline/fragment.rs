@@ -5,16 +5,11 @@ use std::ops::Deref;
 
 use glam::Vec4;
 
-use super::Varyings;
 use super::interpolate::{Inputs, Row};
-use crate::lanes::{Mask, Vec4s, note_derivative, ones, varied_pair};
-
-/// What a fragment closure made of a batch.
-pub(crate) struct Outputs {
-    pub color: Vec4s,
-    /// A bit for each lane.
-    pub discarded: u64,
-}
+use super::outputs::Outputs;
+use super::{Colors, Varyings};
+use crate::lanes::{Floats, Mask, Vec4s, note_derivative, ones, varied_pair};
+use crate::limits;
 
 /// A batch of fragments of one draw. It dereferences to their varyings, so `f.0` or `f.uv` reads
 /// one, and `**f` all of them.
@@ -22,6 +17,7 @@ pub struct Fragment<'a, V: Varyings> {
     varyings: V::Lanes,
     inputs: &'a Inputs<'a>,
     discarded: Cell<u64>,
+    depth: &'a Cell<Option<Floats>>,
 }
 
 impl<V: Varyings> Fragment<'_, V> {
@@ -44,15 +40,23 @@ impl<V: Varyings> Fragment<'_, V> {
         self.discarded.set(self.discarded.get() | mask.to_bits());
     }
 
+    /// Replaces the fragments' depth, which is held within 0..1 and serves all of a pixel's samples.
+    /// The draw's [`State`](crate::State) must have `sets_depth` set.
     #[inline(always)]
-    pub(super) fn shade(
+    pub fn set_depth(&self, depth: impl Into<Floats>) {
+        self.depth.set(Some(depth.into()));
+    }
+
+    #[inline(always)]
+    pub(super) fn shade<C: Colors<Vec4s>>(
         inputs: &Inputs,
         outputs: &mut Outputs,
-        closure: &impl Fn(&Fragment<V>) -> Vec4s,
+        closure: &impl Fn(&Fragment<V>) -> C,
     ) {
         let varyings = V::widen(&inputs.varyings[..V::WORDS]);
-        let fragment = Fragment { varyings, inputs, discarded: Cell::new(0) };
-        outputs.color = (*closure)(&fragment);
+        let depth = Cell::from_mut(&mut outputs.depth);
+        let fragment = Fragment { varyings, inputs, discarded: Cell::new(0), depth };
+        (*closure)(&fragment).store(&mut outputs.colors);
         outputs.discarded = fragment.discarded.get();
     }
 }
@@ -73,6 +77,7 @@ pub struct Pixel<'a, V> {
     places: &'a OnceCell<[Row; 6]>,
     lane: usize,
     discarded: Cell<bool>,
+    depth: Cell<Option<f32>>,
 }
 
 impl<V: Varyings> Pixel<'_, V> {
@@ -90,6 +95,11 @@ impl<V: Varyings> Pixel<'_, V> {
     /// Drops the fragment. The draw's [`State`](crate::State) must have `discards` set.
     pub fn discard(&self) {
         self.discarded.set(true);
+    }
+
+    /// Replaces the fragment's depth, as [`Fragment::set_depth`] does.
+    pub fn set_depth(&self, depth: f32) {
+        self.depth.set(Some(depth));
     }
 
     /// The varyings' change from the left pixel to the right one of the 2×2 quad.
@@ -111,19 +121,26 @@ impl<V: Varyings> Pixel<'_, V> {
         })
     }
 
-    pub(super) fn shade(
+    pub(super) fn shade<C: Colors<Vec4>>(
         inputs: &Inputs,
         outputs: &mut Outputs,
-        closure: &impl Fn(&Pixel<V>) -> Vec4,
+        closure: &impl Fn(&Pixel<V>) -> C,
     ) {
-        let Outputs { color: Vec4s { x, y, z, w }, discarded } = outputs;
-        *discarded = 0;
-        let places = &OnceCell::new();
+        outputs.discarded = 0;
+        let (places, mut colors) = (&OnceCell::new(), [Vec4::ZERO; limits::COLOR_TARGETS]);
         for lane in ones(inputs.covered()) {
             let varyings = inputs.load(|_, row| row.lane(lane));
-            let pixel = Pixel { varyings, inputs, places, lane, discarded: Cell::new(false) };
-            [x.0[lane], y.0[lane], z.0[lane], w.0[lane]] = closure(&pixel).into();
-            *discarded |= u64::from(pixel.discarded.get()) << lane;
+            let (discarded, depth) = Default::default();
+            let pixel = Pixel { varyings, inputs, places, lane, discarded, depth };
+            closure(&pixel).store(&mut colors);
+            for (Vec4s { x, y, z, w }, color) in outputs.colors.iter_mut().zip(&colors[..C::COUNT])
+            {
+                [x.0[lane], y.0[lane], z.0[lane], w.0[lane]] = color.to_array();
+            }
+            outputs.discarded |= u64::from(pixel.discarded.get()) << lane;
+            if let Some(depth) = pixel.depth.get() {
+                outputs.depth.get_or_insert_with(|| inputs.places()[2].floats()).0[lane] = depth;
+            }
         }
     }
 }

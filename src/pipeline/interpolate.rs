@@ -7,10 +7,12 @@ use super::Varyings;
 use super::batch::{Batch, Run};
 use super::blocks::{STRIP, STRIPS, place};
 use super::depth::in_range;
+use super::draw::Draw;
 use super::plane::{Basis, Plane};
 use super::setup::Primitive;
-use super::varied;
+use super::store::Layout;
 use super::viewport::SUBPIXELS;
+use super::{centroid, varied};
 use crate::lanes::{Floats, LANES, each, level};
 use crate::limits;
 
@@ -90,6 +92,9 @@ impl Inputs<'_> {
 
 /// Fills rows for one batch after another.
 pub(super) struct Interpolator<'a> {
+    /// The tile's top-left pixel, and where a pixel's samples lie.
+    origin: IVec2,
+    samples: &'static [[i32; 2]],
     centres: Centres,
     varyings: Vec<Row>,
     /// The primitive that had the last batch to itself, and its words that are not constant.
@@ -98,8 +103,10 @@ pub(super) struct Interpolator<'a> {
 }
 
 impl<'a> Interpolator<'a> {
-    pub fn new() -> Self {
+    pub fn new(origin: IVec2, layout: &Layout) -> Self {
         Self {
+            origin,
+            samples: layout.samples,
             centres: Centres([Row::ZERO; 2]),
             varyings: Vec::new(),
             last: None,
@@ -107,21 +114,43 @@ impl<'a> Interpolator<'a> {
         }
     }
 
-    /// The inputs for a padded batch of the tile at `origin`.
+    /// The inputs for a padded batch.
     #[inline(never)]
-    pub fn run<'b>(&'b mut self, batch: &'b Batch<'a>, origin: IVec2) -> Inputs<'b> {
-        let words = batch.runs[0].chunk.draw.words;
+    pub fn run<'b>(&'b mut self, batch: &'b Batch<'a>) -> Inputs<'b> {
+        let &Draw { words, centroid, .. } = batch.runs[0].chunk.draw;
         if self.varyings.len() < words {
             self.varyings.resize(words, Row::ZERO);
         }
         dispatch!(level(), simd => {
-            self.centres.find(batch, origin);
+            self.centres.find(batch, self.origin);
             match &batch.runs[..] {
                 [only] => self.fill_batch(simd, only),
                 runs => self.fill_runs(simd, runs),
             }
         });
+        if centroid != 0 && self.samples.len() > 1 {
+            self.refill_centroids(batch, centroid);
+        }
         Inputs { batch, varyings: &self.varyings, centres: &self.centres }
+    }
+
+    /// Takes the words that have a bit in `chosen` at each pixel's centroid.
+    #[inline(never)]
+    fn refill_centroids(&mut self, batch: &Batch, chosen: u128) {
+        let mut moved = Centres(self.centres.0);
+        for (lane, offset) in centroid::offsets(batch, self.origin, self.samples) {
+            moved.0.iter_mut().zip(offset.to_array()).for_each(|(row, by)| row.0[lane] += by);
+        }
+        dispatch!(level(), simd => for run in &batch.runs {
+            let planes = Planes::of(run);
+            for first_lane in (run.start..run.end).step_by(STRIP) {
+                let weights = planes.weights(moved.strip(simd, first_lane, planes.origin));
+                let words = self.varyings.iter_mut().zip(Slopes::of(run)).enumerate();
+                for (_, (row, slopes)) in words.filter(|(word, _)| chosen >> word & 1 == 1) {
+                    row.set_strip(first_lane, slopes.at_or_constant(weights));
+                }
+            }
+        });
     }
 
     /// A large triangle has many batches in a row, and its set-up and constants serve them all.
@@ -159,11 +188,7 @@ impl<'a> Interpolator<'a> {
             while first_lane < run.end {
                 let weights = planes.weights(self.centres.strip(simd, first_lane, planes.origin));
                 for (row, slopes) in self.varyings.iter_mut().zip(Slopes::of(run)) {
-                    if slopes.is_constant {
-                        row.set_strip(first_lane, f32x16::splat(simd, slopes.first));
-                    } else {
-                        row.set_strip(first_lane, slopes.at(weights));
-                    }
+                    row.set_strip(first_lane, slopes.at_or_constant(weights));
                 }
                 first_lane += STRIP;
             }
@@ -196,6 +221,11 @@ impl Slopes {
     #[inline(always)]
     fn at<S: Simd>(self, [second, third]: [f32x16<S>; 2]) -> f32x16<S> {
         second * self.changes[0] + third * self.changes[1] + self.first
+    }
+
+    #[inline(always)]
+    fn at_or_constant<S: Simd>(self, weights: [f32x16<S>; 2]) -> f32x16<S> {
+        if self.is_constant { f32x16::splat(weights[0].simd, self.first) } else { self.at(weights) }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::batch::Batch;
 use super::blocks::{BLOCKS, Block};
-use super::target::{Layout, Tile};
+use super::outputs::Outputs;
+use super::store::{Layout, Tile};
 use super::{Blend, State, varied};
 use crate::lanes::{LANES, Mask, Vec4s, is_varied, math, ones, vectorize};
 use crate::texture::Format;
@@ -22,9 +23,24 @@ impl Merger {
         Self { words: [[0; LANES]; 4], destination: [[0.0; LANES]; 4], blended: [[0.0; LANES]; 4] }
     }
 
-    /// Draws `color` to the batch's samples.
+    /// Draws each of the closure's colours to the batch's samples in its target.
     #[inline(never)]
     pub fn run(
+        &mut self,
+        tiles: &mut [&mut Tile],
+        layouts: &[Layout],
+        batch: &Batch,
+        outputs: &mut Outputs,
+    ) {
+        let draw = batch.runs[0].chunk.draw;
+        let colors = &mut outputs.colors[..draw.closures.colors()];
+        for ((tile, layout), color) in tiles.iter_mut().zip(layouts).zip(colors) {
+            self.merge(tile, batch, color, &draw.state, layout);
+        }
+    }
+
+    #[inline(always)]
+    fn merge(
         &mut self,
         tile: &mut Tile,
         batch: &Batch,

@@ -3,15 +3,27 @@
 //! A [`Pass`] records draws and runs them in two parallel phases.
 //!
 //! 1. For each chunk of a draw: `vertices`, `clip`, `setup`, `bins`.
-//! 2. For each `tile`: `coverage`, `depth`, then `paint`: `batch`, `interpolate`, the closure,
+//! 2. For each `tile`: `coverage`, `stencil`, `depth`, then `paint`: `batch`, `interpolate`, the closure,
 //!    `merge`.
 //!
 //! A tile has one owner and sees its primitives in the order recorded, so threads change nothing.
+
+/// A method for each field, that gives a copy with that field set.
+macro_rules! setters {
+    ($($field:ident: $type:ty),*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(self, $field: $type) -> Self {
+            Self { $field: $field.into(), ..self }
+        }
+    )*};
+}
 
 mod batch;
 mod bins;
 mod blend;
 mod blocks;
+mod centroid;
 mod clip;
 mod coverage;
 mod depth;
@@ -19,12 +31,16 @@ mod draw;
 mod fragment;
 mod interpolate;
 mod merge;
+mod outputs;
 mod paint;
 mod pass;
 mod plane;
 mod primitives;
+mod settle;
 mod setup;
 mod state;
+mod stencil;
+mod store;
 mod target;
 mod tile;
 mod trace;
@@ -36,12 +52,13 @@ mod viewport;
 pub use blend::{Blend, BlendOp, Equation, Factor};
 pub use fragment::{Fragment, Pixel};
 pub use interpolate::Row;
+pub use outputs::Colors;
 pub use pass::Pass;
 pub use primitives::Primitives;
-pub use state::{Compare, Cull, Rect, State};
+pub use state::{Cull, Rect, State};
+pub use stencil::{Stencil, StencilOp};
 pub use target::Target;
 pub use trace::{Outcome, Trace, TracedFragment};
-pub use varyings::{Flat, Varying, Varyings};
+pub use varyings::{Centroid, Flat, Varying, Varyings};
 
-#[expect(unused_imports, reason = "for GLSL shaders")]
-pub(crate) use {draw::Closures, fragment::Outputs, interpolate::Inputs};
+pub(crate) use {draw::Closures, interpolate::Inputs, outputs::Outputs};

@@ -1,51 +1,54 @@
 //! Painting: takes a tile's patches in order through batching, the closure and the merger.
 
-use fearless_simd::dispatch;
-use glam::IVec2;
-
-use super::Compare;
 use super::batch::{Batch, Patch};
-use super::blocks::{BLOCKS, place};
-use super::depth::Depth;
-use super::fragment::Outputs;
+use super::blocks::{BLOCKS, Samples};
 use super::interpolate::{Inputs, Interpolator};
 use super::merge::Merger;
-use super::target::{Layout, Tile};
+use super::outputs::Outputs;
+use super::settle;
+use super::state::Timing;
+use super::store::{Layout, Tile};
 use crate::Result;
-use crate::lanes::{LANES, Vec4s, level, vectorize};
+use crate::lanes::vectorize;
+use crate::texture::Compare;
 
 /// A patch with this many lanes to shade is a batch by itself: packing would cost more than it saves.
 const NEARLY_FULL: u32 = 56;
 
-pub(super) struct Painter<'t, 'a> {
-    pub tile: &'t mut Tile,
-    layout: &'t Layout,
+pub(super) struct Painter<'t, 'u, 'a> {
+    /// The same tile of each target. Depth and stencil are the first's.
+    pub tiles: &'t mut [&'u mut Tile],
+    layouts: &'t [Layout],
     /// The batch that is filling up, and the lanes of each block that wait in it.
     open: Batch<'a>,
     waiting: [u64; BLOCKS],
     /// The batch for patches that are one by themselves.
     whole: Batch<'a>,
     interpolator: Interpolator<'a>,
-    outputs: Outputs,
+    pub outputs: Outputs,
     merger: Merger,
 }
 
-impl<'t, 'a> Painter<'t, 'a> {
-    pub fn new(tile: &'t mut Tile, layout: &'t Layout) -> Self {
+impl<'t, 'u, 'a> Painter<'t, 'u, 'a> {
+    pub fn new(tiles: &'t mut [&'u mut Tile], layouts: &'t [Layout]) -> Self {
         Self {
-            tile,
-            layout,
+            interpolator: Interpolator::new(tiles[0].origin, &layouts[0]),
+            tiles,
+            layouts,
             open: Batch::new(),
             waiting: [0; BLOCKS],
             whole: Batch::new(),
-            interpolator: Interpolator::new(),
-            outputs: Outputs { color: Vec4s::from(0.0), discarded: 0 },
+            outputs: Outputs::new(),
             merger: Merger::new(),
         }
     }
 
     pub fn paint(&mut self, patches: &mut [Patch<'a>]) -> Result<()> {
         for of_draw in patches.chunk_by_mut(|a, b| std::ptr::eq(a.chunk.draw, b.chunk.draw)) {
+            if of_draw[0].chunk.timing == Timing::Late {
+                of_draw.iter_mut().try_for_each(|patch| self.paint_late(patch))?;
+                continue;
+            }
             vectorize(
                 #[inline(always)]
                 || {
@@ -61,49 +64,27 @@ impl<'t, 'a> Painter<'t, 'a> {
 
     #[inline(always)]
     fn add(&mut self, patch: &mut Patch<'a>) -> Result<()> {
-        let state = &patch.chunk.draw.state;
         // Opaque patches have no samples in common by now, though they may share pixels.
-        if self.waiting[patch.block] & patch.samples.lanes() != 0 && !state.is_opaque() {
+        if !patch.chunk.is_opaque && self.waiting[patch.block] & patch.samples.lanes() != 0 {
             self.flush()?;
         }
-        if state.settles_depth_late() {
-            self.test_depth(patch, state.depth_test, false);
+        if patch.chunk.timing == Timing::StoresLate {
+            let test = (patch.chunk.draw.state.depth_test, false);
+            settle::depth(self.tiles[0], &self.layouts[0], patch, test, None);
         }
         let mut lanes = patch.lanes_to_shade();
         if lanes.count_ones() >= NEARLY_FULL {
-            return self.paint_block(patch);
+            self.whole.set_block(patch);
+            return self.finish(true);
         }
         while lanes != 0 {
-            lanes = self.open.append(patch, lanes, self.layout.samples.len());
+            lanes = self.open.append(patch, lanes, self.layouts[0].samples.len());
             self.waiting[patch.block] |= patch.samples.lanes();
             if self.open.is_full() {
                 self.flush()?;
             }
         }
         Ok(())
-    }
-
-    #[inline(never)]
-    pub fn test_depth(&mut self, patch: &mut Patch, compare: Compare, write: bool) {
-        let corner = self.tile.origin + IVec2::from(place(patch.block * LANES));
-        let depth = Depth::of(patch.primitive, patch.chunk.draw);
-        let (planes, samples) = (self.tile.depth(self.layout), &mut patch.samples);
-        dispatch!(level(), simd => depth.test(simd, (compare, write), planes, corner, samples, self.layout));
-    }
-
-    /// Shades a patch's whole block without drawing it.
-    pub fn shade_only(&mut self, patch: &Patch<'a>) -> Result<(Inputs<'_>, &Outputs)> {
-        self.whole.set_block(patch);
-        let inputs = self.interpolator.run(&self.whole, self.tile.origin);
-        patch.chunk.draw.shade(&inputs, &mut self.outputs)?;
-        Ok((inputs, &self.outputs))
-    }
-
-    /// Shades a patch's whole block, and draws its samples.
-    #[inline(always)]
-    pub fn paint_block(&mut self, patch: &Patch<'a>) -> Result<()> {
-        self.whole.set_block(patch);
-        self.finish(true)
     }
 
     #[inline(never)]
@@ -120,17 +101,51 @@ impl<'t, 'a> Painter<'t, 'a> {
     #[inline(never)]
     fn finish(&mut self, is_whole: bool) -> Result<()> {
         let batch = if is_whole { &mut self.whole } else { &mut self.open };
-        let draw = batch.runs[0].chunk.draw;
-        draw.shade(&self.interpolator.run(batch, self.tile.origin), &mut self.outputs)?;
-        if self.outputs.discarded != 0 {
-            batch.samples = batch.samples.of_lanes(!self.outputs.discarded);
+        let (chunk, layout) = (batch.runs[0].chunk, &self.layouts[0]);
+        chunk.draw.shade(&self.interpolator.run(batch), &mut self.outputs)?;
+        if !chunk.is_opaque {
+            batch.samples =
+                self.outputs.kept(batch.samples, &chunk.draw.state, layout.samples.len());
         }
-        self.merger.run(self.tile, batch, &mut self.outputs.color, &draw.state, self.layout);
-        if draw.state.settles_depth_late() {
+        if chunk.timing == Timing::StoresLate {
             for mut patch in batch.unpack() {
-                self.test_depth(&mut patch, Compare::Always, true);
+                settle::depth(self.tiles[0], layout, &mut patch, (Compare::Always, true), None);
             }
         }
+        self.merger.run(self.tiles, self.layouts, batch, &mut self.outputs);
         Ok(())
+    }
+
+    /// The steps in the order of the rules, which [`trace`](super::trace) takes one by one.
+    fn paint_late(&mut self, patch: &mut Patch<'a>) -> Result<()> {
+        self.shade(patch)?;
+        self.drop_unkept(patch);
+        self.settle(patch);
+        self.merge(patch);
+        Ok(())
+    }
+
+    /// Shades a patch's whole block.
+    pub fn shade(&mut self, patch: &Patch<'a>) -> Result<Inputs<'_>> {
+        self.whole.set_block(patch);
+        let inputs = self.interpolator.run(&self.whole);
+        patch.chunk.draw.shade(&inputs, &mut self.outputs).map(|()| inputs)
+    }
+
+    /// Takes from a shaded patch the samples that were discarded.
+    pub fn drop_unkept(&self, patch: &mut Patch) {
+        let count = self.layouts[0].samples.len();
+        patch.samples = self.outputs.kept(patch.samples, &patch.chunk.draw.state, count);
+    }
+
+    /// Tests and stores a shaded patch's stencil and depth. Gives the samples that passed the first.
+    pub fn settle(&mut self, patch: &mut Patch) -> Samples {
+        settle::all(self.tiles[0], &self.layouts[0], patch, self.outputs.depth.as_ref())
+    }
+
+    /// Draws a shaded patch's samples.
+    pub fn merge(&mut self, patch: &Patch) {
+        self.whole.samples = patch.samples;
+        self.merger.run(self.tiles, self.layouts, &self.whole, &mut self.outputs);
     }
 }

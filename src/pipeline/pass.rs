@@ -5,9 +5,11 @@ use std::fmt;
 use glam::Vec4;
 use rayon::prelude::*;
 
-use super::draw::{Closures, Draw};
+use super::draw::Draw;
+use super::store::{Layout, Tile};
 use super::{
-    Fragment, Pixel, Primitives, State, Target, Trace, Varyings, bins, tile, trace, vertices,
+    Closures, Colors, Fragment, Inputs, Outputs, Pixel, Primitives, State, Target, Trace, Varyings,
+    bins, tile, trace, vertices,
 };
 use crate::Result;
 use crate::lanes::{Vec4s, vectorize};
@@ -32,45 +34,69 @@ impl<'a> Pass<'a> {
     /// `vertex` gives a position in clip space (x right, y up, 0 ≤ z ≤ w) and the [`Varyings`].
     /// Mark `fragment`, and any function that it calls, `#[inline(always)]`: that lets its
     /// arithmetic use the CPU's widest instructions. The picture is the same without.
-    pub fn draw<T: Sync + 'a, V: Varyings>(
+    pub fn draw<T: Sync + 'a, V: Varyings, C: Colors<Vec4s>>(
         &mut self,
         primitives: impl Into<Primitives<'a, T>>,
         state: State,
         vertex: impl Fn(&T) -> (Vec4, V) + Send + Sync + 'a,
-        fragment: impl Fn(&Fragment<V>) -> Vec4s + Send + Sync + 'a,
+        fragment: impl Fn(&Fragment<V>) -> C + Send + Sync + 'a,
     ) {
-        let draw = Draw::new(
-            self.draws.len(),
-            primitives.into(),
-            state,
-            vertex,
-            move |inputs, outputs| {
-                vectorize(
-                    #[inline(always)]
-                    || Fragment::shade(inputs, outputs, &fragment),
-                )
-            },
-        );
-        self.draws.push(draw);
+        let primitives = primitives.into();
+        let vertices = primitives.vertices;
+        self.draws.push(self.wide(primitives, state, move |at| vertex(&vertices[at]), fragment));
+    }
+
+    /// Like [`draw`](Self::draw), once for each of `instances` in order. `vertex` gets both a
+    /// vertex and an instance. All of them together may have 2³² vertices.
+    pub fn draw_instanced<T: Sync + 'a, I: Sync, V: Varyings, C: Colors<Vec4s>>(
+        &mut self,
+        primitives: impl Into<Primitives<'a, T>>,
+        instances: &'a [I],
+        state: State,
+        vertex: impl Fn(&T, &I) -> (Vec4, V) + Send + Sync + 'a,
+        fragment: impl Fn(&Fragment<V>) -> C + Send + Sync + 'a,
+    ) {
+        let primitives = primitives.into();
+        let vertices = primitives.vertices;
+        let vertex = move |at: usize| {
+            vertex(&vertices[at % vertices.len()], &instances[at / vertices.len()])
+        };
+        let draw = self.wide(primitives, state, vertex, fragment);
+        self.draws.push(Draw { instances: instances.len(), ..draw });
+    }
+
+    /// The next draw, with `fragment` compiled for each instruction set.
+    fn wide<T, V: Varyings, C: Colors<Vec4s>>(
+        &self,
+        primitives: Primitives<'a, T>,
+        state: State,
+        vertex: impl Fn(usize) -> (Vec4, V) + Send + Sync + 'a,
+        fragment: impl Fn(&Fragment<V>) -> C + Send + Sync + 'a,
+    ) -> Draw<'a> {
+        let shade = move |inputs: &Inputs, outputs: &mut Outputs| {
+            vectorize(
+                #[inline(always)]
+                || Fragment::shade(inputs, outputs, &fragment),
+            )
+        };
+        Draw::new(self.draws.len(), primitives, state, vertex, (shade, C::COUNT))
     }
 
     /// Records a draw whose fragment closure colours one pixel in plain glam, with ordinary `if`
     /// and loops. It is easier than [`draw`](Self::draw), and several times slower.
-    pub fn draw_per_pixel<T: Sync + 'a, V: Varyings>(
+    pub fn draw_per_pixel<T: Sync + 'a, V: Varyings, C: Colors<Vec4>>(
         &mut self,
         primitives: impl Into<Primitives<'a, T>>,
         state: State,
         vertex: impl Fn(&T) -> (Vec4, V) + Send + Sync + 'a,
-        fragment: impl Fn(&Pixel<V>) -> Vec4 + Send + Sync + 'a,
+        fragment: impl Fn(&Pixel<V>) -> C + Send + Sync + 'a,
     ) {
-        let draw = Draw::new(
-            self.draws.len(),
-            primitives.into(),
-            state,
-            vertex,
-            move |inputs, outputs| Pixel::shade(inputs, outputs, &fragment),
-        );
-        self.draws.push(draw);
+        let primitives = primitives.into();
+        let (vertices, number) = (primitives.vertices, self.draws.len());
+        let vertex = move |at: usize| vertex(&vertices[at]);
+        let shade =
+            move |inputs: &Inputs, outputs: &mut _| Pixel::shade(inputs, outputs, &fragment);
+        self.draws.push(Draw::new(number, primitives, state, vertex, (shade, C::COUNT)));
     }
 
     /// Records a draw whose closures pass `words` numbers, a count known only at run time.
@@ -88,14 +114,29 @@ impl<'a> Pass<'a> {
     /// Runs the draws in order, over what `target` holds.
     ///
     /// # Errors
-    /// A bad index or state leaves the target untouched. A closure that discards or takes
-    /// derivatives against its [`State`] leaves it partly drawn.
+    /// A bad index or state leaves the target untouched. A closure that discards, sets depth or
+    /// takes derivatives against its [`State`] leaves it partly drawn.
     pub fn render(&self, target: &mut Target) -> Result<()> {
-        let layout = target.layout;
-        let chunks = vertices::run(&self.draws, &layout, |state| state)?;
-        let bins = bins::gather(&chunks, &layout);
-        let tiles = target.tiles.par_iter_mut().zip(bins).with_max_len(1);
-        tiles.map(|(tile, bin)| tile::draw(tile, &bin, &layout)).reduce(|| Ok(()), Result::and)?;
+        self.render_all(&mut [target])
+    }
+
+    /// Runs the draws on up to four targets at once. Each gets one of the colours that a closure
+    /// returns, and a target past the last colour is left as it is. Depth and stencil are the
+    /// first's, and the first colour's alpha is the one that is tested.
+    ///
+    /// # Errors
+    /// Those of [`render`](Self::render), and targets that differ in size or samples.
+    pub fn render_all(&self, targets: &mut [&mut Target]) -> Result<()> {
+        let layouts = Layout::of_all(targets.iter().map(|target| &**target))?;
+        let chunks = vertices::run(&self.draws, &layouts, |state| state)?;
+        let bins = bins::gather(&chunks, &layouts[0]);
+        let mut stacks: Vec<Vec<&mut Tile>> = bins.iter().map(|_| Vec::new()).collect();
+        for target in targets {
+            stacks.iter_mut().zip(&mut target.tiles).for_each(|(stack, tile)| stack.push(tile));
+        }
+        (stacks.into_par_iter().zip(bins).with_max_len(1))
+            .map(|(mut tiles, bin)| tile::draw(&mut tiles, &bin, &layouts))
+            .reduce(|| Ok(()), Result::and)?;
         self.outcome()
     }
 
@@ -104,8 +145,16 @@ impl<'a> Pass<'a> {
     /// # Errors
     /// Those of `render`, and a pixel outside the target.
     pub fn trace(&self, target: &Target, x: u32, y: u32) -> Result<Trace> {
-        let trace = trace::run(&self.draws, target, x, y)?;
-        self.outcome().map(|()| trace)
+        Ok(self.trace_all(&[target], x, y)?.swap_remove(0))
+    }
+
+    /// What [`render_all`](Self::render_all) would do to one pixel of each of `targets`.
+    ///
+    /// # Errors
+    /// Those of `render_all`, and a pixel outside the targets.
+    pub fn trace_all(&self, targets: &[&Target], x: u32, y: u32) -> Result<Vec<Trace>> {
+        let traces = trace::run(&self.draws, targets, x, y)?;
+        self.outcome().map(|()| traces)
     }
 
     fn outcome(&self) -> Result<()> {

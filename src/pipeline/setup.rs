@@ -4,7 +4,7 @@
 use glam::{DVec2, IVec2};
 
 use super::clip::Point;
-use super::target::Layout;
+use super::store::Layout;
 use super::viewport::{Area, Corner, SUBPIXEL_BITS, SUBPIXELS, Viewport, snap};
 use super::{State, varied};
 use crate::geometry::Winding;

@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
-use super::Blend;
+use super::{Blend, Stencil};
 use crate::geometry::Winding;
+use crate::texture::Compare;
 
 /// The side of a triangle that is not drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -23,46 +24,6 @@ impl Cull {
     #[inline]
     pub(super) fn removes(self, is_front: bool) -> bool {
         self == if is_front { Self::Front } else { Self::Back }
-    }
-}
-
-/// When a fragment's value passes against the stored one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Compare {
-    /// It never passes.
-    Never,
-    /// `new < stored`
-    Less,
-    /// `new == stored`
-    Equal,
-    /// `new <= stored`
-    #[default]
-    LessEqual,
-    /// `new > stored`
-    Greater,
-    /// `new != stored`
-    NotEqual,
-    /// `new >= stored`
-    GreaterEqual,
-    /// It always passes.
-    Always,
-}
-
-impl Compare {
-    /// The lanes that pass, from those where the new value is less and those where it is greater.
-    #[inline(always)]
-    pub(super) fn passing(self, less: u64, greater: u64) -> u64 {
-        match self {
-            Self::Never => 0,
-            Self::Less => less,
-            Self::Equal => !(less | greater),
-            Self::LessEqual => !greater,
-            Self::Greater => greater,
-            Self::NotEqual => less | greater,
-            Self::GreaterEqual => !less,
-            Self::Always => !0,
-        }
     }
 }
 
@@ -104,8 +65,15 @@ pub struct State {
     pub depth_write: bool,
     /// `[a, b]` adds `a·2⁻²⁴ + b·max(|dz/dx|, |dz/dy|)` to a triangle's depth.
     pub depth_bias: [f32; 2],
+    /// The stencil test, and what it stores.
+    pub stencil: Option<Stencil>,
+    /// The stencil of triangles that show their back; `None` is the same as `stencil`.
+    pub back_stencil: Option<Stencil>,
     /// A fragment whose alpha is not above this is discarded.
     pub alpha_test: Option<f32>,
+    /// Whether alpha thins a fragment out: of `n` samples, number `i` is kept if
+    /// `alpha · n > i + 0.5`.
+    pub alpha_to_coverage: bool,
     /// Which of red, green, blue and alpha are written.
     pub color_mask: [bool; 4],
     /// The pixels that clip space maps to; `None` is the whole target.
@@ -115,6 +83,9 @@ pub struct State {
     /// Whether the fragment closure may discard. Depth is otherwise settled before it runs, so
     /// discarding without this is an error.
     pub discards: bool,
+    /// Whether the fragment closure may set its depth, which is then tested after it has run.
+    /// Setting it without this is an error.
+    pub sets_depth: bool,
     /// Whether the fragment closure may take derivatives, as trilinear sampling does. Turning it
     /// off makes small triangles faster, changes no pixel, and makes a derivative an error.
     pub derivatives: bool,
@@ -129,24 +100,18 @@ impl Default for State {
             depth_test: Compare::LessEqual,
             depth_write: true,
             depth_bias: [0.0; 2],
+            stencil: None,
+            back_stencil: None,
             alpha_test: None,
+            alpha_to_coverage: false,
             color_mask: [true; 4],
             viewport: None,
             scissor: None,
             discards: false,
+            sets_depth: false,
             derivatives: true,
         }
     }
-}
-
-macro_rules! setters {
-    ($($field:ident: $type:ty),*) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
-        #[must_use]
-        pub fn $field(self, $field: $type) -> Self {
-            Self { $field: $field.into(), ..self }
-        }
-    )*};
 }
 
 impl State {
@@ -158,24 +123,50 @@ impl State {
     setters! {
         blend: Blend, cull: Cull, front: Winding, depth_test: Compare, depth_write: bool,
         depth_bias: [f32; 2], alpha_test: f32, color_mask: [bool; 4], viewport: Rect,
-        scissor: Rect, discards: bool, derivatives: bool
+        scissor: Rect, discards: bool, derivatives: bool, stencil: Stencil, back_stencil: Stencil,
+        alpha_to_coverage: bool, sets_depth: bool
     }
 
     fn may_drop_fragments(&self) -> bool {
-        self.discards || self.alpha_test.is_some()
+        self.discards || self.alpha_test.is_some() || self.alpha_to_coverage
     }
 
-    /// Whether depth cannot be stored until the closure has run.
-    pub(super) fn settles_depth_late(&self) -> bool {
-        self.depth_write && self.may_drop_fragments()
+    pub(super) fn timing(&self) -> Timing {
+        if self.sets_depth || (self.uses_stencil() && self.may_drop_fragments()) {
+            Timing::Late
+        } else if self.depth_write && self.may_drop_fragments() {
+            Timing::StoresLate
+        } else {
+            Timing::Early
+        }
     }
 
-    /// Whether a sample that passes the depth test loses all trace of its earlier colour.
+    /// Whether a sample that passes the early tests loses all trace of its earlier colour.
     pub(super) fn is_opaque(&self) -> bool {
-        self.blend == Blend::NONE && self.color_mask == [true; 4] && !self.may_drop_fragments()
+        let replaces = self.blend == Blend::NONE && self.color_mask == [true; 4];
+        replaces && !self.may_drop_fragments() && !self.sets_depth
+    }
+
+    /// The stencil for one side.
+    pub(crate) fn stencil_of(&self, is_front: bool) -> Option<Stencil> {
+        if is_front { self.stencil } else { self.back_stencil.or(self.stencil) }
+    }
+
+    pub(crate) fn uses_stencil(&self) -> bool {
+        self.stencil_of(false).is_some()
     }
 
     pub(crate) fn uses_depth(&self) -> bool {
         self.depth_write || self.depth_test != Compare::Always
     }
+}
+
+/// When a draw's stencil and depth are settled. The rules say after the closure, but earlier is
+/// faster wherever no one can tell.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Timing {
+    Early,
+    /// Depth is tested before the closure, and stored for the fragments that it keeps.
+    StoresLate,
+    Late,
 }

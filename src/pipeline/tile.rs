@@ -9,7 +9,9 @@ use super::blocks::{BLOCKS, Samples};
 use super::coverage::Coverage;
 use super::depth::Depth;
 use super::paint::Painter;
-use super::target::{Layout, Tile};
+use super::settle;
+use super::state::Timing;
+use super::store::{Layout, Tile};
 use super::vertices::Chunk;
 use crate::Result;
 use crate::lanes::level;
@@ -17,27 +19,37 @@ use crate::lanes::level;
 /// Patches are painted once there are this many, which keeps them in the cache.
 const ENOUGH_PATCHES: usize = 8192;
 
-pub(super) fn draw(tile: &mut Tile, bin: &Bin, layout: &Layout) -> Result<()> {
+/// Draws a bin on the same tile of each target.
+pub(super) fn draw(tiles: &mut [&mut Tile], bin: &Bin, layouts: &[Layout]) -> Result<()> {
     if bin.is_empty() {
         return Ok(());
     }
-    let (mut painter, mut patches) = (Painter::new(tile, layout), Vec::with_capacity(256));
-    let mut depth_is_owed = false;
+    let (mut painter, mut patches) = (Painter::new(tiles, layouts), Vec::with_capacity(256));
+    let (layout, mut depth_is_owed) = (&layouts[0], false);
     for &(chunk, primitives) in bin {
-        let is_late = chunk.draw.state.settles_depth_late();
+        let (state, is_early) = (&chunk.draw.state, chunk.timing == Timing::Early);
         for primitives in primitives.chunks(BLOCKS) {
-            if (depth_is_owed && !is_late) || patches.len() >= ENOUGH_PATCHES {
+            if (depth_is_owed && is_early) || patches.len() >= ENOUGH_PATCHES {
                 paint(&mut painter, &mut patches)?;
             }
-            depth_is_owed = is_late;
-            let tile = &mut *painter.tile;
+            depth_is_owed = !is_early;
+            let (tile, first) = (&mut *painter.tiles[0], patches.len());
             dispatch!(level(), simd => rasterize(simd, tile, chunk, primitives, &mut patches, layout));
+            if is_early && state.uses_stencil() {
+                for patch in &mut patches[first..] {
+                    settle::all(tile, layout, patch, None);
+                }
+            }
+            if is_early && state.color_mask == [false; 4] {
+                patches.truncate(first);
+            }
         }
     }
     paint(&mut painter, &mut patches)
 }
 
-/// Adds the primitives' patches, tested against depth unless that must wait for the closure.
+/// Adds the primitives' patches, tested against depth unless that must wait for the closure or the
+/// stencil.
 #[inline(always)]
 fn rasterize<'a, S: Simd>(
     simd: S,
@@ -48,7 +60,7 @@ fn rasterize<'a, S: Simd>(
     layout: &Layout,
 ) {
     let (state, origin) = (&chunk.draw.state, tile.origin);
-    let tests_now = state.uses_depth() && !state.settles_depth_late();
+    let tests_now = state.uses_depth() && chunk.timing == Timing::Early && !state.uses_stencil();
     let planes = if tests_now { tile.depth(layout) } else { &mut [] };
     for &number in primitives {
         let primitive = &chunk.primitives[number as usize];
@@ -67,7 +79,7 @@ fn rasterize<'a, S: Simd>(
     }
 }
 
-fn paint<'a>(painter: &mut Painter<'_, 'a>, patches: &mut Vec<Patch<'a>>) -> Result<()> {
+fn paint<'a>(painter: &mut Painter<'_, '_, 'a>, patches: &mut Vec<Patch<'a>>) -> Result<()> {
     dispatch!(level(), _ => drop_hidden(patches));
     painter.paint(patches)?;
     patches.clear();
@@ -79,7 +91,7 @@ fn paint<'a>(painter: &mut Painter<'_, 'a>, patches: &mut Vec<Patch<'a>>) -> Res
 fn drop_hidden(patches: &mut [Patch]) {
     let mut replaced = [Samples::default(); BLOCKS];
     for of_draw in patches.chunk_by_mut(|a, b| std::ptr::eq(a.chunk, b.chunk)).rev() {
-        let is_opaque = of_draw[0].chunk.draw.state.is_opaque();
+        let is_opaque = of_draw[0].chunk.is_opaque;
         for patch in of_draw.iter_mut().rev() {
             let replaced = &mut replaced[patch.block];
             patch.samples = patch.samples & !*replaced;

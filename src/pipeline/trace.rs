@@ -8,10 +8,10 @@ use super::blocks::{BLOCK, Samples, pixel_at};
 use super::coverage::Coverage;
 use super::draw::Draw;
 use super::paint::Painter;
-use super::target::{Layout, Tile};
+use super::store::{Layout, Tile};
 use super::viewport::Area;
 use super::{Blend, Cull, State, Target, Varying, bins, vertices};
-use crate::lanes::{LANES, level};
+use crate::lanes::{LANES, level, math};
 use crate::{Error, Result};
 
 /// What a pass does to one pixel. Its colours are as [`Target::to_image`] gives them.
@@ -22,12 +22,16 @@ pub struct Trace {
     pub color_before: Vec4,
     /// The depth of the first sample before the pass.
     pub depth_before: f32,
+    /// Its stencil before the pass.
+    pub stencil_before: u8,
     /// Every primitive that covers a sample of the pixel, in order.
     pub fragments: Vec<TracedFragment>,
     /// The colour after the pass.
     pub color: Vec4,
     /// The depth of the first sample after the pass.
     pub depth: f32,
+    /// Its stencil after the pass.
+    pub stencil: u8,
 }
 
 /// One primitive at one pixel. The closure is run even where a render would not need it.
@@ -36,17 +40,19 @@ pub struct Trace {
 pub struct TracedFragment {
     /// The draw's place in the pass, from 0.
     pub draw: usize,
-    /// The number of the triangle, line or point in its draw, from 0.
+    /// The number of its instance, from 0.
+    pub instance: usize,
+    /// The number of the triangle, line or point in its instance, from 0.
     pub primitive: usize,
     /// Whether it shows its front.
     pub is_front: bool,
     /// Each vertex's share at the pixel's centre, with perspective.
     pub barycentrics: Vec3,
-    /// Its depth at the pixel's centre.
+    /// Its depth at the pixel's centre, or the one that the closure set.
     pub depth: f32,
     /// What the fragment closure was given.
     pub varyings: Vec<Varying>,
-    /// What the fragment closure returned.
+    /// What the fragment closure returned for this target; zero if nothing.
     pub output: Vec4,
     /// A bit for each sample that it covers.
     pub covered_samples: u32,
@@ -58,6 +64,8 @@ pub struct TracedFragment {
     pub color_after: Vec4,
     /// The depth of the pixel's first sample afterwards.
     pub depth_after: f32,
+    /// That sample's stencil afterwards.
+    pub stencil_after: u8,
 }
 
 /// What became of a fragment. Of several reasons not to draw it, the first listed is given.
@@ -68,18 +76,24 @@ pub enum Outcome {
     Culled,
     /// It lay outside the scissor rectangle.
     Scissored,
-    /// The closure or the alpha test dropped it.
+    /// The closure, the alpha test or alpha to coverage dropped it.
     Discarded,
-    /// None of its samples passed the depth test.
+    /// None of its samples passed the stencil test.
+    FailedStencil,
+    /// None of its samples passed the depth test too.
     FailedDepth,
+    /// It passed, but the colour mask is empty or the closure has no colour for this target.
+    Masked,
     /// It was blended with what was there.
     Blended,
     /// It replaced what was there.
     Written,
 }
 
-pub(super) fn run(draws: &[Draw], target: &Target, x: u32, y: u32) -> Result<Trace> {
-    let (width, height, layout) = (target.width(), target.height(), &target.layout);
+/// A trace for each target.
+pub(super) fn run(draws: &[Draw], targets: &[&Target], x: u32, y: u32) -> Result<Vec<Trace>> {
+    let layouts = Layout::of_all(targets.iter().copied())?;
+    let (width, height, layout) = (targets[0].width(), targets[0].height(), &layouts[0]);
     if x >= width || y >= height {
         return Err(Error::new(format!(
             "pixel ({x}, {y}) is outside the {width}x{height} picture"
@@ -89,76 +103,114 @@ pub(super) fn run(draws: &[Draw], target: &Target, x: u32, y: u32) -> Result<Tra
     let at = IVec2::new(x as i32, y as i32);
     let (block, lane) = (pixel_at(at.x, at.y) / LANES, pixel_at(at.x, at.y) % LANES);
     let chunks =
-        vertices::run(draws, layout, |state| State { cull: Cull::None, scissor: None, ..state })?;
-    let mut tile = target.tiles[layout.tile_at(at)].clone();
-    let (color_before, depth_before) = stored(&tile, at, layout);
-    let (mut painter, mut fragments) = (Painter::new(&mut tile, layout), Vec::new());
+        vertices::run(draws, &layouts, |state| State { cull: Cull::None, scissor: None, ..state })?;
+    let mut copies: Vec<_> =
+        targets.iter().map(|target| target.tiles[layout.tile_at(at)].clone()).collect();
+    let mut tiles: Vec<_> = copies.iter_mut().collect();
+    let mut traces: Vec<_> = stored(&tiles, &layouts, at).map(Trace::starting_at).collect();
+    let (origin, mut painter) = (tiles[0].origin, Painter::new(&mut tiles, &layouts));
     for (chunk, numbers) in bins::gather(&chunks, layout).swap_remove(layout.tile_at(at)) {
         for primitive in numbers.iter().map(|&number| &chunk.primitives[number as usize]) {
             let samples = dispatch!(level(), simd => {
-                Coverage::new(simd, primitive, painter.tile.origin).samples(simd, at & -BLOCK, layout)
+                Coverage::new(simd, primitive, origin).samples(simd, at & -BLOCK, layout)
             });
             let patch = Patch { chunk, primitive, block, samples: samples.of_lanes(1 << lane) };
             if patch.samples.lanes() != 0 {
-                fragments.push(follow(&mut painter, patch, at, layout)?);
+                let fragments = follow(&mut painter, patch, at, &layouts)?;
+                traces.iter_mut().zip(fragments).for_each(|(trace, fragment)| trace.add(fragment));
             }
         }
     }
-    let (color, depth) = stored(&tile, at, layout);
-    Ok(Trace { color_before, depth_before, fragments, color, depth })
+    Ok(traces)
 }
 
-/// Draws a patch of one pixel, and says what happened.
+impl Trace {
+    fn starting_at((color, depth, stencil): Stored) -> Self {
+        let (color_before, depth_before, stencil_before) = (color, depth, stencil);
+        let fragments = Vec::new();
+        Self { color_before, depth_before, stencil_before, fragments, color, depth, stencil }
+    }
+
+    fn add(&mut self, fragment: TracedFragment) {
+        (self.color, self.depth, self.stencil) =
+            (fragment.color_after, fragment.depth_after, fragment.stencil_after);
+        self.fragments.push(fragment);
+    }
+}
+
+/// Draws a patch of one pixel, and says what happened in each target.
 fn follow<'a>(
-    painter: &mut Painter<'_, 'a>,
+    painter: &mut Painter<'_, '_, 'a>,
     mut patch: Patch<'a>,
     at: IVec2,
-    layout: &Layout,
-) -> Result<TracedFragment> {
+    layouts: &[Layout],
+) -> Result<Vec<TracedFragment>> {
     let (draw, primitive, lane) = (patch.chunk.draw, patch.primitive, pixel_at(at.x, at.y) % LANES);
-    let (state, covered) = (&draw.state, patch.samples);
-    let pixel = Area { min: at, max: at + 1 };
-    let is_culled = draw.topology.has_faces() && state.cull.removes(primitive.is_front);
-    let is_scissored = state.scissor.is_some_and(|rect| Area::of(rect).intersect(pixel).is_empty());
-    let (inputs, outputs) = painter.shade_only(&patch)?;
+    let (covered, inputs) = (patch.samples, painter.shade(&patch)?);
     let [_, _, depth, _, second, third] = inputs.places().map(|row| row.lane(lane));
-    let (varyings, output) = (draw.closures.describe(&inputs, lane), outputs.color.lane(lane));
-    let is_discarded = outputs.discarded >> lane & 1 == 1;
-    patch.samples =
-        covered.of_lanes(if is_culled || is_scissored || is_discarded { 0 } else { !0 });
-    painter.test_depth(&mut patch, state.depth_test, state.depth_write);
-    let outcome = match () {
-        () if is_culled => Outcome::Culled,
-        () if is_scissored => Outcome::Scissored,
-        () if is_discarded => Outcome::Discarded,
-        () if patch.samples.lanes() == 0 => Outcome::FailedDepth,
-        () if state.blend != Blend::NONE => Outcome::Blended,
-        () => Outcome::Written,
-    };
-    painter.paint_block(&patch)?;
-    let (color_after, depth_after) = stored(painter.tile, at, layout);
+    let varyings = draw.closures.describe(&inputs, lane);
+    let colors = painter.outputs.colors.map(|color| color.lane(lane));
+    let outputs = &colors[..draw.closures.colors()];
+    let depth = painter.outputs.depth.map_or(depth, |set| math::saturate(set.0[lane]));
+    let outcome = test(painter, &mut patch, at);
+    painter.merge(&patch);
     let bits = |samples: Samples| {
         (0..).zip(samples.0).map(|(at, lanes)| u32::from(lanes != 0) << at).sum()
     };
-    Ok(TracedFragment {
+    let number = primitive.source.number as usize;
+    let fragment = |(target, (color_after, depth_after, stencil_after))| TracedFragment {
         draw: draw.number,
-        primitive: primitive.source.number as usize,
+        instance: number / draw.primitive_count(),
+        primitive: number % draw.primitive_count(),
         is_front: primitive.is_front,
         barycentrics: Vec3::new(1.0 - second - third, second, third),
         depth,
-        varyings,
-        output,
+        varyings: varyings.clone(),
+        output: outputs.get::<usize>(target).copied().unwrap_or_default(),
         covered_samples: bits(covered),
         drawn_samples: bits(patch.samples),
-        outcome,
+        outcome: outcome.unwrap_or(match () {
+            () if target >= outputs.len() || draw.state.color_mask == [false; 4] => Outcome::Masked,
+            () if draw.state.blend != Blend::NONE => Outcome::Blended,
+            () => Outcome::Written,
+        }),
         color_after,
         depth_after,
-    })
+        stencil_after,
+    };
+    Ok(stored(painter.tiles, layouts, at).enumerate().map(fragment).collect())
 }
 
-/// A pixel's resolved colour and first depth.
-fn stored(tile: &Tile, at: IVec2, layout: &Layout) -> (Vec4, f32) {
+/// Takes a shaded patch through every test, and names the one that left nothing of it.
+fn test(painter: &mut Painter, patch: &mut Patch, at: IVec2) -> Option<Outcome> {
+    let (draw, pixel) = (patch.chunk.draw, Area { min: at, max: at + 1 });
+    let is_culled = draw.topology.has_faces() && draw.state.cull.removes(patch.primitive.is_front);
+    let is_scissored =
+        draw.state.scissor.is_some_and(|rect| Area::of(rect).intersect(pixel).is_empty());
+    if is_culled || is_scissored {
+        patch.samples = Samples::default();
+        return Some(if is_culled { Outcome::Culled } else { Outcome::Scissored });
+    }
+    painter.drop_unkept(patch);
+    let (kept, stencilled) = (patch.samples, painter.settle(patch));
+    let stages = [
+        (kept, Outcome::Discarded),
+        (stencilled, Outcome::FailedStencil),
+        (patch.samples, Outcome::FailedDepth),
+    ];
+    stages.into_iter().find(|(samples, _)| samples.lanes() == 0).map(|(_, outcome)| outcome)
+}
+
+/// A pixel's resolved colour, and its first sample's depth and stencil.
+type Stored = (Vec4, f32, u8);
+
+/// What each target holds, with the first's depth and stencil.
+fn stored(tiles: &[&mut Tile], layouts: &[Layout], at: IVec2) -> impl Iterator<Item = Stored> {
     let (block, lane) = (pixel_at(at.x, at.y) / LANES, pixel_at(at.x, at.y) % LANES);
-    let words = tile.resolve(block, layout).map(|words| words[lane]);
-    (layout.format.without_srgb().decode_one(words), tile.first_depth(block, layout)[lane])
+    let depth = tiles[0].first_depth(block, &layouts[0])[lane];
+    let stencil = tiles[0].first_stencil(block, &layouts[0])[lane];
+    tiles.iter().zip(layouts).map(move |(tile, layout)| {
+        let words = tile.resolve(block, layout).map(|words| words[lane]);
+        (layout.format.without_srgb().decode_one(words), depth, stencil)
+    })
 }

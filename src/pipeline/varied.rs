@@ -23,6 +23,12 @@ pub(super) fn centre_shift() -> IVec2 {
     if is_varied() { variation().centre_shift } else { IVec2::ZERO }
 }
 
+/// What alpha times a pixel's `count` of samples must exceed to cover one of them.
+pub(super) fn coverage_threshold(sample: usize, count: usize) -> f32 {
+    let gpu = variation();
+    ((sample + gpu.coverage_turn) % count) as f32 + 0.5 + gpu.coverage_shift
+}
+
 /// A pixel's sample positions.
 pub(super) fn samples(standard: &'static [[i32; 2]]) -> &'static [[i32; 2]] {
     match standard.len() {

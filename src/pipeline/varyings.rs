@@ -13,6 +13,7 @@ use crate::lanes::{Floats, Ints, Vec2s, Vec3s, Vec4s};
 /// | `Mat3` | its three columns |
 /// | `i32`, `u32` | [`Ints`], from the first vertex |
 /// | [`Flat<T>`] | what `T` gives, from the first vertex |
+/// | [`Centroid<T>`] | what `T` gives, taken inside the primitive |
 /// | tuples of up to eight, `()` | tuples |
 /// | a struct made with [`varyings!`](crate::varyings) | its wide twin |
 ///
@@ -28,6 +29,10 @@ pub trait Varyings: Sized {
     /// A bit for each word that is not interpolated.
     #[doc(hidden)]
     const FLAT: u128;
+
+    /// A bit for each word that is taken at the centroid.
+    #[doc(hidden)]
+    const CENTROID: u128 = 0;
 
     #[doc(hidden)]
     fn store(&self, words: &mut [f32]);
@@ -45,6 +50,11 @@ pub trait Varyings: Sized {
 /// A varying that is not interpolated: every fragment gets the first vertex's value.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Flat<T>(pub T);
+
+/// A varying that never leaves its primitive's range under multisampling. Where only some of a
+/// pixel's samples are covered, it is taken at the first of them, and elsewhere at the centre.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Centroid<T>(pub T);
 
 /// One varying of a traced fragment.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,46 +114,58 @@ leaves! {
         |rows| -> Ints { Ints(bytemuck::cast(rows[0].floats().0)) }
 }
 
-impl<T: Varyings> Varyings for Flat<T> {
-    type Lanes = T::Lanes;
-    const WORDS: usize = T::WORDS;
-    const FLAT: u128 = !u128::MAX.unbounded_shl(T::WORDS as u32);
+/// A type that marks all of `T`'s words with the bits of `$marks`, and keeps those of `$kept`.
+macro_rules! marker {
+    ($name:ident, $marks:ident, $kept:ident) => {
+        impl<T: Varyings> Varyings for $name<T> {
+            type Lanes = T::Lanes;
+            const WORDS: usize = T::WORDS;
+            const $marks: u128 = !u128::MAX.unbounded_shl(T::WORDS as u32);
+            const $kept: u128 = T::$kept;
 
-    #[inline(always)]
-    fn store(&self, words: &mut [f32]) {
-        self.0.store(words);
-    }
+            #[inline(always)]
+            fn store(&self, words: &mut [f32]) {
+                self.0.store(words);
+            }
 
-    #[inline(always)]
-    fn load(words: &[f32]) -> Self {
-        Self(T::load(words))
-    }
+            #[inline(always)]
+            fn load(words: &[f32]) -> Self {
+                Self(T::load(words))
+            }
 
-    #[inline(always)]
-    fn widen(rows: &[Row]) -> T::Lanes {
-        T::widen(rows)
-    }
+            #[inline(always)]
+            fn widen(rows: &[Row]) -> T::Lanes {
+                T::widen(rows)
+            }
 
-    fn describe(&self, name: &str, list: &mut Vec<Varying>) {
-        self.0.describe(name, list);
-    }
+            fn describe(&self, name: &str, list: &mut Vec<Varying>) {
+                self.0.describe(name, list);
+            }
+        }
+    };
 }
+marker!(Flat, FLAT, CENTROID);
+marker!(Centroid, CENTROID, FLAT);
 
 /// The items of a `Varyings` implementation for anything with fields. `$make` and `$make_wide`
 /// build it and its twin from variables named `$local`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __varyings_of_fields {
-    ($make:expr, $make_wide:expr, $($field:tt $local:ident: $type:ty),*) => {
-        const WORDS: usize = 0 $(+ <$type as $crate::Varyings>::WORDS)*;
-        const FLAT: u128 = {
-            let (flat, _at) = (0, 0);
-            $(let (flat, _at) = (
-                flat | <$type as $crate::Varyings>::FLAT.unbounded_shl(_at),
+    (@bits $name:ident: $($type:ty),*) => {
+        const $name: u128 = {
+            let (bits, _at) = (0, 0);
+            $(let (bits, _at) = (
+                bits | <$type as $crate::Varyings>::$name.unbounded_shl(_at),
                 _at + <$type as $crate::Varyings>::WORDS as u32,
             );)*
-            flat
+            bits
         };
+    };
+    ($make:expr, $make_wide:expr, $($field:tt $local:ident: $type:ty),*) => {
+        const WORDS: usize = 0 $(+ <$type as $crate::Varyings>::WORDS)*;
+        $crate::__varyings_of_fields!(@bits FLAT: $($type),*);
+        $crate::__varyings_of_fields!(@bits CENTROID: $($type),*);
 
         #[inline(always)]
         fn store(&self, _words: &mut [f32]) {$(

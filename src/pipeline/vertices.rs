@@ -10,7 +10,8 @@ use super::bins::Bins;
 use super::clip::{self, Point};
 use super::draw::Draw;
 use super::setup::{Primitive, Setup, Source};
-use super::target::Layout;
+use super::state::Timing;
+use super::store::Layout;
 use super::viewport::{Corner, Viewport};
 use super::{State, varied};
 use crate::Result;
@@ -26,24 +27,39 @@ pub(super) struct Chunk<'a> {
     /// The varyings of the vertices that the primitives name.
     pub varyings: Vec<f32>,
     pub bins: Bins,
+    pub timing: Timing,
+    /// Whether its samples lose all trace of their earlier colours, in every target.
+    pub is_opaque: bool,
 }
 
 /// Runs the phase, with each draw's state changed by `adjust`. The first error in order wins.
 pub(super) fn run<'a>(
     draws: &'a [Draw<'a>],
-    layout: &Layout,
+    layouts: &[Layout],
     adjust: fn(State) -> State,
 ) -> Result<Vec<Chunk<'a>>> {
+    draws.iter().try_for_each(check)?;
     let jobs: Vec<_> = draws.iter().flat_map(split).collect();
     let jobs = jobs.into_par_iter().with_max_len(4);
     let chunks: Vec<_> =
-        jobs.map(|(draw, range)| chunk(draw, adjust(draw.state), range, layout)).collect();
+        jobs.map(|(draw, range)| chunk(draw, adjust(draw.state), range, layouts)).collect();
     chunks.into_iter().collect()
+}
+
+fn check(draw: &Draw) -> Result<()> {
+    if !draw.state.depth_bias.iter().all(|bias| bias.is_finite()) {
+        return Err(draw.error("has a depth bias that is NaN or infinite"));
+    }
+    let each = draw.vertex_count.max(draw.primitive_count());
+    if u32::try_from(each.saturating_mul(draw.instances)).is_err() {
+        return Err(draw.error("has over 2³² vertices or primitives").help("split it in several"));
+    }
+    Ok(())
 }
 
 /// Small chunks spread over more threads; large ones share more vertices.
 fn split<'a>(draw: &'a Draw<'a>) -> impl Iterator<Item = (&'a Draw<'a>, Range<usize>)> {
-    let count = draw.primitive_count();
+    let count = draw.primitive_count() * draw.instances;
     let size = (count / 32).clamp(1024, 16_384);
     (0..count).step_by(size).map(move |start| (draw, start..count.min(start + size)))
 }
@@ -52,11 +68,9 @@ fn chunk<'a>(
     draw: &'a Draw<'a>,
     state: State,
     range: Range<usize>,
-    layout: &Layout,
+    layouts: &[Layout],
 ) -> Result<Chunk<'a>> {
-    if !state.depth_bias.iter().all(|bias| bias.is_finite()) {
-        return Err(draw.error("has a depth bias that is NaN or infinite"));
-    }
+    let layout = &layouts[0];
     let viewport = Viewport::new(draw, &state, layout)?;
     let (vertices, assembled) = assemble(draw, range.clone())?;
     let positions = draw.closures.positions(&vertices);
@@ -73,34 +87,42 @@ fn chunk<'a>(
     if is_varied() {
         varied::varyings(&mut varyings, draw);
     }
-    Ok(Chunk { draw, bins: Bins::new(&primitives, layout), primitives, cuts, varyings })
+    let is_opaque = state.is_opaque() && draw.closures.colors() >= layouts.len();
+    let (bins, timing) = (Bins::new(&primitives, layout), state.timing());
+    Ok(Chunk { draw, primitives, cuts, varyings, bins, timing, is_opaque })
 }
 
 /// The vertices that the primitives use, and each primitive's three slots in that list. Like a
 /// GPU, it remembers recent vertices, so that most are listed once.
 fn assemble(draw: &Draw, range: Range<usize>) -> Result<(Vec<u32>, Vec<[u16; 3]>)> {
     let mut vertices: Vec<u32> = Vec::with_capacity(range.len() * 3);
-    let mut recent = [0_u16; 4096];
-    let mut slot = |corner: usize| {
-        let vertex = draw.indices.map_or(corner as u32, |indices| indices[corner]);
-        let slot = &mut recent[vertex as usize % 4096];
-        if vertices.get(usize::from(*slot)) != Some(&vertex) {
-            *slot = vertices.len() as u16;
-            vertices.push(vertex);
+    let (mut assembled, mut recent) = (Vec::with_capacity(range.len()), [0_u16; 4096]);
+    let each = draw.primitive_count();
+    for instance in range.start / each..range.end.div_ceil(each) {
+        let (base, mut highest) = ((instance * draw.vertex_count) as u32, 0);
+        let mut slot = |corner: usize| {
+            let index = draw.indices.map_or(corner as u32, |indices| indices[corner]);
+            let vertex = base.wrapping_add(index);
+            let slot = &mut recent[vertex as usize % 4096];
+            if vertices.get(usize::from(*slot)) != Some(&vertex) {
+                *slot = vertices.len() as u16;
+                vertices.push(vertex);
+            }
+            highest = highest.max(index);
+            *slot
+        };
+        let [first, end] = [range.start, range.end].map(|at| at.saturating_sub(instance * each));
+        assembled.extend((first..end.min(each)).map(|primitive| {
+            let [a, b, c] = draw.topology.corners(primitive);
+            [slot(a), slot(b), slot(c)]
+        }));
+        if highest as usize >= draw.vertex_count {
+            return Err(draw
+                .error(&format!("has index {highest}, but only {} vertices", draw.vertex_count))
+                .help("indices count from 0"));
         }
-        *slot
-    };
-    let assembled = range.map(|primitive| {
-        let [a, b, c] = draw.topology.corners(primitive);
-        [slot(a), slot(b), slot(c)]
-    });
-    let assembled = assembled.collect();
-    match vertices.iter().find(|&&vertex| vertex as usize >= draw.vertex_count) {
-        None => Ok((vertices, assembled)),
-        Some(index) => Err(draw
-            .error(&format!("has index {index}, but only {} vertices", draw.vertex_count))
-            .help("indices count from 0")),
     }
+    Ok((vertices, assembled))
 }
 
 /// Sends each primitive to set-up, through the clipper if it needs that.

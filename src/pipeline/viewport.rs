@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec4, I64Vec2, IVec2, Vec4Swizzles};
 
 use super::draw::Draw;
-use super::target::Layout;
+use super::store::Layout;
 use super::{Rect, State, varied};
 use crate::lanes::is_varied;
 use crate::{Result, limits};

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec4};
 
 use super::lens::Lens;
 use super::syntax::suggest;
-use crate::{Error, Format, Result, Sampler, limits};
+use crate::{Error, Filter, Format, Result, Sampler, limits};
 
 /// The output's place among a scene's canvases. The surfaces follow it in file order.
 pub(crate) const OUTPUT: usize = 0;
@@ -24,6 +24,8 @@ pub(crate) struct Canvas {
     pub samples: u32,
     /// How materials sample it.
     pub sampler: Sampler,
+    /// Whether materials can sample its depth too.
+    pub shows_depth: bool,
     /// Its own camera, if it does not use the scene's.
     pub(super) lens: Option<Lens>,
     /// The surfaces that its nodes sample.
@@ -31,6 +33,14 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
+    /// How materials sample its depth, which has no mipmaps.
+    pub fn depth_sampler(&self) -> Sampler {
+        match self.sampler.filter {
+            Filter::Trilinear => self.sampler.filter(Filter::Linear),
+            _ => self.sampler,
+        }
+    }
+
     /// The size at which it is drawn when the output is drawn at `output_size`.
     pub fn size(&self, output_size: UVec2) -> UVec2 {
         if self.follows_output { output_size } else { self.written_size }

@@ -4,22 +4,41 @@ use glam::{Mat4, UVec2, Vec4};
 use rayon::prelude::*;
 
 use super::Scene;
-use super::canvas::{Canvas, drawing_order};
+use super::canvas::Canvas;
+use super::lens::Lens;
 use super::material::Material;
 use super::node::Node;
+use super::passes::Step;
 use crate::shaders::to_clip;
 use crate::{Camera, Compare, Mesh, Rect, Result, State};
 
 /// Fewer nodes than this are not worth handing to another thread.
 const NODES_PER_JOB: usize = 256;
 
-/// One pass: a canvas is cleared, and then these are drawn on it in order.
+/// One pass: its targets may be cleared, and then these are drawn on them in order.
 pub(crate) struct DrawList<'a> {
-    /// The canvas's place among the scene's.
-    pub index: usize,
+    /// The target that the pass is run for, and its place among the scene's canvases.
     pub canvas: &'a Canvas,
+    pub index: usize,
+    /// All of its targets, each with its place. Depth and stencil are the first's.
+    pub targets: Vec<(usize, &'a Canvas)>,
     pub size: UVec2,
+    pub clears: bool,
     pub draws: Vec<Draw<'a>>,
+    /// For a frame's last pass: what earlier ones drew on its canvas since that was cleared.
+    pub kept: Vec<Draw<'a>>,
+}
+
+impl<'a> DrawList<'a> {
+    /// Every draw that the canvas shows once this pass has run.
+    pub fn shown(&self) -> impl Iterator<Item = &Draw<'a>> {
+        self.kept.iter().chain(&self.draws)
+    }
+
+    /// Which of the targets a canvas is.
+    pub fn slot_of(&self, canvas: usize) -> Option<usize> {
+        self.targets.iter().position(|&(index, _)| index == canvas)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -43,28 +62,49 @@ impl Draw<'_> {
 }
 
 impl Scene {
-    /// The passes for every surface that `canvas` depends on, each after those that it samples,
-    /// and then the pass for `canvas` itself.
+    /// The passes that come before the last one that draws on `canvas`, and that one.
     pub(crate) fn frame(&self, canvas: usize) -> Result<(Vec<DrawList<'_>>, DrawList<'_>)> {
-        let order = drawing_order(&self.canvases, [canvas]).unwrap_or_default();
-        let inputs = order.into_iter().filter(|&index| index != canvas);
-        let inputs = inputs.map(|index| self.draw_list(index)).collect::<Result<_>>()?;
-        Ok((inputs, self.draw_list(canvas)?))
+        let steps = self.steps(canvas);
+        let mut lists =
+            steps.iter().map(|step| self.draw_list(step)).collect::<Result<Vec<_>>>()?;
+        let mut last = lists.pop().expect("a frame has a pass");
+        (last.index, last.canvas) = (canvas, &self.canvases[canvas]);
+        if !last.clears {
+            let earlier: Vec<_> =
+                lists.iter().filter(|list| list.slot_of(canvas).is_some()).collect();
+            let cleared = earlier.iter().rposition(|list| list.clears).unwrap_or(0);
+            last.kept = earlier[cleared..].iter().flat_map(|list| list.draws.clone()).collect();
+        }
+        Ok((lists, last))
     }
 
-    pub(super) fn camera_of(&self, canvas: usize) -> Result<Camera> {
+    /// The camera of a canvas, unless a pass has a `lens` of its own.
+    pub(super) fn camera_of(&self, canvas: usize, lens: Option<Lens>) -> Result<Camera> {
         let canvas = &self.canvases[canvas];
-        canvas.lens.unwrap_or(self.lens).camera(canvas.written_size, canvas.size(self.output_size))
+        let lens = lens.or(canvas.lens).unwrap_or(self.lens);
+        lens.camera(canvas.written_size, canvas.size(self.output_size))
     }
 
-    fn draw_list(&self, index: usize) -> Result<DrawList<'_>> {
-        let (canvas, camera) = (&self.canvases[index], self.camera_of(index)?);
-        let draws = (self.nodes.par_iter().enumerate().with_min_len(NODES_PER_JOB))
-            .filter(|(_, node)| node.visible && node.canvas == index)
-            .filter_map(|(number, node)| self.draw(number, node, camera))
+    fn draw_list(&self, step: &Step) -> Result<DrawList<'_>> {
+        let index = step.targets[0];
+        let (canvas, camera) = (&self.canvases[index], self.camera_of(index, step.lens)?);
+        let count = step.nodes.as_ref().map_or(self.nodes.len(), Vec::len);
+        let draws = ((0..count).into_par_iter().with_min_len(NODES_PER_JOB))
+            .map(|at| step.nodes.as_ref().map_or(at, |nodes| nodes[at]))
+            .map(|number| (number, &self.nodes[number]))
+            .filter(|(_, node)| node.visible && (node.canvas == index || step.nodes.is_some()))
+            .filter_map(|(number, node)| self.draw(number, node, canvas, camera))
             .flat_map_iter(|draw| self.parts_of(draw))
             .filter(|draw| draw.camera.may_see(draw.mesh, draw.world));
-        Ok(DrawList { index, canvas, size: canvas.size(self.output_size), draws: draws.collect() })
+        Ok(DrawList {
+            canvas,
+            index,
+            targets: step.targets.iter().map(|&index| (index, &self.canvases[index])).collect(),
+            size: canvas.size(self.output_size),
+            clears: step.clears,
+            draws: draws.collect(),
+            kept: Vec::new(),
+        })
     }
 
     /// A node that places a model with its own materials has a draw for each of its parts.
@@ -78,9 +118,14 @@ impl Scene {
         draws.chain(parts.is_none().then_some(whole))
     }
 
-    fn draw(&self, number: usize, node: &Node, camera: Camera) -> Option<Draw<'_>> {
+    fn draw(
+        &self,
+        number: usize,
+        node: &Node,
+        canvas: &Canvas,
+        camera: Camera,
+    ) -> Option<Draw<'_>> {
         let (mesh, material) = (node.mesh?, &self.materials[node.material]);
-        let canvas = &self.canvases[node.canvas];
         let fit = |rect| scaled(rect, canvas.written_size, canvas.size(self.output_size));
         let mut draw = Draw {
             node: number,

@@ -13,6 +13,8 @@ pub(crate) enum TextureId {
     Image(usize),
     /// A place among the scene's canvases.
     Surface(usize),
+    /// The depth of such a canvas.
+    Depth(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -111,7 +113,7 @@ impl Material {
             Shader::Metaball(water) => [Some(water.water), None, None, None],
         };
         [self.texture].into_iter().chain(others).filter_map(|texture| match texture? {
-            TextureId::Surface(canvas) => Some(canvas),
+            TextureId::Surface(canvas) | TextureId::Depth(canvas) => Some(canvas),
             TextureId::Image(_) => None,
         })
     }

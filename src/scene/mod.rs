@@ -8,10 +8,12 @@ mod material;
 mod model;
 mod node;
 mod overrides;
+mod passes;
 mod read;
 mod render;
 mod setting;
 mod syntax;
+mod targets;
 mod variants;
 mod writer;
 
@@ -22,11 +24,12 @@ use glam::UVec2;
 
 use crate::texture::check_size;
 use crate::{Camera, CubeMap, Error, Lighting, Mesh, Result, Texture};
-use canvas::{Canvas, OUTPUT, check_memory, surface_named};
+use canvas::{OUTPUT, check_memory, surface_named};
 use model::Placed;
 use node::Node;
 use syntax::Source;
 
+pub(crate) use canvas::Canvas;
 pub(crate) use draws::{Draw, DrawList};
 pub(crate) use lens::Lens;
 #[cfg(feature = "window")]
@@ -38,8 +41,8 @@ pub(crate) use model::{Home, scene_of_model};
 pub use node::NodeLabel;
 pub use overrides::Overrides;
 pub(crate) use render::Stage;
-pub use render::Targets;
 pub(crate) use syntax::suggest;
+pub use targets::Targets;
 pub(crate) use writer::Writer;
 
 /// A scene file with all of its images and models loaded, ready to draw any number of times.
@@ -62,6 +65,7 @@ pub struct Scene {
     materials: Vec<Material>,
     pub(crate) lighting: Lighting,
     nodes: Vec<Node>,
+    passes: Vec<passes::Step>,
     files: Vec<PathBuf>,
     warnings: Vec<Error>,
 }
@@ -131,7 +135,7 @@ impl Scene {
 
     /// The camera of the output, at its present size.
     pub fn camera(&self) -> Result<Camera> {
-        self.camera_of(OUTPUT)
+        self.camera_of(OUTPUT, None)
     }
 
     /// Replaces the camera of the output, and of the surfaces that have none of their own.
@@ -153,6 +157,17 @@ impl Scene {
     #[cfg(feature = "window")]
     pub(crate) fn written_size(&self) -> UVec2 {
         self.canvases[OUTPUT].written_size
+    }
+
+    /// Whether any material tests or stores stencil.
+    #[cfg(feature = "gl")]
+    pub(crate) fn uses_stencil(&self) -> bool {
+        self.materials.iter().any(|material| material.state.uses_stencil())
+    }
+
+    #[cfg(feature = "gl")]
+    pub(crate) fn has_passes(&self) -> bool {
+        !self.passes.is_empty()
     }
 
     pub(crate) fn label(&self, node: usize) -> NodeLabel {

@@ -1,39 +1,10 @@
 //! Records a scene's draws with the built-in shaders, and runs them.
 
-use super::Scene;
 use super::canvas::OUTPUT;
 use super::draws::{Draw, DrawList};
 use super::material::{Finish, Glow, Ground, Shader, TextureId, Water};
-use crate::{Image, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Unlit};
-
-/// Memory for [`Scene::render_on`] to draw in. Nothing in it affects the next frame.
-#[derive(Debug, Default)]
-pub struct Targets {
-    by_canvas: Vec<Option<Target>>,
-}
-
-impl Targets {
-    /// Holds nothing until the first frame.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// The target for a pass, cleared.
-    pub(crate) fn cleared(&mut self, list: &DrawList) -> Result<&mut Target> {
-        let ([width, height], canvas) = (list.size.into(), list.canvas);
-        let wanted = (width, height, canvas.format, canvas.samples);
-        let fits =
-            |old: &Target| (old.width(), old.height(), old.format(), old.samples()) == wanted;
-        self.by_canvas.resize_with(self.by_canvas.len().max(list.index + 1), || None);
-        let slot = &mut self.by_canvas[list.index];
-        let target = match slot.take().filter(fits) {
-            Some(old) => slot.insert(old),
-            None => slot.insert(Target::with_format(width, height, canvas.format, canvas.samples)?),
-        };
-        target.clear(canvas.clear, canvas.clear_depth);
-        Ok(target)
-    }
-}
+use super::{Scene, Targets};
+use crate::{Image, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Trace, Unlit};
 
 impl Scene {
     /// Draws the scene. The picture is opaque unless the output has `alpha = true`, and its pixels
@@ -52,33 +23,73 @@ impl Scene {
         self.output_alpha || self.selected != OUTPUT
     }
 
-    /// Draws every surface that the picture needs, and stops before the last pass.
+    /// Draws every pass that the picture needs, but stops before the last.
     pub(crate) fn stage(&self, targets: &mut Targets) -> Result<Stage<'_>> {
-        let (inputs, last) = self.frame(self.selected)?;
-        let mut surfaces: Vec<_> = self.canvases.iter().map(|_| None).collect();
-        for list in inputs {
-            let stage = Stage { scene: self, list, surfaces };
-            let texture = stage.render(targets)?.to_texture(stage.list.canvas.sampler);
+        self.stage_watched(targets, |_, _| Ok(()))
+    }
+
+    /// Like [`stage`](Self::stage), and shows `watch` each earlier pass just before it is drawn.
+    pub(crate) fn stage_watched(
+        &self,
+        targets: &mut Targets,
+        mut watch: impl FnMut(&Stage, &mut Targets) -> Result<()>,
+    ) -> Result<Stage<'_>> {
+        let (earlier, last) = self.frame(self.selected)?;
+        let mut surfaces = vec![None; self.canvases.len()];
+        for list in earlier {
+            let stage = Stage::new(self, list, surfaces, targets);
+            watch(&stage, targets)?;
+            stage.render(targets)?;
             surfaces = stage.surfaces;
-            surfaces[stage.list.index] = Some(texture);
+            stage.list.targets.iter().for_each(|&(index, _)| surfaces[index] = None);
         }
-        Ok(Stage { scene: self, list: last, surfaces })
+        Ok(Stage::new(self, last, surfaces, targets))
     }
 }
 
-/// A pass that is ready to draw, because the surfaces that it samples are finished.
+/// A pass that is ready to draw, because the passes before it are finished.
 pub(crate) struct Stage<'a> {
     scene: &'a Scene,
     pub list: DrawList<'a>,
-    /// By their place among the canvases.
-    surfaces: Vec<Option<Texture>>,
+    /// By their place among the canvases: those that have been sampled since they were last drawn.
+    surfaces: Vec<Option<Surface>>,
 }
 
-impl Stage<'_> {
+#[derive(Clone)]
+struct Surface {
+    color: Texture,
+    depth: Option<Texture>,
+}
+
+impl<'a> Stage<'a> {
+    fn new(
+        scene: &'a Scene,
+        list: DrawList<'a>,
+        mut surfaces: Vec<Option<Surface>>,
+        targets: &mut Targets,
+    ) -> Self {
+        for index in list.shown().flat_map(|draw| draw.material.surfaces()) {
+            surfaces[index].get_or_insert_with(|| {
+                let (canvas, target) = (&scene.canvases[index], targets.get(index));
+                let depth =
+                    canvas.shows_depth.then(|| target.to_depth_texture(canvas.depth_sampler()));
+                Surface { color: target.to_texture(canvas.sampler), depth }
+            });
+        }
+        Self { scene, list, surfaces }
+    }
+
+    /// Draws the pass, and gives the target of the list's canvas.
     pub fn render<'t>(&self, targets: &'t mut Targets) -> Result<&'t mut Target> {
-        let target = targets.cleared(&self.list)?;
-        self.pass().render(target)?;
-        Ok(target)
+        self.pass().render_all(&mut targets.ready(&self.list)?)?;
+        Ok(targets.get(self.list.index))
+    }
+
+    /// What the pass would do to one pixel of the target in `slot`.
+    pub fn trace(&self, targets: &mut Targets, slot: usize, x: u32, y: u32) -> Result<Trace> {
+        let targets: Vec<_> =
+            targets.ready(&self.list)?.into_iter().map(|target| &*target).collect();
+        Ok(self.pass().trace_all(&targets, x, y)?.swap_remove(slot))
     }
 
     /// One draw for each of the list's, in order.
@@ -89,12 +100,13 @@ impl Stage<'_> {
     }
 
     pub fn texture(&self, id: TextureId) -> &Texture {
-        match id {
-            TextureId::Image(index) => &self.scene.assets.textures[index],
-            TextureId::Surface(canvas) => {
-                self.surfaces[canvas].as_ref().expect("a canvas is drawn after its inputs")
-            }
-        }
+        let surface = |canvas: usize| self.surfaces[canvas].as_ref();
+        let texture = match id {
+            TextureId::Image(index) => Some(&self.scene.assets.textures[index]),
+            TextureId::Surface(canvas) => surface(canvas).map(|surface| &surface.color),
+            TextureId::Depth(canvas) => surface(canvas).and_then(|surface| surface.depth.as_ref()),
+        };
+        texture.expect("a stage has every surface that its draws sample")
     }
 
     fn record<'p>(&'p self, pass: &mut Pass<'p>, draw: &'p Draw) {

@@ -5,7 +5,7 @@
 use std::hint::select_unpredictable as select;
 
 use super::Wrap;
-use crate::lanes::math::{max, saturate, to_int};
+use crate::lanes::math::{max, min, saturate, to_int};
 use crate::lanes::vectorize;
 
 /// A row or column of texels.
@@ -54,7 +54,7 @@ macro_rules! for_each_lane {
                     $body
                 }
             }
-            Mode::Wrap(Wrap::Clamp) => {
+            Mode::Wrap(Wrap::Clamp | Wrap::Border) => {
                 for $i in 0..N {
                     let $position = saturate($u[$i]) * size;
                     let $fold = |texel: i32| texel.max(0).min(last);
@@ -106,6 +106,14 @@ impl<const N: usize> Axis<'_, N> {
             #[inline(always)]
             move || self.find_linear(u, taps),
         );
+    }
+
+    /// The share of a filter's taps that lie in the image, and not in a border around it.
+    #[inline(always)]
+    pub fn share_inside(self, u: f32, is_linear: bool) -> f32 {
+        let (position, size) = (u * self.size as f32, self.size as f32);
+        let nearest = f32::from(u8::from((position >= 0.0) & (position < size)));
+        select(is_linear, saturate(min(position, size - position) + 0.5), nearest)
     }
 
     #[inline(always)]

@@ -3,13 +3,14 @@
 
 use std::fmt;
 
-use glam::{IVec3, Vec3, Vec4};
+use glam::{IVec3, UVec2, Vec3, Vec4};
 
 use super::address::{Axis, Mode, Taps};
+use super::flat::{color, one};
 use super::mipmap::{self, QUADS, quad_slopes};
 use super::texels::{Channels, Texels};
 use super::{Filter, Image, Pixels, Sampler, varied};
-use crate::lanes::{Vec3s, Vec4s, each, is_varied, math, vectorize};
+use crate::lanes::{Floats, Vec3s, Vec4s, each, is_varied, math, variation, vectorize};
 use crate::{Error, Result};
 
 /// Six images around a point, sampled by direction, with no seams. Clones share their texels.
@@ -36,7 +37,7 @@ impl CubeMap {
             let floats = |face: Image| Pixels::Floats(face.to_rgba32f().into_owned());
             faces = faces.map(|face| Image::from_pixels(side, side, floats(face)));
         }
-        let chains = faces.map(|face| mipmap::chain(face, sampler));
+        let chains = faces.map(|face| mipmap::chain(Texels::new(face, sampler.srgb), sampler));
         let levels = (0..chains[0].len())
             .map(|level| bordered(chains.each_ref().map(|chain| &chain[level])));
         Ok(Self { levels: levels.collect(), side, sampler })
@@ -50,13 +51,12 @@ impl CubeMap {
     /// The full-size faces. Floats are already decoded from sRGB.
     #[cfg(feature = "gl")]
     pub(crate) fn to_faces(&self) -> [Image; 6] {
-        let (Texels { image, format }, side) = (&self.levels[0], self.side);
+        let (Texels { pixels, format, .. }, side) = (&self.levels[0], self.side);
         std::array::from_fn(|face| {
             let rows = (1..=side).map(|y| (face as u32 * (side + 2) + y) * (side + 2));
             let texels = rows.flat_map(|row| row + 1..=row + side);
-            let words =
-                texels.flat_map(|at| image.pixels().words(at).into_iter().take(format.words()));
-            Image::from_words(side, side, *format, &words.collect::<Vec<_>>())
+            let words = texels.flat_map(|at| pixels.words(at).into_iter().take(format.words()));
+            Image::from_pixels(side, side, Pixels::from_words(*format, &words.collect::<Vec<_>>()))
         })
     }
 
@@ -66,61 +66,98 @@ impl CubeMap {
     }
 
     /// The colour in each fragment's direction, which may have any length.
-    #[inline(never)]
+    #[inline(always)]
     pub fn sample(&self, direction: Vec3s) -> Vec4s {
-        if is_varied() {
-            return varied::cube_colors(&direction, self.traits(), &|at| self.sample_exactly(at));
-        }
-        self.sample_exactly(direction)
+        self.sample_bias(direction, 0.0)
     }
 
+    /// Like [`sample`](Self::sample), with `bias` added to the level of detail.
     #[inline(always)]
-    fn sample_exactly(&self, direction: Vec3s) -> Vec4s {
-        let (place, mut color) =
-            (Place::new([&direction.x.0, &direction.y.0, &direction.z.0]), Vec4s::from(0.0));
+    pub fn sample_bias(&self, direction: Vec3s, bias: impl Into<Floats>) -> Vec4s {
         let details =
-            if self.takes_derivatives() { self.details(&direction) } else { [0.0; QUADS] };
-        let out = &mut Channels::all(color.lists_mut());
-        mipmap::trilinear(&self.levels, &details, out, &|level, out| {
-            place.filter(level, self.sampler.filter, out)
+            if self.takes_derivatives() { self.quad_details(&direction) } else { 0.0.into() };
+        self.read(&direction, &(details + bias.into()))
+    }
+
+    /// The colour at a level of detail, where 0 is the full size. It takes no derivatives.
+    #[inline(always)]
+    pub fn sample_level(&self, direction: Vec3s, level: impl Into<Floats>) -> Vec4s {
+        self.read(&direction, &level.into())
+    }
+
+    /// Like [`sample`](Self::sample), as if `direction` changed by `ddx` and `ddy` from pixel to pixel.
+    #[inline(never)]
+    pub fn sample_gradients(&self, direction: Vec3s, ddx: Vec3s, ddy: Vec3s) -> Vec4s {
+        let lane = |Vec3s { x, y, z }: &Vec3s, i: usize| Vec3::new(x.0[i], y.0[i], z.0[i]);
+        let details = each!(i => self.detail(lane(&direction, i), [lane(&ddx, i), lane(&ddy, i)]));
+        self.read(&direction, &(Floats(details) + variation().detail_bias))
+    }
+
+    #[inline(never)]
+    fn read(&self, direction: &Vec3s, details: &Floats) -> Vec4s {
+        let exactly = |Vec3s { x, y, z }: &Vec3s| {
+            color(|out| self.read_exactly([&x.0, &y.0, &z.0], &details.0, out))
+        };
+        if is_varied() {
+            return varied::cube_colors(direction, self.traits(), &|at| exactly(&at));
+        }
+        exactly(direction)
+    }
+
+    fn read_exactly<const N: usize>(
+        &self,
+        direction: [&[f32; N]; 3],
+        details: &[f32; N],
+        mut out: Channels<N>,
+    ) {
+        let (place, filter) = (Place::new(direction), self.sampler.filter);
+        mipmap::trilinear(&self.levels, details, &mut out, &|level, out| {
+            place.filter(level, filter, out)
         });
-        color
     }
 
     /// The colour of the full-size faces in one direction, for vertex and one-pixel closures.
     pub fn at(&self, direction: Vec3) -> Vec4 {
+        self.at_level(direction, 0.0)
+    }
+
+    /// [`sample_level`](Self::sample_level) in one direction.
+    pub fn at_level(&self, direction: Vec3, level: f32) -> Vec4 {
+        let exactly =
+            |at: Vec3| one(|out| self.read_exactly([&[at.x], &[at.y], &[at.z]], &[level], out));
         if is_varied() {
-            return varied::cube_color(direction, self.traits(), &|at| self.at_exactly(at));
+            varied::cube_color(direction, self.traits(), &exactly)
+        } else {
+            exactly(direction)
         }
-        self.at_exactly(direction)
     }
 
     /// What a variation needs to know: the side, the sampler, and whether texels are floats.
     fn traits(&self) -> (u32, Sampler, bool) {
-        (self.side, self.sampler, self.levels[0].image.is_float())
+        (self.side, self.sampler, self.levels[0].format.is_float())
     }
 
-    fn at_exactly(&self, direction: Vec3) -> Vec4 {
-        let (place, mut color) =
-            (Place::new([&[direction.x], &[direction.y], &[direction.z]]), [[0.0]; 4]);
-        place.filter(&self.levels[0], self.sampler.filter, &mut Channels::all(&mut color));
-        color.map(|[value]| value).into()
-    }
-
-    /// Each quad's level of detail, measured on the face of its first lane by the quotient rule.
-    fn details(&self, Vec3s { x, y, z }: &Vec3s) -> [f32; QUADS] {
+    /// Each quad's level of detail, measured on the face of its first lane.
+    #[inline(never)]
+    fn quad_details(&self, Vec3s { x, y, z }: &Vec3s) -> Floats {
         let slopes = [&x.0, &y.0, &z.0].map(quad_slopes);
-        each!(quad => {
+        let details: [f32; QUADS] = each!(quad => {
             let direction = Vec3::new(x.0[4 * quad], y.0[4 * quad], z.0[4 * quad]);
-            let face = face_of(direction);
-            let at = onto_face(face, direction);
-            let [across, down] = [0, 1].map(|axis| {
-                let slope = onto_face(face, slopes.each_ref().map(|of| of[axis][quad]).into());
-                let on_face = (slope.truncate() - at.truncate() * (slope.z / at.z)) / at.z;
-                (on_face * (0.5 * self.side as f32)).length_squared()
-            });
-            mipmap::detail(math::max(across, down), &self.levels)
-        })
+            self.detail(direction, [0, 1].map(|axis| slopes.each_ref().map(|of| of[axis][quad]).into()))
+        });
+        Floats(mipmap::spread(&details)) + variation().detail_bias
+    }
+
+    /// The level of detail for a direction's slopes along x and y, by the quotient rule.
+    fn detail(&self, direction: Vec3, slopes: [Vec3; 2]) -> f32 {
+        let face = face_of(direction);
+        let at = onto_face(face, direction);
+        let [across, down] = slopes.map(|slope| {
+            let slope = onto_face(face, slope);
+            let on_face = (slope.truncate() - at.truncate() * (slope.z / at.z)) / at.z;
+            (on_face * (0.5 * self.side as f32)).length_squared()
+        });
+        mipmap::detail(math::max(across, down))
     }
 }
 
@@ -181,7 +218,7 @@ impl<const N: usize> Place<N> {
     }
 
     fn filter(&self, level: &Texels, filter: Filter, out: &mut Channels<N>) {
-        let width = level.image.width();
+        let width = level.size.x;
         let across = Axis { size: width - 2, stride: 1, mode: Mode::Bordered };
         let down = Axis { stride: width, ..across };
         let onto_faces =
@@ -205,10 +242,10 @@ impl<const N: usize> Place<N> {
 /// The faces one above another, each inside its border. A corner, where only three texels meet,
 /// is their mean.
 fn bordered(faces: [&Texels; 6]) -> Texels {
-    let (side, format) = (faces[0].image.width() as i32, faces[0].format);
+    let (side, format) = (faces[0].size.x as i32, faces[0].format);
     let texel = |face, x, y| {
         let (face, x, y) = across_edge(face, x, y, side);
-        faces[face as usize].image.pixels().words((y * side + x) as u32)
+        faces[face as usize].pixels.words((y * side + x) as u32)
     };
     let mut words = Vec::with_capacity(6 * (side as usize + 2).pow(2) * format.words());
     for (face, y) in (0..6).flat_map(|face| (-1..=side).map(move |y| (face, y))) {
@@ -224,10 +261,7 @@ fn bordered(faces: [&Texels; 6]) -> Texels {
             words.extend(&stored[..format.words()]);
         }
     }
-    Texels {
-        image: Image::from_words(side as u32 + 2, 6 * (side as u32 + 2), format, &words),
-        format,
-    }
+    Texels::from_words(UVec2::new(1, 6) * (side as u32 + 2), format, &words)
 }
 
 /// The face, column and row of a texel that is on `face`, or one step past its edge.

@@ -4,31 +4,36 @@ use std::fmt;
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::address::{Axis, Mode, Taps};
+use super::lookup::{Detail, Lookup};
 use super::mipmap::{self, QUADS, quad_slopes};
 use super::texels::{Channels, Texels};
-use super::{Filter, Image, Sampler};
-use crate::lanes::{Floats, LANES, Vec2s, Vec4s, each, is_varied, math, vectorize};
+use super::{Compare, Filter, Format, Image, Pixels, Sampler};
+use crate::lanes::{Floats, Ints, LANES, Vec2s, Vec4s, each, is_varied, math, vectorize};
 
 /// An image of any size that shaders sample. Coordinate (0, 0) is its top-left corner and (1, 1)
 /// its bottom-right. Clones share their texels.
 #[derive(Clone)]
 pub struct Texture {
     /// The full size first.
-    levels: Vec<Texels>,
+    pub(super) levels: Vec<Texels>,
     sampler: Sampler,
 }
 
 impl Texture {
     /// Prepares `image` for sampling, with mipmaps if the filter is trilinear.
     pub fn new(image: Image, sampler: Sampler) -> Self {
-        Self { levels: mipmap::chain(image, sampler), sampler }
+        Self { levels: mipmap::chain(Texels::new(image, sampler.srgb), sampler), sampler }
+    }
+
+    pub(crate) fn of_depths(size: UVec2, depths: Vec<f32>, sampler: Sampler) -> Self {
+        let texels = Texels { size, format: Format::R32f, pixels: Pixels::Floats(depths).into() };
+        Self { levels: mipmap::chain(texels, sampler), sampler: sampler.srgb(false) }
     }
 
     /// Width and height in texels.
     #[inline]
     pub fn size(&self) -> UVec2 {
-        UVec2::new(self.levels[0].image.width(), self.levels[0].image.height())
+        self.levels[0].size
     }
 
     /// How it is read.
@@ -36,19 +41,10 @@ impl Texture {
         self.sampler
     }
 
-    /// The full-size image. Floats are already decoded from sRGB.
+    /// The full-size image that it was made of. Floats are already decoded from sRGB.
     #[cfg(feature = "gl")]
     pub(crate) fn to_image(&self) -> Image {
-        self.levels[0].image.clone()
-    }
-
-    pub(super) fn is_float(&self) -> bool {
-        self.levels[0].image.is_float()
-    }
-
-    /// The same texels with another wrap, or a filter that needs no mipmaps.
-    pub(super) fn read_with(&self, sampler: Sampler) -> Self {
-        Self { sampler, ..self.clone() }
+        Image::from_pixels(self.size().x, self.size().y, self.levels[0].pixels.clone())
     }
 
     /// Whether sampling it takes derivatives, as the trilinear filter does.
@@ -59,130 +55,185 @@ impl Texture {
     /// The colour at each fragment's coordinate.
     #[inline(always)]
     pub fn sample(&self, uv: Vec2s) -> Vec4s {
-        let mut color = Vec4s::from(0.0);
-        self.sample_lanes(&uv, None, Channels::all(color.lists_mut()));
-        color
+        color(|out| self.read_quads(&uv, None, None, out))
     }
 
     /// Like [`sample`](Self::sample), but it reads no texel outside `bounds`, which are the least u
     /// and v and the greatest u and v. That keeps a tile of a sheet apart from its neighbours.
     #[inline(always)]
     pub fn sample_within(&self, uv: Vec2s, bounds: Vec4s) -> Vec4s {
-        let mut color = Vec4s::from(0.0);
-        self.sample_lanes(&uv, Some(&bounds), Channels::all(color.lists_mut()));
-        color
+        color(|out| self.read_quads(&uv, Some(&bounds), None, out))
     }
 
     /// The red of [`sample`](Self::sample), for less work.
     #[inline(always)]
     pub fn sample_red(&self, uv: Vec2s) -> Floats {
-        self.sample_channel(&uv, 0)
+        channel(0, |out| self.read_quads(&uv, None, None, out))
     }
 
     /// The alpha of [`sample`](Self::sample), for less work.
     #[inline(always)]
     pub fn sample_alpha(&self, uv: Vec2s) -> Floats {
-        self.sample_channel(&uv, 3)
+        channel(3, |out| self.read_quads(&uv, None, None, out))
+    }
+
+    /// Like [`sample`](Self::sample), with `bias` added to the level of detail: 1 is twice as blurred.
+    #[inline(always)]
+    pub fn sample_bias(&self, uv: Vec2s, bias: impl Into<Floats>) -> Vec4s {
+        color(|out| self.read_quads(&uv, None, Some(&bias.into()), out))
+    }
+
+    /// The colour at a level of detail, where 0 is the full size and 1.5 is between the next two.
+    /// It takes no derivatives. Only the trilinear filter has other levels than 0.
+    #[inline(always)]
+    pub fn sample_level(&self, uv: Vec2s, level: impl Into<Floats>) -> Vec4s {
+        color(|out| {
+            self.read(&Lookup::new([&uv.x.0, &uv.y.0], Detail::Level(&level.into().0)), out)
+        })
+    }
+
+    /// Like [`sample`](Self::sample), as if `uv` changed by `ddx` and `ddy` from pixel to pixel.
+    #[inline(always)]
+    pub fn sample_gradients(&self, uv: Vec2s, ddx: Vec2s, ddy: Vec2s) -> Vec4s {
+        let detail = Detail::Gradients(&[ddx.x.0, ddx.y.0, ddy.x.0, ddy.y.0], &[0.0; LANES]);
+        color(|out| self.read(&Lookup::new([&uv.x.0, &uv.y.0], detail), out))
+    }
+
+    /// How far `reference` passes `test` against the red of the full-size image, from 0 to 1. Each
+    /// texel is compared and the answers are filtered, which softens a shadow map's edges.
+    #[inline(always)]
+    pub fn compare(&self, uv: Vec2s, test: Compare, reference: impl Into<Floats>) -> Floats {
+        let (lookup, reference) =
+            (Lookup::new([&uv.x.0, &uv.y.0], Detail::FullSize), reference.into());
+        channel(0, |out| {
+            self.read(&Lookup { comparison: Some((test, &reference.0)), ..lookup }, out)
+        })
+    }
+
+    /// The texel in column `x` and row `y` of a level, with no filter or wrap: all zeros if there is
+    /// no such texel.
+    #[inline(always)]
+    pub fn fetch(&self, x: Ints, y: Ints, level: u32) -> Vec4s {
+        color(|out| self.read_texels([&x.0, &y.0], level, out))
     }
 
     /// The colour at one coordinate of the full-size image, for vertex and one-pixel closures.
     pub fn at(&self, uv: Vec2) -> Vec4 {
-        self.at_gradients(uv, Vec2::ZERO, Vec2::ZERO)
+        one(|out| self.read(&Lookup::new([&[uv.x], &[uv.y]], Detail::FullSize), out))
     }
 
-    /// The colour at one coordinate, from the mipmaps that suit its change from pixel to pixel.
+    /// [`sample_level`](Self::sample_level) at one coordinate.
+    pub fn at_level(&self, uv: Vec2, level: f32) -> Vec4 {
+        one(|out| self.read(&Lookup::new([&[uv.x], &[uv.y]], Detail::Level(&[level])), out))
+    }
+
+    /// [`sample_gradients`](Self::sample_gradients) at one coordinate.
     pub fn at_gradients(&self, uv: Vec2, ddx: Vec2, ddy: Vec2) -> Vec4 {
-        if is_varied() { self.at_varied(uv, ddx, ddy) } else { self.at_exactly(uv, ddx, ddy) }
+        let detail = Detail::Gradients(&[[ddx.x], [ddx.y], [ddy.x], [ddy.y]], &[0.0]);
+        one(|out| self.read(&Lookup::new([&[uv.x], &[uv.y]], detail), out))
     }
 
-    pub(super) fn at_exactly(&self, uv: Vec2, ddx: Vec2, ddy: Vec2) -> Vec4 {
-        let (mut color, detail) = ([[0.0]; 4], self.detail(self.size().as_vec2(), ddx, ddy));
-        mipmap::trilinear(
-            &self.levels,
-            &[detail],
-            &mut Channels::all(&mut color),
-            &|level, out| {
-                self.filter(level, [&[uv.x], &[uv.y]], [Mode::Wrap(self.sampler.wrap); 2], out);
-            },
+    /// [`compare`](Self::compare) at one coordinate.
+    pub fn compare_at(&self, uv: Vec2, test: Compare, reference: f32) -> f32 {
+        let (mut passed, [u, v]) = ([[0.0]], uv.to_array().map(|value| [value]));
+        let lookup = Lookup::new([&u, &v], Detail::FullSize);
+        self.read(
+            &Lookup { comparison: Some((test, &[reference])), ..lookup },
+            Channels::all(&mut passed),
         );
-        color.map(|[value]| value).into()
+        passed[0][0]
     }
 
-    #[inline(always)]
-    fn sample_channel(&self, uv: &Vec2s, first: usize) -> Floats {
-        let mut values = Floats::splat(0.0);
-        self.sample_lanes(uv, None, Channels { lists: std::slice::from_mut(&mut values.0), first });
-        values
+    /// [`fetch`](Self::fetch) of one texel.
+    pub fn texel(&self, x: i32, y: i32, level: u32) -> Vec4 {
+        one(|out| self.read_texels([&[x], &[y]], level, out))
     }
 
     #[inline(never)]
-    fn sample_lanes(&self, uv: &Vec2s, bounds: Option<&Vec4s>, out: Channels<LANES>) {
+    fn read<const N: usize>(&self, lookup: &Lookup<N>, mut out: Channels<N>) {
         if is_varied() {
-            self.sample_varied(uv, bounds, out)
+            self.read_varied(lookup, out);
         } else {
-            self.sample_exactly(uv, bounds, out)
+            lookup.read(&self.levels, &self.sampler, &mut out);
         }
     }
 
+    /// Reads with the derivatives of each 2×2 quad, if the filter needs any.
     #[inline(never)]
-    pub(super) fn sample_exactly(
+    fn read_quads(
         &self,
         uv: &Vec2s,
         bounds: Option<&Vec4s>,
-        mut out: Channels<LANES>,
+        bias: Option<&Floats>,
+        out: Channels<LANES>,
     ) {
-        let modes = bounds.map_or([Mode::Wrap(self.sampler.wrap); 2], |bounds| {
-            [Mode::Within(&bounds.x.0, &bounds.z.0), Mode::Within(&bounds.y.0, &bounds.w.0)]
-        });
-        let filter = |level: &Texels, out: &mut Channels<LANES>| {
-            self.filter(level, [&uv.x.0, &uv.y.0], modes, out);
-        };
-        if self.takes_derivatives() {
-            mipmap::trilinear(&self.levels, &self.details(uv), &mut out, &filter);
+        let (uv, bounds) = ([&uv.x.0, &uv.y.0], bounds.map(Vec4s::lists));
+        let read = |detail| self.read(&Lookup { bounds, ..Lookup::new(uv, detail) }, out);
+        if !self.takes_derivatives() {
+            read(Detail::FullSize);
+        } else if bias.is_none() && self.sampler.most_reads() == 1 && !is_varied() {
+            read(Detail::Level(&self.details(uv)));
         } else {
-            filter(&self.levels[0], &mut out);
+            let ([ux, uy], [vx, vy]) = (quad_slopes(uv[0]), quad_slopes(uv[1]));
+            let gradients = [&ux, &vx, &uy, &vy].map(mipmap::spread);
+            read(Detail::Gradients(&gradients, bias.map_or(&[0.0; LANES], |bias| &bias.0)));
         }
     }
 
-    fn filter<const N: usize>(
-        &self,
-        level: &Texels,
-        [u, v]: [&[f32; N]; 2],
-        modes: [Mode<N>; 2],
-        out: &mut Channels<N>,
-    ) {
-        let across = Axis { size: level.image.width(), stride: 1, mode: modes[0] };
-        let down = Axis { size: level.image.height(), stride: across.size, mode: modes[1] };
-        if self.sampler.filter == Filter::Nearest {
-            let (mut x, mut y) = ([0; N], [0; N]);
-            across.nearest(u, &mut x);
-            down.nearest(v, &mut y);
-            level.nearest(&x, &y, out);
-        } else {
-            let (mut x, mut y) = (Taps::ZERO, Taps::ZERO);
-            across.linear(u, &mut x);
-            down.linear(v, &mut y);
-            level.bilinear(&x, &y, out);
-        }
-    }
-
-    /// Each quad's level of detail.
-    fn details(&self, uv: &Vec2s) -> [f32; QUADS] {
+    /// The usual case, with the level of detail worked out only once a quad.
+    fn details(&self, [u, v]: [&[f32; LANES]; 2]) -> [f32; LANES] {
         let size = self.size().as_vec2();
         vectorize(
             #[inline(always)]
             || {
-                let (u, v) = (quad_slopes(&uv.x.0), quad_slopes(&uv.y.0));
-                each!(i => self.detail(size, Vec2::new(u[0][i], v[0][i]), Vec2::new(u[1][i], v[1][i])))
+                let (u, v) = (quad_slopes(u), quad_slopes(v));
+                let details: [f32; QUADS] = each!(i => {
+                    let across = (Vec2::new(u[0][i], v[0][i]) * size).length_squared();
+                    let down = (Vec2::new(u[1][i], v[1][i]) * size).length_squared();
+                    mipmap::detail(math::max(across, down))
+                });
+                mipmap::spread(&details)
             },
         )
     }
 
-    #[inline(always)]
-    fn detail(&self, size: Vec2, ddx: Vec2, ddy: Vec2) -> f32 {
-        let longer = math::max((ddx * size).length_squared(), (ddy * size).length_squared());
-        mipmap::detail(longer, &self.levels)
+    /// `out` starts as zeros.
+    #[inline(never)]
+    fn read_texels<const N: usize>(
+        &self,
+        [x, y]: [&[i32; N]; 2],
+        level: u32,
+        mut out: Channels<N>,
+    ) {
+        let Some(level) = self.levels.get(level as usize) else { return };
+        let [width, height] = level.size.to_array();
+        let columns: [u32; N] = each!(i => (x[i] as u32).min(width - 1));
+        level.nearest(&columns, &each!(i => (y[i] as u32).min(height - 1) * width), &mut out);
+        for list in out.lists {
+            *list = each!(i => if (x[i] as u32) < width && (y[i] as u32) < height { list[i] } else { 0.0 });
+        }
     }
+}
+
+/// The colours that `read` fills in.
+#[inline(always)]
+pub(super) fn color(read: impl FnOnce(Channels<LANES>)) -> Vec4s {
+    let mut color = Vec4s::from(0.0);
+    read(Channels::all(color.lists_mut()));
+    color
+}
+
+#[inline(always)]
+fn channel(first: usize, read: impl FnOnce(Channels<LANES>)) -> Floats {
+    let mut values = Floats::splat(0.0);
+    read(Channels { lists: std::slice::from_mut(&mut values.0), first });
+    values
+}
+
+pub(super) fn one(read: impl FnOnce(Channels<1>)) -> Vec4 {
+    let mut color = [[0.0]; 4];
+    read(Channels::all(&mut color));
+    color.map(|[value]| value).into()
 }
 
 impl fmt::Debug for Texture {

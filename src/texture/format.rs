@@ -7,7 +7,8 @@ use glam::Vec4;
 
 use crate::lanes::{each, math, vectorize};
 
-/// How the pixels of a target are stored. Every blend rounds to it.
+/// How the pixels of a target are stored. Every blend rounds to it. Where a format lacks them, green
+/// and blue read as 0 and alpha as 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -21,12 +22,47 @@ pub enum Format {
     Rgba16f,
     /// A single-precision float a channel.
     Rgba32f,
+    /// Eight bits of red.
+    R8,
+    /// Eight bits each of red and green.
+    Rg8,
+    /// A half-precision float of red.
+    R16f,
+    /// Half-precision floats of red and green.
+    Rg16f,
+    /// A single-precision float of red.
+    R32f,
+    /// Single-precision floats of red and green.
+    Rg32f,
 }
+
+/// What the channels that a format lacks read as.
+const MISSING: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 impl Format {
     /// Whether it holds floats, which may lie outside 0..1.
     pub fn is_float(self) -> bool {
-        matches!(self, Self::Rgba16f | Self::Rgba32f)
+        matches!(self.widened(), Self::Rgba16f | Self::Rgba32f)
+    }
+
+    /// How many of red, green, blue and alpha it holds.
+    pub fn channels(self) -> usize {
+        match self {
+            Self::R8 | Self::R16f | Self::R32f => 1,
+            Self::Rg8 | Self::Rg16f | Self::Rg32f => 2,
+            Self::Rgba8 | Self::Rgba8Srgb | Self::Rgba16f | Self::Rgba32f => 4,
+        }
+    }
+
+    /// The format with four such channels.
+    #[inline]
+    pub(crate) fn widened(self) -> Self {
+        match self {
+            Self::R8 | Self::Rg8 => Self::Rgba8,
+            Self::R16f | Self::Rg16f => Self::Rgba16f,
+            Self::R32f | Self::Rg32f => Self::Rgba32f,
+            _ => self,
+        }
     }
 
     /// The format that reads the same bits without decoding them.
@@ -36,15 +72,15 @@ impl Format {
 
     /// The 32-bit words in a stored colour. Halves take a whole word each, already rounded.
     pub(crate) fn words(self) -> usize {
-        if self.is_float() { 4 } else { 1 }
+        if self.is_float() { self.channels() } else { 1 }
     }
 
-    /// Rounds `N` colours to this format, filling as many lists of `words` as it has words.
+    /// Rounds `N` colours to this format, in the words of the [`widened`](Self::widened) one.
     #[inline(never)]
     pub(crate) fn encode<const N: usize>(self, color: &[[f32; N]; 4], words: &mut [[u32; N]; 4]) {
         vectorize(
             #[inline(always)]
-            || match self {
+            || match self.widened() {
                 Self::Rgba8 => pack(color, &mut words[0]),
                 Self::Rgba8Srgb => {
                     let mut encoded = *color;
@@ -53,26 +89,37 @@ impl Format {
                     }
                     pack(&encoded, &mut words[0]);
                 }
-                Self::Rgba16f | Self::Rgba32f => {
+                wide => {
                     for (word, &value) in
                         words.as_flattened_mut().iter_mut().zip(color.as_flattened())
                     {
-                        let value = select(self == Self::Rgba16f, round_to_half(value), value);
+                        let value = select(wide == Self::Rgba16f, round_to_half(value), value);
                         // CPUs make different NaNs, so none is stored.
                         *word = select(value.is_nan(), 0, value.to_bits());
                     }
                 }
             },
         );
+        if self.channels() < 4 {
+            self.drop_missing(words);
+        }
+    }
+
+    fn drop_missing<const N: usize>(self, words: &mut [[u32; N]; 4]) {
+        if self.is_float() {
+            (self.channels()..4).for_each(|at| words[at] = [MISSING[at].to_bits(); N]);
+        } else {
+            let held = (1 << (8 * self.channels())) - 1;
+            words[0].iter_mut().for_each(|word| *word = *word & held | 255 << 24);
+        }
     }
 
     /// Finds the linear colours that `words` hold.
     #[inline(never)]
     pub(crate) fn decode<const N: usize>(self, words: &[[u32; N]; 4], color: &mut [[f32; N]; 4]) {
         if self.is_float() {
-            return color
-                .as_flattened_mut()
-                .copy_from_slice(bytemuck::cast_slice(words.as_flattened()));
+            color.as_flattened_mut().copy_from_slice(bytemuck::cast_slice(words.as_flattened()));
+            return (self.channels()..4).for_each(|at| color[at] = [MISSING[at]; N]);
         }
         vectorize(
             #[inline(always)]

@@ -24,6 +24,15 @@ pub(crate) enum Pixels {
 }
 
 impl Pixels {
+    /// Pixels from their stored words.
+    pub(super) fn from_words(format: Format, words: &[u32]) -> Self {
+        if format.is_float() {
+            Self::Floats(bytemuck::cast_slice(words).to_vec())
+        } else {
+            Self::Bytes(words.iter().flat_map(|word| word.to_le_bytes()).collect())
+        }
+    }
+
     /// The stored words of one pixel.
     pub(super) fn words(&self, pixel: u32) -> [u32; 4] {
         match self {
@@ -54,18 +63,8 @@ impl Image {
         Ok(Self::from_pixels(width, height, Pixels::Bytes(bytes)))
     }
 
-    pub(crate) fn from_pixels(width: u32, height: u32, pixels: Pixels) -> Self {
-        Self { width, height, pixels: Arc::new(pixels) }
-    }
-
-    /// An image from the stored words of its pixels.
-    pub(super) fn from_words(width: u32, height: u32, format: Format, words: &[u32]) -> Self {
-        let pixels = if format.is_float() {
-            Pixels::Floats(bytemuck::cast_slice(words).to_vec())
-        } else {
-            Pixels::Bytes(words.iter().flat_map(|word| word.to_le_bytes()).collect())
-        };
-        Self::from_pixels(width, height, pixels)
+    pub(crate) fn from_pixels(width: u32, height: u32, pixels: impl Into<Arc<Pixels>>) -> Self {
+        Self { width, height, pixels: pixels.into() }
     }
 
     /// Width in pixels.
@@ -124,6 +123,10 @@ impl Image {
 
     pub(crate) fn pixels(&self) -> &Pixels {
         &self.pixels
+    }
+
+    pub(crate) fn into_pixels(self) -> Arc<Pixels> {
+        self.pixels
     }
 }
 

@@ -2,28 +2,29 @@
 
 use std::hint::select_unpredictable as select;
 
+use glam::UVec2;
 use rayon::prelude::*;
 
 use super::address::Taps;
 use super::texels::{Channels, Texels, mix_safely};
-use super::{Filter, Image, Sampler, varied};
+use super::{Filter, Sampler, varied};
 use crate::lanes::{LANES, each, is_varied, math, note_derivative, ones, vectorize};
 
 pub(super) const QUADS: usize = LANES / 4;
 
 /// The image and, if the sampler needs them, its mipmaps down to one texel.
-pub(super) fn chain(image: Image, sampler: Sampler) -> Vec<Texels> {
+pub(super) fn chain(full_size: Texels, sampler: Sampler) -> Vec<Texels> {
     let next = |texels: &Texels| {
-        let is_last = texels.image.width().max(texels.image.height()) == 1;
+        let is_last = texels.size == UVec2::ONE;
         (sampler.filter == Filter::Trilinear && !is_last).then(|| halve(texels))
     };
-    std::iter::successors(Some(Texels::new(image, sampler.srgb)), next).collect()
+    std::iter::successors(Some(full_size), next).collect()
 }
 
 /// Filters at the centres of the smaller image's texels. That is a 2×2 box for even sizes, and
 /// keeps the picture in place for odd ones.
 fn halve(source: &Texels) -> Texels {
-    let (wide, tall, format) = (source.image.width(), source.image.height(), source.format);
+    let ([wide, tall], format) = (source.size.to_array(), source.format);
     let (width, height) = ((wide / 2).max(1), (tall / 2).max(1));
     let mut words = vec![0; (width * height) as usize * format.words()];
     words.par_chunks_mut(width as usize * format.words()).enumerate().for_each(|(y, row)| {
@@ -38,7 +39,7 @@ fn halve(source: &Texels) -> Texels {
             }
         }
     });
-    Texels { image: Image::from_words(width, height, format, &words), format }
+    Texels::from_words(UVec2::new(width, height), format, &words)
 }
 
 /// The taps among `many` texels at the centres of some of `few`.
@@ -65,27 +66,40 @@ pub(super) fn quad_slopes(values: &[f32; LANES]) -> [[f32; QUADS]; 2] {
     ]
 }
 
-/// The level of detail among `levels`, from the square of the full-size texels that a pixel spans.
+/// The level of detail, from the square of the full-size texels that a pixel spans.
 #[inline(always)]
-pub(super) fn detail(span_squared: f32, levels: &[Texels]) -> f32 {
-    math::min(math::max(0.5 * math::log2(span_squared), 0.0), (levels.len() - 1) as f32)
+pub(super) fn detail(span_squared: f32) -> f32 {
+    0.5 * math::log2(span_squared)
 }
 
-/// Mixes the two levels around each quad's detail. `filter` fills every lane from one level, so it
+/// Each quad's value, for all of its lanes.
+#[inline(always)]
+pub(super) fn spread(values: &[f32; QUADS]) -> [f32; LANES] {
+    bytemuck::cast::<[[f32; 4]; QUADS], _>(each!(quad => [values[quad]; 4]))
+}
+
+/// Mixes the two levels around each lane's detail. `filter` fills every lane from one level, so it
 /// is called once for each level that any lane needs: mostly twice.
 #[inline(never)]
 pub(super) fn trilinear<const N: usize>(
     levels: &[Texels],
-    details: &[f32],
+    details: &[f32; N],
     out: &mut Channels<N>,
     filter: &dyn Fn(&Texels, &mut Channels<N>),
 ) {
-    let (mut needed, mut spread) = (0, [0.0; N]);
-    for (lanes, &detail) in spread.chunks_mut(4).zip(details) {
-        let finer = detail as u8;
-        needed |= (if detail == f32::from(finer) { 1 } else { 3 }) << finer;
-        lanes.fill(detail);
-    }
+    let (mut needed, mut held, last) = (0, [0.0; N], (levels.len() - 1) as f32);
+    vectorize(
+        #[inline(always)]
+        || {
+            held = each!(i => math::min(math::max(details[i], 0.0), last));
+            let bit = |level: f32| 1_u32.wrapping_shl(math::to_int(level) as u32);
+            let mut bits = 0;
+            for detail in &held {
+                bits |= bit(detail.floor()) | bit(detail.ceil());
+            }
+            needed = u64::from(bits);
+        },
+    );
     filter(&levels[u64::trailing_zeros(needed) as usize], out);
     for level in ones(needed).skip(1) {
         let mut coarser = [[0.0; N]; 4];
@@ -95,7 +109,7 @@ pub(super) fn trilinear<const N: usize>(
             #[inline(always)]
             || {
                 for (sum, coarser) in out.lists.iter_mut().zip(&*coarser) {
-                    add_level(sum, coarser, &spread, level as f32);
+                    add_level(sum, coarser, &held, level as f32);
                 }
             },
         );

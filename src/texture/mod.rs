@@ -1,15 +1,18 @@
 //! Images, and the textures that shaders sample.
 
 mod address;
+mod compare;
 mod cube;
 mod flat;
 mod format;
 mod image;
+mod lookup;
 mod mipmap;
 mod sampler;
 mod texels;
 mod varied;
 
+pub use compare::Compare;
 pub use cube::CubeMap;
 pub use flat::Texture;
 pub use format::Format;

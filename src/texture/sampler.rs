@@ -1,6 +1,9 @@
 //! How a texture is read.
 
+use glam::Vec4;
 use serde::Deserialize;
+
+use crate::limits;
 
 /// How texels are mixed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
@@ -28,6 +31,8 @@ pub enum Wrap {
     Clamp,
     /// The image, mirrored every other time.
     Mirror,
+    /// The sampler's [`border`](Sampler::border) colour.
+    Border,
 }
 
 /// How a texture is read. The default is linear, repeating, and without gamma conversion.
@@ -40,6 +45,10 @@ pub struct Sampler {
     pub wrap: Wrap,
     /// Whether red, green and blue are decoded from sRGB to linear before filtering.
     pub srgb: bool,
+    /// The bits of four floats, so that samplers can be hashed.
+    border: [u32; 4],
+    /// One less than the anisotropy.
+    extra_reads: u32,
 }
 
 impl Sampler {
@@ -64,5 +73,32 @@ impl Sampler {
     #[must_use]
     pub fn srgb(self, srgb: bool) -> Self {
         Self { srgb, ..self }
+    }
+
+    /// Sets the wrap to [`Wrap::Border`], with this linear colour. The default is transparent black.
+    #[must_use]
+    pub fn border(self, color: Vec4) -> Self {
+        Self { wrap: Wrap::Border, border: color.to_array().map(f32::to_bits), ..self }
+    }
+
+    /// Lets the trilinear filter average up to so many reads, held within 1 to 16, along the longer
+    /// side of a pixel's footprint. That keeps a slanted floor sharp. A cube map ignores it.
+    ///
+    /// Where the footprint's sides are `long` and `short` texels, it takes
+    /// `n = min(ceil(long / max(short, 1)), most)` reads at level `log2(long / n)`. Read `i` lies
+    /// `(i + 0.5) / n - 0.5` of the longer side from the centre.
+    #[must_use]
+    pub fn anisotropy(self, most: u32) -> Self {
+        Self { extra_reads: most.clamp(1, limits::ANISOTROPY) - 1, ..self }
+    }
+
+    /// The colour that [`border`](Self::border) set.
+    pub fn border_color(self) -> Vec4 {
+        self.border.map(f32::from_bits).into()
+    }
+
+    /// The number that [`anisotropy`](Self::anisotropy) set; 1 by default.
+    pub fn most_reads(self) -> u32 {
+        self.extra_reads + 1
     }
 }

@@ -1,6 +1,8 @@
 //! Reading and mixing the texels of one image, for `N` lanes.
 
-use glam::Vec4;
+use std::sync::Arc;
+
+use glam::{UVec2, Vec4};
 
 use super::address::Taps;
 use super::format::{from_level, from_srgb, level_of, linear_levels, unpack};
@@ -26,26 +28,33 @@ impl<'a, const N: usize> Channels<'a, N> {
     }
 }
 
-/// An image, and how to read it.
+/// The texels of one level, in rows from the top.
 #[derive(Clone)]
 pub(super) struct Texels {
-    pub image: Image,
+    pub size: UVec2,
+    /// Four channels of either kind, or the single float of a depth.
     pub format: Format,
+    pub pixels: Arc<Pixels>,
 }
 
 impl Texels {
     /// Floats are decoded from sRGB now, and bytes when they are read.
     pub fn new(image: Image, srgb: bool) -> Self {
-        match image.pixels() {
-            Pixels::Bytes(_) if srgb => Self { image, format: Format::Rgba8Srgb },
-            Pixels::Bytes(_) => Self { image, format: Format::Rgba8 },
+        let (size, pixels) = (UVec2::new(image.width(), image.height()), image.into_pixels());
+        match &*pixels {
+            Pixels::Bytes(_) if srgb => Self { size, format: Format::Rgba8Srgb, pixels },
+            Pixels::Bytes(_) => Self { size, format: Format::Rgba8, pixels },
             Pixels::Floats(floats) if srgb => {
                 let decode = |(at, &value)| if at % 4 < 3 { from_srgb(value) } else { value };
                 let linear = Pixels::Floats(floats.iter().enumerate().map(decode).collect());
-                Self::new(Image::from_pixels(image.width(), image.height(), linear), false)
+                Self { size, format: Format::Rgba32f, pixels: linear.into() }
             }
-            Pixels::Floats(_) => Self { image, format: Format::Rgba32f },
+            Pixels::Floats(_) => Self { size, format: Format::Rgba32f, pixels },
         }
+    }
+
+    pub fn from_words(size: UVec2, format: Format, words: &[u32]) -> Self {
+        Self { size, format, pixels: Pixels::from_words(format, words).into() }
     }
 
     /// The texels at the sums of two offsets.
@@ -83,7 +92,7 @@ impl Texels {
 
     /// The usual case, whose texels stay packed until they are mixed.
     fn plain_bytes(&self) -> Option<&[[u8; 4]]> {
-        match self.image.pixels() {
+        match &*self.pixels {
             Pixels::Bytes(bytes) if self.format == Format::Rgba8 => Some(bytes.as_chunks().0),
             _ => None,
         }
@@ -96,7 +105,11 @@ impl Texels {
         out: &mut Channels<N>,
         filter: impl Fn(usize, &dyn Fn(u32, u32) -> Vec4) -> Vec4,
     ) {
-        match self.image.pixels() {
+        match &*self.pixels {
+            Pixels::Floats(reds) if self.format == Format::R32f => {
+                let color = |x: u32, y: u32| Vec4::W.with_x(reds[(x + y) as usize]);
+                (0..N).for_each(|i| out.set(i, filter(i, &color)));
+            }
             Pixels::Floats(floats) => {
                 let color = |x: u32, y: u32| Vec4::from(floats.as_chunks().0[(x + y) as usize]);
                 (0..N).for_each(|i| out.set(i, filter(i, &color)));
@@ -172,7 +185,7 @@ fn texel(texels: &[[u8; 4]], x: u32, y: u32) -> u32 {
 }
 
 #[inline(always)]
-fn mix(a: f32, b: f32, share: f32) -> f32 {
+pub(super) fn mix(a: f32, b: f32, share: f32) -> f32 {
     a + (b - a) * share
 }
 

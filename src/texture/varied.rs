@@ -1,58 +1,50 @@
 //! How textures are read under a [`Variation`]. A plain render never comes here.
 
-use std::borrow::Cow;
-
 use glam::{Vec2, Vec3, Vec4};
 
+use super::lookup::{Detail, Lookup};
 use super::mipmap::QUADS;
 use super::texels::Channels;
 use super::{Filter, Format, Sampler, Texture, Wrap};
-use crate::lanes::{
-    Fault, LANES, Variation, Vec2s, Vec3s, Vec4s, each, math, variation, vectorize,
-};
+use crate::lanes::{Fault, LANES, Variation, Vec3s, Vec4s, each, math, variation, vectorize};
 
 impl Format {
     /// The distance from each value of a channel to the next that this format holds, near enough.
     #[inline(always)]
     pub(crate) fn steps<const N: usize>(self, values: &[f32; N], channel: usize) -> [f32; N] {
-        match self {
+        match self.widened() {
             // The slope of sRGB's curve.
             Self::Rgba8Srgb if channel < 3 => {
                 each!(i => math::max(2.28 * math::saturate(values[i]).sqrt(), 0.08) / 255.0)
             }
             Self::Rgba8 | Self::Rgba8Srgb => [1.0 / 255.0; N],
             Self::Rgba16f => each!(i => math::min(values[i].abs(), 65504.0) / 1024.0),
-            Self::Rgba32f => each!(i => math::min(values[i].abs(), f32::MAX) * f32::EPSILON),
+            _ => each!(i => math::min(values[i].abs(), f32::MAX) * f32::EPSILON),
         }
     }
 }
 
 impl Texture {
     #[inline(never)]
-    pub(super) fn sample_varied(&self, uv: &Vec2s, bounds: Option<&Vec4s>, out: Channels<LANES>) {
-        let (gpu, size) = (variation(), self.size().as_vec2());
-        let (mut moved, mut color) = (*uv, Vec4s::from(0.0));
-        shift([&mut moved.x.0, &mut moved.y.0], size, &gpu);
-        self.mistaken(gpu.fault).sample_exactly(&moved, bounds, Channels::all(color.lists_mut()));
-        misfilter(color.lists_mut(), [&uv.x.0, &uv.y.0], self.sampler(), self.is_float(), &gpu);
-        out.lists.copy_from_slice(&color.lists()[out.first..][..out.lists.len()]);
-    }
-
-    #[inline(never)]
-    pub(super) fn at_varied(&self, uv: Vec2, ddx: Vec2, ddy: Vec2) -> Vec4 {
-        let (gpu, mut u, mut v) = (variation(), [uv.x], [uv.y]);
+    pub(super) fn read_varied<const N: usize>(&self, lookup: &Lookup<N>, out: Channels<N>) {
+        let (gpu, [mut u, mut v]) = (variation(), lookup.uv.map(|list| *list));
         shift([&mut u, &mut v], self.size().as_vec2(), &gpu);
-        let (moved, scale) = (Vec2::new(u[0], v[0]), math::exp2(gpu.detail_bias));
-        let color = self.mistaken(gpu.fault).at_exactly(moved, ddx * scale, ddy * scale);
-        let mut lists = color.to_array().map(|value| [value]);
-        misfilter(&mut lists, [&u, &v], self.sampler(), self.is_float(), &gpu);
-        lists.map(|[value]| value).into()
+        let (mut moved, mut color, biased) =
+            (Lookup { uv: [&u, &v], ..*lookup }, [[0.0; N]; 4], &mut [0.0; N]);
+        if let Detail::Gradients(gradients, bias) = lookup.detail {
+            *biased = bias.map(|bias| bias + gpu.detail_bias);
+            moved.detail = Detail::Gradients(gradients, biased);
+        }
+        let count = if lookup.comparison.is_some() { 1 } else { 4 };
+        moved.read(&self.levels, &self.mistaken(&gpu), &mut Channels::all(&mut color[..count]));
+        misfilter(&mut color, lookup.uv, self.sampler(), self.levels[0].format.is_float(), &gpu);
+        out.lists.copy_from_slice(&color[out.first..][..out.lists.len()]);
     }
 
-    /// The texture with the sampler that a faulty program gave it.
-    fn mistaken(&self, fault: Option<Fault>) -> Cow<'_, Self> {
+    /// The sampler that a faulty program gave it.
+    fn mistaken(&self, gpu: &Variation) -> Sampler {
         let own = self.sampler();
-        let sampler = match fault {
+        match gpu.fault {
             Some(Fault::Nearest) => own.filter(Filter::Nearest),
             Some(Fault::Linear) if own.filter == Filter::Nearest => own.filter(Filter::Linear),
             Some(Fault::NoMipmaps) if own.filter == Filter::Trilinear => own.filter(Filter::Linear),
@@ -60,8 +52,7 @@ impl Texture {
             Some(Fault::Repeat) => own.wrap(Wrap::Repeat),
             Some(Fault::Mirror) => own.wrap(Wrap::Mirror),
             _ => own,
-        };
-        if sampler == own { Cow::Borrowed(self) } else { Cow::Owned(self.read_with(sampler)) }
+        }
     }
 }
 
@@ -98,10 +89,9 @@ pub(super) fn cube_color(
 /// The derivatives that choose each quad's level of detail.
 #[inline(never)]
 pub(super) fn quad_slopes(values: &[f32; LANES]) -> [[f32; QUADS]; 2] {
-    let gpu = variation();
-    let (scale, chosen) = (math::exp2(gpu.detail_bias), gpu.derivative_lane.unwrap_or(0));
+    let chosen = variation().derivative_lane.unwrap_or(0);
     [1, 2].map(|step| {
-        each!(quad => (values[4 * quad + (chosen | step)] - values[4 * quad + (chosen & !step)]) * scale)
+        each!(quad => values[4 * quad + (chosen | step)] - values[4 * quad + (chosen & !step)])
     })
 }
 

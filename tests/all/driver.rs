@@ -18,7 +18,8 @@ fn every_scene_matches_the_driver() {
     let files = walkdir::WalkDir::new("scenes").sort_by_file_name().into_iter();
     let paths = files.map(|entry| entry.unwrap().into_path());
     for path in paths.filter(|path| path.extension().is_some_and(|end| end == "toml")) {
-        let variants = Scene::variants(&path).unwrap().into_iter().map(|name| Overrides::new().variant(&name));
+        let variants =
+            Scene::variants(&path).unwrap().into_iter().map(|name| Overrides::new().variant(&name));
         for overrides in [Overrides::new()].into_iter().chain(variants) {
             let scene = Scene::open_with(&path, &overrides).unwrap();
             let theirs = GlRenderer::new(&scene).and_then(|mut gl| gl.render());

@@ -34,6 +34,7 @@ impl Explain {
             "color": pixel.to_rgba8(),
             "float_color": numbers(pixel.color.to_array()),
             "depth": number(pixel.depth),
+            "stencil": pixel.stencil,
             "clear_color": numbers(pixel.clear_color.to_array()),
             "clear_depth": number(pixel.clear_depth),
             "fragments": pixel.fragments.iter().map(fragment).collect::<Value>(),
@@ -61,6 +62,7 @@ fn fragment(fragment: &ExplainedFragment) -> Value {
         "drawn_samples": trace.drawn_samples,
         "color_after": numbers(trace.color_after.to_array()),
         "depth_after": number(trace.depth_after),
+        "stencil_after": trace.stencil_after,
     })
 }
 

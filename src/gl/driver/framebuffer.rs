@@ -4,79 +4,116 @@
 //! places then fall as in Direct3D, and nothing needs flipping to be sampled or read back.
 
 use glam::{UVec2, Vec4};
-use glow::{COLOR_ATTACHMENT0, DEPTH_ATTACHMENT, FRAMEBUFFER, HasContext, PixelPackData};
+use glow::{COLOR_ATTACHMENT0, FRAMEBUFFER, HasContext, PixelPackData};
 
-use super::texture::storage;
+use super::texture::{depth_storage, storage};
 use super::{Gl, GlTexture};
 use crate::texture::Pixels;
-use crate::{Format, Image, Result, Sampler};
+use crate::{Format, Image, Result, Sampler, limits};
 
 /// Direct3D draws a multisampled line as a quad this wide.
 const MULTISAMPLED_LINE_WIDTH: f32 = 1.4;
 
+/// What a framebuffer is to hold.
+#[derive(Clone, Copy)]
+pub struct Buffers {
+    pub size: UVec2,
+    pub format: Format,
+    pub samples: u32,
+    pub sampler: Sampler,
+    /// Set if its depth is sampled too.
+    pub depth_sampler: Option<Sampler>,
+    /// Stencil makes depth slower, so it is there only on request.
+    pub has_stencil: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct Framebuffer {
-    /// The finished picture.
+    /// The finished picture, and its depth.
     pub texture: GlTexture,
+    pub depth: Option<GlTexture>,
     format: Format,
     drawn: glow::Framebuffer,
-    /// The one that holds `texture`: `drawn` itself, unless that is multisampled.
+    /// The one that holds the textures: `drawn` itself, unless there are `samples`.
     resolved: glow::Framebuffer,
+    samples: Option<glow::Renderbuffer>,
 }
 
 impl Framebuffer {
-    pub fn new(
-        gl: &Gl,
-        size: UVec2,
-        format: Format,
-        samples: u32,
-        sampler: Sampler,
-    ) -> Result<Self> {
-        let texture = GlTexture::blank(gl, size, format, sampler)?;
+    pub fn new(gl: &Gl, buffers: Buffers) -> Result<Self> {
+        let Buffers { size, format, samples: count, has_stencil, .. } = buffers;
+        let texture = GlTexture::blank(gl, size, format, buffers.sampler)?;
+        let blank_depth = |sampler| GlTexture::blank_depth(gl, size, has_stencil, sampler);
+        let depth = buffers.depth_sampler.map(blank_depth).transpose()?;
+        let depth_slot =
+            if has_stencil { glow::DEPTH_STENCIL_ATTACHMENT } else { glow::DEPTH_ATTACHMENT };
         let resolved = bind_new(gl)?;
-        let (kind, name) = (glow::TEXTURE_2D, Some(texture.name));
-        // SAFETY: it takes no memory.
-        unsafe { gl.framebuffer_texture_2d(FRAMEBUFFER, COLOR_ATTACHMENT0, kind, name, 0) };
-        let mut drawn = resolved;
-        if samples > 1 {
+        attach_texture(gl, COLOR_ATTACHMENT0, Some(texture));
+        attach_texture(gl, depth_slot, depth);
+        let (mut drawn, mut samples) = (resolved, None);
+        if count > 1 {
             drawn = bind_new(gl)?;
-            attach(gl, COLOR_ATTACHMENT0, storage(format), size, samples)?;
+            samples = Some(attach(gl, COLOR_ATTACHMENT0, storage(format), size, count)?);
         }
-        attach(gl, DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT32F, size, samples)?;
+        if count > 1 || depth.is_none() {
+            attach(gl, depth_slot, depth_storage(has_stencil), size, count)?;
+        }
         gl.check()?;
         // SAFETY: it takes no memory.
         if unsafe { gl.check_framebuffer_status(FRAMEBUFFER) } != glow::FRAMEBUFFER_COMPLETE {
-            let error = gl.cannot(format!("draw into {format:?} with {samples} samples"));
+            let error = gl.cannot(format!("draw into {format:?} with {count} samples"));
             return Err(error.help("use `format = \"rgba8\"`, or fewer samples"));
         }
-        Ok(Self { texture, format, drawn, resolved })
+        Ok(Self { texture, depth, format, drawn, resolved, samples })
     }
 
-    /// Starts a pass. Without a `depth`, the depth buffer is left as it is.
+    /// Without a `depth`, depth and stencil are left as they are.
     pub fn clear(self, gl: &Gl, color: Vec4, depth: Option<f32>) {
-        let is_multisampled = self.drawn != self.resolved;
+        self.begin(gl, &[]);
+        let others = depth.map_or(0, |_| glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
         // SAFETY: no call takes memory.
         unsafe {
-            gl.bind_framebuffer(FRAMEBUFFER, Some(self.drawn));
-            gl.line_width(if is_multisampled { MULTISAMPLED_LINE_WIDTH } else { 1.0 });
             gl.disable(glow::SCISSOR_TEST);
             gl.color_mask(true, true, true, true);
             gl.depth_mask(true);
+            gl.stencil_mask(!0);
             gl.clear_color(color.x, color.y, color.z, color.w);
             gl.clear_depth(depth.unwrap_or_default().into());
-            gl.clear(glow::COLOR_BUFFER_BIT | depth.map_or(0, |_| glow::DEPTH_BUFFER_BIT));
+            gl.clear(glow::COLOR_BUFFER_BIT | others);
         }
+    }
+
+    /// Starts a pass on this, and on the colours of `others`. Only the first is drawn on until
+    /// [`Gl::draw_on`] says otherwise.
+    pub fn begin(self, gl: &Gl, others: &[Self]) {
+        // SAFETY: no call takes memory.
+        unsafe {
+            gl.bind_framebuffer(FRAMEBUFFER, Some(self.drawn));
+            gl.line_width(if self.samples.is_some() { MULTISAMPLED_LINE_WIDTH } else { 1.0 });
+            for at in 1..limits::COLOR_TARGETS {
+                let (slot, other) = (COLOR_ATTACHMENT0 + at as u32, others.get(at - 1));
+                match other.and_then(|other| other.samples) {
+                    None => attach_texture(gl, slot, other.map(|other| other.texture)),
+                    samples => {
+                        gl.framebuffer_renderbuffer(FRAMEBUFFER, slot, glow::RENDERBUFFER, samples)
+                    }
+                }
+            }
+        }
+        gl.draw_on(1);
     }
 
     /// Ends a pass: the texture gets the mean of each pixel's samples, and its mipmaps.
     pub fn finish(self, gl: &Gl) {
-        if self.drawn != self.resolved {
-            let ([x, y], color) = (self.texture.size.as_ivec2().into(), glow::COLOR_BUFFER_BIT);
+        if self.samples.is_some() {
+            let [x, y] = self.texture.size.as_ivec2().into();
+            let buffers = glow::COLOR_BUFFER_BIT | self.depth.map_or(0, |_| glow::DEPTH_BUFFER_BIT);
             // SAFETY: no call takes memory.
             unsafe {
                 gl.disable(glow::SCISSOR_TEST);
+                gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.drawn));
                 gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(self.resolved));
-                gl.blit_framebuffer(0, 0, x, y, 0, 0, x, y, color, glow::NEAREST);
+                gl.blit_framebuffer(0, 0, x, y, 0, 0, x, y, buffers, glow::NEAREST);
             }
         }
         self.texture.update_mipmaps(gl);
@@ -112,6 +149,21 @@ impl Framebuffer {
     }
 }
 
+impl Gl<'_> {
+    /// Lets draws reach the first `count` colours of the pass.
+    pub fn draw_on(&self, count: usize) {
+        let slots: Vec<_> = (COLOR_ATTACHMENT0..).take(count).collect();
+        // SAFETY: glow passes the list with its length.
+        unsafe { self.draw_buffers(&slots) };
+    }
+}
+
+fn attach_texture(gl: &Gl, slot: u32, texture: Option<GlTexture>) {
+    let name = texture.map(|texture| texture.name);
+    // SAFETY: it takes no memory.
+    unsafe { gl.framebuffer_texture_2d(FRAMEBUFFER, slot, glow::TEXTURE_2D, name, 0) };
+}
+
 fn bind_new(gl: &Gl) -> Result<glow::Framebuffer> {
     // SAFETY: no call takes memory.
     unsafe {
@@ -123,20 +175,26 @@ fn bind_new(gl: &Gl) -> Result<glow::Framebuffer> {
 
 /// Gives the bound framebuffer a buffer with exactly so many samples. OpenGL may round the count
 /// up, which would be another picture.
-fn attach(gl: &Gl, attachment: u32, storage: u32, size: UVec2, samples: u32) -> Result<()> {
+fn attach(
+    gl: &Gl,
+    attachment: u32,
+    storage: u32,
+    size: UVec2,
+    samples: u32,
+) -> Result<glow::Renderbuffer> {
     let (kind, most) = (glow::RENDERBUFFER, gl.limit(glow::MAX_SAMPLES));
     let asked = if samples > 1 { samples.min(most) as i32 } else { 0 };
     // SAFETY: no call takes memory.
-    let given = unsafe {
-        let buffer = Some(gl.created(gl.create_renderbuffer())?);
-        gl.bind_renderbuffer(kind, buffer);
+    let (buffer, given) = unsafe {
+        let buffer = gl.created(gl.create_renderbuffer())?;
+        gl.bind_renderbuffer(kind, Some(buffer));
         gl.renderbuffer_storage_multisample(kind, asked, storage, size.x as i32, size.y as i32);
-        gl.framebuffer_renderbuffer(FRAMEBUFFER, attachment, kind, buffer);
-        gl.get_renderbuffer_parameter_i32(kind, glow::RENDERBUFFER_SAMPLES).max(1) as u32
+        gl.framebuffer_renderbuffer(FRAMEBUFFER, attachment, kind, Some(buffer));
+        (buffer, gl.get_renderbuffer_parameter_i32(kind, glow::RENDERBUFFER_SAMPLES).max(1) as u32)
     };
     gl.check()?;
     if given == samples {
-        return Ok(());
+        return Ok(buffer);
     }
     Err(gl
         .cannot(format!("draw with {samples} samples a pixel"))

@@ -12,7 +12,7 @@ mod state;
 mod texture;
 
 pub(super) use context::{Context, Gl};
-pub(super) use framebuffer::Framebuffer;
+pub(super) use framebuffer::{Buffers, Framebuffer};
 pub(super) use geometry::Geometry;
 pub(super) use program::{Location, Program, Source, Value};
 pub(super) use texture::GlTexture;

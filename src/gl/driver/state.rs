@@ -4,13 +4,17 @@ use glam::{IVec2, UVec2};
 use glow::HasContext;
 
 use super::Gl;
-use crate::{Blend, BlendOp, Compare, Cull, Factor, Rect, Result, State, Winding};
+use crate::{
+    Blend, BlendOp, Compare, Cull, Factor, Rect, Result, State, Stencil, StencilOp, Winding,
+};
 
 impl Gl<'_> {
     /// Sets all of `state`, for a target of this size.
     pub fn set_state(&self, state: &State, size: UVec2) -> Result<()> {
         self.set_area(state, size)?;
         self.set_blend(state.blend);
+        self.set_stencil(state);
+        self.switch(glow::SAMPLE_ALPHA_TO_COVERAGE, state.alpha_to_coverage);
         self.switch(glow::CULL_FACE, state.cull != Cull::None);
         self.switch(glow::DEPTH_TEST, state.uses_depth());
         self.switch(glow::POLYGON_OFFSET_FILL, state.depth_bias != [0.0; 2]);
@@ -65,6 +69,26 @@ impl Gl<'_> {
         }
     }
 
+    fn set_stencil(&self, state: &State) {
+        self.switch(glow::STENCIL_TEST, state.uses_stencil());
+        for (face, is_front) in [(glow::FRONT, true), (glow::BACK, false)] {
+            let Stencil { test, reference, read_mask, write_mask, fail, depth_fail, pass } =
+                state.stencil_of(is_front).unwrap_or_default();
+            let [fail, depth_fail, pass] = [fail, depth_fail, pass].map(stencil_operation);
+            // SAFETY: no call takes memory.
+            unsafe {
+                self.stencil_func_separate(
+                    face,
+                    comparison(test),
+                    reference.into(),
+                    read_mask.into(),
+                );
+                self.stencil_mask_separate(face, write_mask.into());
+                self.stencil_op_separate(face, fail, depth_fail, pass);
+            }
+        }
+    }
+
     fn switch(&self, feature: u32, on: bool) {
         // SAFETY: no call takes memory.
         unsafe { if on { self.enable(feature) } else { self.disable(feature) } }
@@ -107,5 +131,18 @@ fn operation(op: BlendOp) -> u32 {
         BlendOp::ReverseSubtract => glow::FUNC_REVERSE_SUBTRACT,
         BlendOp::Min => glow::MIN,
         BlendOp::Max => glow::MAX,
+    }
+}
+
+fn stencil_operation(op: StencilOp) -> u32 {
+    match op {
+        StencilOp::Keep => glow::KEEP,
+        StencilOp::Zero => glow::ZERO,
+        StencilOp::Replace => glow::REPLACE,
+        StencilOp::Increment => glow::INCR,
+        StencilOp::Decrement => glow::DECR,
+        StencilOp::Invert => glow::INVERT,
+        StencilOp::IncrementWrap => glow::INCR_WRAP,
+        StencilOp::DecrementWrap => glow::DECR_WRAP,
     }
 }

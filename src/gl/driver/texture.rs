@@ -43,6 +43,27 @@ impl GlTexture {
         Ok(texture)
     }
 
+    /// A depth buffer that can be sampled.
+    pub(super) fn blank_depth(
+        gl: &Gl,
+        size: UVec2,
+        has_stencil: bool,
+        sampler: Sampler,
+    ) -> Result<Self> {
+        let texture = Self::new(gl, glow::TEXTURE_2D, size, sampler)?;
+        let (layout, kind) = match has_stencil {
+            true => (glow::DEPTH_STENCIL, glow::FLOAT_32_UNSIGNED_INT_24_8_REV),
+            false => (glow::DEPTH_COMPONENT, glow::FLOAT),
+        };
+        let (stored, [width, height]) = (depth_storage(has_stencil) as i32, size.as_ivec2().into());
+        let none = PixelUnpackData::Slice(None);
+        // SAFETY: it is given no memory.
+        unsafe {
+            gl.tex_image_2d(glow::TEXTURE_2D, 0, stored, width, height, 0, layout, kind, none)
+        };
+        Ok(texture)
+    }
+
     /// It is left bound.
     fn new(gl: &Gl, target: u32, size: UVec2, sampler: Sampler) -> Result<Self> {
         let most = gl.limit(match target {
@@ -61,9 +82,16 @@ impl GlTexture {
         let wrap = match sampler.wrap {
             Wrap::Repeat if target == glow::TEXTURE_2D => glow::REPEAT,
             Wrap::Mirror if target == glow::TEXTURE_2D => glow::MIRRORED_REPEAT,
+            Wrap::Border if target == glow::TEXTURE_2D => glow::CLAMP_TO_BORDER,
             _ => glow::CLAMP_TO_EDGE,
         };
-        // SAFETY: no call takes memory.
+        let is_anisotropic = sampler.most_reads() > 1 && target == glow::TEXTURE_2D;
+        if is_anisotropic
+            && !gl.supported_extensions().contains("GL_EXT_texture_filter_anisotropic")
+        {
+            return Err(gl.cannot("filter anisotropically").help("remove `anisotropy`"));
+        }
+        // SAFETY: the border is given all four of its channels.
         unsafe {
             let name = gl.created(gl.create_texture())?;
             gl.bind_texture(target, Some(name));
@@ -71,6 +99,18 @@ impl GlTexture {
             gl.tex_parameter_i32(target, glow::TEXTURE_MAG_FILTER, enlarge as i32);
             gl.tex_parameter_i32(target, glow::TEXTURE_WRAP_S, wrap as i32);
             gl.tex_parameter_i32(target, glow::TEXTURE_WRAP_T, wrap as i32);
+            gl.tex_parameter_f32_slice(
+                target,
+                glow::TEXTURE_BORDER_COLOR,
+                sampler.border_color().as_ref(),
+            );
+            if is_anisotropic {
+                gl.tex_parameter_f32(
+                    target,
+                    glow::TEXTURE_MAX_ANISOTROPY,
+                    sampler.most_reads() as f32,
+                );
+            }
             Ok(Self { name, target, size, has_mipmaps: sampler.filter == Filter::Trilinear })
         }
     }
@@ -111,5 +151,15 @@ pub(super) fn storage(format: Format) -> u32 {
         Format::Rgba8Srgb => glow::SRGB8_ALPHA8,
         Format::Rgba16f => glow::RGBA16F,
         Format::Rgba32f => glow::RGBA32F,
+        Format::R8 => glow::R8,
+        Format::Rg8 => glow::RG8,
+        Format::R16f => glow::R16F,
+        Format::Rg16f => glow::RG16F,
+        Format::R32f => glow::R32F,
+        Format::Rg32f => glow::RG32F,
     }
+}
+
+pub(super) fn depth_storage(has_stencil: bool) -> u32 {
+    if has_stencil { glow::DEPTH32F_STENCIL8 } else { glow::DEPTH_COMPONENT32F }
 }

@@ -62,4 +62,7 @@ void main() {
 #ifdef ALPHA_TEST
     if (!(result.a > alpha_test)) discard;
 #endif
+#ifdef CUT_OUT
+    if (!(result.a > 0.5)) discard;
+#endif
 }

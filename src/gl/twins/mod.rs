@@ -157,7 +157,7 @@ impl<'a> Twin<'a> {
         self.uniforms.extend(floats.map(|(name, value)| (name, Value::Float(value))));
     }
 
-    fn flag(&mut self, name: &str, on: bool) {
+    pub fn flag(&mut self, name: &str, on: bool) {
         if on {
             self.define(name, "");
         }

@@ -18,17 +18,12 @@ const RAMP: [Vec3; 6] = [
 
 pub fn draw(list: &DrawList) -> Result<Diagram> {
     let mut pass = Pass::new();
-    for draw in &list.draws {
+    for draw in list.shown() {
         let state =
             State { blend: Blend::ADD, alpha_test: None, color_mask: [true; 4], ..draw.state };
         let state = state.depth_test(Compare::Always).depth_write(false);
         let to_clip = draw.to_clip();
-        pass.draw(
-            draw.mesh,
-            state,
-            move |v| (to_clip * v.position.extend(1.0), ()),
-            |_| Vec4::ONE.into(),
-        );
+        pass.draw(draw.mesh, state, move |v| (to_clip * v.position.extend(1.0), ()), |_| Vec4::ONE);
     }
     let counts = run(&pass, list, Format::Rgba32f, Vec3::ZERO)?;
     let counts: Vec<u32> =

@@ -43,9 +43,10 @@ pub fn uv(stage: &Stage) -> Result<Diagram> {
 
 pub fn nodes(scene: &Scene, stage: &Stage) -> Result<Diagram> {
     let numbers = measure(stage, Quantity::Draw, Vec3::ZERO)?;
+    let drawn: Vec<_> = stage.list.shown().map(|draw| draw.node).collect();
     let node = |&[low, middle, high, _]: &[u8; 4]| {
         let number = u32::from_le_bytes([low, middle, high, 0]).checked_sub(1)?;
-        Some(stage.list.draws[number as usize].node)
+        Some(drawn[number as usize])
     };
     let nodes: Vec<_> = numbers.to_rgba8().as_chunks().0.iter().map(node).collect();
     let seen: BTreeSet<_> = nodes.chunk_by(PartialEq::eq).filter_map(|run| run[0]).collect();
@@ -57,7 +58,7 @@ pub fn nodes(scene: &Scene, stage: &Stage) -> Result<Diagram> {
 fn measure(stage: &Stage, quantity: Quantity, clear: Vec3) -> Result<Image> {
     let darkness = Lighting::default();
     let mut pass = Pass::new();
-    for (number, draw) in (1_u32..).zip(&stage.list.draws) {
+    for (number, draw) in (1_u32..).zip(stage.list.shown()) {
         let lit = match draw.material.shader {
             Shader::Lit(glow, finish) => stage.lit(glow, finish, draw),
             _ => Lit {

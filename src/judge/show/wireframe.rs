@@ -14,7 +14,7 @@ const VEIL: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.7);
 
 /// Draws every triangle again over the finished picture, whose depth hides what lies behind.
 pub fn draw(stage: &Stage, targets: &mut Targets) -> Result<Diagram> {
-    let most = stage.list.draws.iter().map(|draw| draw.mesh.primitives().len()).max();
+    let most = stage.list.shown().map(|draw| draw.mesh.primitives().len()).max();
     let (screen, corners): (_, Vec<u32>) =
         (Mesh::screen(), (0..3 * most.unwrap_or(0) as u32).collect());
     let mut pass = Pass::new();
@@ -26,7 +26,7 @@ pub fn draw(stage: &Stage, targets: &mut Targets) -> Result<Diagram> {
         &Camera::IDENTITY,
         veil,
     );
-    for draw in &stage.list.draws {
+    for draw in stage.list.shown() {
         record(&mut pass, draw, &corners);
     }
     let target = stage.render(targets)?;
@@ -50,6 +50,7 @@ fn record<'a>(pass: &mut Pass<'a>, draw: &'a Draw, corners: &'a [u32]) {
     };
     let state =
         State { blend: Blend::NORMAL, alpha_test: None, color_mask: [true; 4], ..draw.state };
+    let state = State { stencil: None, back_stencil: None, alpha_to_coverage: false, ..state };
     pass.draw(
         Primitives::new(topology, &corners[..each * mesh.primitives().len()]),
         state.depth_test(depth_test).depth_write(false),

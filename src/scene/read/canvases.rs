@@ -20,12 +20,13 @@ pub fn output(value: Option<Value>) -> Result<(Canvas, bool)> {
 }
 
 pub fn surface(value: Value, output: &Canvas) -> Result<Canvas> {
-    let keys = [SHARED, &["camera", "filter", "wrap"]].concat();
+    let keys = [SHARED, textures::SAMPLER, &["camera", "depth"]].concat();
     let table = value.table("a surface")?.only(&keys)?;
     let mut surface = Canvas {
         name: value.key.into(),
         follows_output: !table.has("size"),
         sampler: textures::sampler(table, Wrap::Clamp)?,
+        shows_depth: table.has("depth"),
         lens: table.read("camera", camera::lens)?,
         ..blank(output.written_size, Vec4::ZERO)
     };
@@ -48,6 +49,7 @@ fn blank(written_size: UVec2, clear: Vec4) -> Canvas {
         format: Format::Rgba8,
         samples: 1,
         sampler: Sampler::new().filter(Filter::Linear),
+        shows_depth: false,
         lens: None,
         inputs: Vec::new(),
     }

@@ -14,7 +14,7 @@ pub const SHADERS: Kinds = Kinds {
     selector: "shader",
     shared: &[
         "texture", "color", "blend", "blend_op", "cull", "depth_test", "depth_write", "depth_bias",
-        "alpha_test", "color_mask", "viewport", "scissor",
+        "alpha_test", "color_mask", "viewport", "scissor", "stencil", "alpha_to_coverage",
     ],
     kinds: &[
         ("unlit", &["lightmap", "lightmap_range", "emission"]),
@@ -107,7 +107,7 @@ fn refuse_foreign_keys(table: Table) -> Result<()> {
     if let Some(shader) = table.get("shader").filter(|name| name.text().ok() == Some("glsl")) {
         return Err(shader.error(format!("the `glsl` shader {UNSUPPORTED}")));
     }
-    table.unsupported(&["stencil", "vertex", "fragment", "uniforms"])?;
+    table.unsupported(&["vertex", "fragment", "uniforms"])?;
     table.forbid(&["roughness", "roughness_map"], "is not a key of a material").map_err(|error| {
         error.help("use `shininess` for a number and `gloss_map` for a texture; higher is smoother")
     })

@@ -9,6 +9,7 @@ mod mesh_sources;
 mod meshes;
 mod models;
 mod nodes;
+mod passes;
 mod state;
 mod textures;
 
@@ -39,7 +40,7 @@ const FORMAT: u32 = 1;
 #[rustfmt::skip]
 const SECTIONS: &[&str] = &[
     "format", "output", "camera", "lighting", "textures", "surfaces", "meshes", "materials",
-    "nodes", "variants",
+    "nodes", "passes", "variants",
 ];
 
 /// What has been declared so far, and the loading that is put off.
@@ -62,7 +63,7 @@ pub(super) fn scene(source: &Source, tree: DeTable, files: &mut Vec<PathBuf>) ->
     let item = Spanned::new(0..0, DeValue::Table(tree));
     let root = Value { source, key: "", item: &item }.table("a scene")?;
     root.read("format", format)?;
-    root.unsupported(&["passes", "presets"])?.only(SECTIONS)?;
+    root.unsupported(&["presets"])?.only(SECTIONS)?;
 
     let (output, output_alpha) = canvases::output(root.get("output"))?;
     let lens = root.read("camera", camera::lens)?.unwrap_or(Lens::DEFAULT);
@@ -73,7 +74,10 @@ pub(super) fn scene(source: &Source, tree: DeTable, files: &mut Vec<PathBuf>) ->
     declared?;
     let (nodes, lights) = root.read("nodes", |list| reader.nodes(list))?.unwrap_or_default();
     lighting.lights = lights;
-    reader.link_surfaces()?;
+    let passes = root.read("passes", |list| reader.passes(list, &nodes))?.unwrap_or_default();
+    if passes.is_empty() {
+        reader.link_surfaces()?;
+    }
 
     let wholes = reader.meshes.take_whole_models(&nodes);
     let bare = std::mem::take(&mut reader.meshes.bare);
@@ -82,7 +86,9 @@ pub(super) fn scene(source: &Source, tree: DeTable, files: &mut Vec<PathBuf>) ->
     let (assets, mut warnings) = load(images, textures, meshes, files)?;
     warnings.extend(models.notes.warnings);
     warnings.extend(first_idle_key);
-    if !nodes.iter().any(|node| node.mesh.is_some() && node.canvas == OUTPUT) {
+    if !passes.is_empty() {
+        warnings.extend(passes::warnings(root, &passes, &nodes));
+    } else if !nodes.iter().any(|node| node.mesh.is_some() && node.canvas == OUTPUT) {
         let warning = Error::new("no node draws to the output").in_file(&source.path);
         warnings.push(warning.help("add [[nodes]] with a `mesh`"));
     }
@@ -96,6 +102,7 @@ pub(super) fn scene(source: &Source, tree: DeTable, files: &mut Vec<PathBuf>) ->
         materials,
         lighting,
         nodes,
+        passes,
         files: Vec::new(),
         warnings,
     };

@@ -1,7 +1,7 @@
 //! The keys of a material that set the pipeline's state.
 
 use crate::scene::syntax::{Table, Value};
-use crate::{Blend, Equation, Rect, Result, State, limits};
+use crate::{Blend, Equation, Rect, Result, State, Stencil, limits};
 
 const MODES: &[(&str, Blend)] = &[
     ("none", Blend::NONE),
@@ -10,6 +10,9 @@ const MODES: &[(&str, Blend)] = &[
     ("subtract", Blend::SUBTRACT),
     ("max", Blend::MAX),
 ];
+
+const STENCIL: &[&str] =
+    &["test", "reference", "read_mask", "write_mask", "fail", "depth_fail", "pass"];
 
 /// Reads the keys over `state`, which holds the defaults that the shader implies.
 pub fn state(table: Table, mut state: State) -> Result<State> {
@@ -23,9 +26,27 @@ pub fn state(table: Table, mut state: State) -> Result<State> {
     table.fill(&mut state.depth_bias, "depth_bias", Value::numbers)?;
     table.fill(&mut state.alpha_test, "alpha_test", alpha_test)?;
     table.fill(&mut state.color_mask, "color_mask", color_mask)?;
+    table.fill(&mut state.alpha_to_coverage, "alpha_to_coverage", Value::flag)?;
+    if let Some(table) = table.read("stencil", |value| value.table("a stencil"))? {
+        let front = stencil(table.only(&[STENCIL, &["back"]].concat())?, Stencil::new())?;
+        let back = |value: Value| stencil(value.table("a stencil's back")?.only(STENCIL)?, front);
+        (state.stencil, state.back_stencil) = (Some(front), table.read("back", back)?);
+    }
     state.viewport = table.read("viewport", |value| rect(value, 1))?;
     state.scissor = table.read("scissor", |value| rect(value, 0))?;
     Ok(state)
+}
+
+fn stencil(table: Table, mut stencil: Stencil) -> Result<Stencil> {
+    let byte = |value: Value| value.whole(0..=u8::MAX);
+    table.fill(&mut stencil.test, "test", Value::variant)?;
+    table.fill(&mut stencil.reference, "reference", byte)?;
+    table.fill(&mut stencil.read_mask, "read_mask", byte)?;
+    table.fill(&mut stencil.write_mask, "write_mask", byte)?;
+    table.fill(&mut stencil.fail, "fail", Value::variant)?;
+    table.fill(&mut stencil.depth_fail, "depth_fail", Value::variant)?;
+    table.fill(&mut stencil.pass, "pass", Value::variant)?;
+    Ok(stencil)
 }
 
 fn blend(value: Value) -> Result<Blend> {

@@ -8,7 +8,10 @@ use super::jobs::Jobs;
 use super::models::Models;
 use crate::scene::material::TextureId;
 use crate::scene::syntax::{Table, Value, suggest};
-use crate::{CubeMap, Filter, Image, Result, Sampler, Texture, Wrap};
+use crate::{CubeMap, Filter, Image, Result, Sampler, Texture, Wrap, limits};
+
+/// The keys that say how a texture or surface is sampled.
+pub const SAMPLER: &[&str] = &["filter", "wrap", "border", "anisotropy"];
 
 #[derive(Clone, Copy)]
 enum Named {
@@ -33,8 +36,9 @@ impl<'a> Textures<'a> {
         images: &mut Jobs<'a, Image>,
         models: &mut Models,
     ) -> Result<()> {
-        let table =
-            value.table("a texture")?.only(&["file", "part", "faces", "filter", "wrap", "srgb"])?;
+        let table = value
+            .table("a texture")?
+            .only(&[&["file", "part", "faces", "srgb"], SAMPLER].concat())?;
         let srgb = table.switch("srgb")?;
         let sampler = sampler(table, Wrap::Repeat)?.srgb(srgb);
         let source = table.one_of(&["file", "faces"])?;
@@ -58,13 +62,18 @@ impl<'a> Textures<'a> {
         Ok(())
     }
 
+    /// Declares a surface, and the name that it gives its depth.
     pub fn declare_surface(&mut self, value: Value<'a>, canvas: usize) -> Result<()> {
-        match self.declared.insert(value.key, Named::Flat(TextureId::Surface(canvas))) {
-            Some(_) => Err(value
-                .error(format!("a texture and a surface are both named `{}`", value.key))
-                .help("rename one: materials could not tell them apart")),
-            None => Ok(()),
-        }
+        let mut declare =
+            |name: &'a str, id, value: Value| match self.declared.insert(name, Named::Flat(id)) {
+                Some(_) => Err(value
+                    .error(format!("a texture and a surface are both named `{name}`"))
+                    .help("rename one: materials could not tell them apart")),
+                None => Ok(()),
+            };
+        declare(value.key, TextureId::Surface(canvas), value)?;
+        let depth = value.table("a surface")?.get("depth");
+        depth.map_or(Ok(()), |name| declare(name.text()?, TextureId::Depth(canvas), name))
     }
 
     pub fn names(&self) -> Vec<&'a str> {
@@ -114,11 +123,25 @@ impl<'a> Textures<'a> {
     }
 }
 
-/// The `filter` and `wrap` of a texture or surface.
+/// Reads the keys of [`SAMPLER`]. A `border` implies that wrap, and an `anisotropy` mipmaps.
 pub fn sampler(table: Table, wrap: Wrap) -> Result<Sampler> {
-    Ok(Sampler::new()
-        .filter(table.read("filter", Value::variant)?.unwrap_or(Filter::Linear))
-        .wrap(table.read("wrap", Value::variant)?.unwrap_or(wrap)))
+    let border = table.read("border", Value::color)?;
+    let anisotropy =
+        table.read("anisotropy", |most| most.whole(1..=limits::ANISOTROPY))?.unwrap_or(1);
+    let mut sampler =
+        border.map_or(Sampler::new().wrap(wrap), |color| Sampler::new().border(color));
+    if anisotropy > 1 {
+        sampler = sampler.anisotropy(anisotropy).filter(Filter::Trilinear);
+    }
+    table.fill(&mut sampler.filter, "filter", Value::variant)?;
+    table.fill(&mut sampler.wrap, "wrap", Value::variant)?;
+    if sampler.wrap != Wrap::Border {
+        table.forbid(&["border"], "needs `wrap = \"border\"`")?;
+    }
+    if anisotropy > 1 && sampler.filter != Filter::Trilinear {
+        table.forbid(&["anisotropy"], "needs `filter = \"trilinear\"`")?;
+    }
+    Ok(sampler)
 }
 
 fn image<'a>(name: Value<'a>, images: &mut Jobs<'a, Image>) -> Result<usize> {

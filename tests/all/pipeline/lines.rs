@@ -67,7 +67,7 @@ fn a_line_is_cut_at_the_near_plane_and_keeps_its_varyings() {
     let ends =
         [(at_pixels(0.0, 0.5).with_z(-1.0), 0.0), (at_pixels(128.0, 0.5).with_z(1.0), 128.0)];
     let (mut pass, mut target) = (Pass::new(), floats(1));
-    pass.draw(Primitives::new(Topology::Lines, &ends), State::new(), |&end| end, |f| (**f).into());
+    pass.draw(Primitives::new(Topology::Lines, &ends), State::new(), |&end| end, |f| **f);
     pass.render(&mut target).unwrap();
     for (x, color) in colors(&target)[..128].iter().enumerate() {
         let expected = if x < 64 { 0.0 } else { x as f32 + 0.5 };

@@ -106,7 +106,7 @@ fn order_holds_across_the_chunks_of_a_large_draw() {
     let indices: Vec<u32> = (0..40_960).map(|at| at * 4097 % 40_960).collect();
     let (mut pass, mut target) = (Pass::new(), floats(1));
     let points = Primitives::indexed(Topology::Points, &vertices, &indices);
-    pass.draw(points, State::new(), |&point| point, |f| (**f).into());
+    pass.draw(points, State::new(), |&point| point, |f| **f);
     pass.render(&mut target).unwrap();
     let image = target.to_image();
     for &index in &indices[indices.len() - 1024..] {

@@ -159,9 +159,7 @@ fn names_are_unique() {
 fn what_this_version_lacks_is_said_plainly() {
     let unsupported = "not supported by this version";
     refuses(&[
-        ("format = 1\n[[passes]]", unsupported),
         ("format = 1\n[presets.lamp]", unsupported),
-        ("[materials.m]\nstencil = {}", unsupported),
         ("[materials.m]\nfragment = 'a.fsh'\nshader = 'glsl'", unsupported),
         ("[[nodes]]\nuniforms = {}", unsupported),
         ("[[nodes]]\npreset = 'lamp'", unsupported),
