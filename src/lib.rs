@@ -27,6 +27,7 @@ mod gl;
 mod import;
 mod judge;
 mod lanes;
+mod level;
 mod limits;
 mod pipeline;
 mod scene;
@@ -51,6 +52,7 @@ pub use judge::{
     TestOutcome, Tolerance, Verdict, check_golden, heat_map, write_junit,
 };
 pub use lanes::{Floats, Ints, Mask, Select, Simd, Vec2s, Vec3s, Vec4s, Workers, math};
+pub use level::{Event, Level, LevelNode, NodeKey, Object, Variable};
 #[doc(hidden)]
 pub use pipeline::Row as __Row;
 pub use pipeline::{

@@ -54,6 +54,15 @@ pub const SCENE_BYTES: u64 = 128 << 20;
 /// Nodes in one scene.
 pub const NODES: usize = 1_000_000;
 
+/// Presets in one scene.
+pub const PRESETS: usize = 10_000;
+
+/// Presets in one chain, where each starts from the next.
+pub const PRESET_DEPTH: usize = 64;
+
+/// Values that presets pass on to nodes and to each other, every copy counted.
+pub const INHERITED_VALUES: usize = 16_000_000;
+
 /// Surfaces in one scene.
 pub const SURFACES: usize = 256;
 

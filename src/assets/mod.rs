@@ -19,5 +19,5 @@ pub(crate) use gltf::encode_glb;
 pub(crate) use model::{Alpha, Lamp, Map, Material, Model, Piece, Span, View};
 pub(crate) use names::Names;
 pub use positions::read_positions;
-pub(crate) use text::read_text;
+pub(crate) use text::{encode_like, read_text};
 pub use vertex_buffer::VertexElement;

@@ -29,6 +29,27 @@ pub(super) fn decode_text(bytes: Vec<u8>) -> Result<String> {
     Ok(text)
 }
 
+/// `text` in the encoding of the file `model`, with its byte-order mark and its line ends.
+pub(crate) fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
+    let has_mark =
+        [&b"\xff\xfe"[..], b"\xfe\xff", b"\xef\xbb\xbf"].iter().any(|m| model.starts_with(m));
+    let mark = if has_mark { "\u{feff}" } else { "" };
+    let pairs: [&[u8]; 2] = [b"\r\n", b"\r\0\n"];
+    let is_crlf = pairs.iter().any(|&pair| model.windows(pair.len()).any(|bytes| bytes == pair));
+    let text = format!("{mark}{}", text.replace('\n', if is_crlf { "\r\n" } else { "\n" }));
+    let latin1 = || text.chars().map(|c| u8::try_from(c).ok()).collect::<Option<Vec<_>>>();
+    match model {
+        [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        }
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        }
+        _ if str::from_utf8(model).is_err() => latin1().unwrap_or_else(|| text.clone().into()),
+        _ => text.into(),
+    }
+}
+
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
     char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()

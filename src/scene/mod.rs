@@ -9,21 +9,25 @@ mod model;
 mod node;
 mod overrides;
 mod passes;
+mod play;
+mod presets;
 mod read;
 mod render;
+mod save;
 mod setting;
 mod syntax;
 mod targets;
 mod variants;
 mod writer;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use glam::UVec2;
 
 use crate::texture::check_size;
-use crate::{Camera, CubeMap, Error, Lighting, Mesh, Result, Texture};
+use crate::{Camera, CubeMap, Error, Level, Lighting, Mesh, Result, Texture};
 use canvas::{OUTPUT, check_memory, surface_named};
 use model::Placed;
 use node::Node;
@@ -41,7 +45,7 @@ pub(crate) use model::{Home, scene_of_model};
 pub use node::NodeLabel;
 pub use overrides::Overrides;
 pub(crate) use render::Stage;
-pub(crate) use syntax::suggest;
+pub(crate) use syntax::{hex_color, suggest};
 pub use targets::Targets;
 pub(crate) use writer::Writer;
 
@@ -64,8 +68,15 @@ pub struct Scene {
     pub(crate) assets: Assets,
     materials: Vec<Material>,
     pub(crate) lighting: Lighting,
+    /// What each of the level's nodes draws, by its number.
     nodes: Vec<Node>,
+    /// How many of them the file has. The rest were spawned.
+    written: usize,
     passes: Vec<passes::Step>,
+    level: Level,
+    /// What a node spawned from each preset draws.
+    preset_looks: BTreeMap<String, Node>,
+    origin: Option<save::Origin>,
     files: Vec<PathBuf>,
     warnings: Vec<Error>,
 }
@@ -100,7 +111,10 @@ impl Scene {
         let source = Source::open(path.as_ref(), &overrides.settings)?;
         let mut tree = source.parse()?;
         overrides::apply(&source, &mut tree, overrides.variant.as_deref())?;
-        let mut scene = read::scene(&source, tree, files)?;
+        presets::expand(&source, &mut tree)?;
+        let mut scene = read::scene(&source, tree, &overrides.objects, files)?;
+        scene.origin = source.model.is_none().then(|| source.into());
+        overrides.fired.iter().try_for_each(|node| scene.fire(node))?;
         let [width, height] = overrides.size.unwrap_or(scene.size());
         scene.set_size(width, height)?;
         Ok(scene)

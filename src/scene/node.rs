@@ -4,7 +4,10 @@ use std::fmt;
 
 use glam::{Mat4, Vec4};
 
+use super::canvas::OUTPUT;
+use super::material::PLAIN;
 use crate::error::printable;
+use crate::shaders::WHOLE;
 
 /// Meshes, materials and canvases are known by their place in the scene's lists.
 #[derive(Clone, Debug)]
@@ -16,6 +19,21 @@ pub(crate) struct Node {
     pub world: Mat4,
     pub visible: bool,
     pub lightmap_rect: Vec4,
+}
+
+impl Node {
+    /// One that draws nothing.
+    pub(super) fn empty() -> Self {
+        Self {
+            name: None,
+            mesh: None,
+            material: PLAIN,
+            canvas: OUTPUT,
+            world: Mat4::IDENTITY,
+            visible: false,
+            lightmap_rect: WHOLE,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

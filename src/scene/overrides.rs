@@ -1,7 +1,7 @@
 //! Changes laid over a scene file before it is read: a variant, settings and a size.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use toml::Spanned;
 use toml::de::{DeArray, DeTable, DeValue};
@@ -9,10 +9,10 @@ use toml::de::{DeArray, DeTable, DeValue};
 use super::read::{CAMERAS, SHADERS};
 use super::syntax::{Item, Source, suggest};
 use super::{setting, variants};
-use crate::{Error, Result};
+use crate::{Error, Object, Result};
 
 /// Changes to make to a scene as it is opened. The variant comes first, then the settings in
-/// order, then the size.
+/// order, then the nodes to fire, then the size.
 ///
 /// ```
 /// let overrides = goldraster::Overrides::new().set("nodes.lamp.light.active=false").size(320, 180);
@@ -21,6 +21,8 @@ use crate::{Error, Result};
 pub struct Overrides {
     pub(crate) variant: Option<String>,
     pub(super) settings: Vec<String>,
+    pub(super) fired: Vec<String>,
+    pub(super) objects: BTreeMap<String, Object>,
     pub(super) size: Option<[u32; 2]>,
 }
 
@@ -41,6 +43,21 @@ impl Overrides {
     #[must_use]
     pub fn set(mut self, setting: impl Into<String>) -> Self {
         self.settings.push(setting.into());
+        self
+    }
+
+    /// Sets off a node's links, as [`Level::fire`](crate::Level::fire).
+    #[must_use]
+    pub fn fire(mut self, node: impl Into<String>) -> Self {
+        self.fired.push(node.into());
+        self
+    }
+
+    /// Defines the object that nodes name with `object = "NAME"`. If the file declares it too, it
+    /// has the variables of both, and these win.
+    #[must_use]
+    pub fn object(mut self, name: impl Into<String>, object: Object) -> Self {
+        self.objects.insert(name.into(), object);
         self
     }
 
@@ -66,6 +83,11 @@ pub(super) fn apply<'a>(
     tree: &mut DeTable<'a>,
     variant: Option<&str>,
 ) -> Result<()> {
+    // A saved level would have its steps taken twice.
+    if let Some((key, _)) = tree.get_key_value("play") {
+        let error = Error::new("`play` belongs in a variant").help("put it under [variants.NAME]");
+        return Err(source.blame(error, key.span()));
+    }
     let mut changes = variants::take(source, tree, variant)?;
     for (index, text) in source.settings.iter().enumerate() {
         let span = source.setting_span(index);
@@ -98,12 +120,13 @@ fn node_places(root: &DeValue) -> Places {
     nodes.enumerate().filter_map(|(place, node)| Some((name(node)?.into(), place))).collect()
 }
 
-/// The section and name of the texture, surface, mesh or material that `path` would declare.
+/// The section and name of the texture, material, preset or the like that `path` would declare.
 fn new_declaration<'a>(root: &DeValue, path: &[Key<'a>]) -> Option<[Key<'a>; 2]> {
     let [section, name, ..] = path else { return None };
     let title = section.get_ref().as_ref();
     let known = root.get(title).and_then(|names| names.get_ref().get(name.get_ref().as_ref()));
-    let declares = ["textures", "surfaces", "meshes", "materials"].contains(&title);
+    let declares =
+        ["textures", "surfaces", "meshes", "materials", "presets", "objects"].contains(&title);
     (declares && known.is_none()).then(|| [section.clone(), name.clone()])
 }
 
@@ -122,7 +145,10 @@ fn mentions(value: &DeValue, name: &str) -> bool {
     match value {
         DeValue::String(text) => text == name,
         DeValue::Array(items) => items.iter().any(|item| mentions(item.get_ref(), name)),
-        DeValue::Table(table) => table.values().any(|item| mentions(item.get_ref(), name)),
+        DeValue::Table(table) => {
+            table.get("inventory").is_some_and(|items| items.get_ref().get(name).is_some())
+                || table.values().any(|item| mentions(item.get_ref(), name))
+        }
         _ => false,
     }
 }

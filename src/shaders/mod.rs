@@ -9,7 +9,6 @@ mod unlit;
 
 pub use base::Lightmap;
 pub(crate) use base::{WHOLE, to_clip};
-#[cfg(feature = "gl")]
 pub(crate) use light::Shape;
 pub use light::{Light, Lighting};
 pub use lit::Lit;

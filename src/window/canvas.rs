@@ -1,6 +1,6 @@
 //! The window's pixels, and how pictures and text get there.
 
-use glam::{IVec2, UVec2, ivec2};
+use glam::{IVec2, UVec2, Vec2, ivec2};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 use super::loupe::Placement;
@@ -55,6 +55,13 @@ impl Canvas {
         for (edge, across) in [(size.with_y(1), IVec2::Y), (size.with_x(1), IVec2::X)] {
             self.fill(corner, edge, color, opacity);
             self.fill(corner + across * (size - 1), edge, color, opacity);
+        }
+    }
+
+    pub fn line(&mut self, from: Vec2, to: Vec2, color: u32) {
+        let steps = (to - from).abs().max_element().ceil().max(1.0);
+        for step in 0..=steps as u32 {
+            self.blend(from.lerp(to, step as f32 / steps).as_ivec2(), color, u8::MAX);
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use glam::{UVec2, Vec2};
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 
-use super::input::{Button, ESCAPE, Input};
+use super::input::{Button, ESCAPE, Input, SAVE};
 use super::viewer::{Printed, Viewer};
 use crate::error::printable;
 use crate::{Error, Result, limits};
@@ -82,17 +82,16 @@ impl Desktop {
             (MouseButton::Right, Button::Right),
         ];
         let down = buttons.into_iter().find(|&(button, _)| window.get_mouse_down(button));
-        let holds = |either: [Key; 2]| either.iter().any(|key| keys.held.contains(key));
         Input {
             size: UVec2::new(width as u32, height as u32)
                 .clamp(UVec2::ONE, UVec2::splat(limits::IMAGE_SIDE)),
             pointer: window.get_mouse_pos(MouseMode::Pass).unwrap_or_default().into(),
             button: down.map(|(_, button)| button),
             wheel: window.get_scroll_wheel().map_or(0.0, |(_, notches)| notches / NOTCH),
-            shift: holds([Key::LeftShift, Key::RightShift]),
-            control: holds([Key::LeftCtrl, Key::RightCtrl]),
-            held: keys.held.iter().copied().filter_map(character).collect(),
-            pressed: keys.pressed.drain(..).filter_map(character).collect(),
+            shift: keys.holds(&[Key::LeftShift, Key::RightShift]),
+            control: keys.holds(&[Key::LeftCtrl, Key::RightCtrl]),
+            held: keys.held.iter().filter_map(|&(_, meaning)| meaning).collect(),
+            pressed: std::mem::take(&mut keys.pressed),
         }
     }
 
@@ -124,8 +123,15 @@ struct Keys(Rc<RefCell<KeyLog>>);
 
 #[derive(Default)]
 struct KeyLog {
-    pressed: Vec<Key>,
-    held: Vec<Key>,
+    pressed: Vec<char>,
+    /// Each with what it meant when it went down.
+    held: Vec<(Key, Option<char>)>,
+}
+
+impl KeyLog {
+    fn holds(&self, any: &[Key]) -> bool {
+        self.held.iter().any(|(key, _)| any.contains(key))
+    }
 }
 
 impl InputCallback for Keys {
@@ -134,10 +140,13 @@ impl InputCallback for Keys {
     fn set_key_state(&mut self, key: Key, is_down: bool) {
         let mut log = self.0.borrow_mut();
         if !is_down {
-            log.held.retain(|&held| held != key);
-        } else if !log.held.contains(&key) {
-            log.held.push(key);
-            log.pressed.push(key);
+            log.held.retain(|&(held, _)| held != key);
+        } else if !log.holds(&[key]) {
+            let commands = [Key::LeftCtrl, Key::RightCtrl, Key::LeftSuper, Key::RightSuper];
+            let meaning =
+                if key == Key::S && log.holds(&commands) { Some(SAVE) } else { character(key) };
+            log.held.push((key, meaning));
+            log.pressed.extend(meaning);
         }
     }
 }

@@ -5,6 +5,8 @@ use glam::{UVec2, Vec2, Vec3};
 use super::layers::Layer;
 
 pub(super) const ESCAPE: char = '\x1b';
+/// Ctrl and S.
+pub(super) const SAVE: char = '\x13';
 
 /// How far the pointer may stray in a click, in pixels.
 const CLICK_SLACK: f32 = 3.0;
@@ -15,9 +17,13 @@ right drag    look around
 middle drag   pan (or Shift and drag)
 wheel         zoom
 W A S D Q E   fly (Shift: faster)
-R             reset the view
+R             reset the view and the level
 Z + -         magnify (or Ctrl and wheel)
-click, X      explain a pixel
+click         fire a node, or else explain
+F, X          only fire; only explain a pixel
+L, L          link or unlink two nodes
+K, Ctrl+S     hide or show links; save them
+G             walk, or stop walking
 M             show depth, normals...
 1 2 3         picture, golden, difference
 Tab           flip picture and golden
@@ -63,7 +69,9 @@ pub(super) enum Action {
     /// Notches, inwards.
     Magnify(f32),
     ToggleValues,
+    Click,
     Explain,
+    Play(Play),
     NextMode,
     Show(Layer),
     Flip,
@@ -72,6 +80,16 @@ pub(super) enum Action {
     Pause,
     Help,
     Close,
+}
+
+/// What can be done with a scene's level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Play {
+    Link,
+    ToggleLinks,
+    Fire,
+    ToggleWalk,
+    Save,
 }
 
 /// Remembers enough to tell a click from a drag.
@@ -105,7 +123,7 @@ impl Controls {
         press.is_drag |= moved.length() > CLICK_SLACK;
         let is_down = input.button == Some(press.button);
         let action = match press.button {
-            Button::Left if !press.is_drag && !is_down => Some(Action::Explain),
+            Button::Left if !press.is_drag && !is_down => Some(Action::Click),
             _ if !press.is_drag || moved == Vec2::ZERO => None,
             Button::Left if !input.shift => Some(Action::Orbit(moved)),
             Button::Left | Button::Middle => Some(Action::Pan(moved)),
@@ -133,6 +151,11 @@ fn command(key: char) -> Option<Action> {
         '+' => Action::Magnify(1.0),
         '-' => Action::Magnify(-1.0),
         'x' => Action::Explain,
+        'l' => Action::Play(Play::Link),
+        'k' => Action::Play(Play::ToggleLinks),
+        'f' => Action::Play(Play::Fire),
+        'g' => Action::Play(Play::ToggleWalk),
+        SAVE => Action::Play(Play::Save),
         'm' => Action::NextMode,
         '1' => Action::Show(Layer::First),
         '2' => Action::Show(Layer::Second),
@@ -162,9 +185,9 @@ mod tests {
     }
 
     #[test]
-    fn a_shaky_click_explains_and_moves_nothing() {
+    fn a_shaky_click_is_a_click_and_moves_nothing() {
         let left = Some(Button::Left);
-        assert_eq!(stroke(false, &[(9.0, left), (11.0, left), (10.0, None)]), [Action::Explain]);
+        assert_eq!(stroke(false, &[(9.0, left), (11.0, left), (10.0, None)]), [Action::Click]);
     }
 
     #[test]

@@ -5,10 +5,13 @@ use std::time::Duration;
 
 use glam::UVec2;
 
+use super::game::Game;
 use super::rig::Rig;
 use super::subject::{Shot, Subject, plain};
 use super::watch::Watch;
-use crate::{Case, Diagram, Error, Image, Overrides, Result, Scene, Show, Workers};
+use crate::{
+    Case, Diagram, Error, Image, Outcome, Overrides, Result, Scene, Show, TracedFragment, Workers,
+};
 
 pub(super) struct LiveScene<'a> {
     path: PathBuf,
@@ -16,7 +19,7 @@ pub(super) struct LiveScene<'a> {
     golden: PathBuf,
     workers: &'a Workers,
     watch: Watch,
-    scene: Scene,
+    game: Game,
     /// The scene's size and camera as they were loaded.
     size: UVec2,
     rig: Rig,
@@ -37,13 +40,23 @@ impl<'a> LiveScene<'a> {
         let scene = load(path, overrides, &golden, workers, &mut watch)?;
         let (size, rig, warnings) = as_loaded(&scene);
         let (path, overrides) = (path.into(), overrides.clone());
-        Ok(Self { path, overrides, golden, workers, watch, scene, size, rig, warnings })
+        Ok(Self {
+            path,
+            overrides,
+            golden,
+            workers,
+            watch,
+            game: Game::new(scene),
+            size,
+            rig,
+            warnings,
+        })
     }
 
     fn pose(&mut self, shot: &Shot) -> Result<&Scene> {
-        self.scene.lens = shot.lens.unwrap_or(self.rig.lens);
-        self.scene.set_size(shot.size.x, shot.size.y)?;
-        Ok(&self.scene)
+        self.game.scene.lens = shot.lens.unwrap_or(self.rig.lens);
+        self.game.scene.set_size(shot.size.x, shot.size.y)?;
+        Ok(&self.game.scene)
     }
 }
 
@@ -71,6 +84,21 @@ impl Subject for LiveScene<'_> {
         Some(story.map(|story| story.to_string()))
     }
 
+    fn node_at(&mut self, shot: &Shot, at: UVec2) -> Result<Option<usize>> {
+        let (workers, scene) = (self.workers, self.pose(shot)?);
+        let fragments = workers.run(|| scene.explain(at.x, at.y))?.fragments;
+        let seen = fragments.iter().rfind(|it| it.trace.drawn_samples != 0 && !is_clear(&it.trace));
+        Ok(seen.map(|fragment| fragment.node.index))
+    }
+
+    fn game(&self) -> Option<&Game> {
+        Some(&self.game)
+    }
+
+    fn game_mut(&mut self) -> Option<&mut Game> {
+        Some(&mut self.game)
+    }
+
     fn second(&self) -> Result<Image> {
         if !self.golden.exists() {
             let error = Error::new("there is no golden").in_file(&self.golden);
@@ -81,9 +109,10 @@ impl Subject for LiveScene<'_> {
 
     fn reload(&mut self, now: Duration) -> Option<Result<()>> {
         self.watch.has_changed(now).then(|| {
-            self.scene =
+            let scene =
                 load(&self.path, &self.overrides, &self.golden, self.workers, &mut self.watch)?;
-            (self.size, self.rig, self.warnings) = as_loaded(&self.scene);
+            (self.size, self.rig, self.warnings) = as_loaded(&scene);
+            self.game.reload(scene);
             Ok(())
         })
     }
@@ -91,6 +120,11 @@ impl Subject for LiveScene<'_> {
     fn take_warnings(&mut self) -> Vec<Error> {
         std::mem::take(&mut self.warnings)
     }
+}
+
+/// A sprite's empty corner is not what the user points at.
+fn is_clear(fragment: &TracedFragment) -> bool {
+    fragment.outcome == Outcome::Blended && fragment.output.w <= 0.0
 }
 
 /// Loads the scene, and watches the files that it asked for even if that failed.

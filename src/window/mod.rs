@@ -5,6 +5,7 @@
 mod camera_text;
 mod canvas;
 mod desktop;
+mod game;
 mod input;
 mod layers;
 mod live_scene;

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
+use super::game::Game;
 use super::layers::{Layer, Layers};
-use super::rig::Rig;
+use super::rig::{Axes, Rig};
 use super::subject::{Shot, Subject};
 use crate::judge::{as_bytes, dimensions};
 use crate::scene::Lens;
@@ -91,7 +92,30 @@ impl<'a> Stage<'a> {
 
     pub fn reset(&mut self) {
         (self.rig, self.show) = (self.home, None);
+        self.game_mut().into_iter().for_each(Game::restart);
+        self.outdate();
+    }
+
+    /// Has the subject drawn again, since it has changed. This ends a comparison.
+    pub fn outdate(&mut self) {
+        self.drawn = None;
         self.layers.set_second(None);
+    }
+
+    pub fn game(&self) -> Option<&Game> {
+        self.subject.game()
+    }
+
+    pub fn game_mut(&mut self) -> Option<&mut Game> {
+        self.subject.game_mut()
+    }
+
+    pub fn view(&self) -> Option<Axes> {
+        self.rig?.axes(self.full_size)
+    }
+
+    pub fn node_at(&mut self, pixel: UVec2) -> Result<Option<usize>> {
+        self.subject.node_at(&self.shot(), pixel)
     }
 
     /// The next of the subject's views, and after the last one the picture.
@@ -110,7 +134,6 @@ impl<'a> Stage<'a> {
             let second = self.subject.second()?;
             self.reset();
             self.layers.set_second(Some(second));
-            self.drawn = None;
         }
         self.layers.shown = layer;
         Ok(())
@@ -126,10 +149,10 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// Takes up changes to the subject's files, and returns new warnings. A moved camera stays,
+    /// Takes up changes to the subject's files, and says whether it did. A moved camera stays,
     /// unless the file's has changed.
-    pub fn reload(&mut self, now: Duration) -> Vec<Error> {
-        let Some(loaded) = self.subject.reload(now) else { return self.subject.take_warnings() };
+    pub fn reload(&mut self, now: Duration) -> bool {
+        let Some(loaded) = self.subject.reload(now) else { return false };
         self.load_error = loaded.as_ref().err().cloned();
         if loaded.is_ok() {
             if self.subject.rig() != self.home {
@@ -140,6 +163,10 @@ impl<'a> Stage<'a> {
             }
             self.drawn = None;
         }
+        loaded.is_ok()
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<Error> {
         self.subject.take_warnings()
     }
 

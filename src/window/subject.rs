@@ -6,6 +6,7 @@ use std::time::Duration;
 use glam::UVec2;
 
 use super::Frame;
+use super::game::Game;
 use super::rig::Rig;
 use super::watch::Watch;
 use crate::judge::dimensions;
@@ -40,6 +41,20 @@ pub(super) trait Subject {
 
     /// How a pixel got its colour, if it can tell.
     fn explain(&mut self, _: &Shot, _: UVec2) -> Option<Result<String>> {
+        None
+    }
+
+    /// The node that a pixel shows.
+    fn node_at(&mut self, _: &Shot, _: UVec2) -> Result<Option<usize>> {
+        Ok(None)
+    }
+
+    /// Its level, if it is a scene.
+    fn game(&self) -> Option<&Game> {
+        None
+    }
+
+    fn game_mut(&mut self) -> Option<&mut Game> {
         None
     }
 

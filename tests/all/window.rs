@@ -117,6 +117,43 @@ fn the_window_shows_what_render_gives_and_follows_keys_drags_and_edits() {
     assert!(desk.viewer.0.wait().unwrap().success());
 }
 
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn two_nodes_are_linked_saved_and_fired_in_the_window() {
+    let switch =
+        "[[nodes]]\nname = 'switch' # Mine\nmesh = 'quad'\nscale = 40\nposition = [100, 99]\n";
+    let door = "\n[[nodes]]\nname = 'door'\nmesh = 'quad'\nscale = 40\nposition = [380, 99]\n";
+    let project = Project::new();
+    project.write("box.toml", [OUTPUT, switch, door].concat());
+    let render = |flags: &[&str]| {
+        project.run(0, &[&["render", "box.toml"], flags].concat());
+        Image::open(project.path("box.png")).unwrap()
+    };
+    let (desk, home) = (Desk::open(&project), render(&[]));
+    desk.wait_to_see("the first picture", &home);
+
+    desk.xdotool("mousemove 80 120 key l");
+    until("the link's start", || !desk.shows(&home, 90..110));
+    desk.xdotool("mousemove 400 120 key l");
+    until("the link", || desk.printed("err").contains("`switch` now sets off `door`"));
+    desk.xdotool("key ctrl+s");
+    let linked = [OUTPUT, switch, "links = [\"door\"]\n", door].concat();
+    until("the saved file", || desk.printed("box.toml") == linked);
+    // The notice outlasts the reloading that saving brings.
+    until("the notice's end", || desk.shows(&home, 160..320));
+    assert!(!desk.shows(&home, 99..100));
+    desk.xdotool("key k");
+    desk.wait_to_see("the hidden links", &home);
+
+    until("the click", || {
+        desk.xdotool("mousemove 80 120 mousedown 1 sleep 0.3 mouseup 1 sleep 1.5");
+        desk.printed("err").contains("set off `door`")
+    });
+    let fired = render(&["--fire", "switch"]);
+    assert!(fired != home);
+    desk.wait_to_see("the open door", &fired);
+}
+
 #[track_caller]
 fn until(what: &str, mut holds: impl FnMut() -> bool) {
     let start = Instant::now();

@@ -33,6 +33,9 @@ pub struct Changes {
     /// Override one key, such as camera.fov=45 or nodes.lamp.light.active=false; repeatable
     #[arg(long, value_name = "KEY=VALUE", help_heading = HEADING)]
     pub set: Vec<String>,
+    /// Set off a node's links, after any --set; repeatable, in order
+    #[arg(long, value_name = "NODE", help_heading = HEADING)]
+    pub fire: Vec<String>,
     /// Apply one of the scene's variants, before any --set
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     pub variant: Option<String>,
@@ -44,6 +47,7 @@ impl Changes {
     pub fn overrides(&self) -> Overrides {
         let overrides = self.set.iter().fold(Overrides::new(), Overrides::set);
         let overrides = self.variant.iter().fold(overrides, Overrides::variant);
+        let overrides = self.fire.iter().fold(overrides, Overrides::fire);
         self.size
             .iter()
             .fold(overrides, |overrides, &[width, height]| overrides.size(width, height))

@@ -56,7 +56,7 @@ impl Placed {
         write_pieces(&mut out, &model, Home::Within(path), is_linear, None);
         let (text, model) = (out.finish(), Some(Arc::new(model)));
         let source = Source { path: path.into(), text, settings: Vec::new(), model };
-        read::scene(&source, source.parse()?, &mut Vec::new())
+        read::scene(&source, source.parse()?, &BTreeMap::new(), &mut Vec::new())
     }
 }
 

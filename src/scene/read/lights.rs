@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
+use crate::level::Lamp;
 use crate::scene::syntax::{Table, Value};
 use crate::{Light, Lighting, Result};
 
@@ -18,8 +19,8 @@ pub fn lighting(value: Option<Value>) -> Result<Lighting> {
     Ok(lighting)
 }
 
-/// The light of a node that stands at `place` and is turned by `turn`, if it is active.
-pub fn light(value: Value, place: Vec3, turn: Mat3) -> Result<Option<Light>> {
+/// The light of a node that is turned by `turn`, and whether it is active.
+pub fn light(value: Value, turn: Mat3) -> Result<(Lamp, bool)> {
     let keys =
         ["color", "brightness", "radius", "offset", "direction", "cone", "sun", "active", "baked"];
     let table = value.table("a light")?.only(&keys)?;
@@ -28,15 +29,15 @@ pub fn light(value: Value, place: Vec3, turn: Mat3) -> Result<Option<Light>> {
     if !color.is_finite() {
         return Err(table.error_in(&["color", "brightness"], "the light is too bright for a float"));
     }
-    let position = place + table.read("offset", Value::point)?.unwrap_or(Vec3::ZERO);
+    let offset = table.read("offset", Value::point)?.unwrap_or(Vec3::ZERO);
     let mut light = if table.switch("sun")? {
         table.forbid(&["radius", "cone"], "does not apply to a sun")?;
         Light::sun(turn * table.need("direction", Value::direction)?, color)
     } else {
-        lamp(table, position, turn, color)?
+        lamp(table, offset, turn, color)?
     };
     table.fill(&mut light.baked, "baked", Value::flag)?;
-    Ok(table.read("active", Value::flag)?.unwrap_or(true).then_some(light))
+    Ok((Lamp { light, offset }, table.read("active", Value::flag)?.unwrap_or(true)))
 }
 
 fn lamp(table: Table, position: Vec3, turn: Mat3, color: Vec3) -> Result<Light> {

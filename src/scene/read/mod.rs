@@ -3,6 +3,7 @@
 mod camera;
 mod canvases;
 mod jobs;
+mod level;
 mod lights;
 mod materials;
 mod mesh_sources;
@@ -25,13 +26,14 @@ use super::material::Material;
 use super::model::Placed;
 use super::syntax::{Source, Table, Value};
 use super::{Assets, Scene};
-use crate::{Error, Image, Result, limits};
+use crate::{Error, Image, Level, Object, Result, limits};
 use jobs::Jobs;
 use meshes::Meshes;
 use models::Models;
 use textures::Textures;
 
 pub(super) use camera::CAMERAS;
+pub(super) use level::{INSTANCE_KEYS, too_many_lights};
 pub(super) use materials::SHADERS;
 
 /// The newest format that this version reads.
@@ -40,7 +42,7 @@ const FORMAT: u32 = 1;
 #[rustfmt::skip]
 const SECTIONS: &[&str] = &[
     "format", "output", "camera", "lighting", "textures", "surfaces", "meshes", "materials",
-    "nodes", "passes", "variants",
+    "nodes", "passes", "variants", "presets", "objects", "level", "play",
 ];
 
 /// What has been declared so far, and the loading that is put off.
@@ -59,22 +61,29 @@ struct Reader<'a> {
 }
 
 /// Reads and loads a scene, and adds every file that it asks for to `files`.
-pub(super) fn scene(source: &Source, tree: DeTable, files: &mut Vec<PathBuf>) -> Result<Scene> {
+pub(super) fn scene(
+    source: &Source,
+    tree: DeTable,
+    objects: &BTreeMap<String, Object>,
+    files: &mut Vec<PathBuf>,
+) -> Result<Scene> {
     let item = Spanned::new(0..0, DeValue::Table(tree));
     let root = Value { source, key: "", item: &item }.table("a scene")?;
     root.read("format", format)?;
-    root.unsupported(&["presets"])?.only(SECTIONS)?;
+    root.only(SECTIONS)?;
 
     let (output, output_alpha) = canvases::output(root.get("output"))?;
     let lens = root.read("camera", camera::lens)?.unwrap_or(Lens::DEFAULT);
-    let mut lighting = lights::lighting(root.get("lighting"))?;
+    let lighting = lights::lighting(root.get("lighting"))?;
     let mut reader = Reader::new(output, source);
     let declared = reader.declare(root);
     files.append(&mut reader.models.notes.files);
     declared?;
-    let (nodes, lights) = root.read("nodes", |list| reader.nodes(list))?.unwrap_or_default();
-    lighting.lights = lights;
+    let mut nodes = root.read("nodes", |list| reader.nodes(list))?.unwrap_or_default();
     let passes = root.read("passes", |list| reader.passes(list, &nodes))?.unwrap_or_default();
+    let (written, presets) = (nodes.len(), reader.presets(root)?);
+    // Until the level is read, presets count as nodes, so that what they would draw is loaded.
+    nodes.extend(presets.iter().filter_map(|(_, look)| look.clone().ok()));
     if passes.is_empty() {
         reader.link_surfaces()?;
     }
@@ -87,8 +96,8 @@ pub(super) fn scene(source: &Source, tree: DeTable, files: &mut Vec<PathBuf>) ->
     warnings.extend(models.notes.warnings);
     warnings.extend(first_idle_key);
     if !passes.is_empty() {
-        warnings.extend(passes::warnings(root, &passes, &nodes));
-    } else if !nodes.iter().any(|node| node.mesh.is_some() && node.canvas == OUTPUT) {
+        warnings.extend(passes::warnings(root, &passes, &nodes[..written]));
+    } else if !nodes[..written].iter().any(|node| node.mesh.is_some() && node.canvas == OUTPUT) {
         let warning = Error::new("no node draws to the output").in_file(&source.path);
         warnings.push(warning.help("add [[nodes]] with a `mesh`"));
     }
@@ -102,12 +111,19 @@ pub(super) fn scene(source: &Source, tree: DeTable, files: &mut Vec<PathBuf>) ->
         materials,
         lighting,
         nodes,
+        written,
         passes,
+        level: Level::default(),
+        preset_looks: BTreeMap::new(),
+        origin: None,
         files: Vec::new(),
         warnings,
     };
     models::fill_tangents(&mut scene, &bare)?;
     models::place_all(&mut scene, wholes, files)?;
+    scene.nodes.truncate(written);
+    level::read(&mut scene, root, presets, objects)?;
+    root.read("play", |steps| scene.play(|level| level::play(level, steps)))?;
     Ok(Scene { files: files.clone(), ..scene })
 }
 
@@ -170,8 +186,13 @@ impl<'a> Reader<'a> {
 
 /// The named entries of a section.
 fn section<'a>(root: Table<'a>, key: &str) -> Result<impl Iterator<Item = Value<'a>> + use<'a>> {
+    named_entries(root.get(key))
+}
+
+pub(super) fn named_entries(section: Option<Value<'_>>) -> Result<impl Iterator<Item = Value<'_>>> {
+    let key = section.map_or("", |section| section.key);
     let table =
-        root.read(key, |section| section.table("a section").map_err(|error| named(error, key)))?;
+        section.map(|it| it.table("a section").map_err(|error| named(error, key))).transpose()?;
     for value in table.into_iter().flat_map(Table::values) {
         value.table("an entry").map_err(|error| named(error, key))?;
     }

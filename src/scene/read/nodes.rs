@@ -1,16 +1,18 @@
 //! `[[nodes]]`.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use glam::{Mat3, Mat4, Vec3};
 
-use super::{Reader, lights};
+use super::level::{self, PresetLooks};
+use super::{Reader, section};
 use crate::scene::canvas::{OUTPUT, surface_named};
 use crate::scene::material::PLAIN;
 use crate::scene::node::Node;
 use crate::scene::syntax::{Table, Value, suggest};
 use crate::shaders::WHOLE;
-use crate::{Light, Result, limits, world_matrix};
+use crate::{Result, limits, world_matrix};
 
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
@@ -19,37 +21,42 @@ const KEYS: &[&str] = &[
 ];
 
 impl<'a> Reader<'a> {
-    /// Every node, and the lights of those whose light is active.
-    pub(super) fn nodes(&mut self, list: Value<'a>) -> Result<(Vec<Node>, Vec<Light>)> {
+    /// What each node draws.
+    pub(super) fn nodes(&mut self, list: Value<'a>) -> Result<Vec<Node>> {
         if !list.is_list() {
             return Err(list.must_be("a list of tables").help("start each node with [[nodes]]"));
         }
         if list.length() > Some(limits::NODES) {
             return Err(list.error(format!("a scene can have at most {} nodes", limits::NODES)));
         }
-        let (mut nodes, mut lights, mut names) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut nodes, mut names) = (Vec::new(), HashSet::new());
         for value in list.items()? {
-            let table = value.table("a node")?;
-            table.unsupported(&["uniforms", "preset", "links"])?.only(KEYS)?;
+            let table = with_known_keys(value.table("a node")?)?;
             if let Some(name) = table.get("name")
                 && !names.insert(name.text()?)
             {
                 let message = format!("another node is already named `{}`", name.text()?);
                 return Err(name.error(message).help("give each node a name of its own"));
             }
-            let (world, turn) = placement(table)?;
-            let light = |light| lights::light(light, world.w_axis.truncate(), turn);
-            lights.extend(table.read("light", light)?.flatten());
-            if lights.len() > limits::LIGHTS {
-                let message = format!("a scene can have at most {} active lights", limits::LIGHTS);
-                return Err(table.error_at("light", message));
-            }
-            nodes.push(self.node(table, world)?);
+            nodes.push(self.node(table)?);
         }
-        Ok((nodes, lights))
+        Ok(nodes)
     }
 
-    fn node(&mut self, table: Table<'a>, world: Mat4) -> Result<Node> {
+    /// What each preset would draw by itself. One may be too little for that.
+    pub(super) fn presets(&mut self, root: Table<'a>) -> Result<PresetLooks<'a>> {
+        let first_idle_key = self.first_idle_key.clone();
+        let look = |preset: Value<'a>| {
+            let table = with_known_keys(preset.table("a preset")?)?;
+            Ok((table, self.node(table)))
+        };
+        let looks = section(root, "presets")?.map(look).collect();
+        self.first_idle_key = first_idle_key;
+        looks
+    }
+
+    fn node(&mut self, table: Table<'a>) -> Result<Node> {
+        let (world, _) = placement(table)?;
         if !table.has("mesh") && self.first_idle_key.is_none() {
             let why = "has no effect on a node without a `mesh`";
             self.first_idle_key =
@@ -85,8 +92,14 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn with_known_keys(table: Table) -> Result<Table> {
+    static ALL: LazyLock<Vec<&str>> =
+        LazyLock::new(|| [KEYS, level::KEYS, level::INSTANCE_KEYS].concat());
+    table.unsupported(&["uniforms"])?.only(&ALL)
+}
+
 /// A node's world matrix, and the part of it that turns a light.
-fn placement(table: Table) -> Result<(Mat4, Mat3)> {
+pub(super) fn placement(table: Table) -> Result<(Mat4, Mat3)> {
     if let Some(world) = table.read("matrix", Value::matrix)? {
         table.forbid(&["position", "rotation", "scale"], "cannot go with `matrix`")?;
         let [x, y, z] = [world.x_axis, world.y_axis, world.z_axis]

@@ -21,6 +21,7 @@ use suggest::listed;
 pub(crate) use suggest::suggest;
 pub(super) use table::{Kinds, Table, UNSUPPORTED};
 pub(super) use value::Value;
+pub(crate) use value::hex_color;
 
 /// A value of the parsed tree.
 pub(super) type Item<'a> = Spanned<DeValue<'a>>;

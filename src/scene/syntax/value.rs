@@ -233,7 +233,7 @@ impl<'a> Value<'a> {
     }
 }
 
-fn hex_color(text: &str) -> Option<Vec4> {
+pub fn hex_color(text: &str) -> Option<Vec4> {
     let digits = text.strip_prefix('#').filter(|digits| !digits.starts_with('+'))?;
     let number = u32::from_str_radix(digits, 16).ok()?;
     let rgba = match digits.len() {

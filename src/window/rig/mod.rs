@@ -26,15 +26,15 @@ pub(super) struct Rig {
 }
 
 /// The view at the pivot, in the world.
-struct Axes {
-    eye: DVec3,
+pub(super) struct Axes {
+    pub eye: DVec3,
     /// From one edge of the picture to the other.
-    right: DVec3,
-    down: DVec3,
+    pub right: DVec3,
+    pub down: DVec3,
     /// Of length 1.
-    forward: DVec3,
-    distance: f64,
-    is_parallel: bool,
+    pub forward: DVec3,
+    pub distance: f64,
+    pub is_parallel: bool,
 }
 
 impl Rig {
@@ -94,7 +94,7 @@ impl Rig {
         }
     }
 
-    fn axes(&self, size: UVec2) -> Option<Axes> {
+    pub fn axes(&self, size: UVec2) -> Option<Axes> {
         let camera = self.lens.camera(self.written, size).ok()?;
         let to_clip = to_clip(&camera);
         let (to_world, depth) = (to_clip.inverse(), to_clip.project_point3(self.pivot).z);
@@ -138,7 +138,7 @@ impl Rig {
             && self.axes(size).is_some_and(along_z)
     }
 
-    fn slide(&mut self, by: DVec3) {
+    pub fn slide(&mut self, by: DVec3) {
         self.carry(DAffine3::from_translation(by));
     }
 

@@ -159,11 +159,8 @@ fn names_are_unique() {
 fn what_this_version_lacks_is_said_plainly() {
     let unsupported = "not supported by this version";
     refuses(&[
-        ("format = 1\n[presets.lamp]", unsupported),
         ("[materials.m]\nfragment = 'a.fsh'\nshader = 'glsl'", unsupported),
         ("[[nodes]]\nuniforms = {}", unsupported),
-        ("[[nodes]]\npreset = 'lamp'", unsupported),
-        ("[[nodes]]\nlinks = []", unsupported),
         ("novelty = true\nformat = 2", "format 2, which is newer"),
     ]);
 }

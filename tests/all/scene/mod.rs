@@ -5,6 +5,7 @@ mod commands;
 mod defaults;
 mod explain;
 mod formulas;
+mod level;
 mod loading;
 mod mistakes;
 mod overrides;

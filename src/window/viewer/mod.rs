@@ -1,12 +1,15 @@
 //! The window without the window: input goes in, and a canvas, a title and text come out.
 
+mod play;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
-use glam::{UVec2, Vec2, uvec2};
+use glam::{UVec2, Vec2, Vec3Swizzles, uvec2};
 
 use super::camera_text;
 use super::canvas::Canvas;
+use super::game::Game;
 use super::input::{Action, Controls, HELP, Input};
 use super::layers::Layer;
 use super::loupe::{Loupe, Placement, VALUES_SCALE};
@@ -16,6 +19,7 @@ use super::stage::{Stage, fit_into};
 use crate::Result;
 use crate::error::printable;
 use crate::judge::words;
+use play::Linking;
 
 /// A window opens no larger than this, and a picture smaller than `TINY` opens magnified.
 const LARGEST_OPENING: UVec2 = uvec2(1920, 1080);
@@ -33,9 +37,10 @@ pub(super) struct Printed {
 
 pub(super) struct Viewer<'a> {
     name: String,
-    stage: Stage<'a>,
+    pub stage: Stage<'a>,
     controls: Controls,
     loupe: Loupe,
+    linking: Linking,
     /// `None` if there is no animation.
     is_playing: Option<bool>,
     pub screenshots: PathBuf,
@@ -62,6 +67,7 @@ impl<'a> Viewer<'a> {
             stage,
             controls: Controls::default(),
             loupe: Loupe::default(),
+            linking: Linking::default(),
             is_playing: is_animated.then_some(true),
             screenshots: PathBuf::new(),
             now: Duration::ZERO,
@@ -86,7 +92,8 @@ impl<'a> Viewer<'a> {
         let error = if self.error.is_some() { " - ERROR" } else { "" };
         let milliseconds = self.stage.frame_time.as_secs_f32() * 1000.0;
         let time = self.stage.rig.map(|_| format!(" - {milliseconds:.1} ms")).unwrap_or_default();
-        printable(&format!("{} - {size}{mode}{error}{time} - H for help", self.name))
+        let unsaved = if self.stage.game().is_some_and(Game::has_unsaved_links) { "*" } else { "" };
+        printable(&format!("{}{unsaved} - {size}{mode}{error}{time} - H for help", self.name))
     }
 
     /// Takes one moment's input, and says whether the canvas has changed.
@@ -98,19 +105,23 @@ impl<'a> Viewer<'a> {
         if input.size != self.window {
             (self.window, self.stage.room) = (input.size, Some(input.size));
         }
+        let is_aiming = self.linking.start.is_some() && self.pointer != input.pointer;
         self.pointer = input.pointer;
-        for warning in self.stage.reload(now) {
+        if self.stage.reload(now) {
+            self.linking.start = None;
+        }
+        for warning in self.stage.take_warnings() {
             self.printed.messages += &format!("warning: {warning}\n");
         }
         let actions = self.controls.actions(input);
         actions.iter().for_each(|&action| self.act(action, step.min(LONGEST_STEP)));
 
         let is_redrawn = self.stage.refresh(now);
-        if is_redrawn && !actions.contains(&Action::Explain) {
+        if is_redrawn && !actions.iter().any(|it| matches!(it, Action::Explain | Action::Click)) {
             // What was said of a pixel may no longer hold.
             self.reading.take_if(|(_, pixel)| pixel.is_some());
         }
-        let has_changed = self.update_texts() || is_redrawn || !actions.is_empty();
+        let has_changed = self.update_texts() || is_redrawn || is_aiming || !actions.is_empty();
         let must_paint = has_changed || self.canvas.size != self.window;
         if must_paint {
             self.paint();
@@ -133,6 +144,13 @@ impl<'a> Viewer<'a> {
                 self.loupe.drag(by * self.window.y as f32, placed);
             }
             Action::Zoom(notches) if is_still => self.loupe.magnify(notches, pointer, placed),
+            Action::Fly(way) if self.is_walking() => self.walk(way.xz() * step.as_secs_f32()),
+            Action::Orbit(by) | Action::Look(by) | Action::Pan(by) if self.is_walking() => {
+                self.steer(|rig, size| rig.look_around(by / placed.extent(), size))
+            }
+            // It would take a perspective camera out of its body.
+            Action::Zoom(_)
+                if self.is_walking() && self.stage.view().is_some_and(|it| !it.is_parallel) => {}
             Action::Orbit(by) => self.steer(|rig, size| rig.orbit(by / placed.extent(), size)),
             Action::Look(by) => self.steer(|rig, size| rig.look_around(by / placed.extent(), size)),
             Action::Pan(by) => self.steer(|rig, size| rig.pan(by / placed.extent(), size)),
@@ -146,6 +164,8 @@ impl<'a> Viewer<'a> {
             }
             Action::Magnify(notches) => self.loupe.magnify(notches, pointer, placed),
             Action::ToggleValues => self.loupe.toggle_values(pointer, placed),
+            Action::Click => self.click(),
+            Action::Play(play) => self.play(play),
             Action::Explain => self.explain(),
             Action::NextMode => self.stage.next_mode(),
             Action::Show(layer) => self.show(layer),
@@ -158,7 +178,7 @@ impl<'a> Viewer<'a> {
             Action::PrintCamera => self.print_camera(),
             Action::Pause => self.is_playing = self.is_playing.map(|is_playing| !is_playing),
             Action::Help => self.toggle_help(),
-            Action::Close => self.is_closed = self.reading.take().is_none(),
+            Action::Close => self.close(),
         }
     }
 
@@ -220,6 +240,7 @@ impl<'a> Viewer<'a> {
         let pixel = self.placement().pixel(self.pointer).filter(|_| self.loupe.is_magnified());
         let lines = [
             self.notice.as_ref().map(|(text, _)| text.clone()),
+            self.play_status(),
             layers.label().map(str::to_owned),
             pixel.map(|at| layers.describe(at)),
         ];
@@ -235,8 +256,10 @@ impl<'a> Viewer<'a> {
     }
 
     fn paint(&mut self) {
-        let (placed, canvas, layers) = (self.placement(), &mut self.canvas, &self.stage.layers);
-        canvas.show(layers.image(), placed);
+        let placed = self.placement();
+        self.canvas.show(self.stage.layers.image(), placed);
+        self.paint_links();
+        let (canvas, layers) = (&mut self.canvas, &self.stage.layers);
         if placed.scale >= VALUES_SCALE && self.loupe.is_magnified() {
             overlay::values(canvas, placed, |at| layers.channels(at));
         }

@@ -1,5 +1,7 @@
 //! The viewer as a user works it, with no window.
 
+mod level;
+
 use std::cell::Cell;
 use std::fs;
 use std::time::Duration;

@@ -1,0 +1,114 @@
+//! Writes a level's changes into the text of its scene file.
+
+mod changes;
+mod patch;
+
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+use toml_writer::ToTomlValue;
+
+use super::Scene;
+use super::syntax::{Item, Source};
+use crate::assets::{encode_like, read_bytes, read_text, write_whole};
+use crate::{Error, Level, LevelNode, Result};
+use patch::Patch;
+
+/// The file that a scene came from.
+pub(super) struct Origin {
+    source: Source,
+    /// What has been saved over it since.
+    saved: Option<String>,
+}
+
+impl From<Source> for Origin {
+    fn from(source: Source) -> Self {
+        Self { source, saved: None }
+    }
+}
+
+impl Scene {
+    /// Writes the scene file again with all that has happened in its [level](Self::level), whole or
+    /// not at all. Comments, order, layout and unknown variables stay as they were. The changes
+    /// that [`Overrides`](crate::Overrides) made to keys are not written.
+    ///
+    /// The scene's paths are written as they are, so `path` belongs in the same folder. It refuses
+    /// to replace the scene's own file if something else has changed that.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let level = std::mem::take(&mut self.level);
+        let saved = self.save_level(&level, path.as_ref());
+        self.level = level;
+        saved
+    }
+
+    pub(crate) fn save_level(&mut self, level: &Level, path: &Path) -> Result<()> {
+        let Some(Origin { source, saved }) = &mut self.origin else {
+            let error = Error::new("a model has no scene file to save into");
+            return Err(error.help("`goldraster import` writes one"));
+        };
+        let text = with_changes(source, level).map_err(|error| error.in_file(path))?;
+        let real = |path: &Path| path.canonicalize().ok();
+        let is_own = real(path).is_some_and(|path: PathBuf| Some(path) == real(&source.path));
+        if is_own && read_text(path)? != *saved.as_ref().unwrap_or(&source.text) {
+            let error = Error::new("the file has changed since it was read").in_file(path);
+            return Err(error.help("open it again, or save under another name"));
+        }
+        write_whole(path, encode_like(&read_bytes(&source.path).unwrap_or_default(), &text))?;
+        if is_own {
+            *saved = Some(text);
+        }
+        Ok(())
+    }
+}
+
+fn with_changes(source: &Source, level: &Level) -> Result<String> {
+    let root = Spanned::new(0..0, DeValue::Table(source.parse()?));
+    let tables = root.get_ref().get("nodes").and_then(|nodes| nodes.get_ref().as_array());
+    let tables: &[Item] = tables.map_or(&[], |tables| tables);
+    let replaced = || {
+        Error::new("the level cannot be saved, since an override has replaced the file's nodes")
+            .help("open the scene without it")
+    };
+    if tables.len() != level.written {
+        return Err(replaced());
+    }
+    let mut patch = Patch::new(&source.text);
+    for (&number, old) in level.originals.range(..level.written) {
+        let (table, new) = (&tables[number], &level.nodes[number]);
+        let name = table.get_ref().get("name").and_then(|name| name.get_ref().as_str());
+        if name.is_some() && name != old.name.as_deref() {
+            return Err(replaced());
+        }
+        for (path, value) in changes::between(level, old, new) {
+            match table.get_ref().get("links").filter(|_| path == ["links"]) {
+                Some(list) => {
+                    patch.set_texts(list, &changes::link_names(level, new), str::to_toml_value);
+                }
+                None => patch.set(table, &path, &value),
+            }
+        }
+    }
+    for (name, preset) in &level.presets {
+        for variable in &preset.edited {
+            let path = ["presets", name, "variables", variable].map(String::from);
+            let value = preset.variables[variable].iter().map(changes::variable);
+            value.for_each(|value| patch.set(&root, &path, &value));
+        }
+    }
+    let mut spawned = Vec::new();
+    for node in &level.nodes[level.written..] {
+        let Some(preset) = &node.preset else { continue };
+        let model = LevelNode { preset: None, ..level.preset(preset)?.model.clone()? };
+        spawned.push(changes::between(level, &model, node));
+    }
+    patch.push_tables(&root, "nodes", &spawned);
+
+    let text = patch.finish();
+    if let Err(fault) = DeTable::parse(&text) {
+        let message =
+            format!("the changes do not fit the file as it is written: {}", fault.message());
+        return Err(Error::new(message));
+    }
+    Ok(text)
+}
