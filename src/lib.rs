@@ -51,6 +51,7 @@ pub use judge::{
     Case, Comparison, Diagram, ExplainedFragment, Explanation, Judge, PIXEL_REVISION, Show, Suite,
     TestOutcome, Tolerance, Verdict, check_golden, heat_map, write_junit,
 };
+pub use judge::{Hint, Profile, Readback, Verification, Verifier};
 pub use lanes::{Floats, Ints, Mask, Select, Simd, Vec2s, Vec3s, Vec4s, Workers, math};
 pub use level::{Event, Level, LevelNode, NodeKey, Object, Variable};
 #[doc(hidden)]

@@ -69,5 +69,8 @@ pub const SURFACES: usize = 256;
 /// Pixels in a picture whose FLIP error is measured: those of an 8K screen.
 pub const FLIP_PIXELS: u64 = 7680 * 4320;
 
+/// Lights, nodes and textures that `verify` tries as the cause of a failure, of each kind.
+pub const SUSPECTS: usize = 64;
+
 /// Bytes of pictures in one HTML report. Later failures only name their files.
 pub const REPORT_BYTES: usize = 128 << 20;

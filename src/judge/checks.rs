@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::flip::Range;
 use super::paths::{has_extension, name_of};
-use super::{Case, Comparison, TestOutcome, Tolerance, Verdict, golden, heat_map, report};
+use super::{Case, Comparison, TestOutcome, Tolerance, Verdict, Verification, Verifier};
+use super::{golden, heat_map, report};
 use crate::{Error, Image, Overrides, Result, assets};
 
 /// Holds pictures against their goldens. [`check_golden`](crate::check_golden) is the short way.
@@ -96,6 +97,40 @@ impl Judge {
         verdict
     }
 
+    /// Verifies the shot that stands in a case's `golden`, as [`Suite::of_shots`](crate::Suite::of_shots)
+    /// pairs them. Whatever goes wrong is in the verdict.
+    pub fn test_shot(&self, case: &Case, overrides: &Overrides, verifier: &Verifier) -> Verdict {
+        let unreadable = match case.golden.exists() {
+            true => TestOutcome::BrokenPicture,
+            false => TestOutcome::MissingPicture,
+        };
+        let found = || {
+            let scene = case.open(overrides).map_err(|error| (TestOutcome::BrokenScene, error))?;
+            let shot = Image::open_shot(&case.golden).map_err(|error| (unreadable, error))?;
+            verifier.verify_scene(&scene, &shot).map_err(|error| (unreadable, error))
+        };
+        found().map(|found| self.record(&case.name, found)).unwrap_or_else(|(outcome, error)| {
+            self.forget(&case.name);
+            let (actual, error) = (Some(case.golden.clone()), Some(error));
+            Verdict { actual, error, ..Verdict::new(&case.name, outcome, Path::new("")) }
+        })
+    }
+
+    /// Makes a verdict of a verification, for [`report`](Self::report), and keeps the pictures of
+    /// a failure.
+    pub fn record(&self, name: &str, found: Verification) -> Verdict {
+        let mut verdict = Verdict::new(name, TestOutcome::Passed, Path::new(""));
+        self.forget(name);
+        if !found.conforms {
+            verdict.outcome = TestOutcome::Nonconforming;
+            let expected = self.keep(&mut verdict, EXPECTED, || found.expected.clone());
+            verdict.expected = expected.unwrap_or_default();
+            verdict.actual = self.keep(&mut verdict, ACTUAL_PNG, || found.shot.clone());
+            verdict.difference = self.keep(&mut verdict, HEAT, || found.heat_map());
+        }
+        Verdict { verification: Some(found), ..verdict }
+    }
+
     /// Writes the failures as one self-contained page, `NAME.html` in the evidence folder, and
     /// returns its path. With no failures there is no page, and an earlier one is removed.
     pub fn report(&self, name: &str, title: &str, verdicts: &[Verdict]) -> Result<Option<PathBuf>> {
@@ -134,7 +169,8 @@ impl Judge {
 
     /// Removes an earlier run's evidence, which would now mislead.
     fn forget(&self, name: &str) {
-        for path in [ACTUAL_PNG, ACTUAL_EXR, HEAT].map(|suffix| self.place(name, suffix)) {
+        for path in [EXPECTED, ACTUAL_PNG, ACTUAL_EXR, HEAT].map(|suffix| self.place(name, suffix))
+        {
             let _ = path.map(fs::remove_file);
         }
     }
@@ -148,6 +184,7 @@ impl Judge {
     }
 }
 
+const EXPECTED: &str = ".expected.png";
 const ACTUAL_PNG: &str = ".actual.png";
 const ACTUAL_EXR: &str = ".actual.exr";
 const HEAT: &str = ".diff.png";

@@ -18,9 +18,14 @@ pub(super) const RAMP: [Vec3; 5] = [
 /// A picture of the differences, of `actual`'s size. Equal pixels are dim grey; the others run from
 /// blue (1 level or less) through red (16) to yellow (255).
 pub fn heat_map(expected: &Image, actual: &Image) -> Image {
+    paint(actual, |at| levels_apart(expected, actual, at).max_element())
+}
+
+/// A heat map of how many `levels` each pixel of `actual` is off.
+pub(super) fn paint(actual: &Image, levels: impl Fn(UVec2) -> f64) -> Image {
     let (width, height) = (actual.width(), actual.height());
     let places = (0..height).flat_map(|y| (0..width).map(move |x| UVec2::new(x, y)));
-    let colors = places.map(|at| match levels_apart(expected, actual, at).max_element() {
+    let colors = places.map(|at| match levels(at) {
         0.0 => backdrop(actual, at),
         levels => heat(levels),
     });

@@ -13,6 +13,7 @@ mod show;
 mod suite;
 mod tolerance;
 mod verdict;
+mod verify;
 pub(crate) mod words;
 
 pub use checks::Judge;
@@ -25,6 +26,7 @@ pub use show::{Diagram, Show};
 pub use suite::{Case, Suite};
 pub use tolerance::Tolerance;
 pub use verdict::{TestOutcome, Verdict};
+pub use verify::{Hint, Profile, Readback, Verification, Verifier};
 
 #[cfg(feature = "window")]
 pub(crate) use {comparison::dimensions, comparison::levels_apart, golden::as_bytes};

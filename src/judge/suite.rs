@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::paths::{files_under, name_of, with_suffix};
+use super::paths::{files_under, has_extension, name_of, with_suffix};
 use crate::{Error, Image, Overrides, Result, Scene};
 
 const GOLDEN_KINDS: &[&str] = &["png", "exr"];
+/// A JPEG cannot be judged, but is found so that its test can say why.
+const SHOT_KINDS: &[&str] = &["png", "bmp", "jpg", "jpeg"];
 const PICTURE_KINDS: &[&str] = &["png", "exr", "bmp", "jpg", "jpeg"];
 
 /// The tests that a folder holds, in the order of their names.
@@ -65,6 +67,21 @@ impl Suite {
         Ok(Self { orphans: orphans.collect(), cases })
     }
 
+    /// Like [`of_scenes`](Self::of_scenes), with a game's screenshots in place of the goldens: for
+    /// each scene, the `.png` or `.bmp` of the same relative name under `shots`.
+    pub fn of_shots(scenes: impl AsRef<Path>, shots: impl AsRef<Path>) -> Result<Self> {
+        let shots = shots.as_ref();
+        let mut files: Vec<_> = files_under(shots, SHOT_KINDS)?.into_iter().collect();
+        files.sort_by_key(|file| SHOT_KINDS.iter().position(|kind| has_extension(file, kind)));
+        let mut cases = Self::of_scenes(scenes, shots)?.cases;
+        for case in &mut cases {
+            let own = files.iter().position(|file| name_of(&file.with_extension("")) == case.name);
+            let missing = || with_suffix(Path::new(&case.name), ".png");
+            case.golden = shots.join(own.map_or_else(missing, |at| files.remove(at)));
+        }
+        Ok(Self { cases, orphans: files.iter().map(|file| shots.join(file)).collect() })
+    }
+
     /// Every picture under either folder, with the one of the same relative name under the other.
     pub fn of_pictures(expected: impl AsRef<Path>, actual: impl AsRef<Path>) -> Result<Self> {
         let (expected, actual) = (expected.as_ref(), actual.as_ref());
@@ -101,8 +118,12 @@ impl Case {
 
     /// Draws the scene, in its variant, with `overrides` on top.
     pub fn render(&self, overrides: &Overrides) -> Result<Image> {
+        self.open(overrides)?.render()
+    }
+
+    pub(super) fn open(&self, overrides: &Overrides) -> Result<Scene> {
         let overrides = self.variant.iter().fold(overrides.clone(), Overrides::variant);
-        Scene::open_with(&self.source, &overrides)?.render()
+        Scene::open_with(&self.source, &overrides)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{Comparison, PIXEL_REVISION};
+use super::{Comparison, PIXEL_REVISION, Verification};
 use crate::Error;
 use crate::error::printable;
 
@@ -29,6 +29,8 @@ pub enum TestOutcome {
     MissingPicture,
     /// One of the two files to compare cannot be read.
     BrokenPicture,
+    /// No conforming GPU could have drawn the shot.
+    Nonconforming,
 }
 
 impl TestOutcome {
@@ -55,6 +57,7 @@ impl fmt::Display for TestOutcome {
             Self::BrokenScene => "broken scene",
             Self::MissingPicture => "missing picture",
             Self::BrokenPicture => "broken picture",
+            Self::Nonconforming => "nonconforming",
         })
     }
 }
@@ -70,9 +73,11 @@ pub struct Verdict {
     pub outcome: TestOutcome,
     /// The figures, if there were two pictures.
     pub comparison: Option<Comparison>,
+    /// The findings, if a GPU's picture was verified.
+    pub verification: Option<Verification>,
     /// What could not be read, drawn or saved.
     pub error: Option<Error>,
-    /// The golden, or the expected picture.
+    /// The golden, or the expected picture. For a shot it is empty unless that was saved.
     pub expected: PathBuf,
     /// The actual picture, if a file holds it.
     pub actual: Option<PathBuf>,
@@ -90,6 +95,7 @@ impl Verdict {
             name: name.into(),
             outcome,
             comparison: None,
+            verification: None,
             error: None,
             expected: expected.into(),
             actual: None,
@@ -109,7 +115,8 @@ impl Verdict {
         let error = self.error.as_ref().map(Error::to_string);
         let missing = (self.outcome == TestOutcome::MissingGolden)
             .then(|| "there is no golden to compare with yet".to_owned());
-        let lines = [missing, comparison, error, self.cause()];
+        let verification = self.verification.as_ref().map(Verification::to_string);
+        let lines = [missing, comparison, verification, error, self.cause()];
         lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
     }
 
@@ -134,7 +141,7 @@ impl Verdict {
     /// The pictures' files, each with its label.
     pub(super) fn files(&self) -> impl Iterator<Item = (&'static str, &Path)> {
         let files = [
-            ("expected", Some(self.expected.as_path())),
+            ("expected", Some(self.expected.as_path()).filter(|path| !path.as_os_str().is_empty())),
             ("actual", self.actual.as_deref()),
             ("difference", self.difference.as_deref()),
         ];
@@ -151,9 +158,9 @@ impl Verdict {
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut lines: Vec<String> = self.findings().lines().map(str::to_owned).collect();
-        if !self.outcome.is_failure() {
+        if !self.outcome.is_failure() && self.verification.is_none() {
             lines.truncate(1);
-        } else if self.outcome != TestOutcome::BrokenScene {
+        } else if self.outcome.is_failure() && self.outcome != TestOutcome::BrokenScene {
             let pointers = self.pointers();
             lines.extend(pointers.map(|(label, text)| format!("{:12}{text}", format!("{label}:"))));
         }

@@ -21,7 +21,6 @@ mod mask;
 pub mod math;
 mod quads;
 mod simd;
-#[expect(dead_code, reason = "nothing adopts a variation yet")]
 mod variation;
 mod vectors;
 

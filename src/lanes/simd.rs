@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::mem;
 use std::num::NonZero;
 use std::str::FromStr;
 
@@ -121,6 +122,20 @@ impl Workers {
                 Error::new(format!("cannot start the threads: {error}")).help("ask for fewer")
             })?;
         Ok(Self { pool, simd })
+    }
+
+    /// A second set like the present thread's, whose thread-local state is the caller's own.
+    pub(crate) fn like_present() -> Result<Self> {
+        let is_present = |simd: &Simd| {
+            simd.level().is_some_and(|own| mem::discriminant(&own) == mem::discriminant(&level()))
+        };
+        let simd = Simd::ALL.into_iter().find(is_present).unwrap_or_else(Simd::best);
+        Self::new(rayon::current_num_threads().min(limits::THREADS), simd)
+    }
+
+    /// Runs `work` once on each thread.
+    pub(crate) fn on_each(&self, work: impl Fn() + Sync) {
+        self.pool.broadcast(|_| work());
     }
 
     /// Runs `work`, and everything that it renders, on these threads.

@@ -14,14 +14,21 @@ pub(crate) struct Variation {
     pub seed: u32,
     /// Whether x and y are clipped at the viewport, with no guard band.
     pub clips_to_viewport: bool,
-    /// In pixels, before snapping.
+    /// In pixels, before snapping: for all vertices alike, and for each in a direction of its own.
     pub vertex_shift: Vec2,
+    pub vertex_jitter: f32,
     pub snap: Snap,
+    /// In 1/256 pixel, after snapping.
+    pub vertex_nudge: IVec2,
+    /// Whether a tie goes to a bottom edge and not a top one, as where y points up.
+    pub owns_bottom_edges: bool,
     /// Where varyings are taken, in 1/256 pixel from the centre.
     pub centre_shift: IVec2,
     /// In pixels, for lines only; and how much longer they are at each end.
     pub line_shift: Vec2,
     pub line_growth: f32,
+    /// Whether lines run between the centres of their ends' pixels, as Bresenham's do.
+    pub centres_lines: bool,
     /// Whether the sample pattern is upside down, as in a window whose y points up.
     pub mirrors_samples: bool,
     /// For alpha to coverage: where the order of the samples starts, and how far each threshold
@@ -29,6 +36,9 @@ pub(crate) struct Variation {
     pub coverage_turn: usize,
     pub coverage_shift: f32,
     pub depth_error: f32,
+    /// Where a sample's depth is taken, along x and y: 0 is at the sample, 1 at the pixel's centre,
+    /// and 2 as far beyond.
+    pub depth_fold: IVec2,
     /// Relative.
     pub varying_error: f32,
     /// The row and column whose differences serve a whole quad, as a lane; `None` is each pixel's.
@@ -42,7 +52,7 @@ pub(crate) struct Variation {
     /// In levels of 255: of a filtered texel, of a closure's colour and of a blend's result.
     pub filter_error: Vec4,
     pub color_error: Vec4,
-    pub blend_error: f32,
+    pub blend_error: Vec4,
     /// The absolute error of `sin` and `cos`.
     pub wave_error: f32,
     /// Whether `pow` ignores the sign of its base, for which it is undefined.
@@ -59,8 +69,11 @@ pub(crate) enum Snap {
     Fine,
     /// On the nearest 1/16 pixel.
     Coarse,
-    /// On either of the two nearest sixteenths.
-    CoarseEitherWay,
+    /// There too, but before clipping, so that a far vertex's error grows across the screen.
+    CoarseEarly,
+    /// Like `Fine`, but a vertex that lies on a sixteenth is neither jittered nor nudged. Rounding
+    /// cannot move it, so a fixed rule for ties decides its edges.
+    Strict,
 }
 
 /// A mistake that can be tried on any closure.
@@ -74,8 +87,12 @@ pub(crate) enum Fault {
     Clamp,
     Repeat,
     Mirror,
+    TexturesUpsideDown,
+    SwappedTexels,
     PremultipliedTexels,
     PremultipliedColor,
+    /// Every closure's red, green and blue are multiplied by this.
+    Gain(f32),
 }
 
 impl Variation {

@@ -6,6 +6,7 @@ use glam::{I64Vec2, IVec2};
 use super::blocks::{BLOCK, STRIP, STRIPS, Samples, TILE, lanes_between, pixel_at, place};
 use super::setup::{Primitive, double_area, major_axis};
 use super::store::Layout;
+use super::varied::owns_level_edge;
 use super::viewport::{Area, SUBPIXEL_BITS, SUBPIXELS};
 use crate::lanes::{LANES, each};
 
@@ -43,7 +44,7 @@ impl Edges {
         let edge = |from: IVec2, to: IVec2| {
             let inwards = (to - from).perp() * turn;
             // A sample on the edge belongs to the triangle only if that is a left or a top edge.
-            let is_top_left = (inwards.x > 0) | ((inwards.x == 0) & (inwards.y > 0));
+            let is_top_left = (inwards.x > 0) | ((inwards.x == 0) & owns_level_edge(inwards.y));
             Edge::new(inwards, from, i64::from(is_top_left) - 1)
         };
         Self([edge(a, b), edge(b, c), edge(c, a)])

@@ -8,6 +8,7 @@ use super::draw::Draw;
 use super::plane::{Basis, Plane};
 use super::setup::Primitive;
 use super::store::Layout;
+use super::varied::depth_place;
 use super::viewport::SUBPIXELS;
 use crate::lanes::{Floats, LANES, each};
 use crate::texture::Compare;
@@ -39,7 +40,7 @@ impl Depth {
     ) {
         let block = pixel_at(corner.x, corner.y) / LANES;
         for ((lanes, plane), &offset) in samples.0.iter_mut().zip(planes).zip(layout.samples) {
-            let depths = self.in_block(simd, corner * SUBPIXELS + IVec2::from(offset));
+            let depths = self.in_block(simd, corner * SUBPIXELS + depth_place(offset));
             test_sample(simd, test, &depths, &mut plane[block], lanes);
         }
     }

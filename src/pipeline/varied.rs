@@ -1,11 +1,11 @@
 //! What the stages do differently under a [`Variation`]. A plain render never comes here.
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::draw::Draw;
 use super::setup::major_axis;
-use super::viewport::{Corner, SUBPIXELS, snap};
-use crate::lanes::{Fault, LANES, Snap, Variation, is_varied, math, variation, vectorize};
+use super::viewport::{Corner, SUBPIXELS, Viewport, snap};
+use crate::lanes::{Fault, LANES, Snap, is_varied, math, variation, vectorize};
 use crate::texture::Format;
 
 /// Steps in the sixteenth of a pixel that a GPU with four sub-pixel bits snaps to.
@@ -27,6 +27,35 @@ pub(super) fn centre_shift() -> IVec2 {
 pub(super) fn coverage_threshold(sample: usize, count: usize) -> f32 {
     let gpu = variation();
     ((sample + gpu.coverage_turn) % count) as f32 + 0.5 + gpu.coverage_shift
+}
+
+/// Whether a sample on a level edge belongs to the triangle that lies towards `inwards_y`.
+#[inline(always)]
+pub(super) fn owns_level_edge(inwards_y: i32) -> bool {
+    if is_varied() && variation().owns_bottom_edges { inwards_y < 0 } else { inwards_y > 0 }
+}
+
+/// Where in its pixel the depth of a sample is taken, in steps.
+#[inline(always)]
+pub(super) fn depth_place(sample: [i32; 2]) -> IVec2 {
+    let sample = IVec2::from(sample);
+    if is_varied() { sample - (sample - SUBPIXELS / 2) * variation().depth_fold } else { sample }
+}
+
+/// Changes positions in clip space.
+#[inline(never)]
+pub(super) fn positions(positions: &mut [Vec4], viewport: &Viewport) {
+    if variation().snap != Snap::CoarseEarly {
+        return;
+    }
+    let cells = viewport.scale / f64::from(COARSE_STEP);
+    for position in positions {
+        let to_cells = cells / f64::from(position.w);
+        let snapped = (position.xy().as_dvec2() * to_cells).map(f64::round_ties_even) / to_cells;
+        if snapped.is_finite() {
+            *position = position.with_xy(snapped.as_vec2());
+        }
+    }
 }
 
 /// A pixel's sample positions.
@@ -56,16 +85,16 @@ pub(super) fn corner(at: DVec2, exact: Corner) -> Corner {
     let gpu = variation();
     let at = at + gpu.vertex_shift.as_dvec2() * f64::from(SUBPIXELS);
     let nearest = |at: DVec2| IVec2::new(snap(at.x), snap(at.y));
+    let coarse = |at: DVec2| nearest(at / f64::from(COARSE_STEP)) * COARSE_STEP;
+    let cell = coarse(at);
+    let key = (cell.x as u32).wrapping_mul(0x85eb_ca6b) ^ cell.y as u32;
+    let jitter = Vec2::new(gpu.sign(key), gpu.sign(!key)) * (gpu.vertex_jitter * SUBPIXELS as f32);
     let at = match gpu.snap {
-        Snap::Fine => nearest(at),
-        Snap::Coarse => nearest(at / f64::from(COARSE_STEP)) * COARSE_STEP,
-        Snap::CoarseEitherWay => {
-            let fine = nearest(at);
-            let cell = (fine & -COARSE_STEP).as_uvec2();
-            let key = cell.x.wrapping_mul(0x85eb_ca6b) ^ cell.y;
-            let is_up = |key| i32::from(gpu.sign(key) > 0.0);
-            (fine + IVec2::new(is_up(key), is_up(!key)) * (COARSE_STEP - 1)) & -COARSE_STEP
+        Snap::Strict if at.abs_diff_eq(cell.as_dvec2(), 0.125) => cell,
+        Snap::Fine | Snap::Strict | Snap::CoarseEarly => {
+            nearest(at + jitter.as_dvec2()) + gpu.vertex_nudge
         }
+        Snap::Coarse => coarse(at + jitter.as_dvec2()) + gpu.vertex_nudge,
     };
     let is_at_a_limit = exact.z == 0.0 || exact.z == 1.0;
     let error = if is_at_a_limit { 0.0 } else { gpu.depth_error * gpu.sign(exact.z.to_bits()) };
@@ -81,9 +110,9 @@ pub(super) fn line([from, to]: [Corner; 2]) -> [Corner; 2] {
         return [from, from];
     }
     let growth = along.as_vec2() / along[major_axis(along)].abs() as f32 * gpu.line_growth;
-    let moved = |end: Corner, pixels: Vec2| Corner {
-        at: end.at + (pixels * SUBPIXELS as f32).as_ivec2(),
-        ..end
+    let moved = |end: Corner, pixels: Vec2| {
+        let at = if gpu.centres_lines { (end.at & -SUBPIXELS) + SUBPIXELS / 2 } else { end.at };
+        Corner { at: at + (pixels * SUBPIXELS as f32).as_ivec2(), ..end }
     };
     [moved(from, gpu.line_shift - growth), moved(to, gpu.line_shift + growth)]
 }
@@ -92,6 +121,9 @@ pub(super) fn line([from, to]: [Corner; 2]) -> [Corner; 2] {
 #[inline(never)]
 pub(super) fn varyings(words: &mut [f32], draw: &Draw) {
     let gpu = variation();
+    if gpu.varying_error == 0.0 {
+        return;
+    }
     let scale = |word: usize| match draw.flat >> word & 1 {
         0 => 1.0 + gpu.varying_error * gpu.sign(word as u32),
         _ => 1.0,
@@ -112,26 +144,33 @@ pub(super) fn color(lists: &mut [[f32; LANES]; 4], format: Format) {
             list.iter_mut().zip(&*alpha).for_each(|(value, alpha)| *value *= alpha);
         }
     }
-    misround(lists, gpu.color_error.into(), format, &gpu);
+    if let Some(Fault::Gain(gain)) = gpu.fault {
+        lists[..3].as_flattened_mut().iter_mut().for_each(|value| *value *= gain);
+    }
+    misround(lists, gpu.color_error.into(), format);
 }
 
 /// Changes a blend's results before they are stored.
 #[inline(never)]
 pub(super) fn blended(lists: &mut [[f32; LANES]; 4], format: Format) {
-    let gpu = variation();
-    let errors = gpu.color_error.signum() * gpu.blend_error;
-    misround(lists, errors.into(), format, &gpu);
+    misround(lists, variation().blend_error.into(), format);
 }
 
 /// Adds so many of `format`'s steps to each channel. No GPU misses 0 or 1.
-fn misround(lists: &mut [[f32; LANES]; 4], steps: [f32; 4], format: Format, gpu: &Variation) {
+fn misround(lists: &mut [[f32; LANES]; 4], steps: [f32; 4], format: Format) {
+    if steps == [0.0; 4] {
+        return;
+    }
     vectorize(
         #[inline(always)]
         || {
             for (channel, (list, steps)) in lists.iter_mut().zip(steps).enumerate() {
+                if steps == 0.0 {
+                    continue;
+                }
                 let sizes = format.steps(list, channel);
                 for (value, size) in list.iter_mut().zip(sizes) {
-                    let error = steps * size * gpu.sign(value.to_bits());
+                    let error = steps * size;
                     *value += if (*value == 0.0) | (*value == 1.0) { 0.0 } else { error };
                 }
             }

@@ -73,7 +73,10 @@ fn chunk<'a>(
     let layout = &layouts[0];
     let viewport = Viewport::new(draw, &state, layout)?;
     let (vertices, assembled) = assemble(draw, range.clone())?;
-    let positions = draw.closures.positions(&vertices);
+    let mut positions = draw.closures.positions(&vertices);
+    if is_varied() {
+        varied::positions(&mut positions, &viewport);
+    }
     let mut setup = Setup::new(&state, &viewport, layout, assembled.len());
     if !viewport.area.is_empty() {
         let sources = assembled.iter().zip(range).map(|(&slots, number)| Source {

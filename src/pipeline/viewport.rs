@@ -53,7 +53,7 @@ impl Area {
 
 pub(super) struct Viewport {
     centre: DVec2,
-    scale: DVec2,
+    pub scale: DVec2,
     /// The guard band, as the greatest x / w and y / w.
     pub reach: DVec2,
     /// What the target, the viewport and the scissor have in common.

@@ -5,6 +5,7 @@ mod canvas;
 mod draws;
 mod lens;
 mod material;
+mod mistake;
 mod model;
 mod node;
 mod overrides;
@@ -41,6 +42,7 @@ pub(crate) use lens::Look;
 #[cfg(feature = "gl")]
 pub(crate) use material::{Finish, Glow, Ground, TextureId, Water};
 pub(crate) use material::{Material, Shader};
+pub(crate) use mistake::Mistake;
 pub(crate) use model::{Home, scene_of_model};
 pub use node::NodeLabel;
 pub use overrides::Overrides;
@@ -57,6 +59,7 @@ pub(crate) use writer::Writer;
 /// assert_eq!([picture.width(), picture.height()], scene.size());
 /// # Ok::<(), goldraster::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Scene {
     /// The size at which the output is drawn.
     output_size: UVec2,
@@ -82,6 +85,7 @@ pub struct Scene {
 }
 
 /// What took time to load.
+#[derive(Clone)]
 pub(crate) struct Assets {
     pub textures: Vec<Texture>,
     pub cube_maps: Vec<CubeMap>,

@@ -42,7 +42,6 @@ impl Texture {
     }
 
     /// The full-size image that it was made of. Floats are already decoded from sRGB.
-    #[cfg(feature = "gl")]
     pub(crate) fn to_image(&self) -> Image {
         Image::from_pixels(self.size().x, self.size().y, self.levels[0].pixels.clone())
     }

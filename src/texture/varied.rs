@@ -24,10 +24,24 @@ impl Format {
     }
 }
 
+impl Variation {
+    /// Whether it leaves coordinates, samplers and texels as they are.
+    fn reads_exactly(&self) -> bool {
+        [self.texel_shift, self.coordinate_error] == [Vec2::ZERO; 2]
+            && self.filter_error == Vec4::ZERO
+            && self.detail_bias == 0.0
+            && self.fault.is_none()
+    }
+}
+
 impl Texture {
     #[inline(never)]
-    pub(super) fn read_varied<const N: usize>(&self, lookup: &Lookup<N>, out: Channels<N>) {
-        let (gpu, [mut u, mut v]) = (variation(), lookup.uv.map(|list| *list));
+    pub(super) fn read_varied<const N: usize>(&self, lookup: &Lookup<N>, mut out: Channels<N>) {
+        let gpu = variation();
+        if gpu.reads_exactly() {
+            return lookup.read(&self.levels, &self.sampler(), &mut out);
+        }
+        let [mut u, mut v] = lookup.uv.map(|list| *list);
         shift([&mut u, &mut v], self.size().as_vec2(), &gpu);
         let (mut moved, mut color, biased) =
             (Lookup { uv: [&u, &v], ..*lookup }, [[0.0; N]; 4], &mut [0.0; N]);
@@ -37,7 +51,7 @@ impl Texture {
         }
         let count = if lookup.comparison.is_some() { 1 } else { 4 };
         moved.read(&self.levels, &self.mistaken(&gpu), &mut Channels::all(&mut color[..count]));
-        misfilter(&mut color, lookup.uv, self.sampler(), self.levels[0].format.is_float(), &gpu);
+        misfilter(&mut color, self.sampler(), self.levels[0].format.is_float(), &gpu);
         out.lists.copy_from_slice(&color[out.first..][..out.lists.len()]);
     }
 
@@ -69,7 +83,7 @@ pub(super) fn cube_colors(
         [x.0[i], y.0[i], z.0[i]] = turn(Vec3::new(x.0[i], y.0[i], z.0[i]), side, &gpu).into();
     }
     let mut color = exactly(turned);
-    misfilter(color.lists_mut(), [&turned.x.0, &turned.y.0], sampler, is_float, &gpu);
+    misfilter(color.lists_mut(), sampler, is_float, &gpu);
     color
 }
 
@@ -82,7 +96,7 @@ pub(super) fn cube_color(
 ) -> Vec4 {
     let gpu = variation();
     let mut lists = exactly(turn(direction, side, &gpu)).to_array().map(|value| [value]);
-    misfilter(&mut lists, [&[direction.x], &[direction.y]], sampler, is_float, &gpu);
+    misfilter(&mut lists, sampler, is_float, &gpu);
     lists.map(|[value]| value).into()
 }
 
@@ -96,6 +110,9 @@ pub(super) fn quad_slopes(values: &[f32; LANES]) -> [[f32; QUADS]; 2] {
 }
 
 fn shift<const N: usize>(lists: [&mut [f32; N]; 2], size: Vec2, gpu: &Variation) {
+    if gpu.fault == Some(Fault::TexturesUpsideDown) {
+        lists[1].iter_mut().for_each(|v| *v = 1.0 - *v);
+    }
     vectorize(
         #[inline(always)]
         || {
@@ -123,11 +140,9 @@ fn turn(direction: Vec3, side: u32, gpu: &Variation) -> Vec3 {
     moved
 }
 
-/// Adds the error of filtering at the texels' own precision. A result that is a whole level, as
-/// within a plain area, has none.
+/// Adds the error of filtering at the texels' own precision. No GPU misses 0 or 1.
 fn misfilter<const N: usize>(
     lists: &mut [[f32; N]; 4],
-    [u, v]: [&[f32; N]; 2],
     sampler: Sampler,
     is_float: bool,
     gpu: &Variation,
@@ -142,25 +157,28 @@ fn misfilter<const N: usize>(
         Filter::Nearest if format == Format::Rgba8Srgb => 0.5,
         Filter::Nearest => 0.0,
         Filter::Linear => 1.0,
-        Filter::Trilinear => 2.0,
+        Filter::Trilinear => 1.5,
     };
     vectorize(
         #[inline(always)]
         || {
-            let keys: [u32; N] = each!(i => u[i].to_bits() ^ v[i].to_bits().rotate_left(13));
             for (channel, list) in lists.iter_mut().enumerate() {
-                let (steps, error) =
-                    (format.steps(list, channel), gpu.filter_error[channel] * roundings);
-                for i in 0..N {
-                    let level = list[i] * 255.0;
-                    let is_whole = (level - level.round_ties_even()).abs() < 1.0 / 4096.0;
-                    let error = error * steps[i] * gpu.sign(keys[i].wrapping_add(channel as u32));
-                    let value = list[i] + if is_whole { 0.0 } else { error };
-                    list[i] = if is_float { value } else { math::saturate(value) };
+                let error = gpu.filter_error[channel] * roundings;
+                if error == 0.0 {
+                    continue;
+                }
+                let steps = format.steps(list, channel);
+                for (value, step) in list.iter_mut().zip(steps) {
+                    let is_exact = (*value == 0.0) | (*value == 1.0);
+                    let changed = *value + if is_exact { 0.0 } else { error * step };
+                    *value = if is_float { changed } else { math::saturate(changed) };
                 }
             }
         },
     );
+    if gpu.fault == Some(Fault::SwappedTexels) {
+        lists.swap(0, 2);
+    }
     if gpu.fault == Some(Fault::PremultipliedTexels) {
         let [red, green, blue, alpha] = lists;
         for list in [red, green, blue] {

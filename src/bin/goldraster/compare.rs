@@ -6,7 +6,7 @@ use clap::Args;
 use goldraster::{Image, Suite, heat_map};
 use serde_json::json;
 
-use crate::judging::{self, Thresholds};
+use crate::judging::{self, Pace, Thresholds};
 use crate::report::{Report, Result};
 
 #[derive(Args)]
@@ -65,7 +65,7 @@ impl Compare {
     fn folders(&self) -> Result<Report> {
         let judge = self.thresholds.judge(self.report.clone().or(self.diff.clone()));
         let cases = Suite::of_pictures(&self.expected, &self.actual)?.cases;
-        let verdicts = judging::judge_all(&cases, |case| {
+        let verdicts = judging::judge_all(&cases, Pace::Parallel, |case| {
             Ok(judge.compare(&case.name, &case.golden, &case.source))
         })?;
         let page = judging::write_report(&judge, "goldraster compare", &verdicts);

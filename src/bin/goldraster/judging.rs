@@ -1,11 +1,11 @@
-//! What `test` and `compare` share: thresholds, progress, and how verdicts are told.
+//! What `test`, `compare` and `verify` share: thresholds, progress, and how verdicts are told.
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::Args;
-use goldraster::{Case, Comparison, Judge, TestOutcome, Tolerance, Verdict};
+use goldraster::{Case, Comparison, Judge, TestOutcome, Tolerance, Verdict, Verification};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -55,9 +55,16 @@ fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + 
     }
 }
 
-/// Judges the cases in parallel, with a line of progress for each. The verdicts keep their order.
+/// Whether cases are judged side by side, or one after another because each takes every thread.
+pub enum Pace {
+    Parallel,
+    OneByOne,
+}
+
+/// Judges the cases, with a line of progress for each. The verdicts keep their order.
 pub fn judge_all(
     cases: &[Case],
+    pace: Pace,
     judge: impl Fn(&Case) -> goldraster::Result<Verdict> + Sync,
 ) -> goldraster::Result<Vec<Verdict>> {
     let (done, all) = (AtomicUsize::new(0), cases.len().to_string());
@@ -72,7 +79,10 @@ pub fn judge_all(
         ));
         Ok(verdict)
     };
-    cases.par_iter().with_max_len(1).map(judge_one).collect()
+    match pace {
+        Pace::Parallel => cases.par_iter().with_max_len(1).map(judge_one).collect(),
+        Pace::OneByOne => cases.iter().map(judge_one).collect(),
+    }
 }
 
 /// Writes the HTML report. A folder that cannot be written must not hide the verdicts.
@@ -83,7 +93,10 @@ pub fn write_report(judge: &Judge, title: &str, verdicts: &[Verdict]) -> Option<
 
 /// A paragraph for each verdict that is more than a pass.
 pub fn details(verdicts: &[Verdict]) -> String {
-    let remarkable = verdicts.iter().filter(|verdict| verdict.outcome != TestOutcome::Passed);
+    let remarkable = verdicts.iter().filter(|verdict| {
+        let warns = verdict.verification.as_ref().is_some_and(|found| !found.warnings.is_empty());
+        warns || verdict.outcome != TestOutcome::Passed
+    });
     remarkable.map(|verdict| format!("\n{verdict}\n")).collect()
 }
 
@@ -96,11 +109,13 @@ pub fn failures(verdicts: &[Verdict]) -> usize {
 }
 
 pub fn verdict_json(verdict: &Verdict) -> Value {
-    let mut json = verdict.comparison.as_ref().map_or(json!({}), figures_json);
+    let verified = || verdict.verification.as_ref().map_or(json!({}), verification_json);
+    let mut json = verdict.comparison.as_ref().map_or_else(verified, figures_json);
     json["name"] = json!(verdict.name);
     json["outcome"] = json!(verdict.outcome.to_string().replace(' ', "_"));
     json["message"] = json!(verdict.findings());
-    json["expected"] = path_json(Some(&verdict.expected));
+    json["expected"] =
+        path_json(Some(&*verdict.expected).filter(|path| !path.as_os_str().is_empty()));
     json["actual"] = path_json(verdict.actual.as_deref());
     json["difference"] = path_json(verdict.difference.as_deref());
     json
@@ -117,6 +132,26 @@ fn figures_json(found: &Comparison) -> Value {
         "region": found.region.map(|[first, last]| [first.x, first.y, last.x, last.y]),
         "expected_size": found.expected_size.to_array(),
         "actual_size": found.actual_size.to_array(),
+    })
+}
+
+fn verification_json(found: &Verification) -> Value {
+    let nodes = found.nodes.iter().map(
+        |(node, count)| json!({ "node": node.index, "name": node.name, "outside_pixels": count }),
+    );
+    json!({
+        "conforms": found.conforms,
+        "profile": found.profile.name(),
+        "outside_pixels": found.outside_pixels,
+        "judged_pixels": found.judged_pixels,
+        "tight_pixels": found.tight_pixels,
+        "max_difference": found.max_levels,
+        "worst_pixel": found.worst_pixel.map(|at| at.to_array()),
+        "region": found.region.map(|[first, last]| [first.x, first.y, last.x, last.y]),
+        "nodes": nodes.collect::<Vec<_>>(),
+        "hints": found.hints.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "causes": found.hints.iter().map(|hint| hint.cause).collect::<Vec<_>>(),
+        "warnings": found.warnings,
     })
 }
 

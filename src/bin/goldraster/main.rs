@@ -11,6 +11,7 @@ mod render;
 mod report;
 mod scene_args;
 mod test;
+mod verify;
 #[cfg(feature = "window")]
 mod view;
 
@@ -28,7 +29,7 @@ const SHARED: &str = "For every command";
 #[command(
     version,
     after_help = "\
-Exit status: 0 success; 1 a comparison or test failed; 2 the call or an input is wrong."
+Exit status: 0 success; 1 a comparison, test or verification failed; 2 the call or an input is wrong."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -52,6 +53,8 @@ enum Command {
     Test(test::Test),
     /// Compare two pictures, or two folders of them
     Compare(compare::Compare),
+    /// Say whether a conforming GPU could have drawn a picture of a scene
+    Verify(verify::Verify),
     /// Show how one pixel of a scene got its colour
     Explain(explain::Explain),
     /// Look at a scene, or at two pictures, in a window
@@ -76,6 +79,7 @@ fn run(cli: &Cli) -> Result<Report> {
     let workers = Workers::new(cli.threads.unwrap_or(0), cli.simd)?;
     #[cfg(unix)]
     if let Command::Render(render::Render { backend, .. })
+    | Command::Verify(verify::Verify { backend: Some(backend), .. })
     | Command::Bench(bench::Bench { backend, .. }) = &cli.command
     {
         backend.limit_threads(cli.threads)?;
@@ -84,6 +88,7 @@ fn run(cli: &Cli) -> Result<Report> {
         Command::Render(render) => workers.run(|| render.run()),
         Command::Test(test) => workers.run(|| test.run()),
         Command::Compare(compare) => workers.run(|| compare.run()),
+        Command::Verify(verify) => workers.run(|| verify.run()),
         Command::Explain(explain) => workers.run(|| explain.run()),
         // A window must stay on the main thread.
         #[cfg(feature = "window")]

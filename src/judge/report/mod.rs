@@ -75,9 +75,11 @@ fn contents(failed: &[&Verdict], passed: &[&Verdict]) -> Markup {
 }
 
 fn article(index: usize, verdict: &Verdict, room: &mut usize) -> Markup {
-    let found = verdict.comparison.as_ref();
-    let worst = found.and_then(|found| found.worst_pixel).map(|at| format!("{} {}", at.x, at.y));
-    let region = found.and_then(|found| found.region).map(|[first, last]| {
+    let compared = verdict.comparison.as_ref().map(|found| (found.worst_pixel, found.region));
+    let verified = verdict.verification.as_ref().map(|found| (found.worst_pixel, found.region));
+    let (worst, region) = compared.or(verified).unwrap_or_default();
+    let worst = worst.map(|at| format!("{} {}", at.x, at.y));
+    let region = region.map(|[first, last]| {
         let size = last - first + 1;
         format!("{} {} {} {}", first.x, first.y, size.x, size.y)
     });

@@ -15,6 +15,8 @@ use crate::scene::{DrawList, suggest};
 use crate::texture::to_byte;
 use crate::{Error, Format, Image, Pass, Result, Scene, Target, Targets};
 
+pub(super) use surface::nodes_seen;
+
 /// Where nothing is drawn.
 const BACKDROP: Vec3 = vec3(0.04, 0.05, 0.1);
 

@@ -41,14 +41,19 @@ pub fn uv(stage: &Stage) -> Result<Diagram> {
     Ok(Diagram::new(measure(stage, Quantity::Uv, BACKDROP)?, legend))
 }
 
-pub fn nodes(scene: &Scene, stage: &Stage) -> Result<Diagram> {
+/// The node that is seen at each pixel.
+pub fn nodes_seen(stage: &Stage) -> Result<Vec<Option<usize>>> {
     let numbers = measure(stage, Quantity::Draw, Vec3::ZERO)?;
     let drawn: Vec<_> = stage.list.shown().map(|draw| draw.node).collect();
     let node = |&[low, middle, high, _]: &[u8; 4]| {
         let number = u32::from_le_bytes([low, middle, high, 0]).checked_sub(1)?;
         Some(drawn[number as usize])
     };
-    let nodes: Vec<_> = numbers.to_rgba8().as_chunks().0.iter().map(node).collect();
+    Ok(numbers.to_rgba8().as_chunks().0.iter().map(node).collect())
+}
+
+pub fn nodes(scene: &Scene, stage: &Stage) -> Result<Diagram> {
+    let nodes = nodes_seen(stage)?;
     let seen: BTreeSet<_> = nodes.chunk_by(PartialEq::eq).filter_map(|run| run[0]).collect();
     let picture = paint(&stage.list, &nodes, |node| node.map_or(BACKDROP, node_color))?;
     let legend = seen.into_iter().map(|node| (node_color(node), scene.label(node).to_string()));

@@ -16,9 +16,10 @@ use crate::scene::{Scene, Writer, read};
 
 /// The parts of each model, by the number of the mesh that stands for it, and by whether they are
 /// for nodes that mirror it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::scene) struct Placed(BTreeMap<(usize, bool), Vec<Part>>);
 
+#[derive(Clone)]
 pub(in crate::scene) struct Part {
     pub mesh: usize,
     pub material: usize,

@@ -16,6 +16,7 @@ use crate::{Error, Level, LevelNode, Result};
 use patch::Patch;
 
 /// The file that a scene came from.
+#[derive(Clone)]
 pub(super) struct Origin {
     source: Source,
     /// What has been saved over it since.

@@ -27,6 +27,7 @@ pub(crate) use value::hex_color;
 pub(super) type Item<'a> = Spanned<DeValue<'a>>;
 
 /// All the text that a scene is made from: its file, and the `KEY=VALUE` settings laid over it.
+#[derive(Clone)]
 pub(super) struct Source {
     pub path: PathBuf,
     pub text: String,

@@ -1,4 +1,4 @@
-//! `goldraster test`: every scene against its golden.
+//! `goldraster test`: every scene against its golden, or against a GPU's picture of it.
 
 mod accept;
 mod selection;
@@ -9,12 +9,14 @@ use clap::Args;
 use goldraster::{PIXEL_REVISION, Suite, TestOutcome, Verdict, write_junit};
 use serde_json::json;
 
-use crate::judging::{self, Thresholds};
+use crate::judging::{self, Pace, Thresholds};
 use crate::report::{Report, Result};
 use crate::scene_args::Changes;
+use crate::verify::Rules;
 use selection::Selection;
 
 #[derive(Args)]
+#[command(mut_group("Rules", |rules| rules.requires("shots")))]
 pub struct Test {
     /// The folder of scenes
     #[arg(default_value = "scenes")]
@@ -25,6 +27,9 @@ pub struct Test {
     /// Write the goldens that are missing or different
     #[arg(long)]
     update: bool,
+    /// Verify this folder of a GPU's screenshots, named like the scenes, in place of goldens
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["golden", "update", "Thresholds"])]
+    shots: Option<PathBuf>,
     /// Where the pictures of failures and the HTML report go
     #[arg(long, value_name = "DIR", default_value = "goldraster-report")]
     report: PathBuf,
@@ -36,6 +41,8 @@ pub struct Test {
     #[command(flatten)]
     thresholds: Thresholds,
     #[command(flatten)]
+    rules: Rules,
+    #[command(flatten)]
     changes: Changes,
 }
 
@@ -45,22 +52,38 @@ impl Test {
             let help = "give its folder, and pick the scene with --filter NAME";
             return Err(format!("{} is not a folder\nhelp: {help}", self.dir.display()).into());
         }
-        let Suite { cases, orphans, .. } = Suite::of_scenes(&self.dir, &self.golden)?;
+        let Suite { cases, orphans, .. } = match &self.shots {
+            Some(shots) => Suite::of_shots(&self.dir, shots)?,
+            None => Suite::of_scenes(&self.dir, &self.golden)?,
+        };
         let cases = self.selection.pick(cases, self.changes.variant.as_deref())?;
         let mut judge = self.thresholds.judge(Some(self.report.clone()));
         judge.update = self.update;
-        let overrides = self.changes.overrides();
-        let mut verdicts = judging::judge_all(&cases, |case| judge.test(case, &overrides))?;
+        let (overrides, verifier) = (self.changes.overrides(), self.rules.verifier());
+        let mut verdicts = match self.shots {
+            Some(_) => judging::judge_all(&cases, Pace::OneByOne, |case| {
+                Ok(judge.test_shot(case, &overrides, &verifier))
+            })?,
+            None => {
+                judging::judge_all(&cases, Pace::Parallel, |case| judge.test(case, &overrides))?
+            }
+        };
         for verdict in verdicts.iter_mut().filter(|verdict| verdict.outcome.is_cured_by_update()) {
             verdict.accept = Some(accept::one(&verdict.name));
         }
         let page = judging::write_report(&judge, "goldraster test", &verdicts);
         self.junit.iter().try_for_each(|path| write_junit(path, &verdicts))?;
-        Ok(summarize(&verdicts, &orphans, page))
+        let kind = if self.shots.is_some() { "shots" } else { "goldens" };
+        Ok(summarize(&verdicts, &orphans, kind, page))
     }
 }
 
-fn summarize(verdicts: &[Verdict], orphans: &[PathBuf], page: Option<PathBuf>) -> Report {
+fn summarize(
+    verdicts: &[Verdict],
+    orphans: &[PathBuf],
+    kind: &str,
+    page: Option<PathBuf>,
+) -> Report {
     let count = |outcome| verdicts.iter().filter(|verdict| verdict.outcome == outcome).count();
     let (added, updated) = (count(TestOutcome::Added), count(TestOutcome::Updated));
     let failed = judging::failures(verdicts);
@@ -68,7 +91,7 @@ fn summarize(verdicts: &[Verdict], orphans: &[PathBuf], page: Option<PathBuf>) -
 
     let mut text = judging::details(verdicts);
     if !orphans.is_empty() {
-        text += "\ngoldens with no scene:\n";
+        text += &format!("\n{kind} with no scene:\n");
         text.extend(orphans.iter().map(|orphan| format!("    {}\n", orphan.display())));
     }
     text += &format!("\n{passed} passed, {failed} failed");

@@ -1,0 +1,111 @@
+//! `goldraster verify`: whether a conforming GPU could have drawn a picture.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use goldraster::{Image, Judge, Profile, Rect, Scene, Verifier};
+use serde_json::json;
+
+use crate::backend::{Backend, Painter};
+use crate::judging;
+use crate::render::refuse_input;
+use crate::report::{Report, Result, note};
+use crate::scene_args::SceneArgs;
+
+const HEADING: &str = "Judging a GPU's picture";
+
+/// From this many pixels on, the work takes long enough to announce.
+const SLOW_PIXELS: u32 = 1 << 20;
+
+#[derive(Args)]
+pub struct Verify {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// The GPU's picture of that scene: a PNG or BMP of the same size
+    #[arg(required_unless_present = "backend", conflicts_with = "backend")]
+    shot: Option<PathBuf>,
+    /// Draw the picture now, in place of SHOT
+    #[arg(long, value_enum)]
+    pub backend: Option<Backend>,
+    /// Write a heat map of the pixels that are not legal
+    #[arg(long, value_name = "OUT.png")]
+    diff: Option<PathBuf>,
+    /// Where the pictures of a failure and the HTML report go
+    #[arg(long, value_name = "DIR", default_value = "goldraster-report")]
+    report: PathBuf,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+/// The flags that `verify` and `test --shots` share.
+#[derive(Args)]
+pub struct Rules {
+    /// Which GPUs count as conforming: portable, or the tighter d3d11 [default: portable]
+    #[arg(long, value_name = "PROFILE", help_heading = HEADING)]
+    gpu: Option<Profile>,
+    /// A region that is not judged, in pixels from the top left; repeatable
+    #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true, help_heading = HEADING)]
+    ignore: Vec<Rect>,
+    /// Do not look for the cause of a failure, which takes longer than the verdict
+    #[arg(long, help_heading = HEADING)]
+    no_hints: bool,
+}
+
+impl Rules {
+    pub fn verifier(&self) -> Verifier {
+        let verifier = Verifier::new().profile(self.gpu.unwrap_or_default()).hints(!self.no_hints);
+        self.ignore.iter().copied().fold(verifier, Verifier::ignore)
+    }
+}
+
+fn region(text: &str) -> std::result::Result<Rect, &'static str> {
+    let parts: Vec<_> = text.split(',').map(str::trim).collect();
+    let rect = || {
+        let [x, y, width, height] = parts[..] else { return None };
+        let (width, height) = (width.parse().ok()?, height.parse().ok()?);
+        Some(Rect { x: x.parse().ok()?, y: y.parse().ok()?, width, height })
+    };
+    rect().ok_or("give the left, top, width and height in pixels, such as 0,0,120,16")
+}
+
+impl Verify {
+    pub fn run(&self) -> Result<Report> {
+        let scene = self.scene.open()?;
+        if let Some(diff) = &self.diff {
+            refuse_input(diff, &[scene.files(), self.shot.as_slice()].concat())?;
+        }
+        let (shot, driver) = self.shot(&scene)?;
+        if shot.width() * shot.height() >= SLOW_PIXELS {
+            note("replaying the frame as other GPUs might draw it");
+        }
+        let found = self.rules.verifier().verify_scene(&scene, &shot)?;
+        self.diff.iter().try_for_each(|path| found.heat_map().save(path))?;
+
+        let (conforms, mut judge) = (found.conforms, Judge::default());
+        judge.evidence = Some(self.report.clone());
+        let source: &Path = self.shot.as_ref().unwrap_or(&self.scene.scene);
+        let name = source.file_stem().unwrap_or_default().to_string_lossy();
+        let mut verdict = judge.record(&name, found);
+        verdict.difference = self.diff.clone().or(verdict.difference);
+        let page =
+            judging::write_report(&judge, "goldraster verify", std::slice::from_ref(&verdict));
+
+        let mut text = driver.iter().map(|it| format!("drawn by {it}\n")).collect::<String>();
+        text += &verdict.findings();
+        text.extend(verdict.difference.iter().map(|it| format!("\ndifference: {}", it.display())));
+        let mut json = judging::verdict_json(&verdict);
+        (json["driver"], json["report"]) = (json!(driver), judging::path_json(page.as_deref()));
+        Ok(Report::new(text + &judging::report_line(page.as_deref()), json).passed(conforms))
+    }
+
+    /// The picture to judge, and the driver's name if it has just drawn it.
+    fn shot(&self, scene: &Scene) -> Result<(Image, Option<String>)> {
+        match &self.shot {
+            Some(path) => Ok((Image::open_shot(path)?, None)),
+            None => {
+                let Painter { driver, mut draw } = self.backend.unwrap_or_default().open(scene)?;
+                Ok((draw()?, driver))
+            }
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The usual reasons why a program's picture is wrong.
+
+use glam::{Vec2, vec2};
+
+use super::Verification;
+use super::range::{Color, colors, picture};
+use super::replay::in_bytes;
+use crate::lanes::{Fault, Variation};
+use crate::scene::Mistake;
+use crate::{Filter, Format, Image, Scene, Wrap, limits};
+
+/// A mistake, made in the pipeline, in the scene, or on the finished picture.
+#[derive(Default)]
+pub(super) struct Suspect {
+    pub cause: &'static str,
+    pub message: String,
+    pub variation: Variation,
+    pub mistake: Option<Mistake>,
+    pub retouches: Vec<Retouch>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Retouch {
+    FlipRows,
+    FlipColumns,
+    SwapRedAndBlue,
+    EncodeSrgb,
+    DecodeSrgb,
+    Premultiply,
+    Unpremultiply,
+    Gain(f32),
+}
+
+impl Retouch {
+    pub fn apply(self, drawn: Image) -> Image {
+        let drawn = in_bytes(drawn);
+        let (mut pixels, width) = (colors(&drawn).to_vec(), drawn.width() as usize);
+        let by_level = |pixels: &mut [Color], change: &dyn Fn(u8) -> u8| {
+            let table: [u8; 256] = std::array::from_fn(|level| change(level as u8));
+            for level in pixels.iter_mut().flat_map(|color| &mut color[..3]) {
+                *level = table[usize::from(*level)];
+            }
+        };
+        let by_alpha = |pixels: &mut [Color], scale: fn(f32) -> f32| {
+            for [rgb @ .., alpha] in pixels {
+                *rgb = rgb.map(|level| times(level, scale(f32::from(*alpha) / 255.0)));
+            }
+        };
+        let recode = |from: Format, to: Format| {
+            move |level: u8| to.encode_one(from.decode_one([level.into(); 4]))[0] as u8
+        };
+        match self {
+            Self::FlipRows => pixels = pixels.rchunks(width).flatten().copied().collect(),
+            Self::FlipColumns => pixels.chunks_mut(width).for_each(<[_]>::reverse),
+            Self::SwapRedAndBlue => pixels.iter_mut().for_each(|color| color.swap(0, 2)),
+            Self::EncodeSrgb => by_level(&mut pixels, &recode(Format::Rgba8, Format::Rgba8Srgb)),
+            Self::DecodeSrgb => by_level(&mut pixels, &recode(Format::Rgba8Srgb, Format::Rgba8)),
+            Self::Premultiply => by_alpha(&mut pixels, |alpha| alpha),
+            Self::Unpremultiply => by_alpha(&mut pixels, f32::recip),
+            Self::Gain(gain) => by_level(&mut pixels, &|level| times(level, gain)),
+        }
+        picture(&drawn, pixels)
+    }
+}
+
+fn times(level: u8, factor: f32) -> u8 {
+    (f32::from(level) * factor + 0.5) as u8
+}
+
+/// Of suspects that fit equally well, the earlier one is named.
+pub(super) fn all(found: &Verification, scene: Option<&Scene>) -> Vec<Suspect> {
+    let mut all = of_pictures();
+    all.extend(of_offsets());
+    all.extend(of_pipelines());
+    all.extend(scene.into_iter().flat_map(|scene| of_scene(scene, found)));
+    all.extend(of_brightness(found).into_iter().flatten());
+    all
+}
+
+fn suspect(cause: &'static str, message: impl Into<String>) -> Suspect {
+    Suspect { cause, message: message.into(), ..Suspect::default() }
+}
+
+impl Suspect {
+    fn retouched(self, retouches: &[Retouch]) -> Self {
+        Self { retouches: retouches.into(), ..self }
+    }
+
+    fn faulty(self, fault: Fault) -> Self {
+        Self { variation: Variation { fault: Some(fault), ..self.variation }, ..self }
+    }
+
+    fn mistaken(self, mistake: Mistake) -> Self {
+        Self { mistake: Some(mistake), ..self }
+    }
+}
+
+fn of_pictures() -> Vec<Suspect> {
+    use Retouch::*;
+    vec![
+        suspect("upside_down", "the picture is upside down").retouched(&[FlipRows]),
+        suspect("mirrored", "the picture is mirrored left to right").retouched(&[FlipColumns]),
+        suspect("red_blue_swapped", "red and blue are swapped").retouched(&[SwapRedAndBlue]),
+        suspect("upside_down", "the picture is upside down, and red and blue are swapped")
+            .retouched(&[FlipRows, SwapRedAndBlue]),
+        suspect("gamma", "gamma: the picture was encoded as sRGB once too often")
+            .retouched(&[EncodeSrgb]),
+        suspect("gamma", "gamma: the picture lacks an sRGB encoding, or was decoded")
+            .retouched(&[DecodeSrgb]),
+        suspect("premultiplied_alpha", "the picture was saved with premultiplied alpha")
+            .retouched(&[Premultiply]),
+        suspect("premultiplied_alpha", "the picture was divided by alpha, as if premultiplied")
+            .retouched(&[Unpremultiply]),
+    ]
+}
+
+fn of_offsets() -> impl Iterator<Item = Suspect> {
+    let straight = [Vec2::X, Vec2::Y, Vec2::ONE, vec2(1.0, -1.0)];
+    straight.into_iter().flat_map(|way| [way, -way]).flat_map(|way| {
+        // Adding 0 turns -0 into 0.
+        let by = |shift: Vec2| format!("by ({}, {})", shift.x + 0.0, shift.y + 0.0);
+        let (half, none) = (way * 0.5, Variation::default());
+        let moved = |cause, amount: &str, vertex_shift| Suspect {
+            variation: Variation { vertex_shift, ..none },
+            ..suspect(cause, format!("everything is drawn {amount} off, {}", by(vertex_shift)))
+        };
+        let texel = Suspect {
+            variation: Variation { texel_shift: half, ..none },
+            ..suspect("half_texel", format!("textures are read half a texel off, {}", by(half)))
+        };
+        [texel, moved("half_pixel", "half a pixel", half), moved("whole_pixel", "a pixel", way)]
+    })
+}
+
+fn of_pipelines() -> [Suspect; 12] {
+    use Fault::*;
+    let filter = |how| suspect("filter", format!("the wrong filter: textures are read {how}"));
+    let wrap = |how| suspect("wrap", format!("the wrong wrap: textures {how}"));
+    [
+        filter("with nearest filtering").faulty(Nearest),
+        filter("with linear filtering, not nearest").faulty(Linear),
+        filter("without mipmaps").faulty(NoMipmaps),
+        wrap("are clamped").faulty(Clamp),
+        wrap("repeat").faulty(Repeat),
+        wrap("are mirrored").faulty(Mirror),
+        suspect("upside_down", "textures are upside down").faulty(TexturesUpsideDown),
+        suspect("red_blue_swapped", "red and blue are swapped in textures").faulty(SwappedTexels),
+        suspect("premultiplied_alpha", "textures have premultiplied alpha")
+            .faulty(PremultipliedTexels),
+        suspect("premultiplied_alpha", "shaders put out premultiplied alpha")
+            .faulty(PremultipliedColor),
+        suspect("affine", "varyings are affine: interpolated without perspective").faulty(Affine),
+        suspect("missing_lines", "lines are missing").faulty(NoLines),
+    ]
+}
+
+fn of_scene(scene: &Scene, found: &Verification) -> Vec<Suspect> {
+    use Mistake::*;
+    let srgb = |what: &str| suspect("gamma", format!("gamma: {what}"));
+    let mut all = vec![
+        srgb("sRGB is ignored in textures and targets").mistaken(Srgb(Some(false), Some(false))),
+        srgb("textures and targets are taken as sRGB").mistaken(Srgb(Some(true), Some(true))),
+        srgb("textures are not decoded from sRGB").mistaken(Srgb(Some(false), None)),
+        srgb("textures are decoded from sRGB").mistaken(Srgb(Some(true), None)),
+        srgb("targets are not encoded as sRGB").mistaken(Srgb(None, Some(false))),
+        srgb("targets are encoded as sRGB").mistaken(Srgb(None, Some(true))),
+        suspect("premultiplied_alpha", "blending takes straight colours for premultiplied alpha")
+            .mistaken(PremultipliedBlend),
+        suspect("alpha_blend", "alpha is blended with the colour's factors").mistaken(SharedBlend),
+        suspect("green_flipped", "the normal map's green is flipped").mistaken(GreenFlipped),
+        suspect("culling", "the wrong side is culled").mistaken(OtherSideCulled),
+        suspect("depth_test", "the depth test is off").mistaken(NoDepthTest),
+    ];
+    for samples in [1, 2, 4, 8] {
+        let message = format!("the output's multisampling has {samples} samples a pixel");
+        all.push(suspect("multisampling", message).mistaken(Samples(samples)));
+    }
+    for (id, name, own) in scene.samplers().take(limits::SUSPECTS) {
+        let filters = [Filter::Nearest, Filter::Linear, Filter::Trilinear];
+        let filters = filters.map(|it| ("filter", format!("{it:?}"), own.filter(it)));
+        let wraps = [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror];
+        let wraps = wraps.map(|it| ("wrap", format!("{it:?}"), own.wrap(it)));
+        for (key, value, sampler) in filters.into_iter().chain(wraps).filter(|it| it.2 != own) {
+            let message = format!("the wrong {key}: {name} has `{}`", value.to_lowercase());
+            all.push(suspect(key, message).mistaken(Sampler(id, sampler)));
+        }
+    }
+    for (light, name) in scene.light_names().enumerate().take(limits::SUSPECTS) {
+        all.push(suspect("missing_light", format!("{name} is missing")).mistaken(NoLight(light)));
+    }
+    // Nodes on surfaces, or behind glass, are not among those blamed.
+    let blamed: Vec<_> = found.nodes.iter().map(|(node, _)| node.index).collect();
+    let others = scene.drawn_nodes().filter(|node| !blamed.contains(node));
+    for node in blamed.iter().copied().chain(others).take(limits::SUSPECTS) {
+        let message = format!("{} is missing", scene.label(node));
+        all.push(suspect("missing_node", message).mistaken(NoNode(node)));
+    }
+    all
+}
+
+/// Colours scaled by as much as those outside are: on the picture, in the shaders, and in the
+/// shaders of two passes in a row.
+fn of_brightness(found: &Verification) -> Option<[Suspect; 3]> {
+    let pixels = colors(&found.shot).iter().zip(colors(&found.expected)).zip(&found.excess);
+    let channels = pixels.filter(|(_, levels)| **levels > 0).flat_map(|((seen, expected), _)| {
+        seen.iter().zip(expected).take(3).filter(|&(&a, &b)| a.max(b) < 255)
+    });
+    let (seen, expected) =
+        channels.fold((0, 0), |(a, b), (&c, &d)| (a + u64::from(c), b + u64::from(d)));
+    let gain = (expected > 0).then(|| seen as f32 / expected as f32)?;
+    let scaled = |what: &str, gain: f32| {
+        let how = if gain < 1.0 { "dark" } else { "bright" };
+        suspect("brightness", format!("{what} too {how}, by a factor of {gain:.2}"))
+    };
+    let shaded = |gain| scaled("shaders' colours are", gain).faulty(Fault::Gain(gain));
+    Some([
+        scaled("the picture is", gain).retouched(&[Retouch::Gain(gain)]),
+        shaded(gain),
+        shaded(gain.sqrt()),
+    ])
+}
