@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{Affine2, Vec2, Vec3};
 
-use super::{Source, beside};
+use super::{Source, beside, statements};
 use crate::assets::model::{Alpha, Encoded, Map, Material};
 use crate::assets::read_text;
 use crate::assets::text::parse_number;
@@ -51,7 +51,7 @@ impl Library {
         let text = read_text(path)?;
         let source = Source { path, text: &text, joined: &text };
         let mut entries: Vec<Entry> = Vec::new();
-        for (keyword, rest) in source.statements() {
+        for (keyword, rest) in statements(&text) {
             if keyword.eq_ignore_ascii_case("newmtl") {
                 let material = Material::clay(rest.trim());
                 entries.push(Entry { material, opacity: None, roughness: None });
