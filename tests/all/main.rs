@@ -7,6 +7,7 @@ mod geometry;
 mod goldens;
 mod judge;
 mod math;
+mod models;
 mod pipeline;
 #[cfg(feature = "cli")]
 mod program;

@@ -72,6 +72,10 @@ impl Source {
     pub fn blame(&self, error: Error, span: Range<usize>) -> Error {
         match span.start.checked_sub(self.text.len() + 1) {
             Some(index) => error.asked_by(&format!("--set {}", self.settings[index])),
+            // Nobody has seen the lines of a model's scene.
+            None if self.model.is_some() => {
+                error.asked_by("it makes no valid scene").in_file(&self.path)
+            }
             None => error.asked_at(&self.path, &self.text, span),
         }
     }

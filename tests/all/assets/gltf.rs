@@ -59,7 +59,7 @@ fn open_with(pointer: &str, value: Value) -> Result<Mesh> {
 }
 
 /// The pointer to every number in a document.
-fn numbers(value: &Value, at: String) -> Vec<String> {
+pub fn numbers(value: &Value, at: String) -> Vec<String> {
     match value {
         Value::Object(all) => {
             all.iter().flat_map(|(key, v)| numbers(v, format!("{at}/{key}"))).collect()

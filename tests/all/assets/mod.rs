@@ -1,7 +1,7 @@
 //! Reading and writing files.
 
 mod files;
-mod gltf;
+pub mod gltf;
 mod images;
 mod obj;
 mod positions;
