@@ -46,7 +46,7 @@ pub use geometry::{
 };
 #[cfg(feature = "gl")]
 pub use gl::GlRenderer;
-pub use import::{Import, Imported};
+pub use import::{Import, Imported, RoomView};
 pub use judge::{
     Case, Comparison, Diagram, ExplainedFragment, Explanation, Judge, PIXEL_REVISION, Show, Suite,
     TestOutcome, Tolerance, Verdict, check_golden, heat_map, write_junit,

@@ -63,6 +63,15 @@ pub const PRESET_DEPTH: usize = 64;
 /// Values that presets pass on to nodes and to each other, every copy counted.
 pub const INHERITED_VALUES: usize = 16_000_000;
 
+/// Cells in one tile layer of a GameMaker room, empty ones included.
+pub const ROOM_CELLS: usize = 16_000_000;
+
+/// Parents, grandparents and so on of a GameMaker room or object.
+pub const ANCESTORS: usize = 64;
+
+/// Copies of one slice of a nine-sliced sprite.
+pub const SLICE_REPEATS: usize = 10_000;
+
 /// Surfaces in one scene.
 pub const SURFACES: usize = 256;
 

@@ -59,7 +59,7 @@ pub(crate) fn locate(path: &Path) -> PathBuf {
 }
 
 /// In sorted order, and none if the folder cannot be read.
-fn names_in(folder: &Path) -> Vec<String> {
+pub(super) fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
     let mut names: Vec<_> = entries.filter_map(|e| e.file_name().into_string().ok()).collect();
     names.sort();

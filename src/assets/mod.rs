@@ -2,6 +2,7 @@
 
 mod cutter;
 mod files;
+pub(crate) mod gamemaker;
 mod geometry;
 mod gltf;
 mod image;

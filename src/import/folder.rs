@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
 
 use crate::assets::{read_bytes, read_text, write_whole};
 use crate::{Error, Result};
@@ -14,7 +13,7 @@ const LIST_TITLE: &str = "goldraster import 1";
 pub(super) struct Folder {
     path: PathBuf,
     /// In the order that they are written, so that a scene never comes before its files.
-    files: Vec<(String, Arc<Vec<u8>>)>,
+    files: Vec<(String, Vec<u8>)>,
     spared: Vec<PathBuf>,
 }
 
@@ -27,7 +26,7 @@ impl Folder {
     pub fn add(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> PathBuf {
         let name = name.into();
         let path = self.path.join(&name);
-        self.files.push((name, Arc::new(bytes.into())));
+        self.files.push((name, bytes.into()));
         path
     }
 
@@ -45,7 +44,7 @@ impl Folder {
             let path = self.path.join(name);
             self.refuse_input(&path)?;
             let is_ours =
-                |old: Vec<u8>| old == **bytes || list.get(name) == Some(&fingerprint(&old));
+                |old: Vec<u8>| old == *bytes || list.get(name) == Some(&fingerprint(&old));
             if !force && path.exists() && !read_bytes(&path).is_ok_and(is_ours) {
                 let error = Error::new("this file was edited, or no import wrote it").in_file(path);
                 return Err(error.help("choose another folder, or use --force to replace it"));
@@ -53,7 +52,7 @@ impl Folder {
         }
         self.refuse_input(&self.path.join(LIST))?;
         for (name, bytes) in &self.files {
-            write_whole(self.path.join(name), &**bytes)?;
+            write_whole(self.path.join(name), bytes)?;
             list.insert(name.clone(), fingerprint(bytes));
         }
         let lines: String = list.iter().map(|(name, print)| format!("{print} {name}\n")).collect();
@@ -88,7 +87,7 @@ fn fingerprint(bytes: &[u8]) -> String {
 }
 
 /// Where a path leads once its links are followed, even if its end is not there yet.
-pub(super) fn resolved(path: &Path) -> PathBuf {
+fn resolved(path: &Path) -> PathBuf {
     let mut real = PathBuf::new();
     for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
         match part {

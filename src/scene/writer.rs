@@ -7,17 +7,30 @@ use glam::{Vec2, Vec3, Vec4};
 use crate::error::printable;
 
 /// The text of a scene, in the order that it is written.
+#[derive(Default)]
 pub(crate) struct Writer(String);
 
 impl Writer {
     pub fn new(title: &str) -> Self {
-        let mut writer = Self(String::new());
+        let mut writer = Self::default();
         writer.comment(title).key("format", 1);
         writer
     }
 
-    pub fn comment(&mut self, text: &str) -> &mut Self {
+    fn comment(&mut self, text: &str) -> &mut Self {
         printable(text).lines().for_each(|line| _ = writeln!(self.0, "# {line}"));
+        self
+    }
+
+    /// A comment on the table that comes next.
+    pub fn heading(&mut self, text: &str) -> &mut Self {
+        self.gap().comment(text)
+    }
+
+    fn gap(&mut self) -> &mut Self {
+        if !self.0.lines().next_back().is_some_and(|line| line.starts_with('#')) {
+            self.0.push('\n');
+        }
         self
     }
 
@@ -25,18 +38,24 @@ impl Writer {
     pub fn table(&mut self, path: &[&str]) -> &mut Self {
         let is_bare = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
         let key = |&key: &&str| if key.chars().all(is_bare) { key.into() } else { key.toml() };
-        _ = writeln!(self.0, "\n[{}]", path.iter().map(key).collect::<Vec<_>>().join("."));
+        _ = writeln!(self.gap().0, "[{}]", path.iter().map(key).collect::<Vec<_>>().join("."));
         self
     }
 
     pub fn node(&mut self, name: &str) -> &mut Self {
-        self.0.push_str("\n[[nodes]]\n");
+        self.gap().0.push_str("[[nodes]]\n");
         self.key("name", name)
     }
 
     pub fn key(&mut self, key: &str, value: impl Toml) -> &mut Self {
         _ = writeln!(self.0, "{key} = {}", value.toml());
         self
+    }
+
+    /// A list with an item on each line. The items are TOML already.
+    pub fn lines(&mut self, key: &str, items: impl Iterator<Item = String>) {
+        let lines: String = items.map(|item| format!("    {item},\n")).collect();
+        _ = writeln!(self.0, "{key} = [\n{lines}]");
     }
 
     /// Leaves out a key that has its default.
@@ -79,31 +98,6 @@ impl Toml for String {
     }
 }
 
-impl Toml for f32 {
-    fn toml(&self) -> String {
-        // Adding zero turns -0 into 0.
-        format!("{:?}", self + 0.0).trim_end_matches(".0").to_lowercase()
-    }
-}
-
-impl Toml for u32 {
-    fn toml(&self) -> String {
-        self.to_string()
-    }
-}
-
-impl Toml for i32 {
-    fn toml(&self) -> String {
-        self.to_string()
-    }
-}
-
-impl Toml for bool {
-    fn toml(&self) -> String {
-        self.to_string()
-    }
-}
-
 impl<T: Toml + ?Sized> Toml for &T {
     fn toml(&self) -> String {
         T::toml(self)
@@ -122,13 +116,18 @@ impl<T: Toml, const N: usize> Toml for [T; N] {
     }
 }
 
-macro_rules! vectors {
-    ($($vector:ty),*) => {$(
-        impl Toml for $vector {
+macro_rules! spell {
+    ($($kind:ty),* => |$value:ident| $text:expr) => {$(
+        impl Toml for $kind {
             fn toml(&self) -> String {
-                self.to_array().toml()
+                let $value = self;
+                $text
             }
         }
     )*};
 }
-vectors!(Vec2, Vec3, Vec4);
+
+spell!(bool, i32, u32 => |value| value.to_string());
+// Adding zero turns -0 into 0.
+spell!(f32, f64 => |number| format!("{:?}", number + 0.0).trim_end_matches(".0").to_lowercase());
+spell!(Vec2, Vec3, Vec4 => |vector| vector.to_array().toml());

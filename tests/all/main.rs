@@ -11,6 +11,7 @@ mod models;
 mod pipeline;
 #[cfg(feature = "cli")]
 mod program;
+mod rooms;
 mod scene;
 mod techniques;
 mod textures;

@@ -62,7 +62,7 @@ enum Command {
     View(view::View),
     /// Find mistakes in scenes, without drawing them
     Check(check::Check),
-    /// Write a model as a scene to edit
+    /// Write a model or a GameMaker room as a scene to edit
     Import(import::Import),
     /// Time a scene's frames
     Bench(bench::Bench),

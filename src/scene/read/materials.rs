@@ -47,6 +47,22 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// The material `base`, with a node's own `texture` and `color` if it has them.
+    pub(super) fn own_material(&mut self, node: Table<'a>, base: usize) -> Result<usize> {
+        let (name, color) = (node.read("texture", Value::text)?, node.read("color", Value::color)?);
+        if name.is_none() && color.is_none() {
+            return Ok(base);
+        }
+        let mut material = self.materials[base].clone();
+        material.texture = node.read("texture", |name| self.texture(name))?.or(material.texture);
+        material.color *= color.unwrap_or(Vec4::ONE);
+        let key = (base, name, material.color.to_array().map(f32::to_bits));
+        Ok(*self.own_materials.entry(key).or_insert_with(|| {
+            self.materials.push(material);
+            self.materials.len() - 1
+        }))
+    }
+
     fn texture(&mut self, name: Value<'a>) -> Result<TextureId> {
         self.textures.flat(name, &mut self.images)
     }

@@ -54,6 +54,8 @@ struct Reader<'a> {
     models: Models,
     materials: Vec<Material>,
     material_names: BTreeMap<&'a str, usize>,
+    /// The copies of materials for nodes with a texture or a colour of their own.
+    own_materials: BTreeMap<(usize, Option<&'a str>, [u32; 4]), usize>,
     /// For a canvas and a surface that it samples, the first `material` key that makes it so.
     uses: BTreeMap<[usize; 2], Value<'a>>,
     /// A warning about a node that lacks a mesh. One is enough.
@@ -137,6 +139,7 @@ impl<'a> Reader<'a> {
             models: Models::new(source),
             materials: vec![Material::plain()],
             material_names: BTreeMap::new(),
+            own_materials: BTreeMap::new(),
             uses: BTreeMap::new(),
             first_idle_key: None,
         }

@@ -17,7 +17,7 @@ use crate::{Result, limits, world_matrix};
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
     "name", "mesh", "material", "lightmap_rect", "surface", "position", "rotation", "scale",
-    "matrix", "visible", "light",
+    "matrix", "visible", "light", "texture", "color",
 ];
 
 impl<'a> Reader<'a> {
@@ -59,15 +59,19 @@ impl<'a> Reader<'a> {
         let (world, _) = placement(table)?;
         if !table.has("mesh") && self.first_idle_key.is_none() {
             let why = "has no effect on a node without a `mesh`";
-            self.first_idle_key =
-                table.forbid(&["material", "surface", "lightmap_rect"], why).err();
+            self.first_idle_key = table
+                .forbid(&["material", "texture", "color", "surface", "lightmap_rect"], why)
+                .err();
         }
         let material = table.read("material", |name| self.material_named(name))?.unwrap_or(PLAIN);
+        let material = self.own_material(table, material)?;
         let surface = |name: Value| {
             surface_named(&self.canvases, name.text()?).map_err(|error| name.blame(error))
         };
         let canvas = table.read("surface", surface)?.unwrap_or(OUTPUT);
-        if let Some(name) = table.get("material").filter(|_| table.has("mesh")) {
+        if let Some(name) =
+            table.get("material").or(table.get("texture")).filter(|_| table.has("mesh"))
+        {
             for surface in self.materials[material].surfaces() {
                 self.uses.entry([canvas, surface]).or_insert(name);
             }

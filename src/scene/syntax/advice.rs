@@ -10,6 +10,8 @@ pub fn check_file(path: &Path) -> Result<()> {
     let (size, most) = (path.metadata().map_or(0, |file| file.len()), limits::SCENE_BYTES);
     let error = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("vsh" | "fsh") => Error::new(format!("GLSL {UNSUPPORTED}")),
+        Some("yy" | "yyp") => Error::new("this is a GameMaker file, not a scene")
+            .help("`goldraster import FILE -o DIR` writes it as one"),
         _ if size > most => {
             Error::new(format!("the scene has {size} bytes, and the limit is {most}"))
                 .help("move its large meshes to model files")

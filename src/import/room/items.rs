@@ -1,0 +1,112 @@
+//! Instances and assets.
+
+use glam::{Vec2, Vec3};
+
+use super::layers::{color, write_quads};
+use super::{RoomWriter, nine_slice};
+use crate::assets::gamemaker::{Item, Layer, Reference};
+
+/// The names of a sprite's mesh and texture, and the scale that is not worked into the mesh.
+struct Drawing {
+    mesh: String,
+    texture: String,
+    scale: Vec2,
+}
+
+impl RoomWriter<'_, '_> {
+    pub(super) fn items(&mut self, layer: &Layer, material: &str, is_visible: bool) {
+        layer.items.iter().for_each(|item| self.item(item, material, is_visible));
+        let coded = layer.items.iter().filter(|item| item.has_creation_code);
+        let coded: Vec<_> = coded.map(|item| format!("`{}`", item.name)).collect();
+        if !coded.is_empty() {
+            self.left_out.insert(format!("the creation code of {}", coded.join(", ")));
+        }
+    }
+
+    fn item(&mut self, item: &Item, material: &str, is_visible: bool) {
+        let (sprite, is_shown) = match (item.resource_type.as_str(), &item.object_id) {
+            (_, Some(object)) => self.stock.object(object).map_or((None, true), |looks| {
+                self.left_out.extend(looks.left_out.clone());
+                (looks.sprite.clone(), looks.is_visible)
+            }),
+            ("GMRInstance" | "GMRSpriteGraphic", None) => (item.sprite_id.clone(), true),
+            _ => {
+                self.left_out.insert(describe(item));
+                return;
+            }
+        };
+        let drawing = sprite.as_ref().and_then(|sprite| self.drawing(sprite, item));
+        if let Some(object) = &item.object_id {
+            self.body.heading(&object.name);
+        }
+        let out = self.body.node(&self.nodes.unique(&item.name));
+        out.key("position", Vec2::new(item.x, item.y));
+        let Some(Drawing { mesh, texture, scale }) = drawing else { return };
+        out.key_unless("rotation", Vec3::new(0.0, 0.0, -item.rotation), Vec3::ZERO);
+        out.key_unless("scale", scale.extend(1.0), Vec3::ONE);
+        out.key("mesh", mesh).key("material", material).key("texture", texture);
+        out.key_unless("color", color(item.colour), color(None));
+        out.key_unless("visible", is_visible && is_shown && !item.ignore, true);
+    }
+
+    fn drawing(&mut self, of: &Reference, item: &Item) -> Option<Drawing> {
+        let sprite = self.stock.sprite(of)?;
+        if sprite.kind != 0.0 {
+            self.left_out.insert(format!(
+                "the sprite `{}`, which is no bitmap; only its preview is shown",
+                of.name
+            ));
+        }
+        let picture = self.stock.frame(of, item.frame)?;
+        let texture = self.texture(&picture, false);
+        let size =
+            Some(Vec2::new(sprite.width, sprite.height)).filter(|size| size.min_element() > 0.0);
+        let size = size.unwrap_or(picture.size);
+        let origin = sprite.sequence.map_or(Vec2::ZERO, |it| Vec2::new(it.xorigin, it.yorigin));
+        let scale = Vec2::new(item.scale_x.unwrap_or(1.0), item.scale_y.unwrap_or(1.0));
+        if let Some(slices) = sprite.nine_slice.as_ref().filter(|slices| slices.enabled) {
+            if let Some(mut quads) = nine_slice::quads(slices, size, size * scale.abs()) {
+                let wish = format!(
+                    "{}_{:.0}x{:.0}",
+                    of.name,
+                    size.x * scale.x.abs(),
+                    size.y * scale.y.abs()
+                );
+                let (mesh, is_new) =
+                    self.meshes.name(format!("{} {}", of.path, scale.abs()), &wish);
+                if is_new {
+                    quads
+                        .iter_mut()
+                        .flat_map(|quad| &mut quad.corners)
+                        .for_each(|at| *at -= origin * scale.abs());
+                    write_quads(&mut self.head, &mesh, &quads, size);
+                }
+                return Some(Drawing { mesh, texture, scale: scale.signum() });
+            }
+            self.left_out
+                .insert(format!("the nine slices of `{}`, which repeat too often", item.name));
+        }
+        let (mesh, is_new) = self.meshes.name(of.path.clone(), &of.name);
+        if is_new {
+            self.head
+                .table(&["meshes", &mesh, "sprites"])
+                .key("positions", [size / 2.0 - origin])
+                .key("size", size);
+        }
+        Some(Drawing { mesh, texture, scale })
+    }
+}
+
+fn describe(asset: &Item) -> String {
+    let kind = match asset.resource_type.as_str() {
+        "GMRSequenceGraphic" => "sequence",
+        "GMRParticleSystem" => "particle system",
+        "GMRTextItem" => "text",
+        "GMRGraphic" => "compatibility tile",
+        other => other,
+    };
+    match asset.other.as_ref().or(asset.sprite_id.as_ref()) {
+        Some(shown) => format!("the {kind} `{}`, placed as `{}`", shown.name, asset.name),
+        None => format!("the {kind} `{}`", asset.name),
+    }
+}
