@@ -1,8 +1,9 @@
 //! The one test binary: a module for each topic.
 
 mod assets;
-#[cfg(feature = "gl")]
+#[cfg(all(feature = "cli", feature = "gl"))]
 mod driver;
+mod examples;
 mod geometry;
 mod goldens;
 mod judge;
@@ -12,6 +13,7 @@ mod pipeline;
 #[cfg(feature = "cli")]
 mod program;
 mod rooms;
+mod sampling;
 mod scene;
 mod techniques;
 mod textures;

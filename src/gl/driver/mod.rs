@@ -4,6 +4,8 @@
 //! enough. Holding a [`Gl`] proves the first. No object is deleted by itself: all die with their
 //! [`Context`].
 
+#[cfg(test)]
+mod agreement;
 mod context;
 mod framebuffer;
 mod geometry;

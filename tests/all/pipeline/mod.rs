@@ -8,6 +8,8 @@ mod depth;
 mod faults;
 mod lines;
 mod order;
+mod outputs;
+mod stencil;
 mod targets;
 mod varyings;
 

@@ -9,6 +9,7 @@ mod level;
 mod loading;
 mod mistakes;
 mod overrides;
+mod passes;
 mod show;
 
 use std::path::PathBuf;
