@@ -24,6 +24,7 @@ mod error;
 mod geometry;
 #[cfg(feature = "gl")]
 mod gl;
+mod glsl;
 mod import;
 mod judge;
 mod lanes;
@@ -46,6 +47,7 @@ pub use geometry::{
 };
 #[cfg(feature = "gl")]
 pub use gl::GlRenderer;
+pub use glsl::{Glsl, GlslProgram};
 pub use import::{Import, Imported, RoomView};
 pub use judge::{
     Case, Comparison, Diagram, ExplainedFragment, Explanation, Judge, PIXEL_REVISION, Show, Suite,

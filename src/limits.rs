@@ -9,6 +9,9 @@ pub const VERTICES: usize = 16_000_000;
 /// Indices in one mesh.
 pub const INDICES: usize = 48_000_000;
 
+/// Elements in a vertex buffer's layout: Direct3D 11's limit.
+pub const VERTEX_ELEMENTS: usize = 32;
+
 /// Corners of one face of an OBJ file. Cutting up a jagged one takes quadratic time.
 pub const POLYGON_CORNERS: usize = 10_000;
 
@@ -83,3 +86,21 @@ pub const SUSPECTS: usize = 64;
 
 /// Bytes of pictures in one HTML report. Later failures only name their files.
 pub const REPORT_BYTES: usize = 128 << 20;
+
+/// Bytes in one shader's text.
+pub const SHADER_BYTES: usize = 4 << 20;
+
+/// Tokens that a shader's macros make.
+pub const SHADER_MACRO_TOKENS: usize = 1_000_000;
+
+/// How deeply a shader's brackets, operators, blocks, structs and macros nest.
+pub const SHADER_NESTING: usize = 1000;
+
+/// Numbers in one of a shader's variables, in all its uniforms, and in all its arrays.
+pub const SHADER_NUMBERS: usize = 65_536;
+
+/// Operations on single numbers in one shader, once its calls are inlined.
+pub const SHADER_OPERATIONS: usize = 1_000_000;
+
+/// Steps that a shader's loops take for one vertex or pixel. An addition is one.
+pub const SHADER_LOOP_STEPS: usize = 100_000_000;

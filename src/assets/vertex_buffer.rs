@@ -5,8 +5,8 @@ use std::path::Path;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::read_bytes;
-use crate::geometry::check_counts;
-use crate::{Error, Mesh, Result, Topology, Vertex};
+use crate::geometry::{Element, Elements, check_counts};
+use crate::{Error, Mesh, Result, Topology, Vertex, limits};
 use VertexElement::*;
 
 /// One element of a GameMaker vertex format.
@@ -22,25 +22,27 @@ pub enum VertexElement {
     Normal,
     /// Two floats. A second one in a layout is the lightmap's.
     Uv,
-    /// Four bytes: red, green, blue, alpha.
+    /// Four bytes: red, green, blue, alpha. Only a GLSL shader reads those after the first.
     #[serde(alias = "colour")]
     Color,
     /// Three floats. The bitangent's sign is +1.
     Tangent,
-    /// A custom element of one float or four bytes, which is skipped.
+    /// A custom element of one float, which only a GLSL shader reads.
     Float1,
-    /// A custom element of two floats, which is skipped.
+    /// A custom element of two floats, which only a GLSL shader reads.
     Float2,
-    /// A custom element of three floats, which is skipped.
+    /// A custom element of three floats, which only a GLSL shader reads.
     Float3,
-    /// A custom element of four floats, which is skipped.
+    /// A custom element of four floats, which only a GLSL shader reads.
     Float4,
+    /// A custom element of four bytes, each from 0 to 255, which only a GLSL shader reads.
+    Ubyte4,
 }
 
 impl VertexElement {
     fn size(self) -> usize {
         match self {
-            Color | Float1 => 4,
+            Color | Float1 | Ubyte4 => 4,
             Position2d | Uv | Float2 => 8,
             Position | Normal | Tangent | Float3 => 12,
             Float4 => 16,
@@ -96,11 +98,15 @@ fn check_layout(layout: &[VertexElement]) -> Result<()> {
     if count(Position) + count(Position2d) != 1 {
         return Err(Error::new("a layout needs exactly one `position` or `position2d`"));
     }
-    if count(Normal) > 1 || count(Color) > 1 || count(Tangent) > 1 || count(Uv) > 2 {
-        return Err(Error::new(
-            "a layout has at most one `normal`, `color` and `tangent`, and two `uv`",
-        )
-        .help("skip the others with `float1` (4 bytes) to `float4` (16 bytes)"));
+    if layout.len() > limits::VERTEX_ELEMENTS {
+        return Err(Error::new(format!(
+            "a layout has at most {} elements",
+            limits::VERTEX_ELEMENTS
+        )));
+    }
+    if count(Normal) > 1 || count(Tangent) > 1 || count(Uv) > 2 {
+        return Err(Error::new("a layout has at most one `normal` and `tangent`, and two `uv`")
+            .help("give the others as `float1` (4 bytes) to `float4` (16 bytes)"));
     }
     Ok(())
 }
@@ -117,7 +123,40 @@ fn decode(bytes: &[u8], layout: &[VertexElement], topology: Topology) -> Result<
         )));
     }
     check_counts(size / stride, 0)?;
-    Mesh::new(bytes.chunks(stride).map(|bytes| vertex(bytes, layout)).collect(), None, topology)
+    let vertices = bytes.chunks(stride).map(|bytes| vertex(bytes, layout)).collect();
+    Ok(Mesh::new(vertices, None, topology)?.with_elements(elements(bytes, layout)))
+}
+
+fn elements(bytes: &[u8], layout: &[VertexElement]) -> Elements {
+    let mut elements = Elements::default();
+    for (number, &element) in layout.iter().enumerate() {
+        let (start, is_first) = (stride(&layout[..number]), !layout[..number].contains(&element));
+        let value =
+            |vertex: &[u8]| custom(element, vertex[start..][..element.size()].as_chunks().0);
+        let own = || Element::Own(bytes.chunks(stride(layout)).map(value).collect());
+        match element {
+            Position | Position2d | Normal => {}
+            Color => elements.colors.extend((!is_first).then(own)),
+            Uv => {
+                elements.coordinates.push(if is_first { Element::Uv } else { Element::LightmapUv })
+            }
+            Tangent => elements.coordinates.push(Element::Tangent),
+            Float1 | Float2 | Float3 | Float4 | Ubyte4 => elements.coordinates.push(own()),
+        }
+    }
+    elements
+}
+
+/// An element as a shader's `vec4` has it.
+fn custom(element: VertexElement, words: &[[u8; 4]]) -> Vec4 {
+    let bytes = Vec4::from_array(words[0].map(f32::from));
+    let float =
+        |axis: usize| words.get(axis).map_or(Vec4::W[axis], |&word| f32::from_le_bytes(word));
+    match element {
+        Color => bytes / 255.0,
+        Ubyte4 => bytes,
+        _ => Vec4::from_array(std::array::from_fn(float)),
+    }
 }
 
 fn vertex(bytes: &[u8], layout: &[VertexElement]) -> Vertex {
@@ -132,9 +171,9 @@ fn vertex(bytes: &[u8], layout: &[VertexElement]) -> Vertex {
             Normal => vertex.normal = three(),
             Uv if layout[..number].contains(&Uv) => vertex.lightmap_uv = two(),
             Uv => vertex.uv = two(),
-            Color => vertex.color = Vec4::from_array(words[0].map(f32::from)) / 255.0,
+            Color if !layout[..number].contains(&Color) => vertex.color = custom(Color, words),
             Tangent => vertex.tangent = three().extend(1.0),
-            Float1 | Float2 | Float3 | Float4 => {}
+            Color | Float1 | Float2 | Float3 | Float4 | Ubyte4 => {}
         }
         words = &words[element.size() / 4..];
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Bounds, Topology};
+use super::{Bounds, Elements, Topology};
 use crate::{Error, Result, limits};
 
 /// Everything that a mesh knows at one point.
@@ -67,6 +67,7 @@ pub struct Mesh {
     topology: Topology,
     bounds: Bounds,
     is_tiled: bool,
+    elements: Arc<Elements>,
 }
 
 impl Mesh {
@@ -96,7 +97,16 @@ impl Mesh {
             topology,
             bounds,
             is_tiled,
+            elements: Arc::default(),
         }
+    }
+
+    pub(crate) fn with_elements(self, elements: Elements) -> Self {
+        Self { elements: elements.into(), ..self }
+    }
+
+    pub(crate) fn elements(&self) -> &Elements {
+        &self.elements
     }
 
     /// The vertices.
@@ -159,6 +169,7 @@ impl Mesh {
                     check_counts(vertices.len() + 1, 0)?;
                     latest_copy[original] = vertices.len() as u32;
                     vertices.push(vertices[original]);
+                    Arc::make_mut(&mut self.elements).repeat(original);
                     latest_copy[original]
                 }
             };

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use super::custom::{CustomDraws, Setting};
 use super::driver::{Context, Framebuffer, Geometry, Gl, Program, Source};
 use super::resources::{Effect, Textures, cached};
 use super::twins::{Twin, light_block};
-use crate::scene::{DrawList, Material};
+use crate::scene::{DrawList, Material, Shader};
 use crate::{Image, Mesh, Result, Scene};
 
 /// Draws a scene on this machine's OpenGL driver: a GPU, or one of Mesa's software renderers.
@@ -69,6 +70,7 @@ struct Player<'a> {
     meshes: HashMap<*const Mesh, Geometry<'a>>,
     programs: HashMap<Source, Program>,
     effects: HashMap<EffectKey, Effect>,
+    custom: CustomDraws<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -84,8 +86,8 @@ impl<'a> Player<'a> {
     fn new(gl: &Gl, scene: &'a Scene) -> Result<Self> {
         let textures = Textures::upload(gl, scene)?;
         gl.set_uniform_block(&light_block(&scene.lighting))?;
-        let (meshes, programs, effects) = Default::default();
-        Ok(Self { scene, textures, meshes, programs, effects })
+        let (meshes, programs, effects, custom) = Default::default();
+        Ok(Self { scene, textures, meshes, programs, effects, custom })
     }
 
     fn play(&mut self, gl: &Gl, list: &DrawList<'a>) -> Result<Framebuffer> {
@@ -99,18 +101,27 @@ impl<'a> Player<'a> {
         targets[0].begin(gl, &targets[1..]);
         let (mut last_state, mut last_effect) = (None, None);
         for draw in &list.draws {
+            if last_state.replace(draw.state) != Some(draw.state) {
+                gl.set_state(&draw.state, list.size)?;
+            }
+            let is_cut_out = draw.state.alpha_to_coverage && list.canvas.samples == 1;
+            if let Shader::Glsl(custom) = &draw.material.shader {
+                let setting =
+                    Setting { textures: &self.textures, lighting, size: list.size, is_cut_out };
+                gl.draw_on(custom.program.colors.min(targets.len()));
+                self.custom.draw(gl, custom, draw, &setting)?;
+                gl.draw_on(1);
+                last_effect = None;
+                continue;
+            }
             let geometry = cached(&mut self.meshes, draw.mesh, |_| Geometry::new(gl, draw.mesh))?;
             let (has_colors, is_tiled) = (geometry.has_colors, draw.mesh.is_tiled());
-            let is_cut_out = draw.state.alpha_to_coverage && list.canvas.samples == 1;
             let key = EffectKey { material: draw.material, has_colors, is_tiled, is_cut_out };
             let effect = cached(&mut self.effects, key, |_| {
                 let mut twin = Twin::new(draw, has_colors, lighting, &self.textures);
                 twin.flag("CUT_OUT", is_cut_out);
                 Effect::new(gl, twin, &mut self.programs)
             })?;
-            if last_state.replace(draw.state) != Some(draw.state) {
-                gl.set_state(&draw.state, list.size)?;
-            }
             if last_effect.replace(key) != Some(key) {
                 effect.bind(gl);
             }

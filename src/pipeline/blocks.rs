@@ -61,7 +61,7 @@ const fn lanes_before(axis: usize) -> [u64; 9] {
 
 /// All four lanes of every quad that has one of `lanes`.
 #[inline(always)]
-pub(super) fn whole_quads(lanes: u64) -> u64 {
+pub(crate) fn whole_quads(lanes: u64) -> u64 {
     let pairs = lanes | lanes >> 1;
     ((pairs | pairs >> 2) & 0x1111_1111_1111_1111) * 15
 }

@@ -61,4 +61,4 @@ pub use target::Target;
 pub use trace::{Outcome, Trace, TracedFragment};
 pub use varyings::{Centroid, Flat, Varying, Varyings};
 
-pub(crate) use {draw::Closures, interpolate::Inputs, outputs::Outputs};
+pub(crate) use {blocks::whole_quads, draw::Closures, interpolate::Inputs, outputs::Outputs};

@@ -100,7 +100,6 @@ impl<'a> Pass<'a> {
     }
 
     /// Records a draw whose closures pass `words` numbers, a count known only at run time.
-    #[expect(dead_code, reason = "for GLSL shaders")]
     pub(crate) fn draw_untyped<T: 'a>(
         &mut self,
         primitives: impl Into<Primitives<'a, T>>,

@@ -95,7 +95,9 @@ impl Scene {
             .filter(|(_, node)| node.visible && (node.canvas == index || step.nodes.is_some()))
             .filter_map(|(number, node)| self.draw(number, node, canvas, camera))
             .flat_map_iter(|draw| self.parts_of(draw))
-            .filter(|draw| draw.camera.may_see(draw.mesh, draw.world));
+            .filter(|draw| {
+                draw.material.moves_vertices() || draw.camera.may_see(draw.mesh, draw.world)
+            });
         Ok(DrawList {
             canvas,
             index,

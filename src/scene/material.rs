@@ -1,7 +1,10 @@
 //! Materials as plain data: they know their textures by number, so a surface can be one.
 
+use std::sync::Arc;
+
 use glam::{Vec3, Vec4};
 
+use super::custom::{Custom, Picture};
 use crate::{Blend, State};
 
 /// The place, among a scene's materials, of the one for nodes that name none.
@@ -27,12 +30,13 @@ pub(crate) struct Material {
 }
 
 /// The fields are the scene file's keys.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Shader {
     Unlit(Glow),
     Lit(Glow, Finish),
     Terrain(Ground),
     Metaball(Water),
+    Glsl(Arc<Custom>),
 }
 
 /// The light that a surface has without any lamp.
@@ -83,14 +87,19 @@ impl Material {
     pub(super) fn plain() -> Self {
         let shader =
             Shader::Unlit(Glow { lightmap: None, lightmap_range: 1.0, emission: Vec3::ZERO });
-        Self { name: None, texture: None, color: Vec4::ONE, shader, state: shader.default_state() }
+        Self { name: None, texture: None, color: Vec4::ONE, state: shader.default_state(), shader }
     }
 
     pub fn lightmap(&self) -> Option<TextureId> {
         match self.shader {
             Shader::Unlit(glow) | Shader::Lit(glow, _) => glow.lightmap,
-            Shader::Terrain(_) | Shader::Metaball(_) => None,
+            Shader::Terrain(_) | Shader::Metaball(_) | Shader::Glsl(_) => None,
         }
+    }
+
+    /// Whether a mesh may be drawn somewhere else than its node and the camera put it.
+    pub fn moves_vertices(&self) -> bool {
+        matches!(&self.shader, Shader::Glsl(custom) if custom.program.moves_vertices)
     }
 
     /// Whether a mesh's tangents can change what it draws.
@@ -104,6 +113,7 @@ impl Material {
 
     /// The canvases that it samples.
     pub fn surfaces(&self) -> impl Iterator<Item = usize> + use<> {
+        let mut sampled = Vec::new();
         let others = match self.shader {
             Shader::Unlit(glow) => [glow.lightmap, None, None, None],
             Shader::Lit(glow, finish) => {
@@ -111,8 +121,14 @@ impl Material {
             }
             Shader::Terrain(ground) => [Some(ground.terrain), None, None, None],
             Shader::Metaball(water) => [Some(water.water), None, None, None],
+            Shader::Glsl(ref custom) => {
+                let flat = |(_, it)| if let Picture::Flat(id) = it { Some(id) } else { None };
+                sampled.extend(custom.pictures().map(flat));
+                [None; 4]
+            }
         };
-        [self.texture].into_iter().chain(others).filter_map(|texture| match texture? {
+        [self.texture].into_iter().chain(others).chain(sampled).filter_map(|texture| match texture?
+        {
             TextureId::Surface(canvas) | TextureId::Depth(canvas) => Some(canvas),
             TextureId::Image(_) => None,
         })
@@ -124,7 +140,7 @@ impl Shader {
     pub(super) fn default_state(&self) -> State {
         let (opaque, blended) = (State::new(), State::new().blend(Blend::NORMAL));
         match self {
-            Self::Unlit(_) | Self::Terrain(_) => blended,
+            Self::Unlit(_) | Self::Terrain(_) | Self::Glsl(_) => blended,
             Self::Metaball(_) => opaque,
             Self::Lit(_, Finish { decal, vegetation, .. }) => {
                 let decal_state = blended.depth_write(false).depth_bias([-4.0, -1.0]);

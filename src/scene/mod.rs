@@ -2,6 +2,7 @@
 //! that gives a list of draws (`draws`), which `render` records and runs.
 
 mod canvas;
+mod custom;
 mod draws;
 mod lens;
 mod material;
@@ -35,6 +36,8 @@ use node::Node;
 use syntax::Source;
 
 pub(crate) use canvas::Canvas;
+#[cfg(feature = "gl")]
+pub(crate) use custom::{Custom, Picture};
 pub(crate) use draws::{Draw, DrawList};
 pub(crate) use lens::Lens;
 #[cfg(feature = "window")]

@@ -1,10 +1,14 @@
 //! Records a scene's draws with the built-in shaders, and runs them.
 
 use super::canvas::OUTPUT;
+use super::custom::{Custom, Picture};
 use super::draws::{Draw, DrawList};
 use super::material::{Finish, Glow, Ground, Shader, TextureId, Water};
 use super::{Scene, Targets};
-use crate::{Image, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Trace, Unlit};
+use crate::glsl::Bound;
+use crate::{
+    Glsl, Image, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Trace, Unlit,
+};
 
 impl Scene {
     /// Draws the scene. The picture is opaque unless the output has `alpha = true`, and its pixels
@@ -130,7 +134,24 @@ impl<'a> Stage<'a> {
                 Metaball { texture, color, water, threshold, exponent, refraction, reach, magnify }
                     .draw(pass, mesh, world, camera, state);
             }
+            Shader::Glsl(ref custom) => {
+                self.glsl(custom, draw).record(pass, mesh, world, camera, state);
+            }
         }
+    }
+
+    pub fn glsl<'p>(&'p self, custom: &'p Custom, draw: &Draw) -> Glsl<'p> {
+        let mut glsl = Glsl::new(&custom.program);
+        glsl.texture = draw.material.texture.map(|id| self.texture(id));
+        glsl.color = draw.material.color;
+        glsl.uniforms = custom.uniforms(draw, &self.scene.lighting, self.list.size);
+        for (slot, picture) in custom.pictures() {
+            glsl.textures[slot] = match picture {
+                Picture::Flat(id) => Bound::Flat(self.texture(id)),
+                Picture::Cube(index) => Bound::Cube(&self.scene.assets.cube_maps[index]),
+            };
+        }
+        glsl
     }
 
     pub fn lit(&self, glow: Glow, finish: Finish, draw: &Draw) -> Lit<'_> {

@@ -1,9 +1,9 @@
-//! `goldraster check`: finds mistakes in scenes, drawing nothing.
+//! `goldraster check`: finds mistakes in scenes and shaders, drawing nothing.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use goldraster::{Error, Scene};
+use goldraster::{Error, GlslProgram, Scene};
 use serde_json::json;
 
 use crate::report::{Report, Result, Status, note};
@@ -11,7 +11,7 @@ use crate::scene_args::Changes;
 
 #[derive(Args)]
 pub struct Check {
-    /// The scene files. Each is loaded with all of its files, as it is and in each of its variants
+    /// Scenes, and .vsh or .fsh shaders. A scene is loaded with all of its files, as it is and in each of its variants
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -44,6 +44,9 @@ impl Check {
     }
 
     fn check(&self, path: &Path, warnings: &mut Vec<String>) -> goldraster::Result<()> {
+        if GlslProgram::is_shader(path) {
+            return GlslProgram::check(path);
+        }
         let overrides = self.changes.overrides();
         warnings
             .extend(Scene::open_with(path, &overrides)?.warnings().iter().map(Error::to_string));

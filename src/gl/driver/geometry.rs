@@ -70,18 +70,24 @@ impl<'a> Geometry<'a> {
         let ((_, width, read), vertices) = (ATTRIBUTES[location], self.mesh.vertices());
         let mut floats = Vec::with_capacity(vertices.len() * width);
         vertices.iter().for_each(|vertex| floats.extend_from_slice(&read(vertex)[..width]));
-        gl.bind_new_buffer(glow::ARRAY_BUFFER, bytemuck::cast_slice(&floats))?;
-        // SAFETY: a buffer is bound, so the offset is no pointer.
-        unsafe {
-            gl.vertex_attrib_pointer_f32(location as u32, width as i32, glow::FLOAT, false, 0, 0);
-            gl.enable_vertex_attrib_array(location as u32);
-        }
+        gl.set_attribute(location, width, &floats)?;
         self.uploaded[location] = true;
         Ok(())
     }
 }
 
 impl Gl<'_> {
+    /// Gives the geometry that was made or drawn last `width` floats for each of its vertices.
+    pub fn set_attribute(&self, location: usize, width: usize, floats: &[f32]) -> Result<()> {
+        self.bind_new_buffer(glow::ARRAY_BUFFER, bytemuck::cast_slice(floats))?;
+        // SAFETY: a buffer is bound, so the offset is no pointer.
+        unsafe {
+            self.vertex_attrib_pointer_f32(location as u32, width as i32, glow::FLOAT, false, 0, 0);
+            self.enable_vertex_attrib_array(location as u32);
+        }
+        Ok(())
+    }
+
     pub(super) fn bind_new_buffer(&self, target: u32, bytes: &[u8]) -> Result<glow::Buffer> {
         // SAFETY: the driver is given the slice's own length.
         let buffer = unsafe {

@@ -6,6 +6,7 @@ use glow::HasContext;
 use super::Gl;
 use super::geometry::{ATTRIBUTES, Attribute, Attributes};
 use crate::Result;
+use crate::glsl::{Scalar, Type};
 
 pub type Location = glow::UniformLocation;
 
@@ -97,6 +98,28 @@ impl Gl<'_> {
                 Value::Vec4(v) => self.uniform_4_f32(at, v.x, v.y, v.z, v.w),
                 Value::Mat3(m) => self.uniform_matrix_3_f32_slice(at, false, &m.to_cols_array()),
                 Value::Mat4(m) => self.uniform_matrix_4_f32_slice(at, false, &m.to_cols_array()),
+            }
+        }
+    }
+
+    /// Sets a uniform, or an array of them, from the bits of its numbers.
+    pub fn set_uniform_array(&self, location: &Location, element: &Type, words: &[u32]) {
+        let (at, floats, ints) =
+            (Some(location), bytemuck::cast_slice(words), bytemuck::cast_slice(words));
+        // SAFETY: glow counts the elements from the slice's length.
+        unsafe {
+            match element {
+                Type::Vector(Scalar::Float, 1) => self.uniform_1_f32_slice(at, floats),
+                Type::Vector(Scalar::Float, 2) => self.uniform_2_f32_slice(at, floats),
+                Type::Vector(Scalar::Float, 3) => self.uniform_3_f32_slice(at, floats),
+                Type::Vector(Scalar::Float, _) => self.uniform_4_f32_slice(at, floats),
+                Type::Matrix(2) => self.uniform_matrix_2_f32_slice(at, false, floats),
+                Type::Matrix(3) => self.uniform_matrix_3_f32_slice(at, false, floats),
+                Type::Matrix(_) => self.uniform_matrix_4_f32_slice(at, false, floats),
+                Type::Vector(_, 2) => self.uniform_2_i32_slice(at, ints),
+                Type::Vector(_, 3) => self.uniform_3_i32_slice(at, ints),
+                Type::Vector(_, 4) => self.uniform_4_i32_slice(at, ints),
+                _ => self.uniform_1_i32_slice(at, ints),
             }
         }
     }

@@ -65,6 +65,7 @@ impl<'a> Twin<'a> {
             Shader::Lit(glow, finish) => twin.lit(glow, finish, lighting),
             Shader::Terrain(ground) => twin.terrain(ground),
             Shader::Metaball(water) => twin.metaball(water),
+            Shader::Glsl(_) => unreachable!("a game's own shader needs no twin"),
         };
         twin
     }

@@ -6,7 +6,7 @@ use super::Reader;
 use super::state::state;
 use crate::Result;
 use crate::scene::material::{Finish, Glow, Ground, Material, Shader, TextureId, Water};
-use crate::scene::syntax::{Kinds, Table, UNSUPPORTED, Value};
+use crate::scene::syntax::{Kinds, Table, Value};
 use crate::shaders::WHOLE;
 
 #[rustfmt::skip]
@@ -25,6 +25,7 @@ pub const SHADERS: Kinds = Kinds {
         ]),
         ("terrain", &["terrain", "terrain_rect", "terrain_size", "blend_rate"]),
         ("metaball", &["water", "threshold", "exponent", "refraction", "reach", "magnify"]),
+        ("glsl", &["vertex", "fragment", "uniforms", "unset_uniforms", "fog", "fixed_lights"]),
     ],
 };
 
@@ -36,14 +37,15 @@ impl<'a> Reader<'a> {
             "unlit" => Shader::Unlit(self.glow(table)?),
             "lit" => Shader::Lit(self.glow(table)?, self.finish(table)?),
             "terrain" => Shader::Terrain(self.ground(table)?),
+            "glsl" => Shader::Glsl(self.custom(table)?),
             _ => Shader::Metaball(self.water(table)?),
         };
         Ok(Material {
             name: Some(value.key.into()),
             texture: table.read("texture", |name| self.texture(name))?,
             color: table.read("color", Value::color)?.unwrap_or(Vec4::ONE),
-            shader,
             state: state(table, shader.default_state())?,
+            shader,
         })
     }
 
@@ -120,10 +122,6 @@ impl<'a> Reader<'a> {
 
 /// Keys that people have good reason to expect.
 fn refuse_foreign_keys(table: Table) -> Result<()> {
-    if let Some(shader) = table.get("shader").filter(|name| name.text().ok() == Some("glsl")) {
-        return Err(shader.error(format!("the `glsl` shader {UNSUPPORTED}")));
-    }
-    table.unsupported(&["vertex", "fragment", "uniforms"])?;
     table.forbid(&["roughness", "roughness_map"], "is not a key of a material").map_err(|error| {
         error.help("use `shininess` for a number and `gloss_map` for a texture; higher is smoother")
     })

@@ -11,8 +11,10 @@ mod meshes;
 mod models;
 mod nodes;
 mod passes;
+mod shaders;
 mod state;
 mod textures;
+mod uniforms;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -30,6 +32,7 @@ use crate::{Error, Image, Level, Object, Result, limits};
 use jobs::Jobs;
 use meshes::Meshes;
 use models::Models;
+use shaders::Programs;
 use textures::Textures;
 
 pub(super) use camera::CAMERAS;
@@ -52,6 +55,7 @@ struct Reader<'a> {
     textures: Textures<'a>,
     meshes: Meshes<'a>,
     models: Models,
+    programs: Programs,
     materials: Vec<Material>,
     material_names: BTreeMap<&'a str, usize>,
     /// The copies of materials for nodes with a texture or a colour of their own.
@@ -80,6 +84,7 @@ pub(super) fn scene(
     let mut reader = Reader::new(output, source);
     let declared = reader.declare(root);
     files.append(&mut reader.models.notes.files);
+    files.append(&mut reader.programs.files);
     declared?;
     let mut nodes = root.read("nodes", |list| reader.nodes(list))?.unwrap_or_default();
     let passes = root.read("passes", |list| reader.passes(list, &nodes))?.unwrap_or_default();
@@ -123,6 +128,7 @@ pub(super) fn scene(
     };
     models::fill_tangents(&mut scene, &bare)?;
     models::place_all(&mut scene, wholes, files)?;
+    scene.warnings.extend(shaders::warnings(&scene));
     scene.nodes.truncate(written);
     level::read(&mut scene, root, presets, objects)?;
     root.read("play", |steps| scene.play(|level| level::play(level, steps)))?;
@@ -137,6 +143,7 @@ impl<'a> Reader<'a> {
             textures: Textures::default(),
             meshes: Meshes::new(),
             models: Models::new(source),
+            programs: Programs::default(),
             materials: vec![Material::plain()],
             material_names: BTreeMap::new(),
             own_materials: BTreeMap::new(),

@@ -17,7 +17,7 @@ use crate::{Result, limits, world_matrix};
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
     "name", "mesh", "material", "lightmap_rect", "surface", "position", "rotation", "scale",
-    "matrix", "visible", "light", "texture", "color",
+    "matrix", "visible", "light", "texture", "color", "uniforms",
 ];
 
 impl<'a> Reader<'a> {
@@ -65,6 +65,7 @@ impl<'a> Reader<'a> {
         }
         let material = table.read("material", |name| self.material_named(name))?.unwrap_or(PLAIN);
         let material = self.own_material(table, material)?;
+        let material = self.with_own_uniforms(table, material)?;
         let surface = |name: Value| {
             surface_named(&self.canvases, name.text()?).map_err(|error| name.blame(error))
         };
@@ -99,7 +100,7 @@ impl<'a> Reader<'a> {
 fn with_known_keys(table: Table) -> Result<Table> {
     static ALL: LazyLock<Vec<&str>> =
         LazyLock::new(|| [KEYS, level::KEYS, level::INSTANCE_KEYS].concat());
-    table.unsupported(&["uniforms"])?.only(&ALL)
+    table.only(&ALL)
 }
 
 /// A node's world matrix, and the part of it that turns a light.

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::UNSUPPORTED;
 use crate::{Error, Result, limits};
 
 /// Refuses a file that is too large, or whose name shows that it is something else.
 pub fn check_file(path: &Path) -> Result<()> {
     let (size, most) = (path.metadata().map_or(0, |file| file.len()), limits::SCENE_BYTES);
     let error = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("vsh" | "fsh") => Error::new(format!("GLSL {UNSUPPORTED}")),
+        Some("vsh" | "fsh") => Error::new("this is a shader, not a scene")
+            .help("name it as the `vertex` or `fragment` of a material whose shader is `glsl`"),
         Some("yy" | "yyp") => Error::new("this is a GameMaker file, not a scene")
             .help("`goldraster import FILE -o DIR` writes it as one"),
         _ if size > most => {

@@ -19,7 +19,7 @@ use crate::{Error, Result, assets};
 
 use suggest::listed;
 pub(crate) use suggest::suggest;
-pub(super) use table::{Kinds, Table, UNSUPPORTED};
+pub(super) use table::{Kinds, Table};
 pub(super) use value::Value;
 pub(crate) use value::hex_color;
 

@@ -5,8 +5,6 @@ use toml::de::DeTable;
 use super::{Value, advice, listed, suggest};
 use crate::{Error, Result};
 
-pub const UNSUPPORTED: &str = "is not supported by this version of goldraster";
-
 /// A table. `what` names it in messages: "a material".
 #[derive(Clone, Copy)]
 pub struct Table<'a> {
@@ -105,11 +103,6 @@ impl<'a> Table<'a> {
     pub fn forbid(self, keys: &[&str], why: &str) -> Result<()> {
         let Some(key) = keys.iter().find(|key| self.has(key)) else { return Ok(()) };
         Err(self.error_at(key, format!("`{key}` {why}")))
-    }
-
-    /// Refuses keys of the format that this version cannot draw.
-    pub fn unsupported(self, keys: &[&str]) -> Result<Self> {
-        self.forbid(keys, UNSUPPORTED).map(|()| self)
     }
 
     /// Refuses every key but `keys`.

@@ -139,7 +139,7 @@ fn a_file_that_is_no_scene_is_called_what_it_is() {
     for (name, expected) in [
         ("scene.toml", "the scene is empty"),
         ("a.obj", "the model has no faces"),
-        ("a.fsh", "not supported by this version"),
+        ("a.fsh", "a shader, not a scene"),
         ("huge.toml", "the limit is 134217728"),
     ] {
         assert_says(&goldraster::Scene::open(sketch.path(name)).unwrap_err(), expected);
@@ -157,10 +157,7 @@ fn names_are_unique() {
 
 #[test]
 fn what_this_version_lacks_is_said_plainly() {
-    let unsupported = "not supported by this version";
     refuses(&[
-        ("[materials.m]\nfragment = 'a.fsh'\nshader = 'glsl'", unsupported),
-        ("[[nodes]]\nuniforms = {}", unsupported),
         ("novelty = true\nformat = 2", "format 2, which is newer"),
     ]);
 }

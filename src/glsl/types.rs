@@ -1,0 +1,161 @@
+//! The types of the language. A value of any of them is a flat list of words.
+
+use std::fmt;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    Bool,
+    Int,
+    Float,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    /// Of 1 to 4 components: a scalar is a vector of one.
+    Vector(Scalar, usize),
+    /// Square, and stored column by column.
+    Matrix(usize),
+    /// Its word is a place among a draw's textures.
+    Sampler2d,
+    SamplerCube,
+    Struct(Arc<Struct>),
+    Array(Arc<Type>, usize),
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Struct {
+    pub name: String,
+    pub fields: Vec<(String, Type)>,
+    words: usize,
+    /// How deeply structs nest in it.
+    pub height: usize,
+    has_array: bool,
+    has_sampler: bool,
+}
+
+impl Struct {
+    pub fn new(name: &str, fields: Vec<(String, Type)>) -> Self {
+        let types = || fields.iter().map(|(_, ty)| ty);
+        let height = |ty: &Type| match ty.element() {
+            Type::Struct(inner) => inner.height,
+            _ => 0,
+        };
+        Self {
+            name: name.into(),
+            words: types().map(Type::words).sum(),
+            height: 1 + types().map(height).max().unwrap_or(0),
+            has_array: types().any(Type::has_array),
+            has_sampler: types().any(Type::has_sampler),
+            fields,
+        }
+    }
+
+    /// Each field's name, type and first word.
+    pub fn layout(&self) -> impl Iterator<Item = (&str, &Type, usize)> {
+        self.fields.iter().scan(0, |next, (name, ty)| {
+            Some((name.as_str(), ty, std::mem::replace(next, *next + ty.words())))
+        })
+    }
+}
+
+impl Type {
+    pub const BOOL: Self = Self::Vector(Scalar::Bool, 1);
+    pub const INT: Self = Self::Vector(Scalar::Int, 1);
+    pub const FLOAT: Self = Self::Vector(Scalar::Float, 1);
+
+    /// The type that a keyword names.
+    pub fn named(word: &str) -> Option<Self> {
+        Some(match word.as_bytes() {
+            b"void" => Self::Void,
+            b"bool" => Self::BOOL,
+            b"int" => Self::INT,
+            b"float" => Self::FLOAT,
+            b"sampler2D" => Self::Sampler2d,
+            b"samplerCube" => Self::SamplerCube,
+            [family @ .., digit @ b'2'..=b'4'] => match (family, usize::from(digit - b'0')) {
+                (b"vec", size) => Self::Vector(Scalar::Float, size),
+                (b"ivec", size) => Self::Vector(Scalar::Int, size),
+                (b"bvec", size) => Self::Vector(Scalar::Bool, size),
+                (b"mat", size) => Self::Matrix(size),
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
+    pub fn words(&self) -> usize {
+        match self {
+            Self::Void => 0,
+            Self::Vector(_, size) => *size,
+            Self::Matrix(size) => size * size,
+            Self::Sampler2d | Self::SamplerCube => 1,
+            Self::Struct(inner) => inner.words,
+            Self::Array(element, length) => element.words().saturating_mul(*length),
+        }
+    }
+
+    /// What a scalar, vector or matrix is made of.
+    pub fn scalar(&self) -> Option<Scalar> {
+        match self {
+            Self::Vector(scalar, _) => Some(*scalar),
+            Self::Matrix(_) => Some(Scalar::Float),
+            _ => None,
+        }
+    }
+
+    /// What each word holds.
+    pub fn scalars(&self) -> Vec<Scalar> {
+        match self {
+            Self::Struct(inner) => inner.fields.iter().flat_map(|(_, ty)| ty.scalars()).collect(),
+            Self::Array(element, length) => element.scalars().repeat(*length),
+            _ => vec![self.scalar().unwrap_or(Scalar::Int); self.words()],
+        }
+    }
+
+    /// An array's element; any other type is its own.
+    pub fn element(&self) -> &Self {
+        if let Self::Array(element, _) = self { element } else { self }
+    }
+
+    /// What `[]` gives, and how many of those there are.
+    pub fn indexed(&self) -> Option<(Self, usize)> {
+        match self {
+            Self::Vector(scalar, size @ 2..) => Some((Self::Vector(*scalar, 1), *size)),
+            Self::Matrix(size) => Some((Self::Vector(Scalar::Float, *size), *size)),
+            Self::Array(element, length) => Some((Self::clone(element), *length)),
+            _ => None,
+        }
+    }
+
+    pub fn has_array(&self) -> bool {
+        matches!(self, Self::Array(..)) || matches!(self, Self::Struct(inner) if inner.has_array)
+    }
+
+    pub fn has_sampler(&self) -> bool {
+        match self.element() {
+            Self::Struct(inner) => inner.has_sampler,
+            element => matches!(element, Self::Sampler2d | Self::SamplerCube),
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Void => f.write_str("void"),
+            Self::Vector(Scalar::Bool, 1) => f.write_str("bool"),
+            Self::Vector(Scalar::Int, 1) => f.write_str("int"),
+            Self::Vector(Scalar::Float, 1) => f.write_str("float"),
+            Self::Vector(Scalar::Bool, size) => write!(f, "bvec{size}"),
+            Self::Vector(Scalar::Int, size) => write!(f, "ivec{size}"),
+            Self::Vector(Scalar::Float, size) => write!(f, "vec{size}"),
+            Self::Matrix(size) => write!(f, "mat{size}"),
+            Self::Sampler2d => f.write_str("sampler2D"),
+            Self::SamplerCube => f.write_str("samplerCube"),
+            Self::Struct(inner) => f.write_str(&inner.name),
+            Self::Array(element, length) => write!(f, "{element}[{length}]"),
+        }
+    }
+}
