@@ -23,13 +23,27 @@ pub(super) enum Panel {
     Status,
 }
 
-/// Writes `text` on a backing. Long lines wrap, and what does not fit is left out.
-pub(super) fn panel(canvas: &mut Canvas, kind: Panel, text: &str) {
-    let room = ((canvas.size.as_ivec2() - 2 * MARGIN) / CELL).max(IVec2::ONE);
-    let mut lines = wrap(text, room.x as usize);
+/// The columns and rows of text that fit a window.
+fn room(window: UVec2) -> IVec2 {
+    ((window.as_ivec2() - 2 * MARGIN) / CELL).max(IVec2::ONE)
+}
+
+/// How many of a panel's lines do not fit.
+pub(super) fn overflow(window: UVec2, text: &str) -> usize {
+    wrap(text, room(window).x as usize).len().saturating_sub(room(window).y as usize)
+}
+
+/// Writes `text` on a backing, without its first `scrolled` lines. Long lines wrap, and what does
+/// not fit is left out.
+pub(super) fn panel(canvas: &mut Canvas, kind: Panel, text: &str, scrolled: usize) {
+    let room = room(canvas.size);
+    let mut lines =
+        wrap(text, room.x as usize).split_off(scrolled.min(overflow(canvas.size, text)));
     if lines.len() > room.y as usize {
         lines.truncate(room.y as usize - 1);
-        lines.push("(the rest is in the terminal)".into());
+        lines.push(
+            if kind == Panel::Reading { "(wheel for more)" } else { "(see the terminal)" }.into(),
+        );
     }
     let Some(widest) = lines.iter().map(|line| line.chars().count()).max() else { return };
     let size = ivec2(widest as i32, lines.len() as i32) * CELL + 2 * MARGIN;
@@ -43,12 +57,18 @@ pub(super) fn panel(canvas: &mut Canvas, kind: Panel, text: &str) {
 
 /// Says what the colours of a diagram mean, in the top-right corner and at most half-way down.
 pub(super) fn legend(canvas: &mut Canvas, entries: &[([u8; 3], String)]) {
-    let entries = &entries[..entries.len().min((canvas.size.y / 2 / CELL.y as u32) as usize)];
+    let rows = (canvas.size.y / 2 / CELL.y as u32).max(1) as usize;
+    let mut entries = entries.to_vec();
+    if entries.len() > rows {
+        let [_, backing @ ..] = BACKING.to_be_bytes();
+        let more = format!("and {} more", entries.len() - rows + 1);
+        entries.splice(rows - 1.., [(backing, more)]);
+    }
     let Some(widest) = entries.iter().map(|(_, text)| text.chars().count()).max() else { return };
     let size = ivec2(widest.min(40) as i32 + 2, entries.len() as i32) * CELL + 2 * MARGIN;
     let corner = ivec2(canvas.size.x as i32 - size.x, 0);
     canvas.fill(corner, size, BACKING, OPACITY);
-    for (row, &([r, g, b], ref text)) in (0..).zip(entries) {
+    for (row, &([r, g, b], ref text)) in (0..).zip(&entries) {
         let start = corner + ivec2(0, row * CELL.y) + MARGIN;
         canvas.fill(start + ivec2(0, 3), IVec2::splat(9), u32::from_be_bytes([0, r, g, b]), 255);
         canvas.write(start + ivec2(2 * CELL.x, 0), text, WHITE);

@@ -44,6 +44,11 @@ pub struct Changes {
 const HEADING: &str = "Changes to the scene";
 
 impl Changes {
+    #[cfg(feature = "window")]
+    pub fn any(&self) -> bool {
+        self.size.is_some() || self.variant.is_some() || self.set.len() + self.fire.len() > 0
+    }
+
     pub fn overrides(&self) -> Overrides {
         let overrides = self.set.iter().fold(Overrides::new(), Overrides::set);
         let overrides = self.variant.iter().fold(overrides, Overrides::variant);

@@ -28,6 +28,10 @@ impl View {
     /// With `as_json`, standard output is kept for the one JSON object.
     pub fn run(&self, workers: &Workers, as_json: bool) -> Result<Report> {
         let window = if self.second.is_some() || is_picture(&self.file) {
+            if self.golden.is_some() || self.changes.any() {
+                let help = "leave out --golden and the flags that change a scene";
+                return Err(format!("pictures are shown as they are\nhelp: {help}").into());
+            }
             Window::of_pictures(&self.file, self.second.as_deref())?
         } else {
             Window::of_scene(

@@ -12,20 +12,22 @@ const EYES: f32 = 0.9;
 const SPEED: f32 = 5.0;
 
 impl Game {
-    /// Takes the level's player for a body, or else makes one where the camera is. Returns how far
-    /// the camera must move to look out of it.
-    pub fn start_walking(&mut self, view: &Axes) -> Result<Vec3> {
+    /// Takes the level's player for a body, or else makes one where the camera is. If the camera
+    /// is to look out of it, returns how far that must move, and the level way to face.
+    pub fn start_walking(&mut self, view: &Axes) -> Result<Option<(Vec3, Vec3)>> {
+        let up = self.scene.level().up;
+        let ahead = up.world(up.on_ground(view.forward.as_vec3()).extend(0.0));
         let Some(player) = self.scene.level().player() else {
             self.walker = Some(self.scene.play(|level| level.add(stand_in(level, view)))?);
-            return Ok(Vec3::ZERO);
+            return Ok((!view.is_parallel).then_some((Vec3::ZERO, ahead)));
         };
         self.walker = Some(player);
         if view.is_parallel || self.scene.has_mesh(player) {
-            return Ok(Vec3::ZERO);
+            return Ok(None);
         }
-        let up = self.scene.level().up;
         let Bounds { min, max } = up.upright_box(self.body(player));
-        Ok(up.world(min.midpoint(max).with_z(min.z + (max.z - min.z) * EYES)) - view.eye.as_vec3())
+        let eyes = up.world(min.midpoint(max).with_z(min.z + (max.z - min.z) * EYES));
+        Ok(Some((eyes - view.eye.as_vec3(), ahead)))
     }
 
     pub fn stop_walking(&mut self) -> Result<()> {

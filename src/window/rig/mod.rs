@@ -83,6 +83,14 @@ impl Rig {
         });
     }
 
+    /// Turns the camera where it stands, to look along `direction`.
+    pub fn face(&mut self, direction: DVec3, size: UVec2) {
+        self.change(size, |rig, axes| {
+            let turn = DQuat::from_rotation_arc(axes.forward, direction.normalize_or(axes.forward));
+            rig.carry(DAffine3::from_rotation_translation(turn, axes.eye - turn * axes.eye));
+        });
+    }
+
     /// Makes a change, unless the camera is singular or would become so.
     fn change(&mut self, size: UVec2, change: impl FnOnce(&mut Self, &Axes)) {
         let mut changed = *self;

@@ -105,9 +105,10 @@ fn the_camera_walks_on_the_floor_sets_off_a_trigger_and_stops_at_a_wall() {
     let eye = user.viewer.stage.view().unwrap().eye;
     assert!(eye.abs_diff_eq(glam::dvec3(0.0, 1.5, -4.75), 0.01), "{eye}");
     assert!(user.level().node("lamp").unwrap().is_lit);
+    assert!(user.viewer.stage.view().unwrap().forward.abs_diff_eq(glam::DVec3::NEG_Z, 1e-5));
     user.press("g");
     user.hold('w', 30);
-    assert!(user.viewer.stage.view().unwrap().eye.y < 1.0);
+    assert!(user.viewer.stage.view().unwrap().eye.z < -7.0);
 }
 
 #[test]
@@ -122,4 +123,10 @@ fn in_a_room_the_camera_follows_the_player() {
     let eye = user.viewer.stage.view().unwrap().eye.as_vec3().truncate();
     assert!(player.abs_diff_eq(vec2(240.0, 70.0), 0.1), "{player}");
     assert!((eye - player).abs_diff_eq(vec2(100.0, 50.0), 0.01), "{eye}");
+
+    studio.write(&[ROOM, "level.player = 'switch' # Edited\n", OUTPUT]);
+    user.wait();
+    user.hold('d', 1);
+    assert_eq!(user.level().nodes()[0].position.round().x, 130.0);
+    assert_eq!(user.viewer.stage.view().unwrap().eye.round().x, 230.0);
 }

@@ -220,6 +220,20 @@ fn a_click_explains_the_pixel_under_it_even_when_magnified() {
 }
 
 #[test]
+fn the_wheel_scrolls_a_panel_that_does_not_fit_and_leaves_the_camera_alone() {
+    let studio = Studio::new();
+    studio.write(&["output.size = [400, 150]\n", CAMERA, BOX]);
+    let mut user = studio.user();
+    user.press("h");
+    let top = user.viewer.canvas.pixels.clone();
+    for (notches, is_at_top) in [(-99.0, false), (1.0, false), (9.0, true)] {
+        user.input.wheel = notches;
+        user.press("");
+        assert_eq!(user.viewer.canvas.pixels == top, is_at_top);
+    }
+}
+
+#[test]
 fn the_modes_go_round_and_screenshots_have_no_panels_and_replace_nothing() {
     let studio = Studio::new();
     let (mut user, scene) = (studio.user(), studio.scene());

@@ -49,6 +49,8 @@ pub(super) struct Viewer<'a> {
     pointer: Vec2,
     /// The open panel's text, and the pixel that it is about.
     reading: Option<(String, Option<UVec2>)>,
+    /// How many lines down that has been scrolled.
+    scrolled: f32,
     /// A short message, and when it goes.
     notice: Option<(String, Duration)>,
     /// The bottom line and the error, as they are on the canvas.
@@ -73,6 +75,7 @@ impl<'a> Viewer<'a> {
             now: Duration::ZERO,
             pointer: Vec2::ZERO,
             reading: None,
+            scrolled: 0.0,
             notice: None,
             status: String::new(),
             error: None,
@@ -107,8 +110,9 @@ impl<'a> Viewer<'a> {
         }
         let is_aiming = self.linking.start.is_some() && self.pointer != input.pointer;
         self.pointer = input.pointer;
+        let was_walking = self.is_walking();
         if self.stage.reload(now) {
-            self.linking.start = None;
+            self.start_again(was_walking);
         }
         for warning in self.stage.take_warnings() {
             self.printed.messages += &format!("warning: {warning}\n");
@@ -135,7 +139,12 @@ impl<'a> Viewer<'a> {
         let is_still = self.loupe.is_magnified()
             || self.stage.rig.is_none()
             || self.stage.layers.shown != Layer::First;
+        let overflow =
+            self.reading.as_ref().map_or(0, |(text, _)| overlay::overflow(self.window, text));
         match action {
+            Action::Zoom(notches) if overflow > 0 => {
+                self.scrolled = (self.scrolled - 3.0 * notches).clamp(0.0, overflow as f32);
+            }
             Action::Orbit(by) | Action::Look(by) | Action::Pan(by) if is_still => {
                 self.loupe.drag(by, placed)
             }
@@ -197,6 +206,7 @@ impl<'a> Viewer<'a> {
     }
 
     fn explain(&mut self) {
+        self.scrolled = 0.0;
         self.stage.settle();
         self.reading =
             self.placement().pixel(self.pointer).map(|at| (self.stage.explain(at), Some(at)));
@@ -207,7 +217,7 @@ impl<'a> Viewer<'a> {
 
     fn toggle_help(&mut self) {
         if self.reading.take().is_none_or(|(_, pixel)| pixel.is_some()) {
-            self.reading = Some((HELP.into(), None));
+            (self.reading, self.scrolled) = (Some((HELP.into(), None)), 0.0);
             self.printed.messages += &format!("{HELP}\n");
         }
     }
@@ -265,12 +275,12 @@ impl<'a> Viewer<'a> {
         }
         overlay::legend(canvas, &self.stage.legend);
         if let Some((text, pixel)) = &self.reading {
-            overlay::panel(canvas, Panel::Reading, text);
+            overlay::panel(canvas, Panel::Reading, text, self.scrolled as usize);
             pixel.inspect(|&at| overlay::mark(canvas, placed, at));
         } else if let Some(error) = &self.error {
-            overlay::panel(canvas, Panel::Error, error);
+            overlay::panel(canvas, Panel::Error, error, 0);
         }
-        overlay::panel(canvas, Panel::Status, &self.status);
+        overlay::panel(canvas, Panel::Status, &self.status, 0);
     }
 }
 

@@ -58,6 +58,17 @@ impl Viewer<'_> {
         self.report(news);
     }
 
+    /// After a reload the nodes have new numbers, and the player is back at its start.
+    pub(super) fn start_again(&mut self, was_walking: bool) {
+        self.linking.start = None;
+        if was_walking {
+            if self.stage.game().is_some_and(|game| game.scene.level().player().is_some()) {
+                self.stage.reset();
+            }
+            self.play(Play::ToggleWalk);
+        }
+    }
+
     /// Esc ends one thing at a time, and the window last.
     pub(super) fn close(&mut self) {
         if self.linking.start.take().is_some() || self.reading.take().is_some() {
@@ -121,8 +132,10 @@ impl Viewer<'_> {
         }
         self.game()?;
         let view = self.stage.view().ok_or_else(|| Error::new("this camera cannot be moved"))?;
-        let to_eyes = self.game()?.start_walking(&view)?;
-        self.follow(to_eyes);
+        if let Some((to_eyes, ahead)) = self.game()?.start_walking(&view)? {
+            self.follow(to_eyes);
+            self.steer(|rig, size| rig.face(ahead.as_dvec3(), size));
+        }
         Ok(())
     }
 

@@ -7,7 +7,11 @@ pub fn all() -> String {
 
 /// Accepts the change in one test.
 pub fn one(name: &str) -> String {
-    retyped(&["--junit", "--filter", "--only", "--shard"], &["--update", "--only", name])
+    let dropped = ["--junit", "--filter", "--only", "--shard"];
+    match name.starts_with('-') {
+        true => retyped(&dropped, &["--update", &format!("--only={name}")]),
+        false => retyped(&dropped, &["--update", "--only", name]),
+    }
 }
 
 /// This process's command without `--json` and the `dropped` options, and with the `added` words.
