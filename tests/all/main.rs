@@ -4,6 +4,8 @@ mod assets;
 #[cfg(all(feature = "cli", feature = "gl"))]
 mod driver;
 mod examples;
+#[cfg(feature = "cli")]
+mod first_steps;
 mod geometry;
 mod goldens;
 mod judge;

@@ -4,20 +4,23 @@ mod backend;
 mod bench;
 mod check;
 mod compare;
+mod examples;
 mod explain;
 mod import;
+mod init;
 mod judging;
 mod render;
 mod report;
 mod scene_args;
 mod test;
+mod tooling;
 mod verify;
 #[cfg(feature = "window")]
 mod view;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use goldraster::{Simd, Workers};
 
 use report::{Report, Result};
@@ -26,11 +29,7 @@ const SHARED: &str = "For every command";
 
 /// A reference renderer: Direct3D 11's rules on the CPU, with the same bits on every machine.
 #[derive(Parser)]
-#[command(
-    version,
-    after_help = "\
-Exit status: 0 success; 1 a comparison, test or verification failed; 2 the call or an input is wrong."
-)]
+#[command(version)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -47,6 +46,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a starter scene with its goldens
+    Init(init::Init),
     /// Draw a scene to a PNG or EXR file
     Render(render::Render),
     /// Draw a folder of scenes and compare each with its golden
@@ -66,10 +67,15 @@ enum Command {
     Import(import::Import),
     /// Time a scene's frames
     Bench(bench::Bench),
+    /// Print the script with which a shell completes commands and flags
+    Completions(tooling::Completions),
+    /// Print the JSON Schema with which an editor completes scene files
+    Schema,
 }
 
 fn main() -> ExitCode {
-    match Cli::try_parse() {
+    let words = examples::add_to(Cli::command()).try_get_matches();
+    match words.and_then(|words| Cli::from_arg_matches(&words)) {
         Ok(cli) => report::finish(run(&cli), cli.json),
         Err(usage) => report::finish_usage(&usage),
     }
@@ -85,6 +91,7 @@ fn run(cli: &Cli) -> Result<Report> {
         backend.limit_threads(cli.threads)?;
     }
     match &cli.command {
+        Command::Init(init) => workers.run(|| init.run()),
         Command::Render(render) => workers.run(|| render.run()),
         Command::Test(test) => workers.run(|| test.run()),
         Command::Compare(compare) => workers.run(|| compare.run()),
@@ -96,5 +103,7 @@ fn run(cli: &Cli) -> Result<Report> {
         Command::Import(import) => workers.run(|| import.run()),
         Command::Check(check) => workers.run(|| check.run()),
         Command::Bench(bench) => workers.run(|| bench.run(&workers)),
+        Command::Completions(completions) => completions.run(Cli::command()),
+        Command::Schema => tooling::schema(),
     }
 }
