@@ -20,6 +20,7 @@
 //! ```
 
 mod assets;
+mod bake;
 mod error;
 mod geometry;
 #[cfg(feature = "gl")]
@@ -40,6 +41,7 @@ mod window;
 pub use glam;
 
 pub use assets::{VertexElement, read_positions};
+pub use bake::{Bake, BakeMethod, BakeOptions, BakedFiles, Prober};
 pub use error::{Error, Result};
 pub use geometry::{
     Autotile, Bounds, Camera, Mesh, MeshBuilder, Path, TileMap, Topology, Track, Vertex, Winding,
@@ -63,7 +65,9 @@ pub use pipeline::{
     Primitives, Rect, State, Stencil, StencilOp, Target, Trace, TracedFragment, Varying, Varyings,
 };
 pub use scene::{NodeLabel, Overrides, Scene, Targets};
-pub use shaders::{Light, Lighting, Lightmap, Lit, Metaball, Terrain, Unlit};
+pub use shaders::{
+    Harmonics, Light, Lighting, Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
+};
 pub use texture::{Compare, CubeMap, Filter, Format, Image, Sampler, Texture, Wrap};
 #[cfg(feature = "window")]
 pub use window::{Frame, Window};

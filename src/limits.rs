@@ -78,6 +78,33 @@ pub const SLICE_REPEATS: usize = 10_000;
 /// Surfaces in one scene.
 pub const SURFACES: usize = 256;
 
+/// Triangles in a bake, every node's counted. A float must hold each one's number.
+pub const BAKE_TRIANGLES: usize = 16_000_000;
+
+/// How far a bake's triangles and probes may be from the middle of the level.
+pub const BAKE_REACH: f32 = 1e12;
+
+/// Passes of a bake.
+pub const BAKE_PASSES: u32 = 65_536;
+
+/// Bounces of one path. Light that is left after these is dropped.
+pub const BAKE_BOUNCES: u32 = 256;
+
+/// Shards of one bake.
+pub const BAKE_SHARDS: u32 = 65_536;
+
+/// Width or height of a lightmap. Its progress must fit in one file that can be read.
+pub const ATLAS_SIDE: u32 = 8192;
+
+/// Texels of padding around a chart.
+pub const ATLAS_PADDING: u32 = 64;
+
+/// Light probes in one scene.
+pub const PROBES: usize = 16_384;
+
+/// Views that start from one probe in a pass.
+pub const PROBE_VIEWS: u32 = 4096;
+
 /// Pixels in a picture whose FLIP error is measured: those of an 8K screen.
 pub const FLIP_PIXELS: u64 = 7680 * 4320;
 

@@ -11,6 +11,7 @@ mod names;
 mod obj;
 mod polygon;
 mod positions;
+mod probes;
 mod text;
 mod vertex_buffer;
 

@@ -80,6 +80,7 @@ struct EffectKey {
     is_tiled: bool,
     /// OpenGL ignores alpha to coverage on a single sample, so the shader must stand in.
     is_cut_out: bool,
+    has_probe: bool,
 }
 
 impl<'a> Player<'a> {
@@ -116,7 +117,9 @@ impl<'a> Player<'a> {
             }
             let geometry = cached(&mut self.meshes, draw.mesh, |_| Geometry::new(gl, draw.mesh))?;
             let (has_colors, is_tiled) = (geometry.has_colors, draw.mesh.is_tiled());
-            let key = EffectKey { material: draw.material, has_colors, is_tiled, is_cut_out };
+            let has_probe = draw.probe(lighting).is_some();
+            let key =
+                EffectKey { material: draw.material, has_colors, is_tiled, is_cut_out, has_probe };
             let effect = cached(&mut self.effects, key, |_| {
                 let mut twin = Twin::new(draw, has_colors, lighting, &self.textures);
                 twin.flag("CUT_OUT", is_cut_out);

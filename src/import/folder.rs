@@ -87,7 +87,7 @@ fn fingerprint(bytes: &[u8]) -> String {
 }
 
 /// Where a path leads once its links are followed, even if its end is not there yet.
-fn resolved(path: &Path) -> PathBuf {
+pub(crate) fn resolved(path: &Path) -> PathBuf {
     let mut real = PathBuf::new();
     for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
         match part {

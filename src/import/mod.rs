@@ -11,6 +11,7 @@ use crate::assets::Model;
 use crate::assets::gamemaker::too_old;
 use crate::{Error, Result};
 use folder::Folder;
+pub(crate) use folder::resolved;
 pub use room::RoomView;
 
 /// The name of each scene that is written.

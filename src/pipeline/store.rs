@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec4};
 
-use super::blocks::{BLOCKS, Block, TILE};
+use super::blocks::{BLOCK, BLOCKS, Block, TILE};
 use super::{Target, stencil, varied};
 use crate::lanes::LANES;
 use crate::texture::{Format, check_size};
@@ -167,6 +167,16 @@ impl Tile {
         }
         words
     }
+}
+
+/// Makes a buffer stand for `words`. A target of one block, such as a bake's view, keeps its planes:
+/// filling them again would be most of its work.
+pub(super) fn clear(buffer: &mut Vec<Block>, words: &[u32], layout: &Layout) {
+    if layout.size.max_element() > BLOCK {
+        return buffer.clear();
+    }
+    let firsts = buffer.iter_mut().step_by(BLOCKS);
+    firsts.zip(words.iter().cycle()).for_each(|(block, &word)| *block = Block([word; LANES]));
 }
 
 #[inline(never)]

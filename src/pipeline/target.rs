@@ -5,8 +5,8 @@ use std::fmt;
 use glam::{IVec2, Vec4};
 use rayon::prelude::*;
 
-use super::blocks::{BLOCK, Block, TILE, pixel_at};
-use super::store::{Layout, Tile};
+use super::blocks::{BLOCK, BLOCKS, Block, TILE, pixel_at};
+use super::store::{Layout, Tile, clear};
 use crate::Result;
 use crate::lanes::{LANES, each, math};
 use crate::texture::{Format, Image, Pixels, Sampler, Texture};
@@ -64,13 +64,15 @@ impl Target {
     /// Sets every sample's colour alone.
     pub fn clear_color(&mut self, color: Vec4) {
         self.layout.clear_color = self.layout.format.encode_one(color);
-        self.tiles.iter_mut().for_each(|tile| tile.color.clear());
+        let words = &self.layout.clear_color[..self.layout.format.words()];
+        self.tiles.iter_mut().for_each(|tile| clear(&mut tile.color, words, &self.layout));
     }
 
     /// Sets every sample's depth alone. It is held within 0..1.
     pub fn clear_depth(&mut self, depth: f32) {
         self.layout.clear_depth = math::saturate(depth);
-        self.tiles.iter_mut().for_each(|tile| tile.depth.clear());
+        let words = &[self.layout.clear_depth.to_bits()];
+        self.tiles.iter_mut().for_each(|tile| clear(&mut tile.depth, words, &self.layout));
     }
 
     /// Sets every sample's stencil alone.
@@ -99,6 +101,14 @@ impl Target {
             Pixels::Bytes(bytes)
         };
         Image::from_pixels(self.width(), self.height(), pixels)
+    }
+
+    /// The first sample of the top-left pixel, for a target that has no other.
+    pub(crate) fn first_pixel(&self) -> Vec4 {
+        let (mut words, planes) =
+            (self.layout.clear_color, self.tiles[0].color.iter().step_by(BLOCKS));
+        words.iter_mut().zip(planes).for_each(|(word, block)| *word = block.0[0]);
+        self.layout.format.decode_one(words)
     }
 
     /// The picture as a texture for later passes. An sRGB target's is always decoded when sampled.

@@ -7,10 +7,10 @@ use super::Scene;
 use super::canvas::Canvas;
 use super::lens::Lens;
 use super::material::Material;
-use super::node::Node;
+use super::node::{Node, Role};
 use super::passes::Step;
 use crate::shaders::to_clip;
-use crate::{Camera, Compare, Mesh, Rect, Result, State};
+use crate::{Camera, Compare, Harmonics, Lighting, Mesh, Rect, Result, State};
 
 /// Fewer nodes than this are not worth handing to another thread.
 const NODES_PER_JOB: usize = 256;
@@ -49,6 +49,7 @@ pub(crate) struct Draw<'a> {
     pub material: &'a Material,
     pub world: Mat4,
     pub lightmap_rect: Vec4,
+    pub is_moving: bool,
     pub camera: Camera,
     /// The material's state, fitted to this mesh, the camera and the size of the pass.
     pub state: State,
@@ -58,6 +59,12 @@ impl Draw<'_> {
     /// From the mesh to clip space, to the bit as the built-in shaders have it.
     pub fn to_clip(&self) -> Mat4 {
         to_clip(self.world, &self.camera)
+    }
+
+    /// What the probes give at the middle of a moving mesh.
+    pub fn probe(&self, lighting: &Lighting) -> Option<Harmonics> {
+        let bounds = self.is_moving.then(|| self.mesh.bounds())?;
+        lighting.probes.at(self.world.transform_point3(bounds.min.midpoint(bounds.max)))
     }
 }
 
@@ -110,7 +117,7 @@ impl Scene {
     }
 
     /// A node that places a model with its own materials has a draw for each of its parts.
-    fn parts_of<'a>(&'a self, whole: Draw<'a>) -> impl Iterator<Item = Draw<'a>> {
+    pub(super) fn parts_of<'a>(&'a self, whole: Draw<'a>) -> impl Iterator<Item = Draw<'a>> {
         let parts = self.assets.placed.parts(&self.nodes[whole.node], whole.world);
         let draws = parts.into_iter().flatten().map(move |part| {
             let (mesh, material) = (&self.assets.meshes[part.mesh], &self.materials[part.material]);
@@ -120,7 +127,7 @@ impl Scene {
         draws.chain(parts.is_none().then_some(whole))
     }
 
-    fn draw(
+    pub(super) fn draw(
         &self,
         number: usize,
         node: &Node,
@@ -135,6 +142,7 @@ impl Scene {
             material,
             world: node.world,
             lightmap_rect: node.lightmap_rect,
+            is_moving: node.role == Role::Moving,
             camera,
             state: material.state,
         };

@@ -3,6 +3,7 @@
 
 mod canvas;
 mod custom;
+mod document;
 mod draws;
 mod lens;
 mod material;
@@ -10,6 +11,7 @@ mod mistake;
 mod model;
 mod node;
 mod overrides;
+mod parts;
 mod passes;
 mod play;
 mod presets;
@@ -38,6 +40,7 @@ use syntax::Source;
 pub(crate) use canvas::Canvas;
 #[cfg(feature = "gl")]
 pub(crate) use custom::{Custom, Picture};
+pub(crate) use document::{Document, number};
 pub(crate) use draws::{Draw, DrawList};
 pub(crate) use lens::Lens;
 #[cfg(feature = "window")]
@@ -49,6 +52,7 @@ pub(crate) use mistake::Mistake;
 pub(crate) use model::{Home, scene_of_model};
 pub use node::NodeLabel;
 pub use overrides::Overrides;
+pub(crate) use parts::{Part, Sides};
 pub(crate) use render::Stage;
 pub(crate) use syntax::{hex_color, suggest};
 pub use targets::Targets;
@@ -120,7 +124,7 @@ impl Scene {
         overrides::apply(&source, &mut tree, overrides.variant.as_deref())?;
         presets::expand(&source, &mut tree)?;
         let mut scene = read::scene(&source, tree, &overrides.objects, files)?;
-        scene.origin = source.model.is_none().then(|| source.into());
+        scene.origin = Some(save::Origin::new(source, overrides.variant.clone()));
         overrides.fired.iter().try_for_each(|node| scene.fire(node))?;
         let [width, height] = overrides.size.unwrap_or(scene.size());
         scene.set_size(width, height)?;

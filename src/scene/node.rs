@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::{Mat4, Vec4};
+use glam::{Mat4, UVec3, Vec4};
 
 use super::canvas::OUTPUT;
 use super::material::PLAIN;
@@ -19,6 +19,18 @@ pub(crate) struct Node {
     pub world: Mat4,
     pub visible: bool,
     pub lightmap_rect: Vec4,
+    pub role: Role,
+    /// How many light probes it places along each axis.
+    pub probes: Option<UVec3>,
+}
+
+/// What a node is to a bake.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    Baked,
+    /// Probes light it.
+    Moving,
+    Apart,
 }
 
 impl Node {
@@ -32,6 +44,8 @@ impl Node {
             world: Mat4::IDENTITY,
             visible: false,
             lightmap_rect: WHOLE,
+            role: Role::Apart,
+            probes: None,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Records a scene's draws with the built-in shaders, and runs them.
 
+use std::sync::LazyLock;
+
 use super::canvas::OUTPUT;
 use super::custom::{Custom, Picture};
 use super::draws::{Draw, DrawList};
@@ -7,8 +9,11 @@ use super::material::{Finish, Glow, Ground, Shader, TextureId, Water};
 use super::{Scene, Targets};
 use crate::glsl::Bound;
 use crate::{
-    Glsl, Image, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Trace, Unlit,
+    Glsl, Image, Lighting, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Trace,
+    Unlit,
 };
+
+static NO_LIGHTS: LazyLock<Lighting> = LazyLock::new(Lighting::default);
 
 impl Scene {
     /// Draws the scene. The picture is opaque unless the output has `alpha = true`, and its pixels
@@ -36,9 +41,18 @@ impl Scene {
     pub(crate) fn stage_watched(
         &self,
         targets: &mut Targets,
+        watch: impl FnMut(&Stage, &mut Targets) -> Result<()>,
+    ) -> Result<Stage<'_>> {
+        self.stage_of(self.selected, targets, watch)
+    }
+
+    pub(super) fn stage_of(
+        &self,
+        canvas: usize,
+        targets: &mut Targets,
         mut watch: impl FnMut(&Stage, &mut Targets) -> Result<()>,
     ) -> Result<Stage<'_>> {
-        let (earlier, last) = self.frame(self.selected)?;
+        let (earlier, last) = self.frame(canvas)?;
         let mut surfaces = vec![None; self.canvases.len()];
         for list in earlier {
             let stage = Stage::new(self, list, surfaces, targets);
@@ -119,7 +133,13 @@ impl<'a> Stage<'a> {
         match material.shader {
             Shader::Unlit(glow) => {
                 let (lightmap, emission) = (self.lightmap(glow, draw), glow.emission);
-                Unlit { texture, color, lightmap, emission }.draw(pass, mesh, world, camera, state);
+                match draw.probe(&self.scene.lighting) {
+                    None => Unlit { texture, color, lightmap, emission }
+                        .draw(pass, mesh, world, camera, state),
+                    // A probe needs the normal, which only `lit` has.
+                    probe => Lit { texture, color, probe, emission, ..Lit::new(&NO_LIGHTS) }
+                        .draw(pass, mesh, world, camera, state),
+                }
             }
             Shader::Lit(glow, finish) => {
                 self.lit(glow, finish, draw).draw(pass, mesh, world, camera, state);
@@ -168,6 +188,7 @@ impl<'a> Stage<'a> {
             vegetation: finish.vegetation || finish.double_sided,
             as_published: finish.as_published,
             lightmap: self.lightmap(glow, draw),
+            probe: draw.probe(&self.scene.lighting),
             emission: glow.emission,
             emission_map: finish.emission_map.map(|id| self.texture(id)),
         }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Floats, Mask, Vec3s, math};
+use crate::{Floats, Mask, Probes, Vec3s, math};
 
 /// The light in a scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,11 +14,16 @@ pub struct Lighting {
     pub bounce: f32,
     /// The lights that are on.
     pub lights: Vec<Light>,
+    /// What a bake's views see where they meet nothing.
+    pub sky: Vec3,
+    /// The baked light for a scene's moving nodes.
+    pub probes: Probes,
 }
 
 impl Default for Lighting {
     fn default() -> Self {
-        Self { ambient: Vec3::new(0.31, 0.36, 0.37), bounce: 0.0, lights: Vec::new() }
+        let (ambient, probes) = (Vec3::new(0.31, 0.36, 0.37), Probes::default());
+        Self { ambient, bounce: 0.0, lights: Vec::new(), sky: Vec3::ZERO, probes }
     }
 }
 
@@ -102,6 +107,24 @@ impl Light {
                     share *= towards.dot(-direction).smoothstep(outer, inner);
                 }
                 Some(Arrival { towards, share })
+            }
+        }
+    }
+
+    /// [`arrive`](Self::arrive) for one point: the way to the light, how far it is, and the share.
+    #[inline(always)]
+    pub(crate) fn arrive_at(&self, point: Vec3) -> Option<(Vec3, f32, f32)> {
+        match self.shape {
+            Shape::Sun { direction } => Some((-direction, f32::MAX, 1.0)),
+            Shape::Lamp { position, radius, cone } => {
+                let squared = position.distance_squared(point);
+                let distance =
+                    (0.0 < squared && squared < radius * radius).then(|| squared.sqrt())?;
+                let (towards, mut share) = ((position - point) / distance, 1.0 - distance / radius);
+                if let Some(Cone { direction, inner, outer }) = cone {
+                    share *= math::smoothstep(outer, inner, towards.dot(-direction));
+                }
+                (share > 0.0).then_some((towards, distance, share))
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use glam::{DMat3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
-use super::Lighting;
 use super::base::{Base, Lightmap, fit, to_clip};
 use super::light::Arrival;
+use super::{Harmonics, Lighting};
 use crate::{Camera, CubeMap, Floats, Fragment, Mesh, Pass, State, Texture, Vec3s, Vec4s};
 
 /// A surface under lights:
@@ -39,6 +39,8 @@ pub struct Lit<'a> {
     pub as_published: bool,
     /// Baked light, which replaces the ambient and the baked lights' diffuse part.
     pub lightmap: Option<Lightmap<'a>>,
+    /// Light from probes, which stands in for a lightmap.
+    pub probe: Option<Harmonics>,
     /// Added whatever the lights do.
     pub emission: Vec3,
     /// Multiplies `emission`.
@@ -72,6 +74,7 @@ impl<'a> Lit<'a> {
             vegetation: false,
             as_published: false,
             lightmap: None,
+            probe: None,
             emission: Vec3::ZERO,
             emission_map: None,
         }
@@ -173,10 +176,11 @@ impl<'a> Lit<'a> {
         mirrored: &Vec3s,
         gloss: &Floats,
     ) -> (Vec3s, Vec3s) {
-        let Lighting { ambient, bounce, ref lights } = *self.lighting;
-        let mut diffuse = match &self.lightmap {
-            Some(lightmap) => lightmap.light(f.lightmap_uv),
-            None => ambient.into(),
+        let Lighting { ambient, bounce, ref lights, .. } = *self.lighting;
+        let mut diffuse = match (&self.probe, &self.lightmap) {
+            (Some(probe), _) => probe.lights(normal),
+            (None, Some(lightmap)) => lightmap.light(f.lightmap_uv),
+            (None, None) => ambient.into(),
         };
         let mut specular = Vec3s::from(0.0);
         let exponent = (self.shininess * *gloss).max(1.0);
@@ -188,7 +192,7 @@ impl<'a> Lit<'a> {
             else {
                 continue;
             };
-            if !(light.baked && self.lightmap.is_some()) {
+            if !(light.baked && (self.lightmap.is_some() || self.probe.is_some())) {
                 let facing = towards.dot(normal);
                 let bounced = facing * (bounce * 0.325) + bounce * 0.675;
                 diffuse += light.color * (share * (facing.max(0.0) + bounced));

@@ -4,6 +4,7 @@ mod base;
 mod light;
 mod lit;
 mod metaball;
+mod probes;
 mod terrain;
 mod unlit;
 
@@ -13,5 +14,6 @@ pub(crate) use light::Shape;
 pub use light::{Light, Lighting};
 pub use lit::Lit;
 pub use metaball::Metaball;
+pub use probes::{Harmonics, Probe, Probes};
 pub use terrain::Terrain;
 pub use unlit::Unlit;

@@ -1,6 +1,7 @@
 //! The one test binary: a module for each topic.
 
 mod assets;
+mod bake;
 #[cfg(all(feature = "cli", feature = "gl"))]
 mod driver;
 mod examples;

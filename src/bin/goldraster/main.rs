@@ -1,6 +1,7 @@
 //! The `goldraster` program: its arguments, and one file a command.
 
 mod backend;
+mod bake;
 mod bench;
 mod check;
 mod compare;
@@ -61,6 +62,8 @@ enum Command {
     /// Look at a scene, or at two pictures, in a window
     #[cfg(feature = "window")]
     View(view::View),
+    /// Bake a scene's light into a lightmap and probes
+    Bake(bake::Bake),
     /// Find mistakes in scenes, without drawing them
     Check(check::Check),
     /// Write a model or a GameMaker room as a scene to edit
@@ -101,6 +104,7 @@ fn run(cli: &Cli) -> Result<Report> {
         #[cfg(feature = "window")]
         Command::View(view) => view.run(&workers, cli.json),
         Command::Import(import) => workers.run(|| import.run()),
+        Command::Bake(bake) => bake.run(&workers),
         Command::Check(check) => workers.run(|| check.run()),
         Command::Bench(bench) => workers.run(|| bench.run(&workers)),
         Command::Completions(completions) => completions.run(Cli::command()),

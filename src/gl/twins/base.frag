@@ -49,6 +49,15 @@ vec3 baked_light() {
 }
 #endif
 
+#ifdef PROBE
+uniform mat3 probe[3];
+
+vec3 probe_light(vec3 n) {
+    vec3 light = probe[0] * vec3(1.0, n.y, n.z) + probe[1] * vec3(n.x, n.x * n.y, n.y * n.z);
+    return max(light + probe[2] * vec3(3.0 * n.z * n.z - 1.0, n.x * n.z, n.x * n.x - n.y * n.y), 0.0);
+}
+#endif
+
 // `smoothstep`, which GLSL leaves undefined unless low < high.
 float ramp(float low, float high, float x) {
     float t = clamp((x - low) / (high - low), 0.0, 1.0);

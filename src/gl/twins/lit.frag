@@ -38,7 +38,7 @@ void add_light(int i, vec3 towards, float share) {
 #ifdef BOUNCE
     taken += facing * (bounce * 0.325) + bounce * 0.675;
 #endif
-#ifdef LIGHT_MAP
+#if defined(LIGHT_MAP) || defined(PROBE)
     taken *= lights[i].unbaked;
 #endif
     diffuse += strength * taken;
@@ -93,7 +93,9 @@ vec4 shade() {
     n = surface_normal();
     mirrored = reflect(unit(place - eye), n);
     sharpness = max(shininess * gloss, 1.0);
-#ifdef LIGHT_MAP
+#ifdef PROBE
+    diffuse = probe_light(n);
+#elif defined(LIGHT_MAP)
     diffuse = baked_light();
 #else
     diffuse = ambient;

@@ -39,7 +39,7 @@ void main() {
 #ifdef TERRAIN_MAP
     ground = in_position.xy;
 #endif
-#ifdef LIT
+#if defined(LIT) || defined(PROBE)
     place = (world * vec4(in_position, 1.0)).xyz;
     normal = unit(normal_matrix * in_normal);
 #endif

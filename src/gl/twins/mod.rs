@@ -7,7 +7,7 @@ mod lights;
 
 use std::fmt::{Display, Write};
 
-use glam::{Mat4, Vec3};
+use glam::{Mat3, Mat4, Vec3};
 
 use super::driver::{GlTexture, Source, Value};
 use super::resources::Textures;
@@ -23,7 +23,7 @@ const BASE: &str = include_str!("base.frag");
 type DrawValue = fn(&Draw, &Lighting) -> Value;
 
 /// The uniforms that change from one draw of a material to the next.
-pub(super) const DRAW_UNIFORMS: [(&str, DrawValue); 5] = [
+pub(super) const DRAW_UNIFORMS: [(&str, DrawValue); 8] = [
     // The framebuffer's first row is the picture's top.
     ("to_clip", |draw, _| Value::Mat4(Mat4::from_scale(Vec3::new(1., -1., 1.)) * draw.to_clip())),
     ("world", |draw, _| Value::Mat4(draw.world)),
@@ -33,7 +33,15 @@ pub(super) const DRAW_UNIFORMS: [(&str, DrawValue); 5] = [
     }),
     ("eye", |draw, _| Value::Vec3(draw.camera.eye)),
     ("lightmap_rect", |draw, _| Value::Vec4(draw.lightmap_rect)),
+    ("probe[0]", probe_terms::<0>),
+    ("probe[1]", probe_terms::<3>),
+    ("probe[2]", probe_terms::<6>),
 ];
+
+fn probe_terms<const FIRST: usize>(draw: &Draw, lighting: &Lighting) -> Value {
+    let terms = draw.probe(lighting).unwrap_or_default().terms;
+    Value::Mat3(Mat3::from_cols(terms[FIRST], terms[FIRST + 1], terms[FIRST + 2]))
+}
 
 /// A material, as it is drawn on one kind of mesh.
 pub(super) struct Twin<'a> {
@@ -57,6 +65,7 @@ impl<'a> Twin<'a> {
             textures: Vec::new(),
         };
         twin.flag("VERTEX_COLORS", has_colors);
+        twin.flag("PROBE", draw.probe(lighting).is_some());
         twin.flag("ALPHA_TEST", draw.state.alpha_test.is_some());
         twin.floats([("alpha_test", draw.state.alpha_test.unwrap_or_default())]);
         twin.map("base_map", draw.material.texture);

@@ -1,8 +1,14 @@
 // The twin of `Unlit`.
 
+#ifdef PROBE
+in vec3 normal;
+#endif
+
 vec4 shade() {
     vec4 base = vertex_color * base_texel();
-#ifdef LIGHT_MAP
+#ifdef PROBE
+    base.rgb *= probe_light(unit(normal));
+#elif defined(LIGHT_MAP)
     base.rgb *= baked_light();
 #endif
     return vec4(base.rgb + emission, base.a);

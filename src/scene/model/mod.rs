@@ -16,7 +16,7 @@ use super::Writer;
 use crate::assets::{Alpha, Model, Piece};
 use crate::world_matrix;
 use camera::Shot;
-pub(super) use placed::Placed;
+pub(super) use placed::{BakedPart, Placed};
 
 /// Where a model's scene finds its meshes and images.
 #[derive(Clone, Copy)]

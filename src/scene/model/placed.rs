@@ -7,12 +7,12 @@ use std::sync::Arc;
 use glam::Mat4;
 
 use super::{Home, write_pieces};
-use crate::Result;
 use crate::assets::Model;
 use crate::scene::material::{PLAIN, Shader, TextureId};
 use crate::scene::node::Node;
 use crate::scene::syntax::Source;
 use crate::scene::{Scene, Writer, read};
+use crate::{Error, Result};
 
 /// The parts of each model, by the number of the mesh that stands for it, and by whether they are
 /// for nodes that mirror it.
@@ -25,6 +25,13 @@ pub(in crate::scene) struct Part {
     pub material: usize,
     /// Its place within the model.
     pub world: Mat4,
+}
+
+/// A part as a bake left it: with another mesh, and a lightmap.
+pub(in crate::scene) struct BakedPart {
+    pub mesh: usize,
+    pub lightmap: TextureId,
+    pub range: f32,
 }
 
 impl Placed {
@@ -62,6 +69,37 @@ impl Placed {
 }
 
 impl Scene {
+    /// Gives a node a copy of its model, in which these parts are baked.
+    pub(in crate::scene) fn light_parts(
+        &mut self,
+        node: usize,
+        baked: &[Option<BakedPart>],
+    ) -> Result<()> {
+        let (node, assets) = (&mut self.nodes[node], &mut self.assets);
+        let mut parts = assets.placed.parts(node, node.world).unwrap_or_default().to_vec();
+        let Some(whole) = node.mesh.as_mut().filter(|_| parts.len() == baked.len()) else {
+            let message = format!(
+                "`parts` has {}, but the node places a model of {}",
+                baked.len(),
+                parts.len()
+            );
+            return Err(Error::new(message).help("bake the scene again"));
+        };
+        for (part, baked) in parts.iter_mut().zip(baked) {
+            let Some(baked) = baked else { continue };
+            let mut material = self.materials[part.material].clone();
+            if let Shader::Unlit(glow) | Shader::Lit(glow, _) = &mut material.shader {
+                (glow.lightmap, glow.lightmap_range) = (Some(baked.lightmap), baked.range);
+            }
+            (part.mesh, part.material) = (baked.mesh, self.materials.len());
+            self.materials.push(material);
+        }
+        assets.meshes.push(assets.meshes[whole.index].clone());
+        whole.index = assets.meshes.len() - 1;
+        assets.placed.0.insert((whole.index, Placed::mirrors(node.world)), parts);
+        Ok(())
+    }
+
     /// Takes in what [`Placed::load`] gave, as the parts of `mesh`.
     pub(in crate::scene) fn graft(&mut self, model: Scene, mesh: usize, is_mirrored: bool) {
         let (assets, first_material) = (&mut self.assets, self.materials.len());

@@ -10,11 +10,10 @@ use crate::{Light, Lighting, Result};
 pub fn lighting(value: Option<Value>) -> Result<Lighting> {
     let mut lighting = Lighting::default();
     if let Some(value) = value {
-        let table = value.table("`lighting`")?.only(&["ambient", "bounce", "sky"])?;
+        let table = value.table("`lighting`")?.only(&["ambient", "bounce", "sky", "probes"])?;
         table.fill(&mut lighting.ambient, "ambient", Value::rgb)?;
         table.fill(&mut lighting.bounce, "bounce", Value::not_negative)?;
-        // Only a bake sees the sky.
-        table.read("sky", Value::rgb)?;
+        table.fill(&mut lighting.sky, "sky", Value::rgb)?;
     }
     Ok(lighting)
 }

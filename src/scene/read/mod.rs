@@ -1,5 +1,6 @@
 //! From a scene file's tree to a loaded [`Scene`]: one file for each part of the format.
 
+mod baking;
 mod camera;
 mod canvases;
 mod jobs;
@@ -91,6 +92,7 @@ pub(super) fn scene(
     let (written, presets) = (nodes.len(), reader.presets(root)?);
     // Until the level is read, presets count as nodes, so that what they would draw is loaded.
     nodes.extend(presets.iter().filter_map(|(_, look)| look.clone().ok()));
+    let baked_parts = reader.baked_parts(root)?;
     if passes.is_empty() {
         reader.link_surfaces()?;
     }
@@ -129,6 +131,10 @@ pub(super) fn scene(
     models::fill_tangents(&mut scene, &bare)?;
     models::place_all(&mut scene, wholes, files)?;
     scene.warnings.extend(shaders::warnings(&scene));
+    for baking::Changes { node, asked_by, parts } in baked_parts {
+        scene.light_parts(node, &parts).map_err(|error| asked_by.blame(error))?;
+    }
+    scene.lighting.probes = baking::probes(root, files)?;
     scene.nodes.truncate(written);
     level::read(&mut scene, root, presets, objects)?;
     root.read("play", |steps| scene.play(|level| level::play(level, steps)))?;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use glam::{Mat3, Mat4, Vec3};
 
 use super::level::{self, PresetLooks};
-use super::{Reader, section};
+use super::{Reader, baking, section};
 use crate::scene::canvas::{OUTPUT, surface_named};
 use crate::scene::material::PLAIN;
 use crate::scene::node::Node;
@@ -17,7 +17,8 @@ use crate::{Result, limits, world_matrix};
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
     "name", "mesh", "material", "lightmap_rect", "surface", "position", "rotation", "scale",
-    "matrix", "visible", "light", "texture", "color", "uniforms",
+    "matrix", "visible", "light", "texture", "color", "uniforms", "moving", "baked", "probe",
+    "parts",
 ];
 
 impl<'a> Reader<'a> {
@@ -85,6 +86,8 @@ impl<'a> Reader<'a> {
             world,
             visible: table.read("visible", Value::flag)?.unwrap_or(true),
             lightmap_rect: table.read("lightmap_rect", Value::vec4)?.unwrap_or(WHOLE),
+            role: baking::role(table)?,
+            probes: table.read("probe", baking::probe_counts)?.flatten(),
         })
     }
 

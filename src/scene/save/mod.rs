@@ -13,19 +13,20 @@ use super::Scene;
 use super::syntax::{Item, Source};
 use crate::assets::{encode_like, read_bytes, read_text, write_whole};
 use crate::{Error, Level, LevelNode, Result};
-use patch::Patch;
+use patch::{Entry, Patch};
 
 /// The file that a scene came from.
 #[derive(Clone)]
 pub(super) struct Origin {
-    source: Source,
+    pub source: Source,
+    pub variant: Option<String>,
     /// What has been saved over it since.
     saved: Option<String>,
 }
 
-impl From<Source> for Origin {
-    fn from(source: Source) -> Self {
-        Self { source, saved: None }
+impl Origin {
+    pub fn new(source: Source, variant: Option<String>) -> Self {
+        Self { source, variant, saved: None }
     }
 }
 
@@ -44,7 +45,8 @@ impl Scene {
     }
 
     pub(crate) fn save_level(&mut self, level: &Level, path: &Path) -> Result<()> {
-        let Some(Origin { source, saved }) = &mut self.origin else {
+        let origin = self.origin.as_mut().filter(|origin| origin.source.model.is_none());
+        let Some(Origin { source, saved, .. }) = origin else {
             let error = Error::new("a model has no scene file to save into");
             return Err(error.help("`goldraster import` writes one"));
         };
@@ -61,6 +63,23 @@ impl Scene {
         }
         Ok(())
     }
+}
+
+/// The keys that have changed in each node since it was read or spawned, by its number.
+pub(super) fn changed_keys(level: &Level) -> Result<Vec<(usize, Vec<Entry>)>> {
+    let written = level.originals.range(..level.written);
+    let written = written.map(|(&at, old)| (at, changes::between(level, old, &level.nodes[at])));
+    Ok(written.chain((level.written..).zip(spawned(level)?)).collect())
+}
+
+fn spawned(level: &Level) -> Result<Vec<Vec<Entry>>> {
+    let mut spawned = Vec::new();
+    for node in &level.nodes[level.written..] {
+        let Some(preset) = &node.preset else { continue };
+        let model = LevelNode { preset: None, ..level.preset(preset)?.model.clone()? };
+        spawned.push(changes::between(level, &model, node));
+    }
+    Ok(spawned)
 }
 
 fn with_changes(source: &Source, level: &Level) -> Result<String> {
@@ -97,13 +116,7 @@ fn with_changes(source: &Source, level: &Level) -> Result<String> {
             value.for_each(|value| patch.set(&root, &path, &value));
         }
     }
-    let mut spawned = Vec::new();
-    for node in &level.nodes[level.written..] {
-        let Some(preset) = &node.preset else { continue };
-        let model = LevelNode { preset: None, ..level.preset(preset)?.model.clone()? };
-        spawned.push(changes::between(level, &model, node));
-    }
-    patch.push_tables(&root, "nodes", &spawned);
+    patch.push_tables(&root, "nodes", &spawned(level)?);
 
     let text = patch.finish();
     if let Err(fault) = DeTable::parse(&text) {

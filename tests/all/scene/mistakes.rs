@@ -157,9 +157,7 @@ fn names_are_unique() {
 
 #[test]
 fn what_this_version_lacks_is_said_plainly() {
-    refuses(&[
-        ("novelty = true\nformat = 2", "format 2, which is newer"),
-    ]);
+    refuses(&[("novelty = true\nformat = 2", "format 2, which is newer")]);
 }
 
 #[test]

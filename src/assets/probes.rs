@@ -1,0 +1,65 @@
+//! The JSON file of a level's light probes.
+
+use std::path::Path;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{read_text, write_whole};
+use crate::{Error, Harmonics, Probe, Probes, Result, limits};
+
+const FORMAT: u32 = 1;
+
+#[derive(Deserialize)]
+struct File<T> {
+    format: u32,
+    probes: T,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Entry {
+    position: [f32; 3],
+    light: Option<[[f32; 3]; 9]>,
+}
+
+impl Probes {
+    /// Reads a file that [`save`](Self::save) or a bake wrote.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        decode(&read_text(path.as_ref())?)
+            .map_err(|error| error.help("bake the scene again").in_file(path.as_ref()))
+    }
+
+    /// Writes them as JSON, one on each line, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let line = |probe: &Probe| {
+            let light = probe.light.map(|light| light.terms.map(Vec3::into));
+            serde_json::to_string(&Entry { position: probe.position.into(), light })
+                .unwrap_or_default()
+        };
+        let lines = self.all().iter().map(line).collect::<Vec<_>>().join(",\n");
+        write_whole(path, format!("{{\"format\":{FORMAT},\"probes\":[\n{lines}\n]}}\n"))
+    }
+}
+
+fn decode(text: &str) -> Result<Probes> {
+    let unreadable = |fault| Error::new(format!("this is not a file of probes: {fault}"));
+    let File { format, .. } =
+        serde_json::from_str::<File<serde::de::IgnoredAny>>(text).map_err(unreadable)?;
+    if format != FORMAT {
+        return Err(Error::new(format!(
+            "these probes are in format {format}, and this version reads {FORMAT}"
+        )));
+    }
+    let File { probes, .. } = serde_json::from_str::<File<Vec<Entry>>>(text).map_err(unreadable)?;
+    if probes.len() > limits::PROBES {
+        return Err(Error::new(format!(
+            "there are {} probes, and the limit is {}",
+            probes.len(),
+            limits::PROBES
+        )));
+    }
+    let probe = |Entry { position, light }| {
+        Probe::new(position.into(), light.map(|terms| Harmonics { terms: terms.map(Vec3::from) }))
+    };
+    Ok(probes.into_iter().map(probe).collect())
+}

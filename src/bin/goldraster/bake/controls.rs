@@ -1,0 +1,88 @@
+//! The flags that shape a bake's result.
+
+use clap::Args;
+use goldraster::{BakeMethod, BakeOptions};
+
+#[derive(Args)]
+#[command(next_help_heading = "The bake")]
+pub struct Controls {
+    /// The lightmap's size in texels
+    #[arg(long, value_name = "WxH", default_value = "512x512", value_parser = atlas)]
+    atlas: [u32; 2],
+    /// How many views start from each texel; four times as many halve the noise
+    #[arg(long, value_name = "N", default_value_t = 32)]
+    passes: u32,
+    /// How views are drawn: batched, or literal for the general pipeline
+    #[arg(long, default_value_t)]
+    method: BakeMethod,
+    /// How far views stray from the normal, from 0 to 1
+    #[arg(long, value_name = "S", default_value_t = 1.0)]
+    scatter: f32,
+    /// The PNG holds the light to the power 1/C: above 1 lightens shadows, below 1 darkens them
+    #[arg(long, value_name = "C", default_value_t = 1.0)]
+    curve: f32,
+    /// What a full texel of the PNG stands for [default: picked to fit]
+    #[arg(long, value_name = "R")]
+    range: Option<f32>,
+    /// How many texels each chart is spread beyond its edge
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    padding: u32,
+    /// Leave out the lights' direct light, and let the shader add it
+    #[arg(long)]
+    indirect_only: bool,
+    /// Picks the noise
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+    /// Unwrap every mesh, even one that has lightmap coordinates
+    #[arg(long)]
+    unwrap: bool,
+    /// Leave the seams between charts as they were sampled
+    #[arg(long)]
+    no_stitch: bool,
+    /// Add a grid of light probes that fills the level
+    #[arg(long, value_name = "XxYxZ", value_parser = grid)]
+    probes: Option<[u32; 3]>,
+    /// How many views start from each probe in a pass
+    #[arg(long, value_name = "N", default_value_t = 32)]
+    probe_views: u32,
+}
+
+impl Controls {
+    pub fn options(&self) -> BakeOptions {
+        let mut options = BakeOptions::new()
+            .atlas(self.atlas)
+            .passes(self.passes)
+            .method(self.method)
+            .scatter(self.scatter)
+            .curve(self.curve)
+            .padding(self.padding)
+            .indirect_only(self.indirect_only)
+            .seed(self.seed)
+            .unwrap(self.unwrap)
+            .stitch(!self.no_stitch)
+            .probe_views(self.probe_views);
+        (options.range, options.probe_grid) = (self.range, self.probes);
+        options
+    }
+}
+
+const TIMES: &[char] = &['x', 'X', '×'];
+
+fn atlas(text: &str) -> Result<[u32; 2], &'static str> {
+    let square = numbers(text, TIMES).map(|[side]| [side; 2]);
+    numbers(text, TIMES).or(square).ok_or("give a width and a height in texels, such as 1024x1024")
+}
+
+fn grid(text: &str) -> Result<[u32; 3], &'static str> {
+    numbers(text, TIMES).ok_or("give the number of probes along x, y and z, such as 4x2x4")
+}
+
+pub fn shard(text: &str) -> Result<[u32; 2], &'static str> {
+    numbers(text, &['/']).ok_or("give this shard and how many there are, such as 1/4")
+}
+
+fn numbers<const N: usize>(text: &str, marks: &[char]) -> Option<[u32; N]> {
+    let numbers: Option<Vec<u32>> =
+        text.split(marks).map(|word| word.trim().parse().ok()).collect();
+    numbers?.try_into().ok()
+}
