@@ -53,11 +53,11 @@ fn check_length<T>(scene: (String, T)) -> Result<(String, T)> {
 }
 
 fn copy_shaders(stock: &mut Stock, imported: &mut Imported) {
-    let (project, mut names) = (stock.project, Names::default());
+    let (project, mut names, mut foreign) = (stock.project, Names::default(), Vec::new());
     for shader in stock.list("shaders") {
         let mut copy = || {
             if project.load::<Shader>(&shader.path)?.language > 2.0 {
-                imported.left_out.push(format!("the shader `{}`, which is not GLSL", shader.name));
+                foreign.push(format!("`{}`", shader.name));
                 return Ok(());
             }
             let name = names.unique(&shader.name);
@@ -70,5 +70,8 @@ fn copy_shaders(stock: &mut Stock, imported: &mut Imported) {
         };
         let copied = copy();
         stock.or_warn("shader", &shader, copied);
+    }
+    if !foreign.is_empty() {
+        imported.left_out.push(format!("the shaders that are not GLSL: {}", foreign.join(", ")));
     }
 }

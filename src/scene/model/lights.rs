@@ -28,8 +28,8 @@ struct Fit {
 }
 
 pub fn write_lighting(out: &mut Writer, model: &Model) {
-    let (ambient, sky) = if model.lamps.is_empty() { (0.2, 0.3) } else { (0.1, WORLD) };
-    out.table(&["lighting"]).key("ambient", Vec3::splat(ambient)).key("sky", Vec3::splat(sky));
+    let sky = if model.lamps.is_empty() { 0.3 } else { WORLD };
+    out.table(&["lighting"]).key("ambient", Vec3::splat(0.1)).key("sky", Vec3::splat(sky));
 }
 
 pub fn write_nodes(out: &mut Writer, model: &Model, shot: &Shot) {
@@ -90,11 +90,11 @@ fn write_stand_ins(out: &mut Writer, model: &Model, shot: &Shot) {
     let sun = |out: &mut Writer, direction: DVec3| {
         out.key("light.sun", true).key("light.direction", tidy(direction.normalize(), 0.005));
     };
-    out.node(&names.unique("key_light")).key("light.brightness", 0.7);
+    out.node(&names.unique("key_light")).key("light.brightness", 0.75);
     if eye.cmpgt(bounds.min).all() && eye.cmplt(bounds.max).all() {
         out.key("light.radius", short(4.0 * sphere(bounds).1)).key("position", eye);
     } else {
-        sun(out, shot.forward + right * 0.6 - shot.up * 0.6);
+        sun(out, shot.forward + right * 0.8 - shot.up * 0.7);
     }
     out.node(&names.unique("fill_light")).key("light.brightness", 0.15);
     sun(out, shot.forward * 0.5 - right + shot.up * 0.3);

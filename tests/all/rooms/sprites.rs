@@ -99,5 +99,5 @@ fn what_cannot_be_imported_is_listed_by_name() {
             "{expected} is not in {left_out}"
         );
     }
-    assert!(left_out.contains("shader `direct`"));
+    assert!(left_out.contains("not GLSL: `direct`"));
 }
