@@ -26,7 +26,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("bake scenes/starter.toml -o baked", "Then view baked/scene.toml"),
     ("bake scenes/starter.toml -o baked --atlas 128x128 --passes 4", "A quick look"),
     ("import level.glb -o level", "A level from Blender"),
-    ("import rooms/Cave/Cave.yy -o cave", "A GameMaker room"),
+    ("import Game/rooms/Cave/Cave.yy -o cave", "A GameMaker room"),
     ("bench scenes/starter.toml --frames 50 --threads 1", "Time one core"),
     ("completions bash > ~/.local/share/bash-completion/completions/goldraster", ""),
     ("completions zsh > ~/.zfunc/_goldraster", ""),

@@ -111,7 +111,7 @@ impl RoomWriter<'_, '_> {
         if let Some(shader) = &self.stock.example_shader {
             let file = format!("{}shaders/{shader}", self.stock.top);
             title += &format!(
-                "\nTo put a shader on a layer, add to its material:\n  shader = \"glsl\"\n  vertex = \"{file}.vsh\"\n  fragment = \"{file}.fsh\""
+                "\nTo put a shader on a layer, add to its material:\n  shader = \"glsl\"\n  program = \"{file}.fsh\""
             );
         }
         if !self.left_out.is_empty() {

@@ -25,7 +25,9 @@ pub const SHADERS: Kinds = Kinds {
         ]),
         ("terrain", &["terrain", "terrain_rect", "terrain_size", "blend_rate"]),
         ("metaball", &["water", "threshold", "exponent", "refraction", "reach", "magnify"]),
-        ("glsl", &["vertex", "fragment", "uniforms", "unset_uniforms", "fog", "fixed_lights"]),
+        ("glsl", &[
+            "vertex", "fragment", "program", "uniforms", "unset_uniforms", "fog", "fixed_lights",
+        ]),
     ],
 };
 

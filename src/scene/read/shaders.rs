@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use super::Reader;
+use crate::assets::locate;
 use crate::scene::Scene;
 use crate::scene::custom::{Custom, Fog, lamps};
 use crate::scene::material::{Material, Shader};
@@ -25,8 +26,17 @@ pub struct Programs {
 
 impl Programs {
     fn open(&mut self, table: Table) -> Result<Arc<GlslProgram>> {
-        let (vertex, fragment) = (table.get("vertex"), table.need("fragment", Ok)?);
-        let paths = (vertex.map(Value::path).transpose()?, fragment.path()?);
+        let (vertex, fragment, paths) = match table.get("program") {
+            Some(both) => {
+                table.forbid(&["vertex", "fragment"], "cannot go with `program`, which is both")?;
+                let stage = |ending| both.path().map(|path| locate(&path.with_extension(ending)));
+                (Some(both), both, (Some(stage("vsh")?), stage("fsh")?))
+            }
+            None => {
+                let (vertex, fragment) = (table.get("vertex"), table.need("fragment", Ok)?);
+                (vertex, fragment, (vertex.map(Value::path).transpose()?, fragment.path()?))
+            }
+        };
         if let Some(known) = self.by_files.get(&paths) {
             return Ok(Arc::clone(known));
         }

@@ -11,13 +11,14 @@ use goldraster::{Image, Import, Imported, Overrides, Result, Scene};
 use serde_json::{Value, json};
 
 /// A letter for each colour that the pictures use.
-const PALETTE: [(char, [u8; 4]); 8] = [
+const PALETTE: [(char, [u8; 4]); 9] = [
     ('.', [0, 0, 0, 255]),
     ('r', [255, 0, 0, 255]),
     ('g', [0, 255, 0, 255]),
     ('b', [0, 0, 255, 255]),
     ('y', [255, 255, 0, 255]),
     ('w', [255, 255, 255, 255]),
+    ('c', [0, 255, 255, 255]),
     ('h', [128, 0, 0, 255]),
     ('_', [0, 0, 0, 0]),
 ];

@@ -101,3 +101,26 @@ fn what_cannot_be_imported_is_listed_by_name() {
     }
     assert!(left_out.contains("not GLSL: `direct`"));
 }
+
+#[test]
+fn two_settings_put_the_projects_shader_on_a_layer() {
+    let game = Game::new();
+    game.add("shaders", "turn", json!({ "type": 1 }));
+    let vertex =
+        "attribute vec3 in_Position; attribute vec4 in_Colour; attribute vec2 in_TextureCoord;
+        varying vec2 uv; varying vec4 tint;
+        void main() {
+            gl_Position = gm_Matrices[MATRIX_WORLD_VIEW_PROJECTION] * vec4(in_Position, 1.0);
+            uv = 1.0 - in_TextureCoord; tint = in_Colour;
+        }";
+    let fragment = "varying vec2 uv; varying vec4 tint;
+        void main() { gl_FragColor = (tint * texture2D(gm_BaseTexture, uv)).bgra; }";
+    game.text("shaders/turn/turn.vsh", vertex);
+    game.text("shaders/turn/turn.fsh", fragment);
+    let tinted = json!({ "x": 2, "imageIndex": 1, "colour": 0xff00_00ff_u32 });
+    let placed = json!([instance("a", "thing", json!({})), instance("b", "thing", tinted)]);
+    assert_eq!(game.shown([3, 2], json!([instances(placed)])), "rgr byr");
+    let shader =
+        ["materials.Instances.shader=glsl", "materials.Instances.program=shaders/turn.fsh"];
+    assert_eq!(game.picture(&shader), "crb gbb");
+}
