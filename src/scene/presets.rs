@@ -23,7 +23,7 @@ pub(super) fn expand<'a>(source: &Source, tree: &mut DeTable<'a>) -> Result<()> 
     for (name, preset) in presets.iter_mut() {
         let DeValue::Table(preset) = preset.get_mut() else { continue };
         let ancestors = lineages[&**name.get_ref()].iter().skip(1);
-        ancestors.filter_map(keys_of).for_each(|ancestor| inherit(preset, ancestor));
+        ancestors.filter_map(keys_of).for_each(|ancestor| inherit(preset, ancestor, None));
         complete.insert(name.to_string(), preset.clone());
     }
     if let Some(DeValue::Array(nodes)) = tree.get_mut("nodes").map(|item| item.get_mut()) {
@@ -31,7 +31,7 @@ pub(super) fn expand<'a>(source: &Source, tree: &mut DeTable<'a>) -> Result<()> 
             let DeValue::Table(node) = node.get_mut() else { continue };
             let name = node.get("preset").and_then(|name| name.get_ref().as_str());
             if let Some(preset) = name.and_then(|name| complete.get(name)) {
-                inherit(node, preset);
+                inherit(node, preset, None);
             }
         }
     }
@@ -113,25 +113,30 @@ fn weight(value: &DeValue) -> usize {
     }
 }
 
-/// A key that could not go with the heir's own is not passed on.
-fn inherit<'a>(heir: &mut DeTable<'a>, preset: &DeTable<'a>) {
-    let is_static = heir.get("static").and_then(|flag| flag.get_ref().as_bool()) == Some(true);
-    let has_matrix = heir.contains_key("matrix");
-    let is_placed = PLACEMENT.iter().any(|&key| heir.contains_key(key));
-    merge(heir, preset, &|key| match key {
-        "variables" => false,
-        "matrix" => !is_placed,
-        _ if PLACEMENT.contains(&key) => !has_matrix,
-        _ => !is_static || !INSTANCE_KEYS.contains(&key),
-    });
-}
-
-fn merge<'a>(own: &mut DeTable<'a>, base: &DeTable<'a>, is_passed_on: &dyn Fn(&str) -> bool) {
-    for (key, item) in base.iter().filter(|(key, _)| is_passed_on(key.get_ref())) {
+/// Fills in `own` from `base`, table by table. `within` is the node's key that holds them.
+fn inherit<'a>(own: &mut DeTable<'a>, base: &DeTable<'a>, within: Option<&str>) {
+    let passed: Vec<_> =
+        base.iter().filter(|(key, _)| !is_barred(key.get_ref(), own, within)).collect();
+    for (key, item) in passed {
         match (own.get_mut(&**key.get_ref()).map(|own| own.get_mut()), item.get_ref()) {
-            (Some(DeValue::Table(own)), DeValue::Table(base)) => merge(own, base, &|_| true),
+            (Some(DeValue::Table(own)), DeValue::Table(base)) => {
+                inherit(own, base, Some(within.unwrap_or(key.get_ref())));
+            }
             (Some(_), _) => {}
             (None, _) => drop(own.insert(key.clone(), item.clone())),
         }
+    }
+}
+
+/// Whether a key is kept from an heir, chiefly because it could not go with the heir's `own`.
+fn is_barred(key: &str, own: &DeTable, within: Option<&str>) -> bool {
+    let is_on = |key| own.get(key).and_then(|flag| flag.get_ref().as_bool()) == Some(true);
+    match (within, key) {
+        (None, "variables") => true,
+        (None, "matrix") => PLACEMENT.iter().any(|&key| own.contains_key(key)),
+        (None, _) if PLACEMENT.contains(&key) => own.contains_key("matrix"),
+        (None, _) => is_on("static") && INSTANCE_KEYS.contains(&key),
+        (Some("light"), "radius" | "cone") => is_on("sun"),
+        _ => false,
     }
 }

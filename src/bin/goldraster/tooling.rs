@@ -20,8 +20,7 @@ impl Completions {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut program, env!("CARGO_BIN_NAME"), &mut script);
         let script = String::from_utf8(script)?;
-        // A report would show a tab as an escape.
-        Ok(Report::new(script.replace('\t', " "), json!({ "script": script })))
+        Ok(Report::new(&script, json!({ "script": script })))
     }
 }
 

@@ -47,13 +47,11 @@ impl<'a> Chart<'a> {
             arrow(canvas, from, to, LINK);
         }
         let marks: Vec<_> = self.marks().take(MOST_LINES).collect();
-        for &(node, at) in &marks {
-            mark(canvas, at, LINK);
-            if let Some(name) = nodes[node].name.as_ref().filter(|_| marks.len() <= MOST_NAMES) {
-                let (name, corner) = (printable(name), at.as_ivec2() + ivec2(7, -CELL.y - 2));
-                canvas.fill(corner, CELL * ivec2(name.chars().count() as i32, 1) + 2, 0, 160);
-                canvas.write(corner + IVec2::X, &name, LINK);
-            }
+        marks.iter().for_each(|&(_, at)| mark(canvas, at, LINK));
+        if marks.len() <= MOST_NAMES {
+            let named =
+                marks.iter().filter_map(|&(node, at)| Some((nodes[node].name.as_ref()?, at)));
+            label(canvas, named.map(|(name, at)| (printable(name), at.as_ivec2())));
         }
         if let Some((start, pointer)) = pending.and_then(|(node, to)| Some((self.spot(node)?, to)))
         {
@@ -118,4 +116,19 @@ fn arrow(canvas: &mut Canvas, from: Vec2, to: Vec2, color: u32) {
 fn mark(canvas: &mut Canvas, at: Vec2, color: u32) {
     canvas.fill(at.as_ivec2() - 4, IVec2::splat(9), 0, 255);
     canvas.fill(at.as_ivec2() - 3, IVec2::splat(7), color, 255);
+}
+
+/// Writes each name beside its place, unless it would cover an earlier one.
+fn label(canvas: &mut Canvas, names: impl Iterator<Item = (String, IVec2)>) {
+    let mut taken: Vec<[IVec2; 2]> = Vec::new();
+    for (name, at) in names {
+        let (corner, size) =
+            (at + ivec2(7, -CELL.y - 2), CELL * ivec2(name.chars().count() as i32, 1));
+        let end = corner + size;
+        if !taken.iter().any(|&[from, to]| from.cmplt(end).all() && corner.cmplt(to).all()) {
+            canvas.fill(corner, size + 2, 0, 160);
+            canvas.write(corner + IVec2::X, &name, LINK);
+            taken.push([corner, end]);
+        }
+    }
 }

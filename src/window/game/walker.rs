@@ -54,8 +54,8 @@ impl Game {
     /// A line on the walk, while there is one.
     pub fn walk_status(&self) -> Option<String> {
         let inventory = &self.scene.level().nodes[self.walker?].inventory;
-        let items = inventory.iter().map(|(item, count)| format!(", with {count} {item}"));
-        Some(format!("walking{}; G stops", items.collect::<String>()))
+        let items = inventory.iter().map(|(item, count)| format!("   {item}: {count}"));
+        Some(format!("walking; G stops{}", items.collect::<String>()))
     }
 
     fn body(&self, node: usize) -> Bounds {

@@ -12,6 +12,7 @@ nodes = [
     { name = 'a', preset = 'wide' },
     { name = 'b', preset = 'wide', position = [4, 5], light.color = [0, 1, 0] },
     { preset = 'dim', light.radius = 2, matrix = [1,0,0,0, 0,1,0,0, 0,0,1,0, 7,8,9,1] },
+    { preset = 'wide', light = { sun = true, direction = [0, 1, 0] } },
 ]";
 
 #[test]
@@ -20,6 +21,7 @@ fn own_keys_win_table_by_table_down_a_chain() {
         Light::point(vec3(1.0, 2.0, 3.0), 9.0, Vec3::X / 2.0),
         Light::point(vec3(4.0, 5.0, 0.0), 9.0, Vec3::Y / 2.0),
         Light::point(vec3(7.0, 8.0, 9.0), 2.0, Vec3::X / 2.0),
+        Light::sun(Vec3::Y, Vec3::X / 2.0),
     ];
     assert_eq!(level(LAMPS).lights(), expected);
 }
@@ -29,7 +31,7 @@ fn a_setting_changes_every_user_of_a_preset_or_just_one() {
     let settings = ["presets.dim.light.brightness=2", "nodes.a.light.active=false"];
     let lights = Sketch::new(LAMPS).open(&settings).unwrap().level().lights();
     let colors: Vec<_> = lights.iter().map(|light| light.color).collect();
-    assert_eq!(colors, [Vec3::Y * 2.0, Vec3::X * 2.0]);
+    assert_eq!(colors, [Vec3::Y * 2.0, Vec3::X * 2.0, Vec3::X * 2.0]);
     let error = Sketch::new(LAMPS).open(&["presets.wid.visible=false"]).unwrap_err();
     assert_says(&error, "did you mean `wide`?");
 }
