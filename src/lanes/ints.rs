@@ -2,12 +2,14 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
+use bytemuck::{Pod, Zeroable};
+
 use super::mask::comparisons;
 use super::{Floats, LANES, Mask};
 
 /// An `i32` for each fragment of a batch. Arithmetic wraps.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub struct Ints(pub(crate) [i32; LANES]);
 
 impl Ints {

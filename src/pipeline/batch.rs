@@ -12,6 +12,8 @@ pub(super) struct Patch<'a> {
     pub primitive: &'a Primitive,
     pub block: usize,
     pub samples: Samples,
+    /// Whether its colours wait with the painter already.
+    pub is_shaded: bool,
 }
 
 impl Patch<'_> {
@@ -106,7 +108,13 @@ impl<'a> Batch<'a> {
         let mut patches = Vec::new();
         for &Run { chunk, primitive, mut start, end } in &self.runs {
             if let Some(block) = self.block {
-                return vec![Patch { chunk, primitive, block, samples: self.samples }];
+                return vec![Patch {
+                    chunk,
+                    primitive,
+                    block,
+                    samples: self.samples,
+                    is_shaded: false,
+                }];
             }
             for of_block in self.pixels[start..end].chunk_by(|a, b| a / 64 == b / 64) {
                 let samples = Samples(self.samples.0.map(|packed| {
@@ -114,7 +122,7 @@ impl<'a> Batch<'a> {
                     lanes.fold(0, |lanes, at| lanes | 1 << (usize::from(of_block[at]) % LANES))
                 }));
                 let block = usize::from(of_block[0]) / LANES;
-                patches.push(Patch { chunk, primitive, block, samples });
+                patches.push(Patch { chunk, primitive, block, samples, is_shaded: false });
                 start += of_block.len();
             }
         }

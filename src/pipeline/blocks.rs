@@ -5,7 +5,9 @@
 use std::ops::{BitAnd, BitOr, Not};
 
 use bytemuck::{Pod, Zeroable};
+use glam::IVec2;
 
+use super::viewport::Area;
 use crate::lanes::{LANES, each};
 
 /// Sides, in pixels.
@@ -40,6 +42,21 @@ pub(super) const fn place(pixel: usize) -> [i32; 2] {
 #[inline(always)]
 pub(super) const fn pixel_at(x: i32, y: i32) -> usize {
     ((y & 56) << 6 | (x & 56) << 3 | (y & 6) << 3 | (x & 6) << 1 | (y & 1) << 1 | x & 1) as usize
+}
+
+/// The number and top-left pixel of each block that has part of `area`, which lies in one tile.
+#[inline(always)]
+pub(super) fn blocks_of(area: Area) -> impl Iterator<Item = (usize, IVec2)> {
+    let (first, end) = (area.min & -BLOCK, area.max);
+    let mut next = first;
+    std::iter::from_fn(move || {
+        let corner = next;
+        next.x += BLOCK;
+        if next.x >= end.x {
+            next = IVec2::new(first.x, next.y + BLOCK);
+        }
+        (corner.y < end.y).then(|| (pixel_at(corner.x, corner.y) / LANES, corner))
+    })
 }
 
 /// The lanes of a block whose column (axis 0) or row (axis 1) is from `start` up to `end`.

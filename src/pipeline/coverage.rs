@@ -3,12 +3,12 @@
 use fearless_simd::{i32x16, prelude::*};
 use glam::{I64Vec2, IVec2};
 
-use super::blocks::{BLOCK, STRIP, STRIPS, Samples, TILE, lanes_between, pixel_at, place};
+use super::blocks::{BLOCK, STRIP, STRIPS, Samples, TILE, blocks_of, lanes_between, place};
 use super::setup::{Primitive, double_area, major_axis};
 use super::store::Layout;
 use super::varied::owns_level_edge;
 use super::viewport::{Area, SUBPIXEL_BITS, SUBPIXELS};
-use crate::lanes::{LANES, each};
+use crate::lanes::each;
 
 /// A half plane: the points where `slope · point + offset ≥ 0`.
 #[derive(Clone, Copy, Default)]
@@ -81,6 +81,10 @@ pub(super) struct Coverage<S: Simd> {
     /// Each edge's change from a block's first pixel to each pixel of its first strip.
     steps: [i32x16<S>; 3],
     area: Area,
+    /// Whether whole blocks may lie inside or outside, and each edge's least and greatest change
+    /// within one.
+    is_large: bool,
+    reach: [[i32; 3]; 2],
 }
 
 impl<S: Simd> Coverage<S> {
@@ -92,53 +96,58 @@ impl<S: Simd> Coverage<S> {
         let [a, b, c] = edges.0.map(|edge| edge.slope);
         let steps = [x * a.x + y * a.y, x * b.x + y * b.y, x * c.x + y * c.y];
         let area = primitive.area().intersect(Area { min: tile_origin, max: tile_origin + TILE });
-        Self { edges, steps, area }
+        let is_large = (area.max - area.min).max_element() > BLOCK;
+        let mut reach = [[0; 3]; 2];
+        if is_large {
+            reach[0] = each!(i => edges.0[i].slope.min(IVec2::ZERO).element_sum() * (BLOCK - 1));
+            reach[1] = each!(i => edges.0[i].slope.max(IVec2::ZERO).element_sum() * (BLOCK - 1));
+        }
+        Self { edges, steps, area, is_large, reach }
     }
 
     /// The number and top-left pixel of each block that may have samples.
     #[inline(always)]
     pub fn blocks(&self) -> impl Iterator<Item = (usize, IVec2)> + use<S> {
-        let (first, end) = (self.area.min & -BLOCK, self.area.max);
-        let mut next = first;
-        std::iter::from_fn(move || {
-            let corner = next;
-            next.x += BLOCK;
-            if next.x >= end.x {
-                next = IVec2::new(first.x, next.y + BLOCK);
-            }
-            (corner.y < end.y).then(|| (pixel_at(corner.x, corner.y) / LANES, corner))
-        })
+        blocks_of(self.area)
     }
 
     /// The covered samples of the block whose top-left pixel is `corner`.
     #[inline(always)]
     pub fn samples(&self, simd: S, corner: IVec2, layout: &Layout) -> Samples {
-        let (start, end) = (self.area.min - corner, self.area.max - corner);
-        let in_area = lanes_between(0, start.x, end.x) & lanes_between(1, start.y, end.y);
         let mut covered = Samples::default();
         for (lanes, &offset) in covered.0.iter_mut().zip(layout.samples) {
-            *lanes = in_area & self.inside(simd, corner * SUBPIXELS + IVec2::from(offset));
+            *lanes = self.lanes(simd, corner, offset);
         }
         covered
     }
 
-    /// The lanes of a block whose sample is inside, given where the first lane's is.
+    /// The lanes of that block whose sample at `offset` is covered.
     #[inline(always)]
-    fn inside(&self, simd: S, first_sample: IVec2) -> u64 {
-        let mut values = self.steps;
-        for (value, edge) in values.iter_mut().zip(&self.edges.0) {
-            // Samples are whole pixels apart, so the low bits never change a sign; nor does
-            // clamping to more than a block can add.
-            *value += (edge.at(first_sample) >> SUBPIXEL_BITS).clamp(-1 << 30, 1 << 30) as i32;
-        }
-        let mut outside = 0;
-        for strip in 0..STRIPS {
-            let signs = (values[0] | values[1] | values[2]).simd_lt(i32x16::splat(simd, 0));
-            outside |= signs.to_bitmask() << (strip * STRIP);
-            for (value, edge) in values.iter_mut().zip(&self.edges.0) {
-                *value += 2 * edge.slope.y;
+    pub fn lanes(&self, simd: S, corner: IVec2, offset: [i32; 2]) -> u64 {
+        let (start, end) = (self.area.min - corner, self.area.max - corner);
+        let in_area = lanes_between(0, start.x, end.x) & lanes_between(1, start.y, end.y);
+        let first_sample = corner * SUBPIXELS + IVec2::from(offset);
+        // Samples are whole pixels apart, so the low bits never change a sign; nor does clamping to
+        // more than a block can add.
+        let firsts: [i32; 3] = each!(i => (self.edges.0[i].at(first_sample) >> SUBPIXEL_BITS).clamp(-1 << 30, 1 << 30) as i32);
+        if self.is_large {
+            let signs = |reach: &[i32; 3]| {
+                (firsts[0] + reach[0]) | (firsts[1] + reach[1]) | (firsts[2] + reach[2])
+            };
+            if signs(&self.reach[0]) >= 0 {
+                return in_area;
+            } else if signs(&self.reach[1]) < 0 {
+                return 0;
             }
         }
-        !outside
+        let [mut a, mut b, mut c] =
+            [self.steps[0] + firsts[0], self.steps[1] + firsts[1], self.steps[2] + firsts[2]];
+        let (mut outside, [down_a, down_b, down_c]) =
+            (0, self.edges.0.map(|edge| 2 * edge.slope.y));
+        for strip in 0..STRIPS {
+            outside |= (a | b | c).simd_lt(i32x16::splat(simd, 0)).to_bitmask() << (strip * STRIP);
+            (a, b, c) = (a + down_a, b + down_b, c + down_c);
+        }
+        in_area & !outside
     }
 }

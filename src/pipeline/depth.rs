@@ -1,17 +1,19 @@
 //! The depth test, a block at a time.
 
-use fearless_simd::{f32x16, f64x8, mask32x16, prelude::*};
+use fearless_simd::{f32x16, mask32x16, prelude::*};
 use glam::IVec2;
 
-use super::blocks::{BLOCKS, Block, STRIP, STRIPS, Samples, pixel_at, place};
+use super::blocks::{Block, STRIP, STRIPS};
 use super::draw::Draw;
 use super::plane::{Basis, Plane};
 use super::setup::Primitive;
-use super::store::Layout;
 use super::varied::depth_place;
 use super::viewport::SUBPIXELS;
-use crate::lanes::{Floats, LANES, each};
+use crate::lanes::Floats;
 use crate::texture::Compare;
+
+/// A comparison, and whether the samples that pass store their depth.
+pub(super) type Test = (Compare, bool);
 
 /// A primitive's depth anywhere on the screen.
 pub(super) struct Depth {
@@ -26,86 +28,95 @@ impl Depth {
         Self { plane: basis.depth(primitive, draw), origin: basis.origin }
     }
 
-    /// Removes from `samples` those that fail in the block whose top-left pixel is `corner`. With
-    /// `write`, the others store their depth.
+    /// Those of `lanes` whose sample at `offset` passes, in the block whose top-left pixel is `corner`.
     #[inline(always)]
     pub fn test<S: Simd>(
         &self,
         simd: S,
-        test: (Compare, bool),
-        planes: &mut [[Block; BLOCKS]],
-        corner: IVec2,
-        samples: &mut Samples,
-        layout: &Layout,
-    ) {
-        let block = pixel_at(corner.x, corner.y) / LANES;
-        for ((lanes, plane), &offset) in samples.0.iter_mut().zip(planes).zip(layout.samples) {
-            let depths = self.in_block(simd, corner * SUBPIXELS + depth_place(offset));
-            test_sample(simd, test, &depths, &mut plane[block], lanes);
+        test: Test,
+        stored: &mut Block,
+        (corner, offset): (IVec2, [i32; 2]),
+        lanes: u64,
+    ) -> u64 {
+        let start = corner * SUBPIXELS + depth_place(offset) - self.origin;
+        let first_strip = lanes.trailing_zeros() as usize / STRIP % STRIPS;
+        if lanes >> (first_strip * STRIP) >> STRIP == 0 {
+            // A small triangle.
+            let depths = [in_range(self.plane.in_strip(simd, start, first_strip))];
+            let stored = std::array::from_mut(&mut strips_of(stored)[first_strip]);
+            return test_strips(simd, test, depths, stored, lanes >> (first_strip * STRIP))
+                << (first_strip * STRIP);
         }
-    }
-
-    /// The depth of one sample of each lane of a block, given where the first lane's is.
-    #[inline(always)]
-    fn in_block<S: Simd>(&self, simd: S, first_sample: IVec2) -> [f32x16<S>; STRIPS] {
-        let start = (first_sample - self.origin).as_dvec2();
-        let steps = |pixels: i32| f64::from(pixels * SUBPIXELS);
-        let left = f64x8::load_array(simd, each!(lane => steps(place(lane)[0]))) + start.x;
-        let right = left + steps(4);
-        let mut y = f64x8::load_array(simd, each!(lane => steps(place(lane)[1]))) + start.y;
-        let mut depths = [f32x16::splat(simd, 0.0); STRIPS];
-        for depth in &mut depths {
-            *depth = in_range(self.plane.at(left, y).narrow(self.plane.at(right, y)));
-            y += steps(2);
-        }
-        depths
+        let depths = match self.plane.constant() {
+            Some(depth) => [in_range(f32x16::splat(simd, depth as f32)); STRIPS],
+            None => all_in_range(self.plane.in_block(simd, start)),
+        };
+        test_strips(simd, test, depths, strips_of(stored), lanes)
     }
 }
 
-/// Like [`Depth::test`], with a closure's own `depths` for every sample.
+/// Like [`Depth::test`], with a closure's own `depths`.
 #[inline(always)]
 pub(super) fn test_given<S: Simd>(
     simd: S,
-    test: (Compare, bool),
-    planes: &mut [[Block; BLOCKS]],
-    block: usize,
-    samples: &mut Samples,
+    test: Test,
+    stored: &mut Block,
     depths: &Floats,
-) {
+    lanes: u64,
+) -> u64 {
     let strips = bytemuck::cast_ref::<_, [[f32; STRIP]; STRIPS]>(depths);
-    let depths = strips.map(|strip| in_range(f32x16::load_array(simd, strip)));
-    for (lanes, plane) in samples.0.iter_mut().zip(planes) {
-        test_sample(simd, test, &depths, &mut plane[block], lanes);
-    }
+    let depths = all_in_range(strips.map(|strip| f32x16::load_array(simd, strip)));
+    test_strips(simd, test, depths, strips_of(stored), lanes)
 }
 
 #[inline(always)]
-fn test_sample<S: Simd>(
+fn strips_of(block: &mut Block) -> &mut [[f32; STRIP]; STRIPS] {
+    bytemuck::cast_mut(block)
+}
+
+#[inline(always)]
+fn test_strips<S: Simd, const N: usize>(
     simd: S,
-    (compare, write): (Compare, bool),
-    depths: &[f32x16<S>; STRIPS],
-    stored: &mut Block,
-    lanes: &mut u64,
-) {
-    let stored = bytemuck::cast_mut::<_, [[f32; STRIP]; STRIPS]>(stored);
+    (compare, write): Test,
+    depths: [f32x16<S>; N],
+    stored: &mut [[f32; STRIP]; N],
+    lanes: u64,
+) -> u64 {
     let (mut less, mut greater) = (0, 0);
-    for strip in 0..STRIPS {
-        let stored = f32x16::load_array_ref(simd, &stored[strip]);
-        less |= depths[strip].simd_lt(stored).to_bitmask() << (strip * STRIP);
-        greater |= depths[strip].simd_gt(stored).to_bitmask() << (strip * STRIP);
+    if compare.passing(1, 0) != compare.passing(0, 0) {
+        for strip in 0..N {
+            less |=
+                depths[strip].simd_lt(f32x16::load_array_ref(simd, &stored[strip])).to_bitmask()
+                    << (strip * STRIP);
+        }
     }
-    *lanes &= compare.passing(less, greater);
-    if write {
-        for strip in 0..STRIPS {
-            let passed = mask32x16::from_bitmask(simd, *lanes >> (strip * STRIP));
+    if compare.passing(0, 1) != compare.passing(0, 0) {
+        for strip in 0..N {
+            greater |=
+                depths[strip].simd_gt(f32x16::load_array_ref(simd, &stored[strip])).to_bitmask()
+                    << (strip * STRIP);
+        }
+    }
+    let passed = lanes & compare.passing(less, greater);
+    if write && passed == !0 {
+        (0..N).for_each(|strip| depths[strip].store_array(&mut stored[strip]));
+    } else if write {
+        for strip in 0..N {
             let old = f32x16::load_array_ref(simd, &stored[strip]);
+            let passed = mask32x16::from_bitmask(simd, passed >> (strip * STRIP));
             passed.select(depths[strip], old).store_array(&mut stored[strip]);
         }
     }
+    passed
+}
+
+#[inline(always)]
+fn all_in_range<S: Simd>([a, b, c, d]: [f32x16<S>; STRIPS]) -> [f32x16<S>; STRIPS] {
+    [in_range(a), in_range(b), in_range(c), in_range(d)]
 }
 
 /// Holds depths within 0..1. Instruction sets' own `max` disagree on the sign of a zero.
 #[inline(always)]
-pub(super) fn in_range<S: Simd>(depth: f32x16<S>) -> f32x16<S> {
-    depth.simd_gt(0.0).select(depth, f32x16::splat(depth.simd, 0.0)).min(1.0)
+pub(super) fn in_range<S: Simd, V: SimdFloat<S, Element = f32>>(depth: V) -> V {
+    depth.simd_gt(0.0).select(depth, V::splat(depth.token(), 0.0)).min(1.0)
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use super::interpolate::Inputs;
+use super::inputs::Inputs;
 use super::outputs::Outputs;
 use super::{Primitives, State, Varying, Varyings};
 use crate::geometry::Topology;
@@ -22,6 +22,8 @@ pub(super) struct Draw<'a> {
     pub words: usize,
     pub flat: u128,
     pub centroid: u128,
+    /// How many colours the fragment closure gives.
+    pub colors: usize,
     pub closures: Box<dyn Closures + Send + Sync + 'a>,
 }
 
@@ -77,6 +79,7 @@ impl<'a> Draw<'a> {
             words,
             flat,
             centroid,
+            colors: closures.colors(),
             closures,
         }
     }

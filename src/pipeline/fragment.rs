@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use glam::Vec4;
 
-use super::interpolate::{Inputs, Row};
+use super::inputs::{Inputs, Row};
 use super::outputs::Outputs;
 use super::{Colors, Varyings};
 use crate::lanes::{Floats, Mask, Vec4s, note_derivative, ones, varied_pair};
@@ -14,7 +14,7 @@ use crate::limits;
 /// A batch of fragments of one draw. It dereferences to their varyings, so `f.0` or `f.uv` reads
 /// one, and `**f` all of them.
 pub struct Fragment<'a, V: Varyings> {
-    varyings: V::Lanes,
+    varyings: &'a V::Lanes,
     inputs: &'a Inputs<'a>,
     discarded: Cell<u64>,
     depth: &'a Cell<Option<Floats>>,
@@ -24,7 +24,8 @@ impl<V: Varyings> Fragment<'_, V> {
     /// The pixel's centre from the target's top-left corner, its depth, and 1 / w.
     #[inline(always)]
     pub fn position(&self) -> Vec4s {
-        Vec4::widen(&self.inputs.places())
+        let [x, y, z, w, ..] = &self.inputs.places();
+        Vec4s::new(x.floats(), y.floats(), z.floats(), w.floats())
     }
 
     /// Whether the primitive shows its front. Lines and points always do.
@@ -53,7 +54,7 @@ impl<V: Varyings> Fragment<'_, V> {
         outputs: &mut Outputs,
         closure: &impl Fn(&Fragment<V>) -> C,
     ) {
-        let varyings = V::widen(&inputs.varyings[..V::WORDS]);
+        let varyings = &*inputs.lanes::<V>();
         let depth = Cell::from_mut(&mut outputs.depth);
         let fragment = Fragment { varyings, inputs, discarded: Cell::new(0), depth };
         (*closure)(&fragment).store(&mut outputs.colors);
@@ -66,7 +67,7 @@ impl<V: Varyings> Deref for Fragment<'_, V> {
 
     #[inline(always)]
     fn deref(&self) -> &V::Lanes {
-        &self.varyings
+        self.varyings
     }
 }
 

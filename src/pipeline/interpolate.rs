@@ -1,105 +1,51 @@
-//! Interpolation: the varyings and position at the centre of each fragment of a batch.
+//! Interpolation: the varyings at the centre of each fragment of a batch. A row is written only
+//! when it changes, and many stay the same for a primitive or for a whole chunk.
 
-use fearless_simd::{dispatch, f32x16, f64x8, prelude::*};
+use std::cell::RefCell;
+use std::ops::{Add, Mul};
+
+use fearless_simd::{dispatch, f32x8, prelude::*};
 use glam::IVec2;
 
-use super::Varyings;
 use super::batch::{Batch, Run};
-use super::blocks::{STRIP, STRIPS, place};
-use super::depth::in_range;
-use super::draw::Draw;
-use super::plane::{Basis, Plane};
+use super::blocks::{STRIP, place};
+use super::centroid;
+use super::inputs::{Inputs, Kept, PIECE, Row};
 use super::setup::Primitive;
 use super::store::Layout;
-use super::viewport::SUBPIXELS;
-use super::{centroid, varied};
-use crate::lanes::{Floats, LANES, each, level};
-use crate::limits;
-
-/// One number for each lane, and room after them. Runs are written a whole strip at a time, each
-/// over the spill of the one before, which needs no masks.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub struct Row([f32; LANES + STRIP]);
-
-impl Row {
-    const ZERO: Self = Self([0.0; LANES + STRIP]);
-
-    #[inline(always)]
-    pub(crate) fn floats(&self) -> Floats {
-        Floats(each!(i => self.0[i]))
-    }
-
-    #[inline(always)]
-    pub(crate) fn lane(&self, lane: usize) -> f32 {
-        self.0[lane]
-    }
-
-    #[inline(always)]
-    fn set_strip<S: Simd>(&mut self, first_lane: usize, values: f32x16<S>) {
-        values.store_slice(&mut self.0[first_lane % LANES..][..STRIP]);
-    }
-}
-
-/// What a fragment closure is given.
-pub(crate) struct Inputs<'a> {
-    pub(super) batch: &'a Batch<'a>,
-    pub varyings: &'a [Row],
-    centres: &'a Centres,
-}
-
-impl Inputs<'_> {
-    /// The lanes that show a front.
-    #[inline(always)]
-    pub fn front(&self) -> u64 {
-        self.batch.front()
-    }
-
-    /// The lanes that are drawn. The others only help with derivatives, or fill the batch.
-    #[inline(always)]
-    pub fn covered(&self) -> u64 {
-        self.batch.samples.lanes()
-    }
-
-    /// One set of varyings, from the number that `pick` makes of each word's row.
-    #[inline(always)]
-    pub fn load<V: Varyings>(&self, pick: impl Fn(usize, &Row) -> f32) -> V {
-        let mut words = [0.0; limits::VARYING_WORDS];
-        for (word, row) in self.varyings[..V::WORDS].iter().enumerate() {
-            words[word] = pick(word, row);
-        }
-        V::load(&words)
-    }
-
-    /// x, y, depth, 1 / w, and the shares of the second and third vertices. Few closures ask.
-    #[inline(never)]
-    pub fn places(&self) -> [Row; 6] {
-        let mut rows = [Row::ZERO; 6];
-        rows[..2].copy_from_slice(&self.centres.0);
-        dispatch!(level(), simd => for run in &self.batch.runs {
-            let (planes, basis) = (Planes::of(run), Basis::of(run.primitive));
-            let depth = basis.depth(run.primitive, run.chunk.draw);
-            for first_lane in (run.start..run.end).step_by(STRIP) {
-                let at = self.centres.strip(simd, first_lane, basis.origin);
-                let [second, third] = planes.weights(at);
-                let values = [in_range(at.on(&depth)), at.on(&planes.inverse_w), second, third];
-                rows[2..].iter_mut().zip(values).for_each(|(row, values)| row.set_strip(first_lane, values));
-            }
-        });
-        rows
-    }
-}
+use super::vertices::Chunk;
+use super::weights::{Centres, Planes};
+use crate::lanes::{LANES, level};
 
 /// Fills rows for one batch after another.
 pub(super) struct Interpolator<'a> {
     /// The tile's top-left pixel, and where a pixel's samples lie.
     origin: IVec2,
     samples: &'static [[i32; 2]],
-    centres: Centres,
-    varyings: Vec<Row>,
-    /// The primitive that had the last batch to itself, and its words that are not constant.
-    last: Option<(&'a Primitive, Planes)>,
-    changing: Vec<(usize, Slopes)>,
+    rows: Vec<Row>,
+    kept: Kept,
+    /// The chunk that had the last batch to itself, and the words that vary in that batch's chunks.
+    chunk: Option<&'a Chunk<'a>>,
+    varying: Words,
+    /// The primitive that had the last batch as a whole block, and its words that are not constant.
+    primitive: Option<(&'a Primitive, Planes)>,
+    changing: Words,
+    slopes: Vec<Slopes>,
+}
+
+/// Some of the words of the varyings, as bits and as a list.
+#[derive(Default)]
+struct Words {
+    bits: u128,
+    list: Vec<usize>,
+}
+
+impl Words {
+    fn set(&mut self, bits: u128, count: usize) {
+        self.bits = bits;
+        self.list.clear();
+        self.list.extend((0..count).filter(|word| bits >> word & 1 == 1));
+    }
 }
 
 impl<'a> Interpolator<'a> {
@@ -107,92 +53,163 @@ impl<'a> Interpolator<'a> {
         Self {
             origin,
             samples: layout.samples,
-            centres: Centres([Row::ZERO; 2]),
-            varyings: Vec::new(),
-            last: None,
-            changing: Vec::new(),
+            rows: Vec::new(),
+            kept: RefCell::new(Box::new(())),
+            chunk: None,
+            varying: Words::default(),
+            primitive: None,
+            changing: Words::default(),
+            slopes: Vec::new(),
         }
     }
 
     /// The inputs for a padded batch.
     #[inline(never)]
     pub fn run<'b>(&'b mut self, batch: &'b Batch<'a>) -> Inputs<'b> {
-        let &Draw { words, centroid, .. } = batch.runs[0].chunk.draw;
-        if self.varyings.len() < words {
-            self.varyings.resize(words, Row::ZERO);
-        }
-        dispatch!(level(), simd => {
-            self.centres.find(batch, self.origin);
-            match &batch.runs[..] {
-                [only] => self.fill_batch(simd, only),
-                runs => self.fill_runs(simd, runs),
+        let (first, last) = (&batch.runs[0], &batch.runs[batch.runs.len() - 1]);
+        let is_known = |run: &Run| self.chunk.is_some_and(|chunk| std::ptr::eq(chunk, run.chunk));
+        let mut stale =
+            if is_known(first) && is_known(last) { 0 } else { self.start_chunks(&batch.runs) };
+        stale |= dispatch!(level(), simd => match batch.block {
+            Some(block) => self.fill_block(simd, first, block),
+            None => {
+                self.primitive = None;
+                let centres = Centres::of(batch, self.origin);
+                fill_runs(simd, &mut self.rows, &self.varying.list, &batch.runs, &centres);
+                self.varying.bits
             }
         });
-        if centroid != 0 && self.samples.len() > 1 {
-            self.refill_centroids(batch, centroid);
+        if first.chunk.draw.centroid != 0 && self.samples.len() > 1 {
+            self.refill_centroids(batch);
         }
-        Inputs { batch, varyings: &self.varyings, centres: &self.centres }
+        Inputs { batch, tile_origin: self.origin, varyings: &self.rows, stale, kept: &self.kept }
     }
 
-    /// Takes the words that have a bit in `chosen` at each pixel's centroid.
+    /// Fills the rows that are the same throughout these runs' chunks, and makes all rows stale.
     #[inline(never)]
-    fn refill_centroids(&mut self, batch: &Batch, chosen: u128) {
-        let mut moved = Centres(self.centres.0);
+    fn start_chunks(&mut self, runs: &[Run<'a>]) -> u128 {
+        let (chunk, words) = (runs[0].chunk, runs[0].chunk.draw.words);
+        let (mut varying, values) = (chunk.varying_words, &chunk.varyings[..words]);
+        let mut others = runs.chunk_by(|a, b| std::ptr::eq(a.chunk, b.chunk)).skip(1).peekable();
+        (self.chunk, self.primitive) = (others.peek().is_none().then_some(chunk), None);
+        for other in others.map(|runs| runs[0].chunk) {
+            varying |= other.varying_words;
+            for (word, (a, b)) in values.iter().zip(&other.varyings).enumerate() {
+                varying |= u128::from(a.to_bits() != b.to_bits()) << word;
+            }
+        }
+        self.varying.set(varying, words);
+        self.rows.resize(self.rows.len().max(words), Row::ZERO);
+        for (word, (row, &value)) in self.rows.iter_mut().zip(values).enumerate() {
+            if varying >> word & 1 == 0 {
+                row.0.fill(value);
+            }
+        }
+        !0
+    }
+
+    /// A large triangle has many blocks in a row, and its set-up and constants serve them all.
+    /// Gives the rows that it wrote.
+    #[inline(always)]
+    fn fill_block<S: Simd>(&mut self, simd: S, run: &Run<'a>, block: usize) -> u128 {
+        let mut stale = self.changing.bits;
+        if !self.primitive.as_ref().is_some_and(|(last, _)| std::ptr::eq(*last, run.primitive)) {
+            self.start_primitive(run);
+            stale = self.varying.bits;
+        }
+        let Some((_, planes)) = &self.primitive else { return stale };
+        let [second, third] =
+            planes.in_block(simd, self.origin + IVec2::from(place(block * LANES)));
+        for (&word, slopes) in self.changing.list.iter().zip(&self.slopes) {
+            let strips = self.rows[word].0.as_chunks_mut::<STRIP>().0;
+            for (strip, values) in strips.iter_mut().enumerate() {
+                slopes.at([second[strip], third[strip]]).store_array(values);
+            }
+        }
+        stale
+    }
+
+    #[inline(always)]
+    fn start_primitive(&mut self, run: &Run<'a>) {
+        let vertices = Vertices::of(run);
+        self.primitive = Some((run.primitive, Planes::of(run)));
+        self.changing.set(0, 0);
+        self.slopes.clear();
+        for &word in &self.varying.list {
+            let slopes = vertices.slopes(word);
+            if slopes.is_constant {
+                self.rows[word].0.fill(slopes.first);
+            } else {
+                self.changing.bits |= 1 << word;
+                self.changing.list.push(word);
+                self.slopes.push(slopes);
+            }
+        }
+    }
+
+    /// Takes the words that ask for it at each pixel's centroid.
+    #[inline(never)]
+    fn refill_centroids(&mut self, batch: &Batch) {
+        let (mut moved, mut chosen) = (Centres::of(batch, self.origin), Words::default());
         for (lane, offset) in centroid::offsets(batch, self.origin, self.samples) {
             moved.0.iter_mut().zip(offset.to_array()).for_each(|(row, by)| row.0[lane] += by);
         }
-        dispatch!(level(), simd => for run in &batch.runs {
-            let planes = Planes::of(run);
-            for first_lane in (run.start..run.end).step_by(STRIP) {
-                let weights = planes.weights(moved.strip(simd, first_lane, planes.origin));
-                let words = self.varyings.iter_mut().zip(Slopes::of(run)).enumerate();
-                for (_, (row, slopes)) in words.filter(|(word, _)| chosen >> word & 1 == 1) {
-                    row.set_strip(first_lane, slopes.at_or_constant(weights));
-                }
-            }
-        });
+        let draw = batch.runs[0].chunk.draw;
+        chosen.set(draw.centroid & self.varying.bits, draw.words);
+        dispatch!(level(), simd => fill_runs(simd, &mut self.rows, &chosen.list, &batch.runs, &moved));
     }
+}
 
-    /// A large triangle has many batches in a row, and its set-up and constants serve them all.
-    #[inline(always)]
-    fn fill_batch<S: Simd>(&mut self, simd: S, run: &Run<'a>) {
-        if !self.last.as_ref().is_some_and(|(last, _)| std::ptr::eq(*last, run.primitive)) {
-            self.last = None;
-            self.changing.clear();
-            for (word, (row, slopes)) in self.varyings.iter_mut().zip(Slopes::of(run)).enumerate() {
-                if slopes.is_constant {
-                    row.0[..LANES].fill(slopes.first);
-                } else {
-                    self.changing.push((word, slopes));
-                }
-            }
-        }
-        let (_, planes) = self.last.get_or_insert_with(|| (run.primitive, Planes::of(run)));
-        let mut weights = [[f32x16::splat(simd, 0.0); 2]; STRIPS];
-        for (strip, weights) in weights.iter_mut().enumerate() {
-            *weights = planes.weights(self.centres.strip(simd, strip * STRIP, planes.origin));
-        }
-        for &(word, slopes) in &self.changing {
-            let row = &mut self.varyings[word];
-            for (strip, &weights) in weights.iter().enumerate() {
-                row.set_strip(strip * STRIP, slopes.at(weights));
-            }
+#[inline(always)]
+fn fill_runs<S: Simd>(simd: S, rows: &mut [Row], words: &[usize], runs: &[Run], centres: &Centres) {
+    // All the weights come first, so that one run's long chain of divisions overlaps the next's.
+    let mut weights = [Row::ZERO; 2];
+    for run in runs {
+        let (planes, mut first_lane) = (Planes::of(run), run.start);
+        while first_lane < run.end {
+            let [second, third] = planes.weights(centres.piece(simd, first_lane, planes.origin));
+            weights[0].set_piece(first_lane, second);
+            weights[1].set_piece(first_lane, third);
+            first_lane += PIECE;
         }
     }
+    for run in runs {
+        let (vertices, mut first_lane) = (Vertices::of(run), run.start);
+        while first_lane < run.end {
+            let weights = [weights[0].piece(simd, first_lane), weights[1].piece(simd, first_lane)];
+            for &word in words {
+                let slopes = vertices.slopes(word);
+                let constant = f32x8::splat(simd, slopes.first);
+                rows[word].set_piece(
+                    first_lane,
+                    if slopes.is_constant { constant } else { slopes.at(weights) },
+                );
+            }
+            first_lane += PIECE;
+        }
+    }
+}
+
+/// The varyings of a primitive's three vertices.
+struct Vertices<'a> {
+    values: [&'a [f32]; 3],
+    flat: u128,
+}
+
+impl<'a> Vertices<'a> {
+    #[inline(always)]
+    fn of(&Run { chunk, primitive, .. }: &Run<'a>) -> Self {
+        let (words, [a, b, c]) = (chunk.draw.words, primitive.source.vertices);
+        let of = |slot: u32| &chunk.varyings[slot as usize * words..][..words];
+        Self { values: [of(a), of(b), of(c)], flat: chunk.draw.flat & chunk.varying_words }
+    }
 
     #[inline(always)]
-    fn fill_runs<S: Simd>(&mut self, simd: S, runs: &[Run]) {
-        self.last = None;
-        for run in runs {
-            let (planes, mut first_lane) = (Planes::of(run), run.start);
-            while first_lane < run.end {
-                let weights = planes.weights(self.centres.strip(simd, first_lane, planes.origin));
-                for (row, slopes) in self.varyings.iter_mut().zip(Slopes::of(run)) {
-                    row.set_strip(first_lane, slopes.at_or_constant(weights));
-                }
-                first_lane += STRIP;
-            }
-        }
+    fn slopes(&self, word: usize) -> Slopes {
+        let [a, b, c] = [self.values[0][word], self.values[1][word], self.values[2][word]];
+        let differing = (a.to_bits() ^ b.to_bits()) | (a.to_bits() ^ c.to_bits());
+        let is_constant = differing == 0 || (self.flat != 0 && self.flat >> word & 1 == 1);
+        Slopes { first: a, changes: [b - a, c - a], is_constant }
     }
 }
 
@@ -206,88 +223,10 @@ struct Slopes {
 
 impl Slopes {
     #[inline(always)]
-    fn of<'a>(&Run { chunk, primitive, .. }: &Run<'a>) -> impl Iterator<Item = Self> + use<'a> {
-        let (words, mut flat) = (chunk.draw.words, chunk.draw.flat);
-        let [a, b, c] =
-            primitive.source.vertices.map(|slot| &chunk.varyings[slot as usize * words..][..words]);
-        a.iter().zip(b).zip(c).map(move |((&a, &b), &c)| {
-            let differing = (a.to_bits() ^ b.to_bits()) | (a.to_bits() ^ c.to_bits());
-            let is_constant = (differing == 0) | (flat & 1 == 1);
-            flat >>= 1;
-            Self { first: a, changes: [b - a, c - a], is_constant }
-        })
-    }
-
-    #[inline(always)]
-    fn at<S: Simd>(self, [second, third]: [f32x16<S>; 2]) -> f32x16<S> {
+    fn at<T>(self, [second, third]: [T; 2]) -> T
+    where
+        T: Add<Output = T> + Add<f32, Output = T> + Mul<f32, Output = T>,
+    {
         second * self.changes[0] + third * self.changes[1] + self.first
-    }
-
-    #[inline(always)]
-    fn at_or_constant<S: Simd>(self, weights: [f32x16<S>; 2]) -> f32x16<S> {
-        if self.is_constant { f32x16::splat(weights[0].simd, self.first) } else { self.at(weights) }
-    }
-}
-
-/// The x and y of each lane's centre, in pixels.
-struct Centres([Row; 2]);
-
-impl Centres {
-    #[inline(always)]
-    fn find(&mut self, batch: &Batch, origin: IVec2) {
-        for (lane, &pixel) in batch.pixels.iter().enumerate() {
-            let [x, y] = place(pixel.into());
-            self.0[0].0[lane] = (origin.x + x) as f32 + 0.5;
-            self.0[1].0[lane] = (origin.y + y) as f32 + 0.5;
-        }
-    }
-
-    #[inline(always)]
-    fn strip<S: Simd>(&self, simd: S, first_lane: usize, origin: IVec2) -> Offsets<S> {
-        let x = f32x16::from_slice(simd, &self.0[0].0[first_lane % LANES..][..STRIP]);
-        let y = f32x16::from_slice(simd, &self.0[1].0[first_lane % LANES..][..STRIP]);
-        let (x, y, origin) =
-            ((x * SUBPIXELS as f32).widen(), (y * SUBPIXELS as f32).widen(), origin.as_dvec2());
-        Offsets([[x.0 - origin.x, y.0 - origin.y], [x.1 - origin.x, y.1 - origin.y]])
-    }
-}
-
-/// The steps along x and y from a primitive's origin to the two halves of a strip.
-#[derive(Clone, Copy)]
-struct Offsets<S: Simd>([[f64x8<S>; 2]; 2]);
-
-impl<S: Simd> Offsets<S> {
-    #[inline(always)]
-    fn on(self, plane: &Plane) -> f32x16<S> {
-        let [low, high] = self.0;
-        plane.at(low[0], low[1]).narrow(plane.at(high[0], high[1]))
-    }
-}
-
-/// 1 / w, and the shares of the second and third vertices over w, are linear on the screen.
-struct Planes {
-    inverse_w: Plane,
-    shares: [Plane; 2],
-    origin: IVec2,
-}
-
-impl Planes {
-    #[inline(always)]
-    fn of(Run { chunk, primitive, .. }: &Run) -> Self {
-        let (basis, weights) = (Basis::of(primitive), primitive.weights(&chunk.cuts));
-        let inverse_w = primitive.corners.map(|corner| f64::from(corner.inverse_w));
-        let shares = [
-            basis.plane(each!(corner => weights[corner].x * inverse_w[corner])),
-            basis.plane(each!(corner => weights[corner].y * inverse_w[corner])),
-        ];
-        let origin = basis.origin - varied::centre_shift();
-        Self { inverse_w: basis.plane(inverse_w), shares, origin }
-    }
-
-    #[inline(always)]
-    fn weights<S: Simd>(&self, at: Offsets<S>) -> [f32x16<S>; 2] {
-        let inverse_w = at.on(&self.inverse_w);
-        let w = f32x16::splat(inverse_w.simd, 1.0) / inverse_w;
-        [at.on(&self.shares[0]) * w, at.on(&self.shares[1]) * w]
     }
 }

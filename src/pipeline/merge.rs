@@ -1,11 +1,14 @@
 //! The output merger: blends a shaded batch into a tile's colour.
 
+use fearless_simd::{Simd, dispatch};
+
 use super::batch::Batch;
 use super::blocks::{BLOCKS, Block};
+use super::merge8::{self, AlphaBlend};
 use super::outputs::Outputs;
 use super::store::{Layout, Tile};
 use super::{Blend, State, varied};
-use crate::lanes::{LANES, Mask, Vec4s, is_varied, math, ones, vectorize};
+use crate::lanes::{LANES, Mask, Vec4s, is_varied, level, math, ones, vectorize};
 use crate::texture::Format;
 
 type Plane = [Block; BLOCKS];
@@ -32,14 +35,53 @@ impl Merger {
         batch: &Batch,
         outputs: &mut Outputs,
     ) {
-        let draw = batch.runs[0].chunk.draw;
-        let colors = &mut outputs.colors[..draw.closures.colors()];
+        let chunk = batch.runs[0].chunk;
+        let (state, colors) = (&chunk.draw.state, &mut outputs.colors[..chunk.draw.colors]);
         for ((tile, layout), color) in tiles.iter_mut().zip(layouts).zip(colors) {
-            self.merge(tile, batch, color, &draw.state, layout);
+            match &chunk.alpha_blend {
+                Some(blend) if layout.format == Format::Rgba8 => {
+                    dispatch!(level(), simd => self.merge8(simd, tile.color(layout), batch, color, blend));
+                }
+                _ => self.merge(tile, batch, color, state, layout),
+            }
         }
     }
 
     #[inline(always)]
+    fn merge8<S: Simd>(
+        &mut self,
+        simd: S,
+        planes: &mut [Plane],
+        batch: &Batch,
+        color: &Vec4s,
+        blend: &AlphaBlend,
+    ) {
+        let replaces = blend.replaces(color);
+        for (plane, lanes) in
+            planes.iter_mut().zip(batch.samples.0).filter(|&(_, lanes)| lanes != 0)
+        {
+            let whole = batch.block.filter(|_| lanes == !0);
+            let words = match whole {
+                Some(block) => &mut plane[block].0,
+                None => {
+                    if !replaces {
+                        load(plane, batch, &mut self.words[0]);
+                    }
+                    &mut self.words[0]
+                }
+            };
+            if replaces {
+                merge8::pack(simd, color, words)
+            } else {
+                blend.apply(simd, color, words)
+            }
+            if whole.is_none() {
+                store(&self.words[0], lanes, 0, batch, plane);
+            }
+        }
+    }
+
+    #[inline(never)]
     fn merge(
         &mut self,
         tile: &mut Tile,

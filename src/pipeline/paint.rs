@@ -2,18 +2,22 @@
 
 use super::batch::{Batch, Patch};
 use super::blocks::{BLOCKS, Samples};
-use super::interpolate::{Inputs, Interpolator};
+use super::inputs::Inputs;
+use super::interpolate::Interpolator;
 use super::merge::Merger;
 use super::outputs::Outputs;
 use super::settle;
 use super::state::Timing;
 use super::store::{Layout, Tile};
 use crate::Result;
-use crate::lanes::vectorize;
+use crate::lanes::{Vec4s, vectorize};
 use crate::texture::Compare;
 
 /// A patch with this many lanes to shade is a batch by itself: packing would cost more than it saves.
 const NEARLY_FULL: u32 = 56;
+
+/// The most blocks whose colours may wait, which keeps them in the cache.
+const MOST_AHEAD: usize = 128;
 
 pub(super) struct Painter<'t, 'u, 'a> {
     /// The same tile of each target. Depth and stencil are the first's.
@@ -26,6 +30,8 @@ pub(super) struct Painter<'t, 'u, 'a> {
     whole: Batch<'a>,
     interpolator: Interpolator<'a>,
     pub outputs: Outputs,
+    /// The colours of the patches that were shaded ahead, the first to be drawn last.
+    ahead: Vec<Vec4s>,
     merger: Merger,
 }
 
@@ -39,6 +45,7 @@ impl<'t, 'u, 'a> Painter<'t, 'u, 'a> {
             waiting: [0; BLOCKS],
             whole: Batch::new(),
             outputs: Outputs::new(),
+            ahead: Vec::new(),
             merger: Merger::new(),
         }
     }
@@ -64,9 +71,18 @@ impl<'t, 'u, 'a> Painter<'t, 'u, 'a> {
 
     #[inline(always)]
     fn add(&mut self, patch: &mut Patch<'a>) -> Result<()> {
+        if patch.samples.lanes() == 0 {
+            return Ok(());
+        }
         // Opaque patches have no samples in common by now, though they may share pixels.
         if !patch.chunk.is_opaque && self.waiting[patch.block] & patch.samples.lanes() != 0 {
             self.flush()?;
+        }
+        if let Some(color) = self.ahead.pop_if(|_| patch.is_shaded) {
+            self.outputs.colors[0] = color;
+            self.whole.set_block(patch);
+            self.merge(patch);
+            return Ok(());
         }
         if patch.chunk.timing == Timing::StoresLate {
             let test = (patch.chunk.draw.state.depth_test, false);
@@ -116,6 +132,27 @@ impl<'t, 'u, 'a> Painter<'t, 'u, 'a> {
         Ok(())
     }
 
+    /// Shades a patch before its turn, if it fills its block, and gives the samples that it covers
+    /// wholly. If those are all, it is drawn at once: nothing below will touch them.
+    #[inline(always)]
+    pub fn shade_ahead(&mut self, patch: &mut Patch<'a>) -> Result<Samples> {
+        if patch.samples.lanes().count_ones() < NEARLY_FULL || self.ahead.len() == MOST_AHEAD {
+            return Ok(Samples::default());
+        }
+        self.shade(patch)?;
+        self.drop_unkept(patch);
+        let opaque = self.outputs.colors[0].w.cmpge(1.0).to_bits();
+        let covering = patch.samples.of_lanes(opaque);
+        if patch.samples.lanes() & !opaque == 0 {
+            self.merge(patch);
+            patch.samples = Samples::default();
+        } else {
+            self.ahead.push(self.outputs.colors[0]);
+            patch.is_shaded = true;
+        }
+        Ok(covering)
+    }
+
     /// The steps in the order of the rules, which [`trace`](super::trace) takes one by one.
     fn paint_late(&mut self, patch: &mut Patch<'a>) -> Result<()> {
         self.shade(patch)?;
@@ -133,6 +170,7 @@ impl<'t, 'u, 'a> Painter<'t, 'u, 'a> {
     }
 
     /// Takes from a shaded patch the samples that were discarded.
+    #[inline(always)]
     pub fn drop_unkept(&self, patch: &mut Patch) {
         let count = self.layouts[0].samples.len();
         patch.samples = self.outputs.kept(patch.samples, &patch.chunk.draw.state, count);

@@ -9,10 +9,10 @@ use super::draw::Draw;
 use super::store::{Layout, Tile};
 use super::{
     Closures, Colors, Fragment, Inputs, Outputs, Pixel, Primitives, State, Target, Trace, Varyings,
-    bins, tile, trace, vertices,
+    bins, read, tile, trace, vertices,
 };
-use crate::Result;
 use crate::lanes::{Vec4s, vectorize};
+use crate::{Image, Result};
 
 /// Draws that are recorded now and run later, any number of times.
 ///
@@ -137,6 +137,34 @@ impl<'a> Pass<'a> {
             .map(|(mut tiles, bin)| tile::draw(&mut tiles, &bin, &layouts))
             .reduce(|| Ok(()), Result::and)?;
         self.outcome()
+    }
+
+    /// The picture that [`render`](Self::render) and then [`Target::to_image`] would give, but
+    /// `target` is left as it is. This is faster and takes less memory, because no more than a
+    /// tile of colour and depth is ever kept. If `spare` is an earlier picture of that size that
+    /// has no clones, its memory is used again.
+    ///
+    /// # Errors
+    /// Those of `render`.
+    pub fn render_image(&self, target: &Target, spare: Option<Image>) -> Result<Image> {
+        self.render_picture(target, false, spare)
+    }
+
+    /// Like [`render_image`](Self::render_image), and perhaps with full alpha.
+    pub(crate) fn render_picture(
+        &self,
+        target: &Target,
+        is_opaque: bool,
+        spare: Option<Image>,
+    ) -> Result<Image> {
+        let layouts = [target.layout];
+        let chunks = vertices::run(&self.draws, &layouts, |state| state)?;
+        let bins = bins::gather(&chunks, &target.layout);
+        let picture = read::picture(&target.layout, is_opaque, spare, &|number, read| {
+            let mut tile = target.tiles[number].clone();
+            tile::draw(&mut [&mut tile], &bins[number], &layouts).map(|()| read(&tile))
+        })?;
+        self.outcome().map(|()| picture)
     }
 
     /// What [`render`](Self::render) would do to one pixel of `target`, fragment by fragment.

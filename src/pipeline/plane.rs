@@ -4,11 +4,14 @@
 
 use std::ops::{Add, Mul};
 
+use fearless_simd::{f32x16, f64x8, prelude::*};
 use glam::{DVec2, IVec2};
 
+use super::blocks::{STRIPS, place};
 use super::draw::Draw;
 use super::setup::Primitive;
 use super::viewport::SUBPIXELS;
+use crate::lanes::each;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
@@ -25,6 +28,33 @@ impl Plane {
         T: Add<Output = T> + Add<f64, Output = T> + Mul<f64, Output = T>,
     {
         (x * self.slope.x + self.at_origin) + y * self.slope.y
+    }
+
+    /// The value at each lane of a block, whose first lane is `start` steps from the origin.
+    #[inline(always)]
+    pub fn in_block<S: Simd>(&self, simd: S, start: IVec2) -> [f32x16<S>; STRIPS] {
+        let mut strips = [f32x16::splat(simd, 0.0); STRIPS];
+        for (strip, values) in strips.iter_mut().enumerate() {
+            *values = self.in_strip(simd, start, strip);
+        }
+        strips
+    }
+
+    /// One strip of that.
+    #[inline(always)]
+    pub fn in_strip<S: Simd>(&self, simd: S, start: IVec2, strip: usize) -> f32x16<S> {
+        let steps = |pixels: i32| f64::from(pixels * SUBPIXELS);
+        let left =
+            f64x8::load_array(simd, each!(lane => steps(place(lane)[0]))) + f64::from(start.x);
+        let y = f64x8::load_array(simd, each!(lane => steps(place(lane)[1])))
+            + (f64::from(start.y) + steps(2 * strip as i32));
+        self.at(left, y).narrow(self.at(left + steps(4), y))
+    }
+
+    /// Its value, if that is the same everywhere.
+    #[inline(always)]
+    pub fn constant(&self) -> Option<f64> {
+        (self.slope == DVec2::ZERO).then_some(self.at_origin)
     }
 }
 

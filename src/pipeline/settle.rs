@@ -5,10 +5,9 @@ use glam::IVec2;
 
 use super::batch::Patch;
 use super::blocks::{Samples, place};
-use super::depth::{self, Depth};
+use super::depth::{self, Depth, Test};
 use super::store::{Layout, Tile};
 use crate::lanes::{Floats, LANES, level};
-use crate::texture::Compare;
 
 /// Takes the samples that fail from `patch`, and stores what its state says. `depths` are the
 /// closure's own. Gives the samples that passed the stencil test.
@@ -39,13 +38,16 @@ pub(super) fn depth(
     tile: &mut Tile,
     layout: &Layout,
     patch: &mut Patch,
-    test: (Compare, bool),
+    test: Test,
     depths: Option<&Floats>,
 ) {
     let corner = tile.origin + IVec2::from(place(patch.block * LANES));
-    let (planes, samples) = (tile.depth(layout), &mut patch.samples);
-    dispatch!(level(), simd => match depths {
-        Some(depths) => depth::test_given(simd, test, planes, patch.block, samples, depths),
-        None => Depth::of(patch.primitive, patch.chunk.draw).test(simd, test, planes, corner, samples, layout),
+    let (own, block) = (Depth::of(patch.primitive, patch.chunk.draw), patch.block);
+    let samples = patch.samples.0.iter_mut().zip(tile.depth(layout)).zip(layout.samples);
+    dispatch!(level(), simd => for ((lanes, plane), &offset) in samples {
+        *lanes = match depths {
+            Some(depths) => depth::test_given(simd, test, &mut plane[block], depths, *lanes),
+            None => own.test(simd, test, &mut plane[block], (corner, offset), *lanes),
+        };
     });
 }

@@ -5,11 +5,12 @@ use std::fmt;
 use glam::{IVec2, Vec4};
 use rayon::prelude::*;
 
-use super::blocks::{BLOCK, BLOCKS, Block, TILE, pixel_at};
+use super::blocks::{BLOCKS, TILE};
+use super::read;
 use super::store::{Layout, Tile, clear};
 use crate::Result;
-use crate::lanes::{LANES, each, math};
-use crate::texture::{Format, Image, Pixels, Sampler, Texture};
+use crate::lanes::{LANES, math};
+use crate::texture::{Format, Image, Sampler, Texture};
 
 /// Colour, 32-bit float depth and 8-bit stencil for every sample of a picture. Depth and stencil
 /// take no memory until a draw uses them.
@@ -84,23 +85,11 @@ impl Target {
     /// The colours as stored, each pixel the mean of its samples: bytes for the 8-bit formats, still
     /// encoded if sRGB, and floats for the others.
     pub fn to_image(&self) -> Image {
-        let (layout, count) = (&self.layout, self.layout.size.element_product() as usize);
-        let pixels = if layout.format.is_float() {
-            let mut floats = vec![0.0; count * 4];
-            self.read(floats.as_chunks_mut::<4>().0, |tile, block| {
-                let words = tile.resolve(block, layout);
-                each!(i => words.each_ref().map(|plane| f32::from_bits(plane[i])))
-            });
-            Pixels::Floats(floats)
-        } else {
-            let mut bytes = vec![0; count * 4];
-            self.read(bytes.as_chunks_mut().0, |tile, block| match tile.color.get(block) {
-                Some(Block(only)) if layout.samples.len() == 1 => only.map(u32::to_le_bytes),
-                _ => tile.resolve(block, layout)[0].map(u32::to_le_bytes),
-            });
-            Pixels::Bytes(bytes)
+        let visit = |number: usize, read: &mut dyn FnMut(&Tile)| {
+            read(&self.tiles[number]);
+            Ok(())
         };
-        Image::from_pixels(self.width(), self.height(), pixels)
+        read::picture(&self.layout, false, None, &visit).expect("reading cannot fail")
     }
 
     /// The first sample of the top-left pixel, for a target that has no other.
@@ -119,9 +108,7 @@ impl Target {
 
     /// The depth of each pixel's first sample, in rows from the top.
     pub fn to_depth(&self) -> Vec<f32> {
-        let mut depths = vec![0.0; self.layout.size.element_product() as usize];
-        self.read(&mut depths, |tile, block| tile.first_depth(block, &self.layout));
-        depths
+        self.read(Tile::first_depth)
     }
 
     /// [`to_depth`](Self::to_depth) as a texture whose texels are (depth, 0, 0, 1): a shadow map,
@@ -132,33 +119,18 @@ impl Target {
 
     /// The stencil of each pixel's first sample, in rows from the top.
     pub fn to_stencil(&self) -> Vec<u8> {
-        let mut values = vec![0; self.layout.size.element_product() as usize];
-        self.read(&mut values, |tile, block| tile.first_stencil(block, &self.layout));
-        values
+        self.read(Tile::first_stencil)
     }
 
-    /// Copies blocks into rows.
-    fn read<P: Copy + Send>(
+    fn read<P: Copy + Default + Send>(
         &self,
-        rows: &mut [P],
-        block: impl Fn(&Tile, usize) -> [P; LANES] + Sync,
-    ) {
-        let width = self.layout.size.x as usize;
-        rows.par_chunks_mut(width * BLOCK as usize).enumerate().for_each(|(band, rows)| {
-            for left in (0..width).step_by(BLOCK as usize) {
-                let corner = IVec2::new(left as i32, band as i32 * BLOCK);
-                let tile = &self.tiles[self.layout.tile_at(corner)];
-                let pixels = block(tile, pixel_at(corner.x, corner.y) / LANES);
-                for (y, row) in rows.chunks_exact_mut(width).enumerate() {
-                    let line: [P; 8] =
-                        std::array::from_fn(|x| pixels[pixel_at(x as i32, y as i32 & 7)]);
-                    match row[left..].first_chunk_mut() {
-                        Some(whole) => *whole = line,
-                        None => row[left..].copy_from_slice(&line[..width - left]),
-                    }
-                }
-            }
-        });
+        block: fn(&Tile, usize, &Layout) -> [P; LANES],
+    ) -> Vec<P> {
+        let mut pixels = vec![P::default(); self.layout.size.element_product() as usize];
+        (read::windows(&mut pixels, &self.layout).into_par_iter().zip(&self.tiles)).for_each(
+            |(mut window, tile)| read::copy(&mut window, |at| block(tile, at, &self.layout)),
+        );
+        pixels
     }
 }
 

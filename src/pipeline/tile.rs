@@ -62,42 +62,66 @@ fn rasterize<'a, S: Simd>(
     let (state, origin) = (&chunk.draw.state, tile.origin);
     let tests_now = state.uses_depth() && chunk.timing == Timing::Early && !state.uses_stencil();
     let planes = if tests_now { tile.depth(layout) } else { &mut [] };
+    if tests_now && chunk.extent.as_ref().is_some_and(|it| it.is_hidden(state, planes, origin)) {
+        return;
+    }
+    let test = (state.depth_test, state.depth_write);
     for &number in primitives {
         let primitive = &chunk.primitives[number as usize];
         let coverage = Coverage::new(simd, primitive, origin);
         let depth = Depth::of(primitive, chunk.draw);
         for (block, corner) in coverage.blocks() {
-            let mut samples = coverage.samples(simd, corner, layout);
-            if samples.lanes() != 0 {
-                let test = (state.depth_test, state.depth_write);
-                depth.test(simd, test, planes, corner, &mut samples, layout);
-            }
-            if samples.lanes() != 0 {
-                patches.push(Patch { chunk, primitive, block, samples });
+            let mut is_pushed = false;
+            for (sample, &offset) in layout.samples.iter().enumerate() {
+                let mut lanes = coverage.lanes(simd, corner, offset);
+                if let Some(plane) = planes.get_mut(sample).filter(|_| lanes != 0) {
+                    lanes = depth.test(simd, test, &mut plane[block], (corner, offset), lanes);
+                }
+                if lanes != 0 {
+                    if !std::mem::replace(&mut is_pushed, true) {
+                        patches.push(Patch {
+                            chunk,
+                            primitive,
+                            block,
+                            samples: Samples::default(),
+                            is_shaded: false,
+                        });
+                    }
+                    patches
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|patch| patch.samples.0[sample] = lanes);
+                }
             }
         }
     }
 }
 
 fn paint<'a>(painter: &mut Painter<'_, '_, 'a>, patches: &mut Vec<Patch<'a>>) -> Result<()> {
-    dispatch!(level(), _ => drop_hidden(patches));
+    dispatch!(level(), _ => drop_hidden(painter, patches))?;
     painter.paint(patches)?;
     patches.clear();
     Ok(())
 }
 
 /// Removes from each patch the samples that a later, opaque one replaces.
+///
+/// Most of what is blended is opaque too, like the inside of a sprite, but only its closure knows.
+/// So a blended block that lies over others is shaded now, from the front.
 #[inline(always)]
-fn drop_hidden(patches: &mut [Patch]) {
-    let mut replaced = [Samples::default(); BLOCKS];
-    for of_draw in patches.chunk_by_mut(|a, b| std::ptr::eq(a.chunk, b.chunk)).rev() {
-        let is_opaque = of_draw[0].chunk.is_opaque;
-        for patch in of_draw.iter_mut().rev() {
-            let replaced = &mut replaced[patch.block];
-            patch.samples = patch.samples & !*replaced;
-            if is_opaque {
-                *replaced = *replaced | patch.samples;
-            }
+fn drop_hidden<'a>(painter: &mut Painter<'_, '_, 'a>, patches: &mut [Patch<'a>]) -> Result<()> {
+    let (mut replaced, mut lowest) = ([Samples::default(); BLOCKS], [0; BLOCKS]);
+    for (at, patch) in patches.iter().enumerate().rev() {
+        lowest[patch.block] = at;
+    }
+    for (at, patch) in patches.iter_mut().enumerate().rev() {
+        let replaced = &mut replaced[patch.block];
+        patch.samples = patch.samples & !*replaced;
+        if patch.chunk.is_opaque {
+            *replaced = *replaced | patch.samples;
+        } else if patch.chunk.may_cover && lowest[patch.block] < at {
+            *replaced = *replaced | painter.shade_ahead(patch)?;
         }
     }
+    Ok(())
 }

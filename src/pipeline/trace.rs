@@ -114,7 +114,13 @@ pub(super) fn run(draws: &[Draw], targets: &[&Target], x: u32, y: u32) -> Result
             let samples = dispatch!(level(), simd => {
                 Coverage::new(simd, primitive, origin).samples(simd, at & -BLOCK, layout)
             });
-            let patch = Patch { chunk, primitive, block, samples: samples.of_lanes(1 << lane) };
+            let patch = Patch {
+                chunk,
+                primitive,
+                block,
+                samples: samples.of_lanes(1 << lane),
+                is_shaded: false,
+            };
             if patch.samples.lanes() != 0 {
                 let fragments = follow(&mut painter, patch, at, &layouts)?;
                 traces.iter_mut().zip(fragments).for_each(|(trace, fragment)| trace.add(fragment));
@@ -150,7 +156,7 @@ fn follow<'a>(
     let [_, _, depth, _, second, third] = inputs.places().map(|row| row.lane(lane));
     let varyings = draw.closures.describe(&inputs, lane);
     let colors = painter.outputs.colors.map(|color| color.lane(lane));
-    let outputs = &colors[..draw.closures.colors()];
+    let outputs = &colors[..draw.colors];
     let depth = painter.outputs.depth.map_or(depth, |set| math::saturate(set.0[lane]));
     let outcome = test(painter, &mut patch, at);
     painter.merge(&patch);

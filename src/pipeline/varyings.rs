@@ -21,7 +21,7 @@ use crate::lanes::{Floats, Ints, Vec2s, Vec3s, Vec4s};
 /// The trait's methods are not part of the API: implement it only through the macro.
 pub trait Varyings: Sized {
     /// The same values for a whole batch of fragments.
-    type Lanes;
+    type Lanes: 'static;
 
     #[doc(hidden)]
     const WORDS: usize;
@@ -41,7 +41,11 @@ pub trait Varyings: Sized {
     fn load(words: &[f32]) -> Self;
 
     #[doc(hidden)]
-    fn widen(rows: &[Row]) -> Self::Lanes;
+    fn blank() -> Self::Lanes;
+
+    /// Copies the rows that have a bit in `stale`.
+    #[doc(hidden)]
+    fn refresh(lanes: &mut Self::Lanes, rows: &[Row], stale: u128);
 
     #[doc(hidden)]
     fn describe(&self, name: &str, list: &mut Vec<Varying>);
@@ -67,7 +71,7 @@ pub struct Varying {
 }
 
 macro_rules! leaves {
-    ($($type:ty, $words:literal, $flat:literal: $store:expr, $load:expr, $show:expr, |$rows:ident| -> $lanes:ty $widen:block)*) => {$(
+    ($($type:ty, $words:literal, $flat:literal: $store:expr, $load:expr, $show:expr => $lanes:ty;)*) => {$(
         impl Varyings for $type {
             type Lanes = $lanes;
             const WORDS: usize = $words;
@@ -83,8 +87,19 @@ macro_rules! leaves {
                 $load(words)
             }
 
+            fn blank() -> $lanes {
+                bytemuck::Zeroable::zeroed()
+            }
+
             #[inline(always)]
-            fn widen($rows: &[Row]) -> $lanes $widen
+            fn refresh(lanes: &mut $lanes, rows: &[Row], stale: u128) {
+                let lists = bytemuck::cast_mut::<_, [Floats; $words]>(lanes);
+                for (word, (list, row)) in lists.iter_mut().zip(rows).enumerate() {
+                    if stale >> word & 1 == 1 {
+                        *list = row.floats();
+                    }
+                }
+            }
 
             fn describe(&self, name: &str, list: &mut Vec<Varying>) {
                 let value = $show(self).map(f64::from).into();
@@ -99,19 +114,13 @@ fn alone<T: Copy>(value: &T) -> [T; 1] {
 }
 
 leaves! {
-    f32, 1, 0: alone, |words: &[f32]| words[0], alone, |rows| -> Floats { rows[0].floats() }
-    Vec2, 2, 0: Vec2::to_array, Vec2::from_slice, Vec2::to_array,
-        |rows| -> Vec2s { Vec2s::new(rows[0].floats(), rows[1].floats()) }
-    Vec3, 3, 0: Vec3::to_array, Vec3::from_slice, Vec3::to_array,
-        |rows| -> Vec3s { Vec3s::new(rows[0].floats(), rows[1].floats(), rows[2].floats()) }
-    Vec4, 4, 0: Vec4::to_array, Vec4::from_slice, Vec4::to_array,
-        |rows| -> Vec4s { Vec4s::new(rows[0].floats(), rows[1].floats(), rows[2].floats(), rows[3].floats()) }
-    Mat3, 9, 0: Mat3::to_cols_array, Mat3::from_cols_slice, Mat3::to_cols_array,
-        |rows| -> [Vec3s; 3] { [Vec3::widen(rows), Vec3::widen(&rows[3..]), Vec3::widen(&rows[6..])] }
-    i32, 1, 1: |&int| [bytemuck::cast(int)], |words: &[f32]| bytemuck::cast(words[0]), alone,
-        |rows| -> Ints { Ints(bytemuck::cast(rows[0].floats().0)) }
-    u32, 1, 1: |&int| [bytemuck::cast(int)], |words: &[f32]| bytemuck::cast(words[0]), alone,
-        |rows| -> Ints { Ints(bytemuck::cast(rows[0].floats().0)) }
+    f32, 1, 0: alone, |words: &[f32]| words[0], alone => Floats;
+    Vec2, 2, 0: Vec2::to_array, Vec2::from_slice, Vec2::to_array => Vec2s;
+    Vec3, 3, 0: Vec3::to_array, Vec3::from_slice, Vec3::to_array => Vec3s;
+    Vec4, 4, 0: Vec4::to_array, Vec4::from_slice, Vec4::to_array => Vec4s;
+    Mat3, 9, 0: Mat3::to_cols_array, Mat3::from_cols_slice, Mat3::to_cols_array => [Vec3s; 3];
+    i32, 1, 1: |&int| [bytemuck::cast(int)], |words: &[f32]| bytemuck::cast(words[0]), alone => Ints;
+    u32, 1, 1: |&int| [bytemuck::cast(int)], |words: &[f32]| bytemuck::cast(words[0]), alone => Ints;
 }
 
 /// A type that marks all of `T`'s words with the bits of `$marks`, and keeps those of `$kept`.
@@ -133,9 +142,13 @@ macro_rules! marker {
                 Self(T::load(words))
             }
 
+            fn blank() -> T::Lanes {
+                T::blank()
+            }
+
             #[inline(always)]
-            fn widen(rows: &[Row]) -> T::Lanes {
-                T::widen(rows)
+            fn refresh(lanes: &mut T::Lanes, rows: &[Row], stale: u128) {
+                T::refresh(lanes, rows, stale);
             }
 
             fn describe(&self, name: &str, list: &mut Vec<Varying>) {
@@ -180,12 +193,17 @@ macro_rules! __varyings_of_fields {
             $make
         }
 
-        #[inline(always)]
-        fn widen(_rows: &[$crate::__Row]) -> Self::Lanes {
-            $(let $local = <$type as $crate::Varyings>::widen(_rows);
-            let _rows = &_rows[<$type as $crate::Varyings>::WORDS..];)*
+        fn blank() -> Self::Lanes {
+            $(let $local = <$type as $crate::Varyings>::blank();)*
             $make_wide
         }
+
+        #[inline(always)]
+        fn refresh(_lanes: &mut Self::Lanes, _rows: &[$crate::__Row], _stale: u128) {$(
+            <$type as $crate::Varyings>::refresh(&mut _lanes.$field, _rows, _stale);
+            let _words = <$type as $crate::Varyings>::WORDS;
+            let (_rows, _stale) = (&_rows[_words..], _stale.unbounded_shr(_words as u32));
+        )*}
 
         fn describe(&self, _name: &str, _list: &mut Vec<$crate::Varying>) {$(
             $crate::Varyings::describe(&self.$field, &format!("{_name}.{}", stringify!($field)), _list);

@@ -9,14 +9,16 @@ use rayon::prelude::*;
 use super::bins::Bins;
 use super::clip::{self, Point};
 use super::draw::Draw;
+use super::hidden::Extent;
+use super::merge8::AlphaBlend;
 use super::setup::{Primitive, Setup, Source};
 use super::state::Timing;
 use super::store::Layout;
 use super::viewport::{Corner, Viewport};
 use super::{State, varied};
-use crate::Result;
 use crate::geometry::Topology;
 use crate::lanes::is_varied;
+use crate::{Result, limits};
 
 /// Consecutive primitives of one draw, ready for the tiles.
 pub(super) struct Chunk<'a> {
@@ -26,10 +28,17 @@ pub(super) struct Chunk<'a> {
     pub cuts: Vec<[DVec2; 3]>,
     /// The varyings of the vertices that the primitives name.
     pub varyings: Vec<f32>,
+    /// A bit for each word that is not the same in all of them.
+    pub varying_words: u128,
     pub bins: Bins,
+    /// Where its primitives lie, unless that is hard to say.
+    pub extent: Option<Extent>,
     pub timing: Timing,
+    pub alpha_blend: Option<AlphaBlend>,
     /// Whether its samples lose all trace of their earlier colours, in every target.
     pub is_opaque: bool,
+    /// Whether they do so wherever the closure's alpha is 1.
+    pub may_cover: bool,
 }
 
 /// Runs the phase, with each draw's state changed by `adjust`. The first error in order wins.
@@ -78,21 +87,34 @@ fn chunk<'a>(
         varied::positions(&mut positions, &viewport);
     }
     let mut setup = Setup::new(&state, &viewport, layout, assembled.len());
+    let mut extent = None;
     if !viewport.area.is_empty() {
         let sources = assembled.iter().zip(range).map(|(&slots, number)| Source {
             vertices: slots.map(u32::from),
             number: number as u32,
         });
-        set_up(&mut setup, draw.topology, sources, &positions, &viewport);
+        extent = set_up(&mut setup, draw.topology, sources, &positions, &viewport);
     }
     let (mut primitives, cuts) = setup.finish();
     let mut varyings = draw.closures.varyings(&keep_used(&vertices, &mut primitives));
     if is_varied() {
         varied::varyings(&mut varyings, draw);
     }
-    let is_opaque = state.is_opaque() && draw.closures.colors() >= layouts.len();
-    let (bins, timing) = (Bins::new(&primitives, layout), state.timing());
-    Ok(Chunk { draw, primitives, cuts, varyings, bins, timing, is_opaque })
+    let (timing, alpha_blend) = (state.timing(), AlphaBlend::of(&state));
+    let is_plain = timing == Timing::Early && layouts.len() == 1 && !layout.format.is_float();
+    Ok(Chunk {
+        draw,
+        varying_words: varying_words(&varyings, draw.words),
+        bins: Bins::new(&primitives, layout),
+        is_opaque: state.is_opaque() && draw.colors >= layouts.len(),
+        may_cover: is_plain && alpha_blend.is_some_and(|blend| blend.is_covering),
+        primitives,
+        cuts,
+        varyings,
+        extent,
+        timing,
+        alpha_blend,
+    })
 }
 
 /// The vertices that the primitives use, and each primitive's three slots in that list. Like a
@@ -135,7 +157,7 @@ fn set_up(
     sources: impl Iterator<Item = Source>,
     positions: &[Vec4],
     viewport: &Viewport,
-) {
+) -> Option<Extent> {
     let wide = || positions.iter().map(|position| position.as_dvec4());
     let codes: Vec<u8> = wide().map(|position| clip::outcode(position, viewport.reach)).collect();
     let corners: Vec<Corner> = wide().map(|position| viewport.project(position)).collect();
@@ -158,6 +180,17 @@ fn set_up(
             }
         }
     }
+    (topology.has_faces() && codes.iter().all(|&code| code == 0)).then(|| Extent::of(&corners))
+}
+
+fn varying_words(varyings: &[f32], words: usize) -> u128 {
+    let mut differing = [0; limits::VARYING_WORDS];
+    for vertex in varyings.chunks_exact(words.max(1)) {
+        for ((differing, value), first) in differing.iter_mut().zip(vertex).zip(varyings) {
+            *differing |= value.to_bits() ^ first.to_bits();
+        }
+    }
+    (0..words).fold(0, |bits, word| bits | u128::from(differing[word] != 0) << word)
 }
 
 /// Lists only the vertices of the primitives that survived, and renumbers their slots to match.

@@ -6,14 +6,11 @@ use std::hint::select_unpredictable as select;
 
 use super::Wrap;
 use crate::lanes::math::{max, min, saturate, to_int};
-use crate::lanes::vectorize;
 
 /// A row or column of texels.
 #[derive(Clone, Copy)]
 pub(super) struct Axis<'a, const N: usize> {
     pub size: u32,
-    /// How far apart its texels lie in the image's list.
-    pub stride: u32,
     pub mode: Mode<'a, N>,
 }
 
@@ -34,23 +31,21 @@ pub(super) struct Taps<const N: usize> {
     pub share: [f32; N],
 }
 
-impl<const N: usize> Taps<N> {
-    pub const ZERO: Self = Self { before: [0; N], after: [0; N], share: [0.0; N] };
-}
-
 /// Runs `$body` for each lane, with `$position` its coordinate in texels within one period (NaN
 /// gives 0), and `$fold` a closure that brings a texel number into the image.
 macro_rules! for_each_lane {
     ($axis:ident, $u:ident, |$i:ident, $position:ident, $fold:ident| $body:block) => {{
         let (size, last) = ($axis.size as f32, $axis.size as i32 - 1);
+        let most = size.next_down();
         match $axis.mode {
             Mode::Wrap(Wrap::Repeat) => {
                 for $i in 0..N {
                     // Just below a whole number the difference rounds to 1, so hold it under that.
                     let $position = max($u[$i] - $u[$i].floor(), 0.0) * size;
-                    let $position = select($position < size, $position, size.next_down());
+                    let $position = select($position < most, $position, most);
+                    // As an unsigned number, -1 is past the last texel too.
                     let $fold =
-                        |texel: i32| select(texel < 0, last, select(texel > last, 0, texel));
+                        |texel: i32| select(texel > last, 0, (texel as u32).min(last as u32));
                     $body
                 }
             }
@@ -80,7 +75,7 @@ macro_rules! for_each_lane {
             Mode::Bordered => {
                 for $i in 0..N {
                     let $position = saturate($u[$i]) * size;
-                    let $position = select($position < size, $position, size.next_down());
+                    let $position = select($position < most, $position, most);
                     let $fold = |texel: i32| texel + 1;
                     $body
                 }
@@ -90,22 +85,27 @@ macro_rules! for_each_lane {
 }
 
 impl<const N: usize> Axis<'_, N> {
-    /// Finds the texel that each coordinate falls in.
-    #[inline(never)]
-    pub fn nearest(self, u: &[f32; N], texels: &mut [u32; N]) {
-        vectorize(
-            #[inline(always)]
-            move || self.find_nearest(u, texels),
-        );
+    /// The texel that each coordinate falls in.
+    #[inline(always)]
+    pub fn nearest(self, u: &[f32; N]) -> [u32; N] {
+        let mut texels = [0; N];
+        for_each_lane!(self, u, |i, position, fold| {
+            texels[i] = fold(to_int(position.floor())) as u32;
+        });
+        texels
     }
 
-    /// Finds the texels around each coordinate.
-    #[inline(never)]
-    pub fn linear(self, u: &[f32; N], taps: &mut Taps<N>) {
-        vectorize(
-            #[inline(always)]
-            move || self.find_linear(u, taps),
-        );
+    /// The texels around each coordinate.
+    #[inline(always)]
+    pub fn linear(self, u: &[f32; N]) -> Taps<N> {
+        let mut taps = Taps { before: [0; N], after: [0; N], share: [0.0; N] };
+        for_each_lane!(self, u, |i, position, fold| {
+            let whole = (position - 0.5).floor();
+            taps.share[i] = position - 0.5 - whole;
+            taps.before[i] = fold(to_int(whole)) as u32;
+            taps.after[i] = fold(to_int(whole) + 1) as u32;
+        });
+        taps
     }
 
     /// The share of a filter's taps that lie in the image, and not in a border around it.
@@ -114,27 +114,5 @@ impl<const N: usize> Axis<'_, N> {
         let (position, size) = (u * self.size as f32, self.size as f32);
         let nearest = f32::from(u8::from((position >= 0.0) & (position < size)));
         select(is_linear, saturate(min(position, size - position) + 0.5), nearest)
-    }
-
-    #[inline(always)]
-    fn find_nearest(self, u: &[f32; N], texels: &mut [u32; N]) {
-        for_each_lane!(self, u, |i, position, fold| {
-            texels[i] = self.offset(fold(to_int(position.floor())));
-        });
-    }
-
-    #[inline(always)]
-    fn find_linear(self, u: &[f32; N], taps: &mut Taps<N>) {
-        for_each_lane!(self, u, |i, position, fold| {
-            let whole = (position - 0.5).floor();
-            taps.share[i] = position - 0.5 - whole;
-            taps.before[i] = self.offset(fold(to_int(whole)));
-            taps.after[i] = self.offset(fold(to_int(whole) + 1));
-        });
-    }
-
-    #[inline(always)]
-    fn offset(self, texel: i32) -> u32 {
-        (texel as u32).wrapping_mul(self.stride)
     }
 }

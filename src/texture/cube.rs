@@ -218,24 +218,20 @@ impl<const N: usize> Place<N> {
     }
 
     fn filter(&self, level: &Texels, filter: Filter, out: &mut Channels<N>) {
-        let width = level.size.x;
-        let across = Axis { size: width - 2, stride: 1, mode: Mode::Bordered };
-        let down = Axis { stride: width, ..across };
-        let onto_faces =
-            |rows: &mut [u32; N]| *rows = each!(i => rows[i] + self.face[i] * width * width);
-        let (mut x, mut y) = (Taps::ZERO, Taps::ZERO);
-        if filter == Filter::Nearest {
-            across.nearest(&self.s, &mut x.before);
-            down.nearest(&self.t, &mut y.before);
-            onto_faces(&mut y.before);
-            level.nearest(&x.before, &y.before, out);
-        } else {
-            across.linear(&self.s, &mut x);
-            down.linear(&self.t, &mut y);
-            onto_faces(&mut y.before);
-            onto_faces(&mut y.after);
-            level.bilinear(&x, &y, out);
-        }
+        let (width, s, t) = (level.size.x, &self.s, &self.t);
+        let axis = Axis { size: width - 2, mode: Mode::Bordered };
+        vectorize(
+            #[inline(always)]
+            || {
+                let on_faces = |rows: [u32; N]| each!(i => rows[i] + self.face[i] * width);
+                if filter == Filter::Nearest {
+                    return level.nearest(&axis.nearest(s), &on_faces(axis.nearest(t)), out);
+                }
+                let Taps { before, after, share } = axis.linear(t);
+                let y = Taps { before: on_faces(before), after: on_faces(after), share };
+                level.bilinear(&axis.linear(s), &y, out);
+            },
+        );
     }
 }
 

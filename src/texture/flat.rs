@@ -148,7 +148,7 @@ impl Texture {
         one(|out| self.read_texels([&[x], &[y]], level, out))
     }
 
-    #[inline(never)]
+    #[inline]
     fn read<const N: usize>(&self, lookup: &Lookup<N>, mut out: Channels<N>) {
         if is_varied() {
             self.read_varied(lookup, out);
@@ -207,7 +207,7 @@ impl Texture {
         let Some(level) = self.levels.get(level as usize) else { return };
         let [width, height] = level.size.to_array();
         let columns: [u32; N] = each!(i => (x[i] as u32).min(width - 1));
-        level.nearest(&columns, &each!(i => (y[i] as u32).min(height - 1) * width), &mut out);
+        level.nearest(&columns, &each!(i => (y[i] as u32).min(height - 1)), &mut out);
         for list in out.lists {
             *list = each!(i => if (x[i] as u32) < width && (y[i] as u32) < height { list[i] } else { 0.0 });
         }

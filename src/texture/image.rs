@@ -24,6 +24,17 @@ pub(crate) enum Pixels {
 }
 
 impl Pixels {
+    /// Room for a picture: the memory of `spare` if it fits and nothing else uses it. The values
+    /// are whatever was there.
+    pub(crate) fn recycled(spare: Option<Image>, width: u32, height: u32, is_float: bool) -> Self {
+        let fits =
+            |old: &Image| (old.width, old.height, old.is_float()) == (width, height, is_float);
+        let count = width as usize * height as usize * 4;
+        let blank =
+            || if is_float { Self::Floats(vec![0.0; count]) } else { Self::Bytes(vec![0; count]) };
+        spare.filter(fits).and_then(|old| Arc::into_inner(old.pixels)).unwrap_or_else(blank)
+    }
+
     /// Pixels from their stored words.
     pub(super) fn from_words(format: Format, words: &[u32]) -> Self {
         if format.is_float() {

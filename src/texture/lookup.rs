@@ -51,6 +51,7 @@ impl<'a, const N: usize> Lookup<'a, N> {
     }
 
     /// The mean of each lane's reads. It is a running one, so that equal reads give themselves.
+    #[inline(never)]
     fn average(
         &self,
         Footprints { reads, details, long_side }: &Footprints<N>,
@@ -79,36 +80,52 @@ impl<'a, const N: usize> Lookup<'a, N> {
         }
     }
 
+    #[inline(always)]
     fn filter(&self, level: &Texels, sampler: &Sampler, out: &mut Channels<N>) {
+        let is_usual = sampler.filter != Filter::Nearest
+            && matches!(sampler.wrap, Wrap::Repeat | Wrap::Clamp)
+            && (self.bounds.is_none() && self.comparison.is_none());
+        match (level.packed(), out.as_batch()) {
+            (Some(packed), Some(mut out)) if is_usual => {
+                packed.bilinear([self.uv[0], self.uv[1]], sampler.wrap, &mut out)
+            }
+            _ => self.filter_any(level, sampler, out),
+        }
+    }
+
+    #[inline(never)]
+    fn filter_any(&self, level: &Texels, sampler: &Sampler, out: &mut Channels<N>) {
         let modes =
             self.bounds.map_or([Mode::Wrap(sampler.wrap); 2], |[left, top, right, bottom]| {
                 [Mode::Within(left, right), Mode::Within(top, bottom)]
             });
-        let across = Axis { size: level.size.x, stride: 1, mode: modes[0] };
-        let down = Axis { size: level.size.y, stride: across.size, mode: modes[1] };
+        let across = Axis { size: level.size.x, mode: modes[0] };
+        let down = Axis { size: level.size.y, mode: modes[1] };
         let [u, v] = self.uv;
-        if sampler.filter == Filter::Nearest {
-            let (mut x, mut y) = ([0; N], [0; N]);
-            across.nearest(u, &mut x);
-            down.nearest(v, &mut y);
-            self.texels(level, &x, &y, out);
-        } else {
-            let (mut x, mut y) = (Taps::ZERO, Taps::ZERO);
-            across.linear(u, &mut x);
-            down.linear(v, &mut y);
-            match self.comparison {
-                None => level.bilinear(&x, &y, out),
-                Some(_) => self.mix_comparisons(level, &x, &y, out),
-            }
-        }
+        vectorize(
+            #[inline(always)]
+            || {
+                if sampler.filter == Filter::Nearest {
+                    return self.texels(level, &across.nearest(u), &down.nearest(v), out);
+                }
+                let (x, y) = (across.linear(u), down.linear(v));
+                match self.comparison {
+                    None => level.bilinear(&x, &y, out),
+                    Some(_) => self.mix_comparisons(level, &x, &y, out),
+                }
+            },
+        );
         if sampler.wrap == Wrap::Border && self.bounds.is_none() {
             self.add_border([across, down], sampler, out);
         }
     }
 
+    #[inline(always)]
     fn texels(&self, level: &Texels, x: &[u32; N], y: &[u32; N], out: &mut Channels<N>) {
         level.nearest(x, y, out);
-        self.compare(&mut out.lists[0]);
+        if self.comparison.is_some() {
+            self.compare(&mut out.lists[0]);
+        }
     }
 
     fn compare(&self, reds: &mut [f32; N]) {
@@ -161,6 +178,7 @@ struct Footprints<const N: usize> {
 }
 
 impl<const N: usize> Footprints<N> {
+    #[inline(never)]
     fn new(gradients: &[[f32; N]; 4], bias: &[f32; N], size: Vec2, most: u32) -> Self {
         let mut all = Self { reads: [1.0; N], details: [0.0; N], long_side: [[0.0; N]; 2] };
         vectorize(

@@ -28,10 +28,10 @@ fn halve(source: &Texels) -> Texels {
     let (width, height) = ((wide / 2).max(1), (tall / 2).max(1));
     let mut words = vec![0; (width * height) as usize * format.words()];
     words.par_chunks_mut(width as usize * format.words()).enumerate().for_each(|(y, row)| {
-        let down = centres(|_| y, height, tall, wide);
+        let down = centres(|_| y, height, tall);
         let (mut color, mut stored) = ([[0.0; LANES]; 4], [[0; LANES]; 4]);
         for (piece, texels) in row.chunks_mut(LANES * format.words()).enumerate() {
-            let across = centres(|lane| piece * LANES + lane, width, wide, 1);
+            let across = centres(|lane| piece * LANES + lane, width, wide);
             source.bilinear(&across, &down, &mut Channels::all(&mut color));
             format.encode(&color, &mut stored);
             for (lane, texel) in texels.chunks_exact_mut(format.words()).enumerate() {
@@ -43,12 +43,12 @@ fn halve(source: &Texels) -> Texels {
 }
 
 /// The taps among `many` texels at the centres of some of `few`.
-fn centres(texel: impl Fn(usize) -> usize, few: u32, many: u32, stride: u32) -> Taps<LANES> {
+fn centres(texel: impl Fn(usize) -> usize, few: u32, many: u32) -> Taps<LANES> {
     let place: [f32; LANES] =
         each!(i => (texel(i) as f32 + 0.5) * (many as f32 / few as f32) - 0.5);
     Taps {
-        before: each!(i => (place[i] as u32).min(many - 1) * stride),
-        after: each!(i => (place[i] as u32 + 1).min(many - 1) * stride),
+        before: each!(i => (place[i] as u32).min(many - 1)),
+        after: each!(i => (place[i] as u32 + 1).min(many - 1)),
         share: each!(i => place[i] - place[i] as u32 as f32),
     }
 }

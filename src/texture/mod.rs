@@ -8,6 +8,7 @@ mod format;
 mod image;
 mod lookup;
 mod mipmap;
+mod packed;
 mod sampler;
 mod texels;
 mod varied;

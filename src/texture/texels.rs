@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use fearless_simd::dispatch;
 use glam::{UVec2, Vec4};
 
 use super::address::Taps;
 use super::format::{from_level, from_srgb, level_of, linear_levels, unpack};
+use super::packed::Packed;
 use super::{Format, Image, Pixels};
-use crate::lanes::{each, vectorize};
+use crate::lanes::{LANES, each, level, vectorize};
 
 /// A list of `N` values for each channel from `first` on: all four, or only one.
 pub(super) struct Channels<'a, const N: usize> {
@@ -18,6 +20,15 @@ pub(super) struct Channels<'a, const N: usize> {
 impl<'a, const N: usize> Channels<'a, N> {
     pub fn all(lists: &'a mut [[f32; N]]) -> Self {
         Self { lists, first: 0 }
+    }
+
+    /// The same lists, if they are those of a batch.
+    #[inline(always)]
+    pub fn as_batch(&mut self) -> Option<Channels<'_, LANES>> {
+        (N == LANES).then(|| Channels {
+            lists: self.lists.as_flattened_mut().as_chunks_mut().0,
+            first: self.first,
+        })
     }
 
     #[inline(always)]
@@ -57,131 +68,100 @@ impl Texels {
         Self { size, format, pixels: Pixels::from_words(format, words).into() }
     }
 
-    /// The texels at the sums of two offsets.
+    /// The texels in columns `x` and rows `y`.
     #[inline(never)]
     pub fn nearest<const N: usize>(&self, x: &[u32; N], y: &[u32; N], out: &mut Channels<N>) {
-        match self.plain_bytes() {
-            Some(texels) => {
-                let packed: [_; N] = each!(i => texel(texels, x[i], y[i]));
-                vectorize(
-                    #[inline(always)]
-                    || unpack(&packed, out.first, out.lists),
-                );
+        if let (Some(packed), Some(mut out)) = (self.packed(), out.as_batch()) {
+            return dispatch!(level(), simd => packed.nearest(simd, [x, y], &mut out));
+        }
+        match &*self.pixels {
+            Pixels::Bytes(bytes) if self.format == Format::Rgba8 => {
+                unpack(&self.load(bytes, x, y), out.first, out.lists);
             }
-            None => self.each_color(out, |i, color| color(x[i], y[i])),
+            _ => self.each_color(out, |i, color| color(x[i], y[i])),
         }
     }
 
     #[inline(never)]
     pub fn bilinear<const N: usize>(&self, x: &Taps<N>, y: &Taps<N>, out: &mut Channels<N>) {
-        match self.plain_bytes() {
-            Some(texels) => {
-                let mut corners = Corners([[0; N]; 2]);
-                corners.gather(texels, x, y);
+        match &*self.pixels {
+            Pixels::Bytes(bytes) if self.format == Format::Rgba8 => {
+                let (a, b) =
+                    (self.load(bytes, &x.before, &y.before), self.load(bytes, &x.after, &y.before));
+                let (c, d) =
+                    (self.load(bytes, &x.before, &y.after), self.load(bytes, &x.after, &y.after));
                 vectorize(
                     #[inline(always)]
-                    || corners.mix(&x.share, &y.share, out.first, out.lists),
+                    || {
+                        for (channel, list) in (out.first..).zip(out.lists.iter_mut()) {
+                            for i in 0..N {
+                                let upper = mix(
+                                    level_of(a[i], channel),
+                                    level_of(b[i], channel),
+                                    x.share[i],
+                                );
+                                let lower = mix(
+                                    level_of(c[i], channel),
+                                    level_of(d[i], channel),
+                                    x.share[i],
+                                );
+                                list[i] = from_level(mix(upper, lower, y.share[i]));
+                            }
+                        }
+                    },
                 );
             }
-            None => self.each_color(out, |i, color| {
+            _ => self.each_color(out, |i, color| {
                 let row = |y| mix_colors(color(x.before[i], y), color(x.after[i], y), x.share[i]);
                 mix_colors(row(y.before[i]), row(y.after[i]), y.share[i])
             }),
         }
     }
 
-    /// The usual case, whose texels stay packed until they are mixed.
-    fn plain_bytes(&self) -> Option<&[[u8; 4]]> {
+    /// Set for the usual kind of image, which has a faster way to be read.
+    #[inline(always)]
+    pub fn packed(&self) -> Option<Packed<'_>> {
         match &*self.pixels {
-            Pixels::Bytes(bytes) if self.format == Format::Rgba8 => Some(bytes.as_chunks().0),
+            Pixels::Bytes(bytes) if self.format == Format::Rgba8 && self.size.min_element() > 1 => {
+                Some(Packed { texels: bytes.as_chunks().0, size: self.size.to_array() })
+            }
             _ => None,
         }
     }
 
-    /// The other cases, a lane at a time: `filter` gets the lane and a way to read linear colours.
+    /// 8-bit texels, which stay packed until they are mixed.
     #[inline(always)]
+    fn load<const N: usize>(&self, bytes: &[u8], x: &[u32; N], y: &[u32; N]) -> [u32; N] {
+        each!(i => u32::from_le_bytes(bytes.as_chunks().0[(y[i] * self.size.x + x[i]) as usize]))
+    }
+
+    /// The other cases, a lane at a time: `filter` gets the lane and a way to read linear colours.
+    #[inline(never)]
     fn each_color<const N: usize>(
         &self,
         out: &mut Channels<N>,
         filter: impl Fn(usize, &dyn Fn(u32, u32) -> Vec4) -> Vec4,
     ) {
+        let at = |x: u32, y: u32| (y * self.size.x + x) as usize;
         match &*self.pixels {
             Pixels::Floats(reds) if self.format == Format::R32f => {
-                let color = |x: u32, y: u32| Vec4::W.with_x(reds[(x + y) as usize]);
+                let color = |x: u32, y: u32| Vec4::W.with_x(reds[at(x, y)]);
                 (0..N).for_each(|i| out.set(i, filter(i, &color)));
             }
             Pixels::Floats(floats) => {
-                let color = |x: u32, y: u32| Vec4::from(floats.as_chunks().0[(x + y) as usize]);
+                let color = |x: u32, y: u32| Vec4::from(floats.as_chunks().0[at(x, y)]);
                 (0..N).for_each(|i| out.set(i, filter(i, &color)));
             }
             Pixels::Bytes(bytes) => {
                 let linear = linear_levels();
                 let color = |x: u32, y: u32| {
-                    let [r, g, b, a] = bytes.as_chunks().0[(x + y) as usize].map(usize::from);
+                    let [r, g, b, a] = bytes.as_chunks().0[at(x, y)].map(usize::from);
                     Vec4::new(linear[r], linear[g], linear[b], from_level(a as f32))
                 };
                 (0..N).for_each(|i| out.set(i, filter(i, &color)));
             }
         }
     }
-}
-
-/// For the upper and lower row, each lane's two texels: the one before in the low half.
-#[repr(align(64))]
-struct Corners<const N: usize>([[u64; N]; 2]);
-
-impl<const N: usize> Corners<N> {
-    #[inline(always)]
-    fn gather(&mut self, texels: &[[u8; 4]], x: &Taps<N>, y: &Taps<N>) {
-        let gaps = x.before.iter().zip(&x.after).map(|(before, after)| (before + 1) ^ after);
-        let are_neighbours = gaps.fold(0, |any, gap| any | gap) == 0;
-        for (pairs, rows) in self.0.iter_mut().zip([&y.before, &y.after]) {
-            if are_neighbours {
-                // Away from the image's edges, one read fetches both.
-                for i in 0..N {
-                    let first = x.before[i].wrapping_add(rows[i]) as usize;
-                    let pair = &texels[first..first + 2];
-                    pairs[i] = u64::from_le_bytes(bytemuck::cast([pair[0], pair[1]]));
-                }
-            } else {
-                for i in 0..N {
-                    let [before, after] =
-                        [x.before[i], x.after[i]].map(|x| texel(texels, x, rows[i]));
-                    pairs[i] = u64::from(before) | u64::from(after) << 32;
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn mix(&self, x: &[f32; N], y: &[f32; N], first: usize, lists: &mut [[f32; N]]) {
-        if let [r, g, b, a] = lists {
-            for i in 0..N {
-                let at = (i, x[i], y[i]);
-                (r[i], g[i], b[i], a[i]) =
-                    (self.at(at, 0), self.at(at, 1), self.at(at, 2), self.at(at, 3));
-            }
-        } else if let [only] = lists {
-            for i in 0..N {
-                only[i] = self.at((i, x[i], y[i]), first);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn at(&self, (lane, x, y): (usize, f32, f32), channel: usize) -> f32 {
-        let (upper, lower) = (self.0[0][lane], self.0[1][lane]);
-        let upper =
-            mix(level_of(upper as u32, channel), level_of((upper >> 32) as u32, channel), x);
-        let lower =
-            mix(level_of(lower as u32, channel), level_of((lower >> 32) as u32, channel), x);
-        from_level(mix(upper, lower, y))
-    }
-}
-
-#[inline(always)]
-fn texel(texels: &[[u8; 4]], x: u32, y: u32) -> u32 {
-    u32::from_le_bytes(texels[x.wrapping_add(y) as usize])
 }
 
 #[inline(always)]

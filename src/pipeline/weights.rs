@@ -1,0 +1,91 @@
+//! The shares of a primitive's second and third vertices at each fragment, with perspective.
+
+use fearless_simd::{f32x8, f32x16, f64x4, prelude::*};
+use glam::IVec2;
+
+use super::batch::{Batch, Run};
+use super::blocks::{STRIPS, place};
+use super::inputs::Row;
+use super::plane::{Basis, Plane};
+use super::varied;
+use super::viewport::SUBPIXELS;
+use crate::lanes::each;
+
+/// The x and y of each lane's centre, in pixels.
+pub(super) struct Centres(pub [Row; 2]);
+
+impl Centres {
+    #[inline(always)]
+    pub fn of(batch: &Batch, tile_origin: IVec2) -> Self {
+        let mut rows = [Row::ZERO; 2];
+        for (lane, &pixel) in batch.pixels.iter().enumerate() {
+            let [x, y] = place(pixel.into());
+            rows[0].0[lane] = (tile_origin.x + x) as f32 + 0.5;
+            rows[1].0[lane] = (tile_origin.y + y) as f32 + 0.5;
+        }
+        Self(rows)
+    }
+
+    #[inline(always)]
+    pub fn piece<S: Simd>(&self, simd: S, first_lane: usize, origin: IVec2) -> Offsets<S> {
+        let x = (self.0[0].piece(simd, first_lane) * SUBPIXELS as f32).widen();
+        let y = (self.0[1].piece(simd, first_lane) * SUBPIXELS as f32).widen();
+        let origin = origin.as_dvec2();
+        Offsets([[x.0 - origin.x, y.0 - origin.y], [x.1 - origin.x, y.1 - origin.y]])
+    }
+}
+
+/// The steps along x and y from a primitive's origin to the two halves of a piece.
+#[derive(Clone, Copy)]
+pub(super) struct Offsets<S: Simd>([[f64x4<S>; 2]; 2]);
+
+impl<S: Simd> Offsets<S> {
+    #[inline(always)]
+    pub fn on(self, plane: &Plane) -> f32x8<S> {
+        let [low, high] = self.0;
+        plane.at(low[0], low[1]).narrow(plane.at(high[0], high[1]))
+    }
+}
+
+/// 1 / w, and the shares of the second and third vertices over w, are linear on the screen.
+pub(super) struct Planes {
+    pub inverse_w: Plane,
+    shares: [Plane; 2],
+    pub origin: IVec2,
+}
+
+impl Planes {
+    #[inline(always)]
+    pub fn of(Run { chunk, primitive, .. }: &Run) -> Self {
+        let (basis, weights) = (Basis::of(primitive), primitive.weights(&chunk.cuts));
+        let inverse_w = primitive.corners.map(|corner| f64::from(corner.inverse_w));
+        let shares = [
+            basis.plane(each!(corner => weights[corner].x * inverse_w[corner])),
+            basis.plane(each!(corner => weights[corner].y * inverse_w[corner])),
+        ];
+        let origin = basis.origin - varied::centre_shift();
+        Self { inverse_w: basis.plane(inverse_w), shares, origin }
+    }
+
+    #[inline(always)]
+    pub fn weights<S: Simd>(&self, at: Offsets<S>) -> [f32x8<S>; 2] {
+        let inverse_w = at.on(&self.inverse_w);
+        let w = f32x8::splat(inverse_w.simd, 1.0) / inverse_w;
+        [at.on(&self.shares[0]) * w, at.on(&self.shares[1]) * w]
+    }
+
+    /// The same for the whole block whose top-left pixel is `corner`.
+    #[inline(always)]
+    pub fn in_block<S: Simd>(&self, simd: S, corner: IVec2) -> [[f32x16<S>; STRIPS]; 2] {
+        let start = corner * SUBPIXELS + SUBPIXELS / 2 - self.origin;
+        let [mut second, mut third] =
+            [self.shares[0].in_block(simd, start), self.shares[1].in_block(simd, start)];
+        if self.inverse_w.constant() != Some(1.0) {
+            for (strip, inverse_w) in self.inverse_w.in_block(simd, start).into_iter().enumerate() {
+                let w = f32x16::splat(simd, 1.0) / inverse_w;
+                (second[strip], third[strip]) = (second[strip] * w, third[strip] * w);
+            }
+        }
+        [second, third]
+    }
+}
