@@ -27,6 +27,8 @@ use crate::{Image, Mesh, Result, Scene};
 pub struct GlRenderer<'a> {
     context: Context,
     player: Player<'a>,
+    /// The last picture, whose memory serves again once its user has dropped it.
+    spare: Option<Image>,
 }
 
 impl<'a> GlRenderer<'a> {
@@ -34,7 +36,7 @@ impl<'a> GlRenderer<'a> {
     pub fn new(scene: &'a Scene) -> Result<Self> {
         let context = Context::open()?;
         let player = Player::new(&context.enter()?, scene)?;
-        Ok(Self { context, player })
+        Ok(Self { context, player, spare: None })
     }
 
     /// The driver's name and version.
@@ -51,9 +53,9 @@ impl<'a> GlRenderer<'a> {
         for list in &inputs {
             self.player.play(&gl, list)?;
         }
-        let picture = self.player.play(&gl, &last)?.read(&gl);
+        let picture = self.player.play(&gl, &last)?.read(&gl, self.spare.take());
         gl.check()?;
-        Ok(if scene.keeps_alpha() { picture } else { picture.opaque() })
+        Ok(self.spare.insert(if scene.keeps_alpha() { picture } else { picture.opaque() }).clone())
     }
 }
 

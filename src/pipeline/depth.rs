@@ -100,9 +100,10 @@ fn test_strips<S: Simd, const N: usize>(
     let passed = lanes & compare.passing(less, greater);
     if write && passed == !0 {
         (0..N).for_each(|strip| depths[strip].store_array(&mut stored[strip]));
-    } else if write {
+    } else if write && passed != 0 {
         for strip in 0..N {
-            let old = f32x16::load_array_ref(simd, &stored[strip]);
+            // Hiding where it comes from keeps this from becoming a masked store, which is slow on AMD.
+            let old = f32x16::load_array_ref(simd, std::hint::black_box(&stored[strip]));
             let passed = mask32x16::from_bitmask(simd, passed >> (strip * STRIP));
             passed.select(depths[strip], old).store_array(&mut stored[strip]);
         }

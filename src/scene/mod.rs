@@ -190,7 +190,6 @@ impl Scene {
         self.materials.iter().any(|material| material.state.uses_stencil())
     }
 
-    #[cfg(feature = "gl")]
     pub(crate) fn has_passes(&self) -> bool {
         !self.passes.is_empty()
     }

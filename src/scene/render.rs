@@ -9,8 +9,8 @@ use super::material::{Finish, Glow, Ground, Shader, TextureId, Water};
 use super::{Scene, Targets};
 use crate::glsl::Bound;
 use crate::{
-    Glsl, Image, Lighting, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Trace,
-    Unlit,
+    Format, Glsl, Image, Lighting, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture,
+    Trace, Unlit,
 };
 
 static NO_LIGHTS: LazyLock<Lighting> = LazyLock::new(Lighting::default);
@@ -24,8 +24,7 @@ impl Scene {
 
     /// Like [`Scene::render`], but faster for frame after frame, which reuse the same memory.
     pub fn render_on(&self, targets: &mut Targets) -> Result<Image> {
-        let picture = self.stage(targets)?.render(targets)?.to_image();
-        Ok(if self.keeps_alpha() { picture } else { picture.opaque() })
+        self.stage(targets)?.picture(targets, !self.keeps_alpha())
     }
 
     pub(crate) fn keeps_alpha(&self) -> bool {
@@ -57,9 +56,7 @@ impl Scene {
         for list in earlier {
             let stage = Stage::new(self, list, surfaces, targets);
             watch(&stage, targets)?;
-            stage.render(targets)?;
-            surfaces = stage.surfaces;
-            stage.list.targets.iter().for_each(|&(index, _)| surfaces[index] = None);
+            surfaces = stage.finish(targets)?;
         }
         Ok(Stage::new(self, last, surfaces, targets))
     }
@@ -101,6 +98,33 @@ impl<'a> Stage<'a> {
     pub fn render<'t>(&self, targets: &'t mut Targets) -> Result<&'t mut Target> {
         self.pass().render_all(&mut targets.ready(&self.list)?)?;
         Ok(targets.get(self.list.index))
+    }
+
+    /// The picture that the pass leaves on the list's canvas. Its target may be left without it.
+    fn picture(&self, targets: &mut Targets, is_opaque: bool) -> Result<Image> {
+        if self.list.targets.len() > 1 {
+            let picture = self.render(targets)?.to_image();
+            return Ok(if is_opaque { picture.opaque() } else { picture });
+        }
+        let spare = targets.pictures.remove(&self.list.index);
+        let picture =
+            self.pass().render_picture(targets.ready(&self.list)?[0], is_opaque, spare)?;
+        targets.pictures.insert(self.list.index, picture.clone());
+        Ok(picture)
+    }
+
+    /// Draws a pass that is not the last, and gives the surfaces that are still up to date.
+    fn finish(mut self, targets: &mut Targets) -> Result<Vec<Option<Surface>>> {
+        let DrawList { index, canvas, .. } = self.list;
+        if self.scene.has_passes() || canvas.shows_depth {
+            self.render(targets)?;
+            self.list.targets.iter().for_each(|&(index, _)| self.surfaces[index] = None);
+        } else {
+            let sampler = canvas.sampler.srgb(canvas.format == Format::Rgba8Srgb);
+            let color = Texture::new(self.picture(targets, false)?, sampler);
+            self.surfaces[index] = Some(Surface { color, depth: None });
+        }
+        Ok(self.surfaces)
     }
 
     /// What the pass would do to one pixel of the target in `slot`.

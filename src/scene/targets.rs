@@ -1,13 +1,17 @@
 //! The targets that a scene's canvases are drawn in.
 
+use std::collections::BTreeMap;
+
 use super::draws::DrawList;
-use crate::{Result, Target};
+use crate::{Image, Result, Target};
 
 /// Memory for [`Scene::render_on`](super::Scene::render_on) to draw in. Nothing in it affects the
 /// next frame.
 #[derive(Debug, Default)]
 pub struct Targets {
     by_canvas: Vec<Option<Target>>,
+    /// The last picture of each canvas, whose memory serves again once its user has dropped it.
+    pub(super) pictures: BTreeMap<usize, Image>,
 }
 
 impl Targets {

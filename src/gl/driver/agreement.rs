@@ -116,7 +116,7 @@ impl Rig {
         let context = Context::open().unwrap();
         let gl = context.enter().unwrap();
         let theirs =
-            self.theirs(&gl, body).map(|target| target.read(&gl).to_rgba32f().into_owned());
+            self.theirs(&gl, body).map(|target| target.read(&gl, None).to_rgba32f().into_owned());
         let ours = self.ours(shade).map(|target| target.to_image().to_rgba32f().into_owned());
         assert!(ours.iter().all(|floats| floats.iter().any(|&value| value > 0.2)));
         ours.concat().iter().zip(theirs.concat()).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)

@@ -120,14 +120,10 @@ impl Framebuffer {
     }
 
     /// The finished picture as stored: floats for a float format, else bytes.
-    pub fn read(self, gl: &Gl) -> Image {
+    pub fn read(self, gl: &Gl, spare: Option<Image>) -> Image {
         let size = self.texture.size;
-        let ([width, height], count) =
-            (size.as_ivec2().into(), size.element_product() as usize * 4);
-        let mut pixels = match self.format.is_float() {
-            true => Pixels::Floats(vec![0.0; count]),
-            false => Pixels::Bytes(vec![0; count]),
-        };
+        let [width, height] = size.as_ivec2().into();
+        let mut pixels = Pixels::recycled(spare, size.x, size.y, self.format.is_float());
         let (kind, bytes) = match &mut pixels {
             Pixels::Floats(floats) => (glow::FLOAT, bytemuck::cast_slice_mut(floats)),
             Pixels::Bytes(bytes) => (glow::UNSIGNED_BYTE, &mut bytes[..]),
