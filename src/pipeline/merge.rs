@@ -173,6 +173,8 @@ fn store(words: &[u32; LANES], lanes: u64, kept: u32, batch: &Batch, plane: &mut
         Some(block) if lanes == !0 && kept == 0 => plane[block].0 = *words,
         Some(block) => {
             let drawn = Mask::from_bits(lanes);
+            // Hiding what is kept stops this from becoming a masked store, which is slow on AMD.
+            let kept = std::hint::black_box(kept);
             for (lane, stored) in plane[block].0.iter_mut().enumerate() {
                 let written = drawn.0[lane] as u32 & !kept;
                 *stored = *stored & !written | words[lane] & written;

@@ -14,7 +14,7 @@ use crate::lanes::{Vec4s, vectorize};
 use crate::texture::Compare;
 
 /// A patch with this many lanes to shade is a batch by itself: packing would cost more than it saves.
-const NEARLY_FULL: u32 = 56;
+const NEARLY_FULL: u32 = 48;
 
 /// The most blocks whose colours may wait, which keeps them in the cache.
 const MOST_AHEAD: usize = 128;

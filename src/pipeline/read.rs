@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::blocks::{BLOCK, BLOCKS, Block, TILE};
+use super::blocks::{BLOCK, Block, TILE, pixel_at};
 use super::store::{Layout, Tile};
 use crate::Result;
 use crate::lanes::{LANES, each, vectorize};
@@ -30,19 +30,23 @@ pub(super) fn windows<'a, P: Send>(pixels: &'a mut [P], layout: &Layout) -> Vec<
 /// Fills a window from what `block` gives for each block's number.
 #[inline(always)]
 pub(super) fn copy<P: Copy>(window: &mut Window<P>, block: impl Fn(usize) -> [P; LANES]) {
-    let side = BLOCK as usize;
-    for (band, rows) in window.chunks_mut(side).enumerate() {
-        let width = rows[0].len();
-        for left in (0..width).step_by(side) {
-            let pixels = block((band * side + left / side) % BLOCKS);
-            let pairs = pixels.as_chunks::<2>().0;
-            for (y, row) in rows.iter_mut().enumerate().take(side) {
-                let first = (y & 6) * 4 + (y & 1);
-                let line = [pairs[first], pairs[first + 2], pairs[first + 4], pairs[first + 6]];
-                match row[left..].first_chunk_mut::<8>() {
-                    Some(whole) => whole.copy_from_slice(line.as_flattened()),
-                    None => row[left..].copy_from_slice(&line.as_flattened()[..width - left]),
-                }
+    const SIDE: usize = BLOCK as usize;
+    let line = |pixels: &[P; LANES], y: usize| -> [[P; 2]; SIDE / 2] {
+        let (pairs, first) = (pixels.as_chunks().0, pixel_at(0, y as i32) / 2);
+        [pairs[first], pairs[first + 2], pairs[first + 4], pairs[first + 6]]
+    };
+    for (band, rows) in window.chunks_mut(SIDE).enumerate() {
+        let (whole, rest) = (rows[0].len() / SIDE, rows[0].len() % SIDE);
+        for column in 0..whole {
+            let pixels = block(band * SIDE + column);
+            for (y, row) in (0..SIDE).zip(rows.iter_mut()) {
+                row.as_chunks_mut::<2>().0.as_chunks_mut().0[column] = line(&pixels, y);
+            }
+        }
+        if rest > 0 {
+            let pixels = block(band * SIDE + whole);
+            for (y, row) in rows.iter_mut().enumerate() {
+                row[whole * SIDE..].copy_from_slice(&line(&pixels, y).as_flattened()[..rest]);
             }
         }
     }
