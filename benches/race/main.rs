@@ -14,8 +14,18 @@ use program::{Program, Timing};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const WORKLOADS: [&str; 8] =
-    ["floor", "terrain", "water", "lights-8", "lights-32", "crowd", "mesh-100k", "mesh-1m"];
+const WORKLOADS: [&str; 10] = [
+    "floor",
+    "terrain",
+    "water",
+    "lights-8",
+    "lights-32",
+    "crowd",
+    "mesh-100k",
+    "mesh-1m",
+    "glsl-blur",
+    "glsl-march",
+];
 
 #[derive(Parser)]
 struct Race {

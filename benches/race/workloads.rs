@@ -13,9 +13,18 @@ use crate::Result;
 
 const CAMERA: &str = "[camera]\nkind = \"perspective\"\ntarget = [0, 0, 0]\nfov = 50\n";
 
-/// Writes the eight scenes of the race, and what they load.
+const BLUR: &str = "mask = \"gloss.png\"\ndirection = [0.002, 0.001]\nradius = 4
+    weights = [1, 0.9, 0.7, 0.4, 0.2]";
+const MARCH: &str = "size.from = \"target_size\"\nballs = [
+    { centre = [-1.2, -0.2, 4], radius = 0.8, color = [1, 0, 0] },
+    { centre = [1.1, 0.2, 3.6], radius = 0.7, color = [0, 1, 0] },
+    { centre = [0, -0.1, 5.2], radius = 0.9, color = [0, 0, 1] }]";
+
+/// Writes the ten scenes of the race, and what they load.
 pub fn write_race(folder: &Path) -> Result<()> {
     write_assets(folder)?;
+    fs::write(folder.join("blur.fsh"), include_str!("../../scenes/shaders/blur.fsh"))?;
+    fs::write(folder.join("march.fsh"), include_str!("../../scenes/shaders/march.fsh"))?;
     write_ring(&folder.join("ring-100k"), 400, 125)?;
     let ring = |name| {
         format!("[[nodes]]\nmesh = \"{name}.gltf\"\nmaterial = \"shiny\"\nposition = [0, 0.4, 0]\n")
@@ -31,6 +40,8 @@ pub fn write_race(folder: &Path) -> Result<()> {
             ("crowd", lit(&crowd("ring-2k.gltf", 40, 0.4), 8, 6.0)),
             ("mesh-100k", lit(&ring("ring-100k"), 4, 12.0)),
             ("mesh-1m", lit(&ring("ring-1m"), 4, 12.0)),
+            ("glsl-blur", over_screen("blur.fsh", BLUR)),
+            ("glsl-march", over_screen("march.fsh", MARCH)),
         ],
     )
 }
@@ -55,6 +66,15 @@ fn write_scenes<const N: usize>(folder: &Path, scenes: [(&str, String); N]) -> R
         fs::write(folder.join(name).with_extension("toml"), text)?;
     }
     Ok(())
+}
+
+/// A game's own fragment shader on every pixel.
+fn over_screen(shader: &str, uniforms: &str) -> String {
+    format!(
+        "[[nodes]]\nmesh = \"screen\"\nmaterial = \"own\"
+        [materials.own]\nshader = \"glsl\"\nfragment = \"{shader}\"\ntexture = \"paint.png\"
+        [materials.own.uniforms]\n{uniforms}\n"
+    )
 }
 
 /// One trilinear texture at a slant.

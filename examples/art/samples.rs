@@ -1,5 +1,5 @@
-//! What only the scenes in `scenes/features/` use: a cube map, a lettered tile, and a gem in two
-//! file formats.
+//! What only the scenes in `scenes/features/` use: a cube map, a lettered tile, a gem in two
+//! file formats, and a ring with tangents.
 
 use goldraster::glam::{Vec2, Vec3, vec2, vec3};
 
@@ -26,6 +26,7 @@ pub fn save() -> Result {
     }
     opaque("letter-tiles.png", [32, 16], letter_tiles)?;
     std::fs::write(asset("gem.vbuff"), vertex_buffer(&gem()))?;
+    std::fs::write(asset("ring.vbuff"), ring())?;
     Ok(std::fs::write(asset("gem.glb"), glb(gem().as_flattened()))?)
 }
 
@@ -81,6 +82,23 @@ fn vertex_buffer(triangles: &[[Vec3; 3]]) -> Vec<u8> {
             bytes.extend(floats(&[position, normal]));
             bytes.extend(color.extend(1.0).to_array().map(|channel| (channel * 255.0) as u8));
         }
+    }
+    bytes
+}
+
+/// A torus about y, as a vertex buffer: position, normal, uv, colour and tangent.
+fn ring() -> Vec<u8> {
+    let (steps, mut bytes) = (vec2(20.0, 10.0), Vec::new());
+    let cells = (0..200).map(|cell| vec2((cell % 20) as f32, (cell / 20) as f32));
+    let corners = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::X];
+    for at in cells.flat_map(|cell| corners.map(|corner| (cell + corner) / steps)) {
+        let (around, across) = (turn(at.x), turn(at.y));
+        let outwards = vec3(around.y, 0.0, around.x);
+        let normal = outwards * across.x - Vec3::Y * across.y;
+        bytes.extend(floats(&[outwards + normal * 0.45, normal]));
+        bytes.extend((at * vec2(3.0, 1.0)).to_array().map(f32::to_le_bytes).concat());
+        bytes.extend([255; 4]);
+        bytes.extend(floats(&[Vec3::Y.cross(outwards)]));
     }
     bytes
 }

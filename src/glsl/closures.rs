@@ -24,7 +24,8 @@ pub struct Shaders<'a> {
     columns: Vec<Column<'a>>,
     /// The first of three keys, one for each of the program's codes.
     key: u64,
-    has_helpers: bool,
+    /// Whether it takes derivatives.
+    pub has_helpers: bool,
     /// Whether each vertex's tile follows its varyings.
     has_tiles: bool,
     /// Once a loop has not ended, nothing more is run.

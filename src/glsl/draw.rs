@@ -9,6 +9,7 @@ use super::closures::Shaders;
 use super::code::Bound;
 use super::types::Type;
 use super::uniforms::Uniforms;
+use crate::pipeline::Closures;
 use crate::{Camera, CubeMap, Mesh, Pass, Result, State, Texture};
 
 /// Draws with a [`GlslProgram`]. Uniforms start at zero, and samplers opaque black.
@@ -108,6 +109,20 @@ impl<'a> Glsl<'a> {
         self.clone().record(pass, mesh, world, camera, state);
     }
 
+    /// Where the vertex shader puts each of a mesh's vertices, if `gm_Matrices` is set.
+    pub(crate) fn positions(self, mesh: &'a Mesh) -> Result<Vec<Vec4>> {
+        let (shaders, all) = (self.shaders(mesh), 0..mesh.vertices().len() as u32);
+        let positions = shaders.positions(&all.collect::<Vec<_>>());
+        shaders.outcome().map(|()| positions)
+    }
+
+    fn shaders(mut self, mesh: &'a Mesh) -> Shaders<'a> {
+        self.textures[0] = self.texture.map_or(Bound::Plain(Vec4::ONE), Bound::Flat);
+        let has_mipmaps = self.textures.iter().any(Bound::takes_derivatives);
+        let has_helpers = self.program.fragment_code.takes_derivatives(has_mipmaps);
+        Shaders::new(self, mesh, has_helpers)
+    }
+
     pub(crate) fn record(
         mut self,
         pass: &mut Pass<'a>,
@@ -117,13 +132,9 @@ impl<'a> Glsl<'a> {
         state: State,
     ) {
         self.uniforms.place(world, camera, &state);
-        self.textures[0] = self.texture.map_or(Bound::Plain(Vec4::ONE), Bound::Flat);
-        let code = &self.program.fragment_code;
-        let derivatives =
-            code.takes_derivatives(self.textures.iter().any(Bound::takes_derivatives));
+        let (discards, shaders) = (self.program.fragment_code.discards(), self.shaders(mesh));
         let state = State { alpha_test: None, ..state }.front(camera.front);
-        let state = state.derivatives(derivatives).discards(code.discards());
-        let shaders = Shaders::new(self, mesh, derivatives);
+        let state = state.derivatives(shaders.has_helpers).discards(discards);
         pass.draw_untyped(mesh, state, shaders.words(), Box::new(shaders));
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use glam::Vec4;
 
 use crate::error::printable;
-use crate::scene::{Draw, NodeLabel, Stage};
+use crate::scene::{Draw, NodeLabel, Shader, Stage};
 use crate::texture::to_byte;
 use crate::{Format, Outcome, Result, Scene, Targets, Topology, Trace, TracedFragment};
 
@@ -98,6 +98,7 @@ impl Scene {
             varying.name = varying.name.rsplit('.').next().unwrap_or_default().into();
         }
         trace.varyings.retain(|varying| match varying.name.as_str() {
+            _ if matches!(draw.material.shader, Shader::Glsl(_)) => true,
             "tile" => draw.mesh.is_tiled(),
             "lightmap_uv" => draw.material.lightmap().is_some(),
             _ => true,

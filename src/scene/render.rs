@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use glam::Vec4;
+
 use super::canvas::OUTPUT;
 use super::custom::{Custom, Picture};
 use super::draws::{Draw, DrawList};
@@ -10,7 +12,7 @@ use super::{Scene, Targets};
 use crate::glsl::Bound;
 use crate::{
     Format, Glsl, Image, Lighting, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture,
-    Trace, Unlit,
+    Trace, Unlit, Vertex,
 };
 
 static NO_LIGHTS: LazyLock<Lighting> = LazyLock::new(Lighting::default);
@@ -184,7 +186,23 @@ impl<'a> Stage<'a> {
         }
     }
 
-    pub fn glsl<'p>(&'p self, custom: &'p Custom, draw: &Draw) -> Glsl<'p> {
+    /// Takes one of a draw's own vertices to clip space, as its vertex shader does.
+    pub fn placer<'p>(
+        &'p self,
+        draw: &'p Draw,
+    ) -> Result<impl Fn(&Vertex) -> Vec4 + Send + Sync + 'p> {
+        let moved = match &draw.material.shader {
+            Shader::Glsl(custom) => Some(self.glsl(custom, draw).positions(draw.mesh)?),
+            _ => None,
+        };
+        let (to_clip, first) = (draw.to_clip(), draw.mesh.vertices().as_ptr().addr());
+        Ok(move |vertex: &Vertex| match &moved {
+            Some(moved) => moved[(std::ptr::from_ref(vertex).addr() - first) / size_of::<Vertex>()],
+            None => to_clip * vertex.position.extend(1.0),
+        })
+    }
+
+    fn glsl<'p>(&'p self, custom: &'p Custom, draw: &Draw) -> Glsl<'p> {
         let mut glsl = Glsl::new(&custom.program);
         glsl.texture = draw.material.texture.map(|id| self.texture(id));
         glsl.color = draw.material.color;

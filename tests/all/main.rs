@@ -8,6 +8,7 @@ mod examples;
 #[cfg(feature = "cli")]
 mod first_steps;
 mod geometry;
+mod glsl;
 mod goldens;
 mod judge;
 mod math;

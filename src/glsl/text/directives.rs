@@ -13,22 +13,10 @@ const VERTEX: [&str; 2] =
 const FRAGMENT: [&str; 2] =
     [include_str!("../preamble/language.fsh"), include_str!("../preamble/gamemaker.fsh")];
 
-const DIRECTIVES: [&str; 15] = [
-    "define",
-    "undef",
-    "if",
-    "ifdef",
-    "ifndef",
-    "elif",
-    "else",
-    "endif",
-    "error",
-    "pragma",
-    "extension",
-    "version",
-    "line",
-    "region",
-    "endregion",
+#[rustfmt::skip]
+const DIRECTIVES: [&str; 13] = [
+    "define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "error", "pragma",
+    "extension", "version", "line",
 ];
 
 /// The tokens that the parser reads.
@@ -129,8 +117,7 @@ impl<'a> Reader<'a> {
             }
             "extension" => self.extension(name, words)?,
             "line" => self.line(name, words)?,
-            // GameMaker's editor folds text by regions.
-            "version" | "pragma" | "region" | "endregion" => {}
+            "version" | "pragma" => {}
             "include" => return Err(error("GLSL ES has no `#include`").help("paste the text in")),
             other => {
                 return Err(error(&format!("`#{other}` is not a directive"))

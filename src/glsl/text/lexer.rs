@@ -66,7 +66,7 @@ pub fn tokens<'a>(text: &'a str, source: &Source) -> Result<Vec<Token<'a>>> {
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let span = |length: usize| Span { start: at as u32, end: (at + length) as u32 };
-        let gap = if rest.starts_with("//") {
+        let gap = if rest.starts_with("//") || is_region(rest) {
             rest.find('\n').unwrap_or(rest.len())
         } else if let Some(comment) = rest.strip_prefix("/*") {
             let unclosed = || source.error(span(2), "this comment never ends").help("add `*/`");
@@ -90,6 +90,11 @@ pub fn tokens<'a>(text: &'a str, source: &Source) -> Result<Vec<Token<'a>>> {
         (at, starts_line, follows_space) = (at + length, false, false);
     }
     Ok(tokens)
+}
+
+/// GameMaker's editor folds text by these marks, which may stand anywhere in a line.
+fn is_region(text: &str) -> bool {
+    text.starts_with("#region") || text.starts_with("#endregion")
 }
 
 fn measure(text: &str, first: char) -> (Kind, usize) {

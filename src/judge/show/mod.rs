@@ -57,7 +57,7 @@ impl Scene {
             Show::Depth => depth::draw(&stage, &mut targets),
             Show::Normals => surface::normals(&stage),
             Show::Uv => surface::uv(&stage),
-            Show::Overdraw => overdraw::draw(&stage.list),
+            Show::Overdraw => overdraw::draw(&stage),
             Show::Wireframe => wireframe::draw(&stage, &mut targets),
             Show::Nodes => surface::nodes(self, &stage),
         }

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4, vec3};
 
 use super::{BACKDROP, Diagram, paint, run};
-use crate::scene::DrawList;
+use crate::scene::Stage;
 use crate::{Blend, Compare, Format, Pass, Result, State};
 
 /// The colours of 1, 2, 4, 8, 16 and 32 fragments.
@@ -16,14 +16,14 @@ const RAMP: [Vec3; 6] = [
     vec3(1.0, 0.9, 1.0),
 ];
 
-pub fn draw(list: &DrawList) -> Result<Diagram> {
-    let mut pass = Pass::new();
+pub fn draw(stage: &Stage) -> Result<Diagram> {
+    let (list, mut pass) = (&stage.list, Pass::new());
     for draw in list.shown() {
         let state =
             State { blend: Blend::ADD, alpha_test: None, color_mask: [true; 4], ..draw.state };
         let state = state.depth_test(Compare::Always).depth_write(false);
-        let to_clip = draw.to_clip();
-        pass.draw(draw.mesh, state, move |v| (to_clip * v.position.extend(1.0), ()), |_| Vec4::ONE);
+        let place = stage.placer(draw)?;
+        pass.draw(draw.mesh, state, move |v| (place(v), ()), |_| Vec4::ONE);
     }
     let counts = run(&pass, list, Format::Rgba32f, Vec3::ZERO)?;
     let counts: Vec<u32> =

@@ -8,7 +8,7 @@ use super::{BACKDROP, Diagram, node_color, paint, run};
 use crate::scene::{Draw, Shader, Stage};
 use crate::{
     Blend, Flat, Format, Fragment, Image, Lighting, Lit, Pass, Result, Scene, State, Texture,
-    Vec3s, Vec4s,
+    Vec3s, Vec4s, Vertex,
 };
 
 /// Where a blended material is this faint, what lies behind it is shown.
@@ -71,14 +71,20 @@ fn measure(stage: &Stage, quantity: Quantity, clear: Vec3) -> Result<Image> {
                 ..Lit::new(&darkness)
             },
         };
-        record(&mut pass, draw, lit, quantity, number);
+        record(&mut pass, draw, stage.placer(draw)?, lit, quantity, number);
     }
     run(&pass, &stage.list, Format::Rgba8, clear)
 }
 
-fn record<'a>(pass: &mut Pass<'a>, draw: &'a Draw, lit: Lit<'a>, quantity: Quantity, number: u32) {
-    let (to_clip, turn, turn_normals) =
-        (draw.to_clip(), Mat3::from_mat4(draw.world), lit.normal_matrix(draw.world));
+fn record<'a>(
+    pass: &mut Pass<'a>,
+    draw: &'a Draw,
+    place: impl Fn(&Vertex) -> Vec4 + Send + Sync + 'a,
+    lit: Lit<'a>,
+    quantity: Quantity,
+    number: u32,
+) {
+    let (turn, turn_normals) = (Mat3::from_mat4(draw.world), lit.normal_matrix(draw.world));
     let [low, middle, high, _] = number.to_le_bytes().map(|byte| f32::from(byte) / 255.0);
     pass.draw(
         draw.mesh,
@@ -88,10 +94,7 @@ fn record<'a>(pass: &mut Pass<'a>, draw: &'a Draw, lit: Lit<'a>, quantity: Quant
             let tangent = (turn * v.tangent.truncate()).normalize_or_zero();
             let frame = Mat3::from_cols(tangent, normal.cross(tangent) * v.tangent.w, normal);
             let alpha = v.color.w * draw.material.color.w;
-            (
-                to_clip * v.position.extend(1.0),
-                Spot { uv: v.uv, tile: Flat(v.uv_bounds), alpha, frame },
-            )
+            (place(v), Spot { uv: v.uv, tile: Flat(v.uv_bounds), alpha, frame })
         },
         #[inline(always)]
         move |f| {

@@ -6,7 +6,7 @@ use super::{Diagram, node_color};
 use crate::scene::{Draw, Stage};
 use crate::{
     Blend, Camera, Compare, Mesh, Pass, Primitives, Result, State, Targets, Topology, Unlit, Vec3s,
-    Vec4s,
+    Vec4s, Vertex,
 };
 
 /// Laid over the picture, so that the lines stand out.
@@ -27,7 +27,7 @@ pub fn draw(stage: &Stage, targets: &mut Targets) -> Result<Diagram> {
         veil,
     );
     for draw in stage.list.shown() {
-        record(&mut pass, draw, &corners);
+        record(&mut pass, draw, stage.placer(draw)?, &corners);
     }
     let target = stage.render(targets)?;
     pass.render(target)?;
@@ -35,8 +35,13 @@ pub fn draw(stage: &Stage, targets: &mut Targets) -> Result<Diagram> {
 }
 
 /// `corners` counts from 0. A corner's number tells its vertex, and also its place in its triangle.
-fn record<'a>(pass: &mut Pass<'a>, draw: &'a Draw, corners: &'a [u32]) {
-    let (mesh, to_clip, color) = (draw.mesh, draw.to_clip(), node_color(draw.node));
+fn record<'a>(
+    pass: &mut Pass<'a>,
+    draw: &'a Draw,
+    place: impl Fn(&Vertex) -> Vec4 + Send + Sync + 'a,
+    corners: &'a [u32],
+) {
+    let (mesh, color) = (draw.mesh, node_color(draw.node));
     let (topology, each) = match mesh.topology() {
         Topology::Points => (Topology::Points, 1),
         Topology::Lines | Topology::LineStrip => (Topology::Lines, 2),
@@ -61,7 +66,7 @@ fn record<'a>(pass: &mut Pass<'a>, draw: &'a Draw, corners: &'a [u32]) {
                 &mesh.vertices()[mesh.indices().map_or(at, |indices| indices[at] as usize)];
             // A line or point is all edge.
             let weights = if each == 3 { Vec3::AXES[corner] } else { Vec3::ZERO };
-            (to_clip * vertex.position.extend(1.0), weights)
+            (place(vertex), weights)
         },
         #[inline(always)]
         move |weights| line(**weights, color),

@@ -1,0 +1,17 @@
+// With terrain.fsh, the built-in `terrain` shader as a GameMaker game would have it.
+
+attribute vec3 in_Position;
+attribute vec4 in_Colour;
+attribute vec2 in_TextureCoord;
+
+varying vec2 v_vTexcoord;
+varying vec4 v_vColour;
+varying vec2 v_vGround;
+
+void main()
+{
+    gl_Position = gm_Matrices[MATRIX_WORLD_VIEW_PROJECTION] * vec4(in_Position, 1.0);
+    v_vTexcoord = in_TextureCoord;
+    v_vColour = in_Colour;
+    v_vGround = in_Position.xy;
+}
