@@ -64,7 +64,7 @@ enum Command {
     View(view::View),
     /// Bake a scene's light into a lightmap and probes
     Bake(bake::Bake),
-    /// Find mistakes in scenes, without drawing them
+    /// Find mistakes in scenes and shaders, without drawing them
     Check(check::Check),
     /// Write a model or a GameMaker room as a scene to edit
     Import(import::Import),
