@@ -50,7 +50,8 @@ impl GlslProgram {
     /// to coverage.
     pub(crate) fn desktop<'a>(&self, mesh: &'a Mesh, is_cut_out: bool) -> Result<Desktop<'a>> {
         let (columns, is_tiled) = (self.columns(mesh), mesh.is_tiled());
-        let (mut inputs, mut last) = (String::from("uniform vec4 tint;\n"), String::new());
+        let (mut inputs, mut last) =
+            (String::from("invariant gl_Position;\nuniform vec4 tint;\n"), String::new());
         let mut locations = columns.iter().enumerate();
         for parts in self.attributes.chunk_by(|a, b| a.name == b.name) {
             let mut values = Vec::new();
@@ -75,8 +76,8 @@ impl GlslProgram {
         let vertex =
             translate(&self.sources[0], &inputs, ["es_gl_Position = vec4(0.0);", &last], false)?;
 
-        let mut head = format!(
-            "out vec4 colors[{}];\n{FRAGMENT_INPUTS}{}",
+        let head = format!(
+            "layout(location = 0) out vec4 colors[{}];\n{FRAGMENT_INPUTS}{}",
             self.colors,
             if is_tiled { NEAR_TILE } else { "" }
         );
@@ -88,7 +89,6 @@ impl GlslProgram {
                 writeln!(last, "colors[{target}] = es_gl_FragData[{target}] + es_gl_FragColor;");
         }
         last += if is_cut_out { "if (!(colors[0].a > 0.5)) discard;" } else { "" };
-        head.insert_str(0, "layout(location = 0) ");
         let fragment = translate(&self.sources[1], &head, [&first, &last], is_tiled)?;
         Ok(Desktop { vertex, fragment, columns })
     }
@@ -109,10 +109,7 @@ fn translate(
             wrapped.extend(["texture2D", "texture2DProj", "textureCube"]);
         }
         wrapped.retain(|name| builtins::names().any(|builtin| builtin == *name));
-        let mut text = format!("#version 330 core\ninvariant gl_Position;\n{head}");
-        if source.stage == Stage::Fragment {
-            text = text.replacen("invariant gl_Position;\n", "", 1);
-        }
+        let mut text = format!("#version 330 core\n{head}");
         wrapped.iter().for_each(|name| text += &wrappers(name, source.stage));
         let mut rest = &tokens[..];
         while let [token, after @ ..] = rest {

@@ -1,6 +1,7 @@
 //! The ordinary, two-dimensional texture.
 
 use std::fmt;
+use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec4};
 
@@ -55,6 +56,22 @@ impl Texture {
     #[inline(always)]
     pub fn sample(&self, uv: Vec2s) -> Vec4s {
         color(|out| self.read_quads(&uv, None, None, out))
+    }
+
+    /// [`sample`](Self::sample) with no copies: all four `channels` of `color`, or only one.
+    #[inline(always)]
+    pub(crate) fn sample_into(
+        &self,
+        [u, v]: [&Floats; 2],
+        channels: Range<usize>,
+        color: &mut Vec4s,
+    ) {
+        let out = Channels { first: channels.start, lists: &mut color.lists_mut()[channels] };
+        if self.takes_derivatives() {
+            self.read_quads(&Vec2s::new(*u, *v), None, None, out);
+        } else {
+            self.read(&Lookup::new([&u.0, &v.0], Detail::FullSize), out);
+        }
     }
 
     /// Like [`sample`](Self::sample), but it reads no texel outside `bounds`, which are the least u

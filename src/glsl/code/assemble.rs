@@ -50,12 +50,22 @@ impl Builder {
                 code.append(step, &mut open, self);
             }
         }
+        code.join_selections();
         code.outputs = outputs.iter().map(|&value| register(value).into()).collect();
         Some(code)
     }
 }
 
 impl Code {
+    fn join_selections(&mut self) {
+        for at in (1..self.body.len()).rev() {
+            let (next, step) = (self.body[at], &mut self.body[at - 1]);
+            if [step.op, next.op] == [Op::Select; 2] && step.operands[0] == next.operands[0] {
+                step.immediate = next.immediate + 1;
+            }
+        }
+    }
+
     /// `open` holds the places of the branches and loops that have not ended.
     fn append(&mut self, mut step: Step, open: &mut Vec<usize>, builder: &Builder) {
         let here = self.body.len();
@@ -211,10 +221,14 @@ impl Graph {
         let (mut registers, mut free) =
             (vec![0; self.nodes.len()], [Vec::new(), Vec::new(), Vec::new()]);
         for (&index, dying) in order.iter().zip(deaths) {
-            for &dead in dying {
+            let node = &self.nodes[index];
+            // A selection that overwrites its last operand has nothing to do if its mask is empty.
+            let is_last =
+                |dead: &&usize| node.operands().last() == Some(&Value::Node(**dead as u32));
+            for &dead in dying.iter().filter(|it| !is_last(it)).chain(dying.iter().filter(is_last))
+            {
                 free[self.nodes[dead].op.class() as usize].push(registers[dead]);
             }
-            let node = &self.nodes[index];
             let count = match (node.home, node.op.class()) {
                 (Some(home), _) => {
                     registers[index] = registers[home as usize];

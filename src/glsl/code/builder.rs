@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::op::Class;
-use super::{OPERANDS, Op, Value, machine};
+use super::{Lookup, OPERANDS, Op, Value, machine};
 use crate::glsl::text::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -82,8 +82,8 @@ impl Builder {
         }
     }
 
-    pub fn sample(&mut self, op: Op, operands: &[Value]) -> Vec<Value> {
-        let sample = self.once(Node::new(op, operands, 0));
+    pub fn sample(&mut self, lookup: Lookup, operands: &[Value]) -> Vec<Value> {
+        let sample = self.once(Node::new(Op::Sample, operands, lookup as u32));
         (0..4).map(|channel| self.once(Node::new(Op::Channel, &[sample], channel))).collect()
     }
 

@@ -28,7 +28,7 @@ impl<S: Simd> Registers<'_, S> {
     /// Runs a step if it needs nothing but registers, and says whether it did.
     #[inline(always)]
     pub fn compute(&mut self, step: &Step) -> bool {
-        let (simd, out) = (self.simd, usize::from(step.out));
+        let out = usize::from(step.out);
         // Each names the operands, in order, and reads them as floats or as ints.
         macro_rules! row {
             ($type:ident $($name:ident)* => $value:expr) => {{
@@ -81,13 +81,6 @@ impl<S: Simd> Registers<'_, S> {
             Op::Equal => mask!(f32x16 a b => a.simd_eq(b)),
             Op::IntLess => mask!(i32x16 a b => a.simd_lt(b)),
             Op::IntEqual => mask!(i32x16 a b => a.simd_eq(b)),
-            Op::Select => {
-                let (bits, [_, then, otherwise, ..]) = (self.mask(step, 0), step.operands);
-                for_strips!(strip => {
-                    let mask = mask32x16::from_bitmask(simd, bits >> (strip * STRIP));
-                    self.set(out, strip, mask.select(self.get(then, strip), self.get(otherwise, strip)));
-                });
-            }
             Op::Choose => {
                 let mask = self.mask(step, 0);
                 self.masks[out] = mask & self.mask(step, 1) | !mask & self.mask(step, 2);
@@ -116,6 +109,38 @@ impl<S: Simd> Registers<'_, S> {
         true
     }
 
+    /// Runs selections that share a mask. Only the `needed` lanes get the right value.
+    #[inline(always)]
+    pub fn select(&mut self, steps: &[Step], bits: u64, needed: u64) {
+        // Neighbouring pixels mostly go the same way.
+        if bits & needed == 0 || !bits & needed == 0 {
+            let side = if bits & needed == 0 { 2 } else { 1 };
+            for step in steps.iter().filter(|step| step.out != step.operands[side]) {
+                for_strips!(strip => {
+                    self.set(step.out.into(), strip, self.get(step.operands[side], strip));
+                });
+            }
+            return;
+        }
+        let mut masks = [mask32x16::splat(self.simd, false); LANES / STRIP];
+        for_strips!(strip => {
+            masks[strip] = mask32x16::from_bitmask(self.simd, bits >> (strip * STRIP));
+        });
+        for &Step { out, operands: [_, then, otherwise, ..], .. } in steps {
+            for_strips!(strip => {
+                let chosen = masks[strip].select(self.get(then, strip), self.get(otherwise, strip));
+                self.set(out.into(), strip, chosen);
+            });
+        }
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, row: usize, values: &[f32; LANES]) {
+        for_strips!(strip => {
+            self.set(row, strip, f32x16::from_slice(self.simd, &values[strip * STRIP..][..STRIP]));
+        });
+    }
+
     #[inline(always)]
     pub fn mask(&self, step: &Step, operand: usize) -> u64 {
         self.masks[usize::from(step.operands[operand])]
@@ -127,7 +152,7 @@ impl<S: Simd> Registers<'_, S> {
         let word = |offset: f32| {
             f32::from_bits(words.get(offset.to_bits() as usize).copied().unwrap_or(0))
         };
-        match self.common_offset(step) {
+        match self.common_word(step) {
             Some(offset) => self.rows[usize::from(step.out)] = Floats::splat(word(offset)),
             None => self.rows[usize::from(step.out)] = self.offsets(step).map(word),
         }
@@ -136,7 +161,7 @@ impl<S: Simd> Registers<'_, S> {
     #[inline(always)]
     pub fn load(&mut self, step: &Step, memory: &[Floats]) {
         let row = |offset: f32| &memory[(offset.to_bits() as usize).min(memory.len() - 1)];
-        self.rows[usize::from(step.out)] = match self.common_offset(step) {
+        self.rows[usize::from(step.out)] = match self.common_word(step) {
             Some(offset) => *row(offset),
             None => Floats(each!(lane => row(self.offsets(step).0[lane]).0[lane])),
         };
@@ -146,7 +171,7 @@ impl<S: Simd> Registers<'_, S> {
     pub fn store(&mut self, step: &Step, memory: &mut [Floats]) {
         let (values, bits, last) = (step.operands[1], self.mask(step, 2), memory.len() - 1);
         let row = |offset: f32| (offset.to_bits() as usize).min(last);
-        match self.common_offset(step) {
+        match self.common_word(step) {
             Some(offset) => for_strips!(strip => {
                 let old = &mut memory[row(offset)].0[strip * STRIP..][..STRIP];
                 let mask = mask32x16::from_bitmask(self.simd, bits >> (strip * STRIP));
@@ -166,8 +191,9 @@ impl<S: Simd> Registers<'_, S> {
         &self.rows[usize::from(step.operands[0])]
     }
 
+    /// The first operand, if all lanes have the same.
     #[inline(always)]
-    fn common_offset(&self, step: &Step) -> Option<f32> {
+    pub fn common_word(&self, step: &Step) -> Option<f32> {
         let first = self.offsets(step).0[0];
         let mut differences = i32x16::splat(self.simd, 0);
         for_strips!(strip => {

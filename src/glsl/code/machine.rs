@@ -6,7 +6,8 @@ use fearless_simd::{Simd, dispatch};
 
 use super::kernels::Registers;
 use super::op::Class;
-use super::{Bound, Code, OPERANDS, Op, Step, Value, sampling};
+use super::sampling::Reading;
+use super::{Bound, Code, OPERANDS, Op, Step, Value};
 use crate::glsl::text::Span;
 use crate::lanes::{Floats, Vec4s, is_varied, level};
 use crate::limits;
@@ -113,7 +114,7 @@ impl Machine {
             grow(&mut self.masks, code.masks, 0);
             grow(&mut self.entries, code.loops.len(), 0);
             self.masks[..2].copy_from_slice(&[0, !0]);
-            self.execute(&code.prologue, code, context, batch)?;
+            self.execute(&code.prologue, code, context, &Batch { lanes: !0, ..*batch })?;
             self.prepared = if is_varied() { 0 } else { context.key };
         }
         for &(word, row) in &code.inputs {
@@ -151,6 +152,12 @@ impl Machine {
             }
             let (out, immediate) = (usize::from(step.out), step.immediate as usize);
             match step.op {
+                Op::Select => {
+                    let here = steps.len() - rest.len() - 1;
+                    let (joined, after) = steps[here..].split_at(1 + immediate);
+                    registers.select(joined, registers.mask(step, 0), lanes.needed);
+                    rest = after.iter();
+                }
                 Op::Skip if registers.mask(step, 0) & lanes.needed == 0 => {
                     rest = steps[immediate..].iter()
                 }
@@ -175,10 +182,16 @@ impl Machine {
                 Op::Uniform => registers.uniform(step, &context.uniforms[immediate..]),
                 Op::Load => registers.load(step, &memory[immediate..]),
                 Op::Store => registers.store(step, &mut memory[immediate..]),
-                Op::Sample(lookup) => {
-                    sampling::sample(lookup, step, registers.rows, context, batch, texel);
+                Op::Sample => {
+                    let (sampler, rows) = (registers.common_word(step), &*registers.rows);
+                    let reading =
+                        Reading { step, rows, textures: context.textures, tile: batch.tile };
+                    match sampler {
+                        Some(sampler) => reading.one(sampler.to_bits(), texel),
+                        None => reading.several(texel),
+                    }
                 }
-                Op::Channel => registers.rows[out].0 = texel.lists()[immediate % 4],
+                Op::Channel => registers.fill(out, &texel.lists()[immediate % 4]),
                 _ => {}
             }
         }

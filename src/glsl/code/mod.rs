@@ -50,6 +50,12 @@ struct Step {
     immediate: u32,
 }
 
+impl Step {
+    fn lookup(&self) -> Lookup {
+        Lookup::ALL[self.immediate as usize % Lookup::ALL.len()]
+    }
+}
+
 struct Loop {
     /// The steps that it repeats.
     steps: Range<usize>,
@@ -66,7 +72,7 @@ impl Code {
     pub fn takes_derivatives(&self, has_mipmaps: bool) -> bool {
         self.body.iter().any(|step| match step.op {
             Op::Ddx | Op::Ddy => true,
-            Op::Sample(Lookup::Plain | Lookup::Bias) => has_mipmaps,
+            Op::Sample => has_mipmaps && matches!(step.lookup(), Lookup::Plain | Lookup::Bias),
             _ => false,
         })
     }

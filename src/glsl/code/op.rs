@@ -85,7 +85,8 @@ pub enum Op {
     Equal,
     IntLess,
     IntEqual,
-    /// The row b where the mask a is set, and c elsewhere.
+    /// The row b where the mask a is set, and c elsewhere. In a step, the immediate counts the
+    /// selections by the same mask that follow.
     Select,
     /// The same for masks.
     Choose,
@@ -102,8 +103,9 @@ pub enum Op {
     Load,
     /// Puts b there, where the mask c is set.
     Store,
-    /// Reads the texture a at (b, c, d). `Channel`s follow at once.
-    Sample(Lookup),
+    /// Reads the texture a at (b, c, d), by the [`Lookup`] that the immediate numbers. `Channel`s
+    /// follow at once.
+    Sample,
     /// The channel of the sample a that the immediate numbers.
     Channel,
 
@@ -129,6 +131,10 @@ pub enum Lookup {
     Gradients,
 }
 
+impl Lookup {
+    pub(super) const ALL: [Self; 4] = [Self::Plain, Self::Bias, Self::Level, Self::Gradients];
+}
+
 /// Where an operation's result goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {
@@ -142,7 +148,7 @@ impl Op {
         use Op::*;
         match self {
             Less | LessOrEqual | Equal | IntLess | IntEqual | Choose | CopyMask => Class::Mask,
-            Store | Sample(_) | Discard | Skip | Rejoin | Loop | Repeat => Class::Nowhere,
+            Store | Sample | Discard | Skip | Rejoin | Loop | Repeat => Class::Nowhere,
             _ => Class::Row,
         }
     }
@@ -151,7 +157,7 @@ impl Op {
     pub(super) fn cost(self) -> usize {
         use Op::*;
         match self {
-            Sample(_) => 40,
+            Sample => 40,
             Pow | Sin | Cos | Tan | Asin | Acos | Atan2 | IntDivide | Load | Store => 12,
             Exp | Exp2 | Log | Log2 | Divide | Sqrt | Length3 | Distance3 | Smoothstep => 4,
             _ => 1,

@@ -2,8 +2,8 @@
 
 use glam::Vec4;
 
-use super::{Batch, Context, Lookup, Step};
-use crate::lanes::{Floats, Ints, Mask, Vec2s, Vec3s, Vec4s, vectorize};
+use super::{Lookup, Step};
+use crate::lanes::{Floats, Ints, Vec2s, Vec3s, Vec4s, vectorize};
 use crate::{CubeMap, Texture};
 
 /// GameMaker repeats a tile's edge for this many texels around it.
@@ -28,79 +28,68 @@ impl Bound<'_> {
     }
 }
 
-/// Reads each lane's texture into `texel`. Nearly always they all have the same one.
-#[inline(never)]
-pub(super) fn sample(
-    lookup: Lookup,
-    step: &Step,
-    rows: &[Floats],
-    context: &Context,
-    batch: &Batch,
-    texel: &mut Vec4s,
-) {
-    vectorize(
-        #[inline(always)]
-        || {
-            let samplers = Ints(bytemuck::cast(rows[usize::from(step.operands[0])].0));
-            let mut unread = !0_u64;
-            while unread != 0 {
-                let sampler = samplers.0[unread.trailing_zeros() as usize];
-                let bound =
-                    context.textures.get(sampler as usize).unwrap_or(&Bound::Plain(Vec4::W));
-                let tile = batch.tile.filter(|_| sampler == 0);
-                let lanes = samplers.cmpeq(sampler).to_bits();
-                if unread == !0 {
-                    read(bound, lookup, step, rows, tile, texel);
-                } else {
-                    let earlier = *texel;
-                    read(bound, lookup, step, rows, tile, texel);
-                    *texel = Mask::from_bits(lanes).select(*texel, earlier);
-                }
-                unread &= !lanes;
-            }
-        },
-    );
+/// One look-up of a batch.
+pub(super) struct Reading<'a> {
+    pub step: &'a Step,
+    pub rows: &'a [Floats],
+    pub textures: &'a [Bound<'a>],
+    pub tile: Option<&'a Vec4s>,
 }
 
-#[inline(never)]
-fn read(
-    bound: &Bound,
-    lookup: Lookup,
-    step: &Step,
-    rows: &[Floats],
-    tile: Option<&Vec4s>,
-    texel: &mut Vec4s,
-) {
-    vectorize(
-        #[inline(always)]
-        || {
-            let [_, x, y, z, level, dx, dy] = step.operands.map(|row| &rows[usize::from(row)]);
-            let texture = match (bound, lookup) {
-                (Bound::Flat(texture), _) => texture,
-                (Bound::Plain(color), _) => return *texel = (*color).into(),
-                (Bound::Cube(cube), Lookup::Level) => {
-                    return *texel = cube.sample_level(Vec3s::new(*x, *y, *z), *level);
-                }
-                (Bound::Cube(cube), Lookup::Bias) => {
-                    return *texel = cube.sample_bias(Vec3s::new(*x, *y, *z), *level);
-                }
-                (Bound::Cube(cube), _) => return *texel = cube.sample(Vec3s::new(*x, *y, *z)),
-            };
-            let uv = Vec2s::new(*x, *y);
-            match (lookup, tile, step.out) {
-                (Lookup::Plain, Some(tile), _) => *texel = near_tile(texture, uv, tile),
-                (Lookup::Plain, None, 0b0001) => texel.x = texture.sample_red(uv),
-                (Lookup::Plain, None, 0b1000) => texel.w = texture.sample_alpha(uv),
-                (Lookup::Plain, ..) => *texel = texture.sample(uv),
-                (Lookup::Bias, ..) => *texel = texture.sample_bias(uv, *level),
-                (Lookup::Level, ..) => *texel = texture.sample_level(uv, *level),
-                (Lookup::Gradients, ..) => {
-                    *texel =
-                        texture.sample_gradients(uv, Vec2s::new(*z, *level), Vec2s::new(*dx, *dy))
-                }
+impl Reading<'_> {
+    /// Reads the texture in one slot. Channels that the code has no use for may be left out.
+    #[inline(never)]
+    pub fn one(&self, slot: u32, texel: &mut Vec4s) {
+        let bound = self.textures.get(slot as usize).unwrap_or(&Bound::Plain(Vec4::W));
+        match (bound, self.step.lookup(), self.tile.filter(|_| slot == 0)) {
+            (Bound::Flat(texture), Lookup::Plain, None) => {
+                let read = u32::from(self.step.out);
+                let first = read.trailing_zeros() as usize;
+                let channels = if read.is_power_of_two() { first..first + 1 } else { 0..4 };
+                texture.sample_into([self.operand(1), self.operand(2)], channels, texel);
             }
-        },
-    );
+            (bound, _, tile) => self.unusual(bound, tile, texel),
+        }
+    }
+
+    /// For lanes that name different samplers.
+    #[cold]
+    pub fn several(&self, texel: &mut Vec4s) {
+        let (slots, mut unread) = (Ints(bytemuck::cast(self.operand(0).0)), !0_u64);
+        while unread != 0 {
+            let (slot, mut own) = (slots.0[unread.trailing_zeros() as usize], Vec4s::from(0.0));
+            self.one(slot as u32, &mut own);
+            *texel = slots.cmpeq(slot).select(own, *texel);
+            unread &= !slots.cmpeq(slot).to_bits();
+        }
+    }
+
+    #[inline(never)]
+    fn unusual(&self, bound: &Bound, tile: Option<&Vec4s>, texel: &mut Vec4s) {
+        let [x, y, z, level, dx, dy] = [1, 2, 3, 4, 5, 6].map(|operand| self.operand(operand));
+        let (uv, direction) = (|| Vec2s::new(*x, *y), || Vec3s::new(*x, *y, *z));
+        *texel = match (bound, self.step.lookup(), tile) {
+            (Bound::Plain(color), ..) => (*color).into(),
+            (Bound::Cube(cube), Lookup::Level, _) => cube.sample_level(direction(), *level),
+            (Bound::Cube(cube), Lookup::Bias, _) => cube.sample_bias(direction(), *level),
+            (Bound::Cube(cube), ..) => cube.sample(direction()),
+            (Bound::Flat(texture), Lookup::Plain, Some(tile)) => vectorize(
+                #[inline(always)]
+                || near_tile(texture, Vec2s::new(*x, *y), tile),
+            ),
+            (Bound::Flat(texture), Lookup::Plain, None) => texture.sample(uv()),
+            (Bound::Flat(texture), Lookup::Bias, _) => texture.sample_bias(uv(), *level),
+            (Bound::Flat(texture), Lookup::Level, _) => texture.sample_level(uv(), *level),
+            (Bound::Flat(texture), Lookup::Gradients, _) => {
+                texture.sample_gradients(uv(), Vec2s::new(*z, *level), Vec2s::new(*dx, *dy))
+            }
+        };
+    }
+
+    #[inline(always)]
+    fn operand(&self, number: usize) -> &Floats {
+        &self.rows[usize::from(self.step.operands[number])]
+    }
 }
 
 /// Stays inside the tile wherever `uv` is on it or its border.

@@ -60,6 +60,12 @@ impl Builder {
         {
             return Some(self.op(op, &[inverse, otherwise, then]));
         }
+        // Within `outer`, being in `outer & inner` is being in `inner`.
+        if let Some(&[outer, inner, Value::FALSE]) = self.operands_of(mask, Op::Choose)
+            && (then, otherwise) == (Value::FALSE, outer)
+        {
+            return Some(self.and_not(outer, inner));
+        }
         match (mask, then, otherwise) {
             (Value::TRUE, ..) => Some(then),
             (Value::FALSE, ..) => Some(otherwise),

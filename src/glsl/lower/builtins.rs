@@ -116,6 +116,6 @@ impl Lowering<'_> {
         } else {
             operands.extend(more.concat());
         }
-        self.code.sample(Op::Sample(lookup), &operands)
+        self.code.sample(lookup, &operands)
     }
 }

@@ -130,7 +130,6 @@ pub(super) fn scene(
     };
     models::fill_tangents(&mut scene, &bare)?;
     models::place_all(&mut scene, wholes, files)?;
-    scene.warnings.extend(shaders::warnings(&scene));
     for baking::Changes { node, asked_by, parts } in baked_parts {
         scene.light_parts(node, &parts).map_err(|error| asked_by.blame(error))?;
     }
@@ -138,6 +137,7 @@ pub(super) fn scene(
     scene.nodes.truncate(written);
     level::read(&mut scene, root, presets, objects)?;
     root.read("play", |steps| scene.play(|level| level::play(level, steps)))?;
+    scene.warnings.extend(shaders::warnings(&scene));
     Ok(Scene { files: files.clone(), ..scene })
 }
 
