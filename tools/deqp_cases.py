@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-WORD = re.compile(
-    r'""(?P<source>.*?)""|"[^"\n]*"|#[^\n]*|values\s*\{(?P<values>[^}]*)\}|(?P<word>[\w.]+)', re.DOTALL
-)
+WORD = re.compile(r'""(?P<source>.*?)""|"[^"\n]*"|#[^\n]*|values\s*\{(?P<values>[^}]*)\}|(?P<word>[\w.]+)', re.DOTALL)
 VALUE = re.compile(r"(input|output|uniform)\s+(\w+)\s+([\w.]+)\s*=\s*\[?([^;\]]*)\]?\s*;")
 
 # The suite's own tolerance.
