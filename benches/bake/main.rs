@@ -133,7 +133,8 @@ fn race(folder: &Path) -> Result<()> {
     let (their_mean, their_noise) = mean_and_noise([&first, &second], &judged);
     println!("Cycles, 32 samples: {their_seconds:.2} s, {:.1}% noise", their_noise * 100.0);
 
-    for passes in (4..=64).step_by(2) {
+    let mut passes = 4;
+    while passes <= 64 {
         let one = |seed| -> Result<_> {
             let seconds = bake(&options.clone().passes(passes).seed(seed), folder)?;
             Ok((seconds, Image::open(folder.join("lightmap.exr"))?.to_rgba32f().into_owned()))
@@ -147,6 +148,9 @@ fn race(folder: &Path) -> Result<()> {
             println!("{lead:.1}x sooner, and the mean light differs by {bias:+.2}%");
             return Ok(());
         }
+        // Noise falls a little faster than with the root of the passes, so this stops short.
+        let needed = f64::from(passes) * libm::pow(noise / their_noise, 1.6);
+        passes = (needed as u32).max(passes + 1);
     }
     Err("64 passes are still noisier than Cycles".into())
 }

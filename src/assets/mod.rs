@@ -17,7 +17,7 @@ mod vertex_buffer;
 
 pub(crate) use self::image::{decode_image, encode_exr, encode_png, png_text};
 pub(crate) use files::{locate, read_bytes, write_whole};
-pub(crate) use gltf::encode_glb;
+pub(crate) use gltf::{Glb, encode_glb};
 pub(crate) use model::{Alpha, Lamp, Map, Material, Model, Piece, Span, View};
 pub(crate) use names::Names;
 pub use positions::read_positions;

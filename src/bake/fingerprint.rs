@@ -7,7 +7,7 @@ use crate::texture::Pixels;
 use crate::{BakeOptions, Texture};
 
 /// Raise it with every change to the bits of a bake, so that no older progress is carried on.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 /// Notices accidents, and is no defence against a forger.
 #[derive(Clone, Copy, Default)]

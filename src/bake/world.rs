@@ -184,7 +184,7 @@ impl Triangle {
     #[inline(always)]
     pub fn stand(&self, weights: Vec3, normal: Vec3) -> Vec3 {
         let weights = weights.max(self.inset);
-        mix(self.corners, weights / weights.element_sum()) + normal * self.clearance
+        mix(self.corners, weights * weights.element_sum().recip()) + normal * self.clearance
     }
 
     pub fn area(&self) -> f64 {

@@ -21,7 +21,7 @@ use super::model::Encoded;
 use super::{locate, read_bytes};
 use crate::{Error, Result};
 use document::Document;
-pub(crate) use write::encode_glb;
+pub(crate) use write::{Glb, encode_glb};
 
 /// Required extensions that are read, or that leave the geometry alone, by how their names start.
 const HARMLESS_EXTENSIONS: [&str; 5] =

@@ -64,6 +64,15 @@ pub(super) fn form_one_atlas(
         && overlap::find(&triangles, 512.0, |a, b| owners[a] != owners[b]).is_none()
 }
 
+/// Whether they are worth packing as they are. The scattered share that one material has of a
+/// model's coordinates is not.
+pub(super) fn fill_their_box(uvs: &[[Vec2; 3]]) -> bool {
+    let flat = || uvs.iter().map(|corners| corners.map(|uv| uv.as_dvec2()));
+    let [min, max] = overlap::bounds(flat().flatten());
+    flat().map(|corners| double_area(corners).abs() / 2.0).sum::<f64>()
+        >= 0.25 * (max - min).element_product()
+}
+
 /// As the shaders place a coordinate in a node's `lightmap_rect`.
 pub(super) fn within(rect: Vec4, uv: Vec2) -> Vec2 {
     rect.xy() + (rect.zw() - rect.xy()) * uv

@@ -56,6 +56,8 @@ impl Atlas {
                 uvs.iter().for_each(|uvs| atlas.keep(world, part, uvs, parts[part].lightmap_rect));
             }
         } else {
+            let own: Vec<_> =
+                own.into_iter().map(|uvs| uvs.filter(|uvs| given::fill_their_box(uvs))).collect();
             atlas.arrange(world, &own, options.padding)?;
         }
         Ok(atlas)

@@ -97,7 +97,8 @@ pub(super) fn on_disc(throw: Vec2) -> Vec2 {
     let (radius, other) = (select(is_wide, x, y), select(is_wide, y, x));
     let angle = FRAC_PI_4 * other / radius;
     let square = angle * angle;
-    let sin = angle * (1.0 + square * (-1.0 / 6.0 + square * (1.0 / 120.0 - square / 5040.0)));
+    let sin =
+        angle * (1.0 + square * (-1.0 / 6.0 + square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
     let cos = 1.0 + square * (-0.5 + square * (1.0 / 24.0 - square * (1.0 / 728.0)));
     Vec2::new(select(is_wide, cos, sin), select(is_wide, sin, cos)) * radius
 }

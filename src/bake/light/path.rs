@@ -102,7 +102,7 @@ impl Gatherer<'_> {
                 break;
             }
             let (_, emitted) = self.emitted(origin, |direction| lobe.density(direction), dice);
-            light += carried / survival * (emitted + self.one_lamp(origin, normal, dice));
+            light += carried * survival.recip() * (emitted + self.one_lamp(origin, normal, dice));
             survival = survival.min(strongest / WORTH_FOLLOWING);
             if survival <= luck {
                 break;
@@ -141,7 +141,7 @@ impl Gatherer<'_> {
             return (view.direction, Vec3::ZERO);
         }
         let odds = self.emitters.density(surface, view.reach, cosine) / density;
-        (view.direction, self.world.emission(triangle, weights) / (odds + odds.recip()))
+        (view.direction, self.world.emission(triangle, weights) * (odds + odds.recip()).recip())
     }
 
     /// The light of all lamps from one shadow test, for a lamp that is picked by what it would add.

@@ -1,5 +1,6 @@
 //! The files of a bake.
 
+mod level;
 mod models;
 mod scene;
 
@@ -20,6 +21,7 @@ use crate::{Error, Image, Result};
 const SCENE: &str = "scene.toml";
 const PNG: &str = "lightmap.png";
 const EXR: &str = "lightmap.exr";
+const LEVEL: &str = "level.glb";
 const PROBES: &str = "probes.json";
 
 /// The keyword under which a PNG holds the fingerprint of the pixels that it was baked with.
@@ -63,6 +65,9 @@ impl Bake<'_> {
         };
         let write_rest = || {
             files.probes.iter().try_for_each(|path| self.probes()?.save(path))?;
+            if is_complete {
+                write_whole(folder.join(LEVEL), self.level(&names)?)?;
+            }
             names.par_iter().try_for_each(|(part, name)| {
                 let (mesh, [glb, buffer]) = (self.model(*part)?, model_files(name));
                 write_whole(folder.join(glb), encode_glb(&mesh, name))?;
@@ -86,7 +91,7 @@ impl Bake<'_> {
         }
         let inputs: Vec<_> = self.scene.files().iter().map(|file| resolved(file)).collect();
         let models = self.model_names().into_iter().flat_map(|(_, name)| model_files(&name));
-        let outputs = [SCENE, PNG, EXR, PROBES].map(String::from).into_iter().chain(models);
+        let outputs = [SCENE, PNG, EXR, LEVEL, PROBES].map(String::from).into_iter().chain(models);
         let is_input = |path: &PathBuf| path.exists() && inputs.contains(&resolved(path));
         outputs.map(|name| folder.join(name)).find(is_input).map_or(Ok(()), |input| {
             let error =

@@ -7,7 +7,7 @@
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::Vec3;
 
-use super::hierarchy::{Hierarchy, LEAF, Lanes, Leaf, Line, MOST_WAITING};
+use super::hierarchy::{Hierarchy, LEAF, Lanes, Leaf, Line, MOST_WAITING, Row};
 use super::{BACK_DEPTH, Sight, View};
 use crate::bake::world::World;
 use crate::lanes::{level, ones};
@@ -28,7 +28,7 @@ struct Space {
     shear: [f32; 2],
 }
 
-/// The one pixel of the target. Its weights are not yet divided by their sum.
+/// The one pixel of the target.
 struct Pixel {
     depth: f32,
     sight: Option<Sight>,
@@ -42,8 +42,7 @@ impl<'a> Batched<'a> {
     /// With `ANY`, it stops at the first surface that it finds.
     #[inline(always)]
     pub fn draw<const ANY: bool>(&mut self, view: &View) -> Option<Sight> {
-        let sight = dispatch!(self.level, simd => self.walk::<_, ANY>(simd, view))?;
-        Some(Sight { weights: sight.weights / sight.weights.element_sum(), ..sight })
+        dispatch!(self.level, simd => self.walk::<_, ANY>(simd, view))
     }
 
     #[inline(always)]
@@ -87,35 +86,28 @@ impl<'a> Batched<'a> {
 
     #[inline(always)]
     fn rasterize<S: Simd>(&self, simd: S, leaf: &Leaf, space: &Space, pixel: &mut Pixel) {
-        let [x, y, z] = [0, 1, 2].map(
-            #[inline(always)]
-            |axis| &leaf.axes[space.axes[axis]],
-        );
-        let [a, b, c] = [0, 1, 2].map(
-            #[inline(always)]
-            |corner| {
-                let [x, y, z] = [x[corner].load(simd), y[corner].load(simd), z[corner].load(simd)];
-                [x - space.origin[0], y - space.origin[1], z - space.origin[2]]
-            },
-        );
+        // No closures here: one that is not inlined falls back to the baseline instructions.
+        let rows =
+            [&leaf.axes[space.axes[0]], &leaf.axes[space.axes[1]], &leaf.axes[space.axes[2]]];
+        let (a, b, c) =
+            (space.offset(simd, rows, 0), space.offset(simd, rows, 1), space.offset(simd, rows, 2));
         let (p, q, r) = (space.project(a), space.project(b), space.project(c));
         let [u, v, w] = [edge(q, r), edge(r, p), edge(p, q)];
         let (least, most) = (u.min(v).min(w), u.max(v).max(w));
         let is_covered = least.simd_ge(0.0) ^ most.simd_le(0.0);
 
         // The plane gives the depth: the edge functions of a sliver have too few digits.
-        let [x, y, z] = [x[3].load(simd), y[3].load(simd), z[3].load(simd)];
+        let [x, y, z] = [rows[0][3].load(simd), rows[1][3].load(simd), rows[2][3].load(simd)];
         let slant = x * space.direction[0] + y * space.direction[1] + z * space.direction[2];
         let depth = (x * a[0] + y * a[1] + z * a[2]) / slant;
         let depth = slant.simd_gt(0.0).select(depth * BACK_DEPTH, depth);
         let passes = is_covered & depth.simd_gt(0.0) & depth.simd_le(pixel.depth);
         for lane in ones(passes.to_bitmask()) {
             let (triangle, depth) = (leaf.triangles[lane], depth[lane]);
-            let weights = Vec3::new(u[lane], v[lane], w[lane]);
+            let weights = Vec3::new(u[lane], v[lane], w[lane]) / (u[lane] + v[lane] + w[lane]);
             let is_later = pixel.sight.is_none_or(|seen| seen.triangle < triangle);
             if (depth < pixel.depth || (depth == pixel.depth && is_later))
-                && !(leaf.cut_outs >> lane & 1 == 1
-                    && self.world.is_cut_out(triangle, weights / weights.element_sum()))
+                && !(leaf.cut_outs >> lane & 1 == 1 && self.world.is_cut_out(triangle, weights))
             {
                 *pixel = Pixel { depth, sight: Some(Sight { triangle, weights }) };
             }
@@ -128,7 +120,7 @@ impl Space {
     fn new(view: &View) -> Self {
         let Vec3 { x, y, z } = view.direction.abs();
         let main = usize::from((y > x) & (y >= z)) + 2 * usize::from((z > x) & (z > y));
-        let [a, b, c] = [[1, 2, 0], [2, 0, 1], [0, 1, 2]][main];
+        let [a, b, c] = const { &[[1, 2, 0], [2, 0, 1], [0, 1, 2]] }[main];
         let (origin, direction) = (view.origin.to_array(), view.direction.to_array());
         Self {
             axes: [a, b, c],
@@ -136,6 +128,13 @@ impl Space {
             direction: [direction[a], direction[b], direction[c]],
             shear: [direction[a] / direction[c], direction[b] / direction[c]],
         }
+    }
+
+    /// From the view's origin to one corner of each triangle.
+    #[inline(always)]
+    fn offset<S: Simd>(&self, simd: S, [x, y, z]: [&[Row; 4]; 3], corner: usize) -> [Lanes<S>; 3] {
+        let [x, y, z] = [x[corner].load(simd), y[corner].load(simd), z[corner].load(simd)];
+        [x - self.origin[0], y - self.origin[1], z - self.origin[2]]
     }
 
     /// From a corner's offset to its place in the picture, where the pixel is at 0.

@@ -8,8 +8,8 @@ use super::split::{Group, Item};
 use crate::Bounds;
 use crate::bake::world::{ROUNDING, Triangle, World};
 
-pub(super) const WIDTH: usize = 16;
-pub(super) type Lanes<S> = fearless_simd::f32x16<S>;
+pub(super) const WIDTH: usize = 8;
+pub(super) type Lanes<S> = fearless_simd::f32x8<S>;
 
 /// Below this depth groups are split evenly, which bounds the depth whatever the level.
 const FREE_DEPTH: usize = 16;
@@ -22,7 +22,7 @@ pub(super) const LEAF: u32 = 1 << 31;
 
 /// One number for each lane.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(align(32))]
 pub(super) struct Row(pub [f32; WIDTH]);
 
 pub(in crate::bake) struct Hierarchy {

@@ -47,7 +47,7 @@ impl View {
     #[inline(always)]
     pub fn between(origin: Vec3, target: Vec3) -> Self {
         let distance = origin.distance(target).max(f32::MIN_POSITIVE);
-        Self { origin, direction: (target - origin) / distance, reach: distance * 0.9999 }
+        Self { origin, direction: (target - origin) * distance.recip(), reach: distance * 0.9999 }
     }
 }
 

@@ -139,6 +139,14 @@ fn meshes_that_each_fill_the_square_are_packed_beside_unwrapped_ones() {
 }
 
 #[test]
+fn scattered_coordinates_are_not_packed_with_all_their_gaps() {
+    let scene = "meshes.a.positions = [[0, 0], [1, 0], [0, 1], [1, 1], [0, 1], [1, 0]]
+        meshes.a.lightmap_uvs = [[0, 0], [0.1, 0], [0, 0.1], [1, 1], [0.9, 1], [1, 0.9]]
+        nodes = [{ name = 'a', mesh = 'a' }, { mesh = 'a', position = [2, 0, 0] }]";
+    assert!(share(&Baked::of(scene, &small(64, 1)), "a") > 0.15);
+}
+
+#[test]
 fn what_cannot_be_baked_is_refused_with_its_cure() {
     let folded = format!(
         "{CARD}\n{}\nnodes = [{{ name = 'a', mesh = 'card' }}]",

@@ -112,6 +112,25 @@ fn the_png_is_the_curve_of_the_floats_over_the_range() {
 }
 
 #[test]
+fn the_gltf_level_has_every_model_in_its_place_with_its_material() {
+    let nodes = "materials.a = { shader = 'lit', texture = 'wall.png', color = [1, 0.5, 0.25] }
+        materials.b = { color = '#000000', emission = [4, 2, 0] }
+        nodes = [{ name = 'a', mesh = 'cube', material = 'a', position = [5, 0, 0] }, { mesh = 'quad', material = 'b' }]";
+    let baked = Baked::new(&written_with(nodes, assets).0, &small(32, 1));
+    let level = Mesh::open(baked.path("level.glb")).unwrap();
+    for corner in baked.triangles("a").as_flattened() {
+        let expected = (corner.position + 5.0 * Vec3::X, corner.lightmap_uv);
+        assert!(level.vertices().iter().any(|at| (at.position, at.lightmap_uv) == expected));
+    }
+    let imported =
+        goldraster::Import::new(baked.path("level.glb")).write(baked.path("again")).unwrap();
+    let text = std::fs::read_to_string(&imported.scenes[0]).unwrap();
+    ["color = [1, 0.5, 0.25, 1]", "emission = [4, 2, 0]", "texture = "]
+        .into_iter()
+        .for_each(|key| assert_says(&text, key));
+}
+
+#[test]
 fn the_vertex_buffer_has_the_model_with_both_uvs() {
     let baked = Baked::new(&open(CORNELL, &[]), &small(64, 1));
     let layout = [Position, Normal, Uv, Color, Uv];
