@@ -81,6 +81,15 @@ impl Document {
         name
     }
 
+    /// Removes the meshes that nothing names, which would be loaded all the same.
+    pub fn drop_unused_meshes(&mut self) {
+        let mut used = HashSet::new();
+        list_meshes(&self.0, &mut used);
+        if let Some(Value::Object(meshes)) = self.0.get_mut("meshes") {
+            meshes.retain(|name, _| used.contains(name));
+        }
+    }
+
     pub fn text(&self, title: &str) -> String {
         let (mut head, mut body) = (format!("# {title}\n"), String::new());
         let mut section = |header: String, table: &Value| {
@@ -110,6 +119,12 @@ impl Document {
 /// A float that is written with no more digits than it needs.
 pub(crate) fn number(number: f32) -> Value {
     number.toml().parse().unwrap_or_default()
+}
+
+fn list_meshes(value: &Value, names: &mut HashSet<String>) {
+    names.extend(value["mesh"].as_str().map(String::from));
+    let entries = value.as_object().into_iter().flat_map(Map::values);
+    entries.chain(value.as_array().into_iter().flatten()).for_each(|it| list_meshes(it, names));
 }
 
 fn table(table: &DeTable) -> Value {

@@ -74,6 +74,7 @@ impl Bake<'_> {
         for node in self.scene.nodes_with_lights().filter(|_| self.options.indirect_only) {
             document.node(node)["light"]["baked"] = false.into();
         }
+        document.drop_unused_meshes();
         Ok(document
             .text("Written by `goldraster bake`. Paint on lightmap.png, and this scene shows it."))
     }

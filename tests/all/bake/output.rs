@@ -66,6 +66,8 @@ fn a_model_is_a_scene_and_its_png_is_srgb() {
     ];
     let scene = open(folder.path().join("pair.obj"), &settings);
     let baked = Baked::new(&scene, &small(32, 1).range(1.0));
+    let text = std::fs::read_to_string(&baked.files.scene).unwrap();
+    assert_eq!(text.matches("[meshes.").count(), 2, "{text}");
     let png = Image::open(&baked.files.png).unwrap();
     assert!(png.to_rgba8().chunks(4).all(|texel| [0, 123, 124].contains(&texel[0])));
     let after = open(&baked.files.scene, &["lighting.ambient=[0, 0, 0]"]).render().unwrap();
