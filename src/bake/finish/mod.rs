@@ -5,6 +5,8 @@ mod pad;
 mod seams;
 mod stitch;
 
+use std::iter::repeat;
+
 use glam::Vec4;
 
 use super::Bake;
@@ -12,11 +14,14 @@ use super::work::texels;
 use crate::{Image, Result};
 pub(super) use encode::Encoded;
 
+/// A texel that keeps no more than this share of its samples is too noisy to be trusted.
+const FEW: f32 = 0.25;
+
 /// What a texel of the picture holds.
 #[derive(Clone, Copy, PartialEq)]
 enum Texel {
     Empty,
-    /// A triangle covers it, but it has no sample that counts.
+    /// A triangle covers it, but too few of its samples count.
     Buried,
     Sampled,
     /// It has its neighbours' light.
@@ -30,10 +35,11 @@ impl Bake<'_> {
         let size = self.atlas.size;
         let mut kinds = vec![Texel::Empty; size.element_product() as usize];
         let mut lights = vec![[0.0; 4]; kinds.len()];
-        let means = self.blocks.iter().flat_map(|block| &block.means);
-        for (covers, &mean) in texels(&self.covers).zip(means) {
+        let means =
+            self.blocks.iter().flat_map(|block| block.means.iter().zip(repeat(block.passes)));
+        for (covers, (&mean, passes)) in texels(&self.covers).zip(means) {
             let at = covers[0].texel as usize;
-            kinds[at] = if mean.w > 0.0 { Texel::Sampled } else { Texel::Buried };
+            kinds[at] = if mean.w > FEW * passes as f32 { Texel::Sampled } else { Texel::Buried };
             lights[at] = Vec4 { w: 1.0, ..mean }.into();
         }
         pad::spread(&mut lights, &mut kinds, size, Texel::Buried, u32::MAX);
