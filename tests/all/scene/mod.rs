@@ -10,6 +10,7 @@ mod loading;
 mod mistakes;
 mod overrides;
 mod passes;
+mod schema;
 mod show;
 
 use std::path::PathBuf;
