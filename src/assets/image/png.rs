@@ -1,6 +1,6 @@
 //! PNG of every bit depth and colour type, and its text chunks.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Transformations};
 
@@ -40,17 +40,21 @@ fn write(image: &Image, texts: &[(&str, &str)]) -> Result<Vec<u8>, png::Encoding
     for &(keyword, text) in texts {
         encoder.add_itxt_chunk(keyword.into(), text.into())?;
     }
-    let mut samples = image.to_rgba8();
-    let pixels = samples.as_chunks::<4>().0;
-    if pixels.iter().all(|pixel| pixel[3] == u8::MAX) {
-        let colors: Vec<_> = pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-        samples = colors.into_flattened().into();
-        encoder.set_color(ColorType::Rgb);
-    } else {
-        encoder.set_color(ColorType::Rgba);
-    }
+    let (samples, width) = (image.to_rgba8(), image.width() as usize);
+    let rows = samples.as_chunks::<4>().0.chunks(width);
+    let is_opaque =
+        rows.clone().all(|row| row.iter().fold(u8::MAX, |all, pixel| all & pixel[3]) == u8::MAX);
+    encoder.set_color(if is_opaque { ColorType::Rgb } else { ColorType::Rgba });
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&samples)?;
+    // Row by row, because filling fresh memory with a copy takes nearly as long as compressing it.
+    let (mut stream, mut colors) = (writer.stream_writer_with_size(1 << 16)?, vec![[0; 3]; width]);
+    for row in rows {
+        if is_opaque {
+            colors.iter_mut().zip(row).for_each(|(color, &[r, g, b, _])| *color = [r, g, b]);
+        }
+        stream.write_all(if is_opaque { colors.as_flattened() } else { row.as_flattened() })?;
+    }
+    stream.finish()?;
     writer.finish()?;
     Ok(file)
 }

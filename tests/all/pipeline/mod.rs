@@ -9,6 +9,7 @@ mod faults;
 mod lines;
 mod order;
 mod outputs;
+mod shortcuts;
 mod stencil;
 mod targets;
 mod varyings;
