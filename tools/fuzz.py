@@ -117,7 +117,9 @@ def outcome(program: Path, case: Case) -> str:
     """`accepted`, `refused`, or what went wrong."""
     for command in case.commands:
         try:
-            done = subprocess.run([program, *command, "--threads", "1"], capture_output=True, timeout=PATIENCE, check=False)
+            done = subprocess.run(
+                [program, *command, "--threads", "1"], capture_output=True, timeout=PATIENCE, check=False
+            )
         except subprocess.TimeoutExpired:
             return "hang"
         if done.returncode == 2 and b"panicked" not in done.stderr:
