@@ -99,6 +99,7 @@ fn closures(criterion: &mut Criterion) {
             State::new(),
             place,
             #[inline(always)]
+            #[expect(clippy::redundant_closure, reason = "it carries the attribute")]
             |f| glow(f),
         );
     });

@@ -57,7 +57,7 @@ pub(crate) struct Draw<'a> {
 
 impl Draw<'_> {
     /// From the mesh to clip space, to the bit as the built-in shaders have it.
-    pub fn to_clip(&self) -> Mat4 {
+    pub fn to_clip(self) -> Mat4 {
         to_clip(self.world, &self.camera)
     }
 

@@ -25,10 +25,8 @@ impl<'a, const N: usize> Channels<'a, N> {
     /// The same lists, if they are those of a batch.
     #[inline(always)]
     pub fn as_batch(&mut self) -> Option<Channels<'_, LANES>> {
-        (N == LANES).then(|| Channels {
-            lists: self.lists.as_flattened_mut().as_chunks_mut().0,
-            first: self.first,
-        })
+        let lists = self.lists.as_flattened_mut().as_chunks_mut().0;
+        (N == LANES).then_some(Channels { lists, first: self.first })
     }
 
     #[inline(always)]

@@ -120,7 +120,7 @@ fn a_blended_layer_that_is_opaque_spares_those_below() {
         );
     }
     pass.render(&mut Target::new(128, 64).unwrap()).unwrap();
-    let [below, above] = calls.map(AtomicUsize::into_inner);
+    let [below, above] = calls.each_ref().map(|calls| calls.load(Ordering::Relaxed));
     assert_eq!(below * 4, above);
 }
 
