@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::dice::Dice;
 use super::path::{Gatherer, Lobe, facing};
-use crate::bake::views::View;
+use crate::bake::views::{Sight, View};
 use crate::bake::world::Triangle;
 use crate::scene::Sides;
 
@@ -73,9 +73,34 @@ impl Gatherer<'_> {
     /// Whether a point is inside a solid, as far as views on the side of `normal` can tell.
     pub fn is_buried(&mut self, origin: Vec3, normal: Vec3) -> bool {
         let (right, up) = normal.any_orthonormal_pair();
-        let mut ways =
-            WAYS_OUT.iter().map(|&[x, y, z]| (right * x + up * y + normal * z).normalize());
-        ways.all(|direction| self.leaves_a_solid(View::along(origin, direction)))
+        let mut is_inside = false;
+        for [x, y, z] in WAYS_OUT {
+            let view = View::along(origin, (right * x + up * y + normal * z).normalize());
+            if self.leaves_a_solid(view) {
+                is_inside = true;
+            } else if !self.meets_a_joint(view) {
+                return false;
+            }
+        }
+        is_inside
+    }
+
+    /// Whether a view meets two faces back to back, as where a wall stands on a floor. It sees only
+    /// the one that is turned to it, so it cannot tell that it left the wall.
+    fn meets_a_joint(&mut self, view: View) -> bool {
+        let world = self.world;
+        let past = |sight: Sight| {
+            let triangle = &world.triangles[sight.triangle as usize];
+            let side = triangle.normal.dot(view.direction).signum();
+            triangle.stand(sight.weights, triangle.normal * side)
+        };
+        let Some(origin) = self.eye.see(&view).map(past) else { return false };
+        let next = self.eye.see(&View { origin, ..view }).map_or(view.origin, past);
+        let beyond = origin + view.direction * (origin.distance(next) / 2.0);
+        let from_behind = self.eye.see(&View::along(beyond, -view.direction));
+        from_behind.is_some_and(|sight| {
+            world.triangles[sight.triangle as usize].normal.dot(view.direction) > 0.0
+        })
     }
 
     /// Whether a line of sight comes to a back that no front before it accounts for.

@@ -27,6 +27,14 @@ fn no_shadow_leaks_from_under_walls() {
 }
 
 #[test]
+fn no_shadow_leaks_from_under_a_wall_that_touches_its_ceiling() {
+    let baked = Baked::new(&sample("stacked", &[]), &small(48, 32));
+    for step in 0..=40 {
+        assert_close(baked.at("floor", [step as f32 / 20.0 - 1.0, 0.15, 0.0]), Vec3::ONE, 0.15);
+    }
+}
+
+#[test]
 fn a_thin_strip_gets_its_texels() {
     let baked = Baked::new(&sample("thin-strip", &[]), &small(16, 1).padding(0));
     assert_eq!(baked.texels(), [Vec3::splat(0.5); 12]);
