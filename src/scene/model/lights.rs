@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::camera::{Shot, sphere};
@@ -80,24 +80,31 @@ fn exposure(brightest: f64, from_blender: bool) -> f64 {
     }
 }
 
-/// A key and a fill light. A camera that is inside the model carries the key, since no sun would
-/// get in during a bake.
+/// A key and a fill light, and a lamp if the model is a room, which no sun reaches in a bake.
 fn write_stand_ins(out: &mut Writer, model: &Model, shot: &Shot) {
     let mut names = Names::default();
     model.pieces.iter().for_each(|piece| _ = names.unique(&piece.name));
-    let (bounds, eye) = (model.bounds(), shot.position.as_vec3());
     let right = shot.forward.cross(shot.up).normalize();
-    let sun = |out: &mut Writer, direction: DVec3| {
+    let suns = [
+        ("key_light", 0.75, shot.forward + right * 0.8 - shot.up * 0.7),
+        ("fill_light", 0.15, shot.forward * 0.5 - right + shot.up * 0.3),
+    ];
+    let (bounds, (centre, radius)) = (model.bounds(), sphere(model.bounds()));
+    let (survey, high) =
+        (Survey::new(model, radius), centre.with_y(centre.y.midpoint(bounds.max.y.into())));
+    let indoors = [high.midpoint(centre), centre, shot.position]
+        .into_iter()
+        .find(|&place| survey.surrounds(place));
+    // Without a bake, the suns shine through the walls and add to the lamp.
+    let share = if indoors.is_some() { 0.6 } else { 1.0 };
+    for (name, brightness, direction) in suns {
+        out.node(&names.unique(name)).key("light.brightness", short(brightness * share));
         out.key("light.sun", true).key("light.direction", tidy(direction.normalize(), 0.005));
-    };
-    out.node(&names.unique("key_light")).key("light.brightness", 0.75);
-    if eye.cmpgt(bounds.min).all() && eye.cmplt(bounds.max).all() {
-        out.key("light.radius", short(4.0 * sphere(bounds).1)).key("position", eye);
-    } else {
-        sun(out, shot.forward + right * 0.8 - shot.up * 0.7);
     }
-    out.node(&names.unique("fill_light")).key("light.brightness", 0.15);
-    sun(out, shot.forward * 0.5 - right + shot.up * 0.3);
+    if let Some(place) = indoors {
+        out.node(&names.unique("room_light")).key("position", place.as_vec3());
+        out.key("light.brightness", 0.5).key("light.radius", short(2.0 * radius));
+    }
 }
 
 /// To four figures.

@@ -1,5 +1,6 @@
-//! Points spread evenly over a model, to learn how far its lamps' light goes.
+//! Points spread evenly over a model, to learn where it needs light and how far light goes.
 
+use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
@@ -16,6 +17,9 @@ const STEPS: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2
 
 /// Surfaces nearer than this many metres, such as a lamp's own shade, count for less.
 const NEAR: f64 = 0.5;
+
+/// Of the 26 ways from a cube's centre to its faces, edges and corners. The rest may be windows.
+const WALLED_WAYS: usize = 22;
 
 pub struct Survey {
     /// Places and their unit normals.
@@ -55,6 +59,20 @@ impl Survey {
             }
         }
         Self { points, area: share * step as f64, radius }
+    }
+
+    /// Whether the model is a room around this place: nearly every way that one looks from it,
+    /// the nearest surface is turned to it.
+    pub fn surrounds(&self, place: DVec3) -> bool {
+        let mut nearest = BTreeMap::new();
+        for &(point, normal) in &self.points {
+            let offset = point - place;
+            let way = (offset / offset.abs().max_element()).round().as_ivec3().to_array();
+            let seen = (offset.length(), normal.dot(offset) < 0.0);
+            let known = nearest.entry(way).or_insert(seen);
+            *known = if seen.0 < known.0 { seen } else { *known };
+        }
+        nearest.values().filter(|(_, is_front)| *is_front).count() >= WALLED_WAYS
     }
 
     /// The distance within which half of the light that meets the model has met it. Surfaces hide

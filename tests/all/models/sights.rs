@@ -80,3 +80,12 @@ fn a_spot_keeps_its_cone_colour_and_range() {
     );
     assert_eq!(lit(1.9), BLACK);
 }
+
+#[test]
+fn a_room_with_no_light_gets_a_lamp_and_a_solid_does_not() {
+    let has_lamp = |file: &str| {
+        let setting = Overrides::new().set("nodes.room_light.light.active=false");
+        Scene::open_with(format!("scenes/assets/{file}"), &setting).is_ok()
+    };
+    assert_eq!(["room/room.obj", "gem.glb", "knot.obj"].map(has_lamp), [true, false, false]);
+}
