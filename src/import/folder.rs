@@ -66,7 +66,7 @@ impl Folder {
         };
         let error =
             Error::new(format!("an import changes nothing in {}, which it reads", input.display()));
-        Err(error.in_file(path).help("choose a folder outside it"))
+        Err(error.in_file(path).help("choose a folder outside it, such as -o ../scenes"))
     }
 
     /// Empty if there is none that this version can read.

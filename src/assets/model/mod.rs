@@ -25,6 +25,8 @@ pub(crate) struct Model {
     pub pieces: Vec<Piece>,
     pub lamps: Vec<Lamp>,
     pub views: Vec<View>,
+    /// Whether the file gave any piece a material.
+    pub has_materials: bool,
     pub from_blender: bool,
     /// The other files that it was read from.
     pub files: Vec<PathBuf>,
@@ -101,6 +103,7 @@ impl Model {
             if model.pieces.is_empty() {
                 return Err(nothing_to_draw());
             }
+            model.has_materials = model.pieces.iter().any(|piece| piece.material.is_some());
             model.choose_wraps(warnings);
             model.images = pictures::load(images, &mut model.materials, &mut files, warnings);
             model.unlight_lines();

@@ -98,6 +98,15 @@ pub fn place_all(scene: &mut Scene, wholes: Vec<Whole>, files: &mut Vec<PathBuf>
     for (Whole { mesh, is_loaded, asked_by, path }, model) in wholes.into_iter().zip(models) {
         let model = model.map_err(|error| asked_by.blame(error))?;
         files.extend_from_slice(&model.files);
+        if !model.has_materials {
+            if !is_loaded {
+                let opened = Mesh::open_without_tangents(&path, &mut Vec::new());
+                let (plain, warnings) = opened.map_err(|error| asked_by.blame(error))?;
+                scene.assets.meshes[mesh] = plain;
+                scene.warnings.extend(warnings);
+            }
+            continue;
+        }
         if !is_loaded {
             // Whatever asks where the node is, and how large, can still ask its mesh.
             let corners = model.bounds().corners().map(Vertex::at).into();

@@ -64,3 +64,11 @@ fn a_part_is_one_mesh_or_image_of_a_model() {
     let error = studio.open("scene.toml", &["meshes.m.part=sqare"]).unwrap_err().to_string();
     assert!(error.contains("`square`"), "{error}");
 }
+
+#[test]
+fn a_model_whose_materials_are_missing_is_unlit_white() {
+    let obj = "mtllib gone.mtl\nusemtl a\nv -9 -9 0\nv 9 -9 0\nv 0 9 0\nf 1 2 3\n";
+    let studio = scene(Studio::new().write("m.obj", obj), "nodes = [{ mesh = 'm.obj' }]");
+    assert_eq!(studio.draw("scene.toml", &[]), [[255; 3]; 4]);
+    assert_eq!(warnings(studio.open("scene.toml", &[])).matches("is missing").count(), 1);
+}
