@@ -18,8 +18,8 @@ const STEPS: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2
 /// Surfaces nearer than this many metres, such as a lamp's own shade, count for less.
 const NEAR: f64 = 0.5;
 
-/// Of the 26 ways from a cube's centre to its faces, edges and corners. The rest may be windows.
-const WALLED_WAYS: usize = 22;
+/// Of the 98 ways from the centre of a 5×5×5 grid to its outer cells. The rest may be windows.
+const WALLED_WAYS: usize = 88;
 
 pub struct Survey {
     /// Places and their unit normals.
@@ -67,7 +67,7 @@ impl Survey {
         let mut nearest = BTreeMap::new();
         for &(point, normal) in &self.points {
             let offset = point - place;
-            let way = (offset / offset.abs().max_element()).round().as_ivec3().to_array();
+            let way = (2.0 * offset / offset.abs().max_element()).round().as_ivec3().to_array();
             let seen = (offset.length(), normal.dot(offset) < 0.0);
             let known = nearest.entry(way).or_insert(seen);
             *known = if seen.0 < known.0 { seen } else { *known };

@@ -61,6 +61,7 @@ fn a_model_is_a_scene_and_its_png_is_srgb() {
     let settings = [
         "output.size=[96, 64]",
         "lighting.sky=[0.2, 0.2, 0.2]",
+        "lighting.ambient=[0.2, 0.2, 0.2]",
         "nodes.key_light.light.active=false",
         "nodes.fill_light.light.active=false",
     ];
