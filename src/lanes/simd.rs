@@ -133,11 +133,6 @@ impl Workers {
         Self::new(rayon::current_num_threads().min(limits::THREADS), simd)
     }
 
-    /// Runs `work` once on each thread.
-    pub(crate) fn on_each(&self, work: impl Fn() + Sync) {
-        self.pool.broadcast(|_| work());
-    }
-
     /// Runs `work`, and everything that it renders, on these threads.
     pub fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         self.pool.install(work)

@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use glam::{IVec2, Vec2, Vec4};
+use glam::{IVec2, UVec2, Vec2, Vec4};
 
 /// One GPU's departures. The default is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,8 +20,7 @@ pub(crate) struct Variation {
     pub snap: Snap,
     /// In 1/256 pixel, after snapping.
     pub vertex_nudge: IVec2,
-    /// Whether a tie goes to a bottom edge and not a top one, as where y points up.
-    pub owns_bottom_edges: bool,
+    pub ties: Ties,
     /// Where varyings are taken, in 1/256 pixel from the centre.
     pub centre_shift: IVec2,
     /// In pixels, for lines only; and how much longer they are at each end.
@@ -29,8 +28,12 @@ pub(crate) struct Variation {
     pub line_growth: f32,
     /// Whether lines run between the centres of their ends' pixels, as Bresenham's do.
     pub centres_lines: bool,
+    /// In 1/256 pixel, for points only.
+    pub point_shift: IVec2,
     /// Whether the sample pattern is upside down, as in a window whose y points up.
     pub mirrors_samples: bool,
+    /// Whether the samples of an sRGB target are averaged without being decoded.
+    pub resolves_encoded: bool,
     /// For alpha to coverage: where the order of the samples starts, and how far each threshold
     /// moves, by less than half a sample.
     pub coverage_turn: usize,
@@ -48,6 +51,8 @@ pub(crate) struct Variation {
     pub coordinate_error: Vec2,
     /// In levels of detail.
     pub detail_bias: f32,
+    /// Whether anisotropic filtering follows the true axes of a pixel's footprint.
+    pub has_elliptic_footprints: bool,
     pub has_cube_seams: bool,
     /// In levels of 255: of a filtered texel, of a closure's colour and of a blend's result.
     pub filter_error: Vec4,
@@ -76,6 +81,19 @@ pub(crate) enum Snap {
     Strict,
 }
 
+/// Which triangle gets a sample that lies exactly on an edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Ties {
+    #[default]
+    TopLeft,
+    TopRight,
+    BottomLeft,
+    BottomRight,
+    /// Where edges are followed in floats, rounding now and then gives it to both or to neither.
+    Both,
+    Neither,
+}
+
 /// A mistake that can be tried on any closure.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fault {
@@ -88,7 +106,10 @@ pub(crate) enum Fault {
     Repeat,
     Mirror,
     TexturesUpsideDown,
+    /// The textures of this size are read so many texels off.
+    TexelsOff(UVec2, Vec2),
     SwappedTexels,
+    SwappedColor,
     PremultipliedTexels,
     PremultipliedColor,
     /// Every closure's red, green and blue are multiplied by this.

@@ -112,7 +112,7 @@ impl LevelNode {
         self.is_visible && !self.is_destroyed
     }
 
-    pub(super) fn shining(&self) -> Option<Light> {
+    pub(crate) fn shining(&self) -> Option<Light> {
         let is_on = self.is_lit && !self.is_destroyed;
         let Lamp { mut light, offset } = **self.lamp.as_ref().filter(|_| is_on)?;
         if let Shape::Lamp { position, .. } = &mut light.shape {

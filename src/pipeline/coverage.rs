@@ -6,9 +6,9 @@ use glam::{I64Vec2, IVec2};
 use super::blocks::{BLOCK, STRIP, STRIPS, Samples, TILE, blocks_of, lanes_between, place};
 use super::setup::{Primitive, double_area, major_axis};
 use super::store::Layout;
-use super::varied::owns_level_edge;
+use super::varied;
 use super::viewport::{Area, SUBPIXEL_BITS, SUBPIXELS};
-use crate::lanes::each;
+use crate::lanes::{each, is_varied};
 
 /// A half plane: the points where `slope · point + offset ≥ 0`.
 #[derive(Clone, Copy, Default)]
@@ -44,8 +44,9 @@ impl Edges {
         let edge = |from: IVec2, to: IVec2| {
             let inwards = (to - from).perp() * turn;
             // A sample on the edge belongs to the triangle only if that is a left or a top edge.
-            let is_top_left = (inwards.x > 0) | ((inwards.x == 0) & owns_level_edge(inwards.y));
-            Edge::new(inwards, from, i64::from(is_top_left) - 1)
+            let is_top_left = (inwards.x > 0) | ((inwards.x == 0) & (inwards.y > 0));
+            let owns_tie = if is_varied() { varied::owns_tie(inwards) } else { is_top_left };
+            Edge::new(inwards, from, i64::from(owns_tie) - 1)
         };
         Self([edge(a, b), edge(b, c), edge(c, a)])
     }

@@ -107,15 +107,18 @@ impl<'a> Setup<'a> {
 
     /// A square one pixel wide.
     pub fn point(&mut self, source: Source, centre: Corner) {
-        let half = SUBPIXELS / 2;
+        let (centre, half) = (varied::point(centre), SUBPIXELS / 2);
         let ends = [-half, half].map(|x| Corner { at: centre.at + IVec2::new(x, 0), ..centre });
         self.strip(source, ends.map(|end| (end, DVec2::ZERO)), IVec2::new(0, half));
     }
 
     /// A thin line, or under multisampling a strip 1.4 pixels wide.
-    pub fn line(&mut self, source: Source, ends: [Point; 2]) {
-        let corners = ends.map(|end| self.viewport.project(end.position));
-        let [from, to] = if is_varied() { varied::line(corners) } else { corners };
+    pub fn line(&mut self, source: Source, mut ends: [Point; 2]) {
+        let mut corners = ends.map(|end| self.viewport.project(end.position));
+        if is_varied() {
+            varied::line(&mut corners, ends.each_mut().map(|end| &mut end.weights));
+        }
+        let [from, to] = corners;
         if from.at == to.at || !ends.iter().all(|end| end.position.w > 0.0) {
             return;
         }

@@ -152,7 +152,8 @@ impl Tile {
 
     /// The stored form of the mean of a block's samples.
     pub fn resolve(&self, block: usize, layout: &Layout) -> [[u32; LANES]; 4] {
-        let (format, mut words) = (layout.format, layout.clear_color.map(|word| [word; LANES]));
+        let format = varied::resolving(layout.format);
+        let mut words = layout.clear_color.map(|word| [word; LANES]);
         let mut colors = Vec::with_capacity(layout.samples.len());
         for planes in self.color.as_chunks::<BLOCKS>().0.chunks(format.words()) {
             words.iter_mut().zip(planes).for_each(|(words, plane)| *words = plane[block].0);

@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2, Vec2, Vec4, Vec4Swizzles};
 use super::draw::Draw;
 use super::setup::major_axis;
 use super::viewport::{Corner, SUBPIXELS, Viewport, snap};
-use crate::lanes::{Fault, LANES, Snap, is_varied, math, variation, vectorize};
+use crate::lanes::{Fault, LANES, Snap, Ties, is_varied, math, variation, vectorize};
 use crate::texture::Format;
 
 /// Steps in the sixteenth of a pixel that a GPU with four sub-pixel bits snaps to.
@@ -29,10 +29,30 @@ pub(super) fn coverage_threshold(sample: usize, count: usize) -> f32 {
     ((sample + gpu.coverage_turn) % count) as f32 + 0.5 + gpu.coverage_shift
 }
 
-/// Whether a sample on a level edge belongs to the triangle that lies towards `inwards_y`.
-#[inline(always)]
-pub(super) fn owns_level_edge(inwards_y: i32) -> bool {
-    if is_varied() && variation().owns_bottom_edges { inwards_y < 0 } else { inwards_y > 0 }
+/// Whether a sample on an edge belongs to the triangle that lies `inwards` of it.
+#[cold]
+pub(super) fn owns_tie(inwards: IVec2) -> bool {
+    let IVec2 { x, y } = inwards;
+    match variation().ties {
+        Ties::TopLeft => (x, y) > (0, 0),
+        Ties::TopRight => (-x, y) > (0, 0),
+        Ties::BottomLeft => (x, -y) > (0, 0),
+        Ties::BottomRight => (x, y) < (0, 0),
+        Ties::Both => true,
+        Ties::Neither => false,
+    }
+}
+
+/// The format in which a target's samples are averaged.
+#[inline]
+pub(super) fn resolving(format: Format) -> Format {
+    if is_varied() && variation().resolves_encoded { format.without_srgb() } else { format }
+}
+
+/// The centre of a point.
+#[inline]
+pub(super) fn point(centre: Corner) -> Corner {
+    if is_varied() { Corner { at: centre.at + variation().point_shift, ..centre } } else { centre }
 }
 
 /// Where in its pixel the depth of a sample is taken, in steps.
@@ -102,19 +122,29 @@ pub(super) fn corner(at: DVec2, exact: Corner) -> Corner {
     Corner { at, z: math::saturate(exact.z + error), inverse_w }
 }
 
-/// The ends of a line.
+/// Moves the ends of a line. Its depth and varyings move with them, unless it is centred.
 #[inline(never)]
-pub(super) fn line([from, to]: [Corner; 2]) -> [Corner; 2] {
+pub(super) fn line([from, to]: &mut [Corner; 2], weights: [&mut DVec2; 2]) {
     let (gpu, along) = (variation(), to.at - from.at);
     if along == IVec2::ZERO || gpu.fault == Some(Fault::NoLines) {
-        return [from, from];
+        return *to = *from;
     }
     let growth = along.as_vec2() / along[major_axis(along)].abs() as f32 * gpu.line_growth;
-    let moved = |end: Corner, pixels: Vec2| {
+    // What is linear on the screen.
+    let [first, last] = [(*from, *weights[0]), (*to, *weights[1])].map(|(end, weights)| {
+        (weights.extend(1.0) * f64::from(end.inverse_w)).extend(end.z.into())
+    });
+    let (start, along) = (from.at, along.as_dvec2());
+    for ((end, weights), growth) in [from, to].into_iter().zip(weights).zip([-growth, growth]) {
         let at = if gpu.centres_lines { (end.at & -SUBPIXELS) + SUBPIXELS / 2 } else { end.at };
-        Corner { at: at + (pixels * SUBPIXELS as f32).as_ivec2(), ..end }
-    };
-    [moved(from, gpu.line_shift - growth), moved(to, gpu.line_shift + growth)]
+        let at = at + ((gpu.line_shift + growth) * SUBPIXELS as f32).as_ivec2();
+        let there = first.lerp(last, (at - start).as_dvec2().dot(along) / along.length_squared());
+        if gpu.centres_lines && there.z > 0.0 {
+            (end.inverse_w, end.z, *weights) =
+                (there.z as f32, there.w as f32, there.xy() / there.z);
+        }
+        end.at = at;
+    }
 }
 
 /// Changes the varyings of a draw's vertices, except the flat ones.
@@ -143,6 +173,9 @@ pub(super) fn color(lists: &mut [[f32; LANES]; 4], format: Format) {
         for list in [red, green, blue] {
             list.iter_mut().zip(&*alpha).for_each(|(value, alpha)| *value *= alpha);
         }
+    }
+    if gpu.fault == Some(Fault::SwappedColor) {
+        lists.swap(0, 2);
     }
     if let Some(Fault::Gain(gain)) = gpu.fault {
         lists[..3].as_flattened_mut().iter_mut().for_each(|value| *value *= gain);

@@ -1,11 +1,13 @@
 //! Copies of a scene with one of the mistakes that programs make, for `verify` to try.
 
+use glam::UVec2;
+
 use super::Scene;
 use super::canvas::OUTPUT;
 use super::material::{Finish, Material, Shader, TextureId};
 use crate::error::printable;
 use crate::shaders::Shape;
-use crate::{Blend, Compare, Cull, Factor, Format, Image, Sampler, State, Texture};
+use crate::{Compare, Cull, Factor, Format, Image, Sampler, State, Texture};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Mistake {
@@ -16,6 +18,9 @@ pub(crate) enum Mistake {
     /// Whether all textures are sRGB, and whether all 8-bit targets are; `None` leaves them.
     Srgb(Option<bool>, Option<bool>),
     Samples(u32),
+    /// Factors.
+    Radius(f32),
+    Shininess(f32),
     GreenFlipped,
     PremultipliedBlend,
     SharedBlend,
@@ -37,10 +42,21 @@ impl Scene {
             }
             Mistake::Srgb(textures, targets) => scene.set_srgb(textures, targets),
             Mistake::Samples(samples) => scene.canvases[OUTPUT].samples = samples,
+            Mistake::Radius(factor) => scene.lighting.lights.iter_mut().for_each(|light| {
+                if let Shape::Lamp { radius, .. } = &mut light.shape {
+                    *radius *= factor;
+                }
+            }),
+            Mistake::Shininess(factor) => scene.materials.iter_mut().for_each(|material| {
+                if let Shader::Lit(_, finish) = &mut material.shader {
+                    finish.shininess *= factor;
+                }
+            }),
             Mistake::GreenFlipped => scene.flip_greens(),
             Mistake::PremultipliedBlend => scene.change_states(|State { blend, .. }| {
-                if blend.color.source == Factor::SrcAlpha {
-                    *blend = Blend::new(Factor::One, blend.color.destination);
+                let sources = [&mut blend.color.source, &mut blend.alpha.source];
+                for source in sources.into_iter().filter(|it| **it == Factor::SrcAlpha) {
+                    *source = Factor::One;
                 }
             }),
             Mistake::SharedBlend => scene.change_states(|it| it.blend.alpha = it.blend.color),
@@ -89,11 +105,11 @@ impl Scene {
         }
     }
 
-    /// Each surface and texture, with words that tell which it is.
-    pub(crate) fn samplers(&self) -> impl Iterator<Item = (TextureId, String, Sampler)> {
+    /// Each surface and texture, with words that tell which it is, its sampler and its size.
+    pub(crate) fn samplers(&self) -> impl Iterator<Item = (TextureId, String, Sampler, UVec2)> {
         let surfaces = self.canvases.iter().enumerate().skip(OUTPUT + 1).map(|(index, canvas)| {
             let name = format!("surface `{}`", printable(&canvas.name));
-            (TextureId::Surface(index), name, canvas.sampler)
+            (TextureId::Surface(index), name, canvas.sampler, canvas.size(self.output_size))
         });
         surfaces.chain(self.assets.textures.iter().enumerate().map(|(index, texture)| {
             let is_it = |id| matches!(id, Some(TextureId::Image(other)) if other == index);
@@ -104,16 +120,18 @@ impl Scene {
             });
             let size = texture.size();
             let name = user.unwrap_or_else(|| format!("a {}x{} texture", size.x, size.y));
-            (TextureId::Image(index), name, texture.sampler())
+            (TextureId::Image(index), name, texture.sampler(), size)
         }))
     }
 
-    /// Words for each active light.
-    pub(crate) fn light_names(&self) -> impl Iterator<Item = String> {
-        self.lighting.lights.iter().map(|light| match light.shape {
-            Shape::Lamp { position, .. } => format!("the light at {position:.2}"),
-            Shape::Sun { direction } => format!("the light of the sun along {direction:.2}"),
-        })
+    pub(crate) fn has_surfaces(&self) -> bool {
+        self.canvases.len() > 1
+    }
+
+    /// The node of each active light.
+    pub(crate) fn lit_nodes(&self) -> impl Iterator<Item = usize> {
+        let nodes = self.level.nodes().iter().enumerate();
+        nodes.filter(|(_, node)| node.shining().is_some()).map(|(number, _)| number)
     }
 
     pub(crate) fn drawn_nodes(&self) -> impl Iterator<Item = usize> {

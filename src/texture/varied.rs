@@ -45,7 +45,12 @@ impl Texture {
         shift([&mut u, &mut v], self.size().as_vec2(), &gpu);
         let (mut moved, mut color, biased) =
             (Lookup { uv: [&u, &v], ..*lookup }, [[0.0; N]; 4], &mut [0.0; N]);
-        if let Detail::Gradients(gradients, bias) = lookup.detail {
+        let axes;
+        if let Detail::Gradients(mut gradients, bias) = lookup.detail {
+            if gpu.has_elliptic_footprints && self.sampler().most_reads() > 1 {
+                axes = ellipse_axes(gradients, self.size().as_vec2());
+                gradients = &axes;
+            }
             *biased = bias.map(|bias| bias + gpu.detail_bias);
             moved.detail = Detail::Gradients(gradients, biased);
         }
@@ -109,16 +114,36 @@ pub(super) fn quad_slopes(values: &[f32; LANES]) -> [[f32; QUADS]; 2] {
     })
 }
 
+/// The long and short axes of the ellipse that each lane's pair of gradients spans on the texels.
+fn ellipse_axes<const N: usize>(gradients: &[[f32; N]; 4], size: Vec2) -> [[f32; N]; 4] {
+    let mut axes = *gradients;
+    for i in 0..N {
+        let [u, v] = [0, 1].map(|at| Vec2::new(gradients[at][i], gradients[at + 2][i]) * size[at]);
+        let (uu, uv, vv) = (u.dot(u), u.dot(v), v.dot(v));
+        let long_squared = (uu + vv + Vec2::new(uu - vv, 2.0 * uv).length()) / 2.0;
+        let way = if uu > vv { [long_squared - vv, uv] } else { [uv, long_squared - uu] };
+        if let Some(way) = Vec2::from(way).try_normalize() {
+            let long = long_squared.sqrt();
+            let (long, short) = (way * long / size, way.perp() * u.perp_dot(v) / long / size);
+            [axes[0][i], axes[1][i], axes[2][i], axes[3][i]] = [long.x, long.y, short.x, short.y];
+        }
+    }
+    axes
+}
+
 fn shift<const N: usize>(lists: [&mut [f32; N]; 2], size: Vec2, gpu: &Variation) {
     if gpu.fault == Some(Fault::TexturesUpsideDown) {
         lists[1].iter_mut().for_each(|v| *v = 1.0 - *v);
     }
+    let texels = match gpu.fault {
+        Some(Fault::TexelsOff(only, off)) if only.as_vec2() == size => gpu.texel_shift + off,
+        _ => gpu.texel_shift,
+    };
     vectorize(
         #[inline(always)]
         || {
             for (axis, list) in lists.into_iter().enumerate() {
-                let (fixed, share) =
-                    (gpu.texel_shift[axis] / size[axis], gpu.coordinate_error[axis]);
+                let (fixed, share) = (texels[axis] / size[axis], gpu.coordinate_error[axis]);
                 for value in list {
                     *value += fixed + share * math::max(value.abs(), 1.0);
                 }

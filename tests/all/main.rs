@@ -21,6 +21,7 @@ mod sampling;
 mod scene;
 mod techniques;
 mod textures;
+mod verify;
 #[cfg(all(feature = "cli", feature = "window", target_os = "linux"))]
 mod window;
 

@@ -143,6 +143,7 @@ fn verification_json(found: &Verification) -> Value {
         "conforms": found.conforms,
         "profile": found.profile.name(),
         "outside_pixels": found.outside_pixels,
+        "near_misses": found.near_misses,
         "judged_pixels": found.judged_pixels,
         "tight_pixels": found.tight_pixels,
         "max_difference": found.max_levels,

@@ -2,12 +2,16 @@
 
 use std::fmt;
 
-use super::replay::Frame;
+use glam::Vec2;
+
+use super::range::count_nonzero;
+use super::replay::{Frame, adopt_everywhere};
 use super::suspects::{self, Suspect};
 use super::trial::Trial;
-use super::verification::count_outside;
 use super::{Verification, frame_of};
-use crate::{Result, Scene};
+use crate::lanes::{Variation, variation};
+use crate::scene::Mistake;
+use crate::{Image, Result, Scene, Targets};
 
 /// How many suspects get a whole trial, after one picture of each has ranked them.
 const FINALISTS: usize = 3;
@@ -53,8 +57,8 @@ pub(super) fn find(
     for (_, suspect) in ranked {
         if tried.len() < FINALISTS && !tried.contains(&suspect.cause) {
             tried.push(suspect.cause);
-            let legal = commit(&suspect, frame, scene, |it| trial.legal(it, suspect.variation))?;
-            let unexplained_pixels = count_outside(&trial.excess(&legal));
+            let finding = commit(&suspect, frame, scene, |it| trial.hold(it, suspect.variation))?;
+            let unexplained_pixels = count_nonzero(&finding.excess);
             hints.push(Hint { cause: suspect.cause, message: suspect.message, unexplained_pixels });
         }
     }
@@ -77,9 +81,22 @@ fn commit<R>(
     let changed = scene.zip(suspect.mistake).map(|(scene, mistake)| scene.with_mistake(mistake));
     let mut own = changed.as_ref().map(frame_of);
     work(&mut || {
-        let picture = own.as_mut().map_or_else(&mut *frame, |own| own())?;
+        let picture = match (&mut own, scene) {
+            (Some(own), _) => own(),
+            (None, Some(scene)) if suspect.moves_only_output => with_surfaces_in_place(scene),
+            _ => frame(),
+        }?;
         Ok(suspect.retouches.iter().fold(picture, |picture, retouch| retouch.apply(picture)))
     })
+}
+
+/// Draws a scene, and leaves the variation's shift of vertices to its last pass.
+fn with_surfaces_in_place(scene: &Scene) -> Result<Image> {
+    let (moved, mut targets) = (variation(), Targets::new());
+    adopt_everywhere(Variation { vertex_shift: Vec2::ZERO, ..moved });
+    let stage = scene.stage(&mut targets)?;
+    adopt_everywhere(moved);
+    Ok(stage.render(&mut targets)?.to_image())
 }
 
 /// Whether most of the pixels that are outside show what lies behind some node.
@@ -91,15 +108,15 @@ fn missing_part(
     let Some(scene) = scene else { return Ok(None) };
     let (mut left, mut names) = (found.excess.clone(), Vec::new());
     for (node, count) in found.nodes.iter().take(FINALISTS) {
-        let without = scene.with_mistake(crate::scene::Mistake::NoNode(node.index));
-        let excess = trial.excess(&trial.legal(&mut frame_of(&without), Default::default())?);
+        let without = scene.with_mistake(Mistake::NoNode(node.index));
+        let excess = trial.hold(&mut frame_of(&without), Variation::default())?.excess;
         let rest: Vec<_> = left.iter().zip(excess).map(|(&a, b)| a.min(b)).collect();
-        if count_outside(&left) - count_outside(&rest) > count / 2 {
+        if count_nonzero(&left) - count_nonzero(&rest) > count / 2 {
             left = rest;
             names.push(node.to_string());
         }
     }
-    let unexplained_pixels = count_outside(&left);
+    let unexplained_pixels = count_nonzero(&left);
     Ok((unexplained_pixels <= found.outside_pixels / 2).then(|| Hint {
         cause: "missing_triangles",
         message: format!("some triangles of {} are missing", names.join(" and ")),

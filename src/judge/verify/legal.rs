@@ -8,13 +8,10 @@ use std::array::from_fn;
 use rayon::prelude::*;
 
 use super::lines::Lines;
-use super::profile::Slack;
 use super::range::{Color, Range, around, colors, largest};
+use super::slack::Slack;
 use crate::lanes::{Fault, Variation, vectorize};
 use crate::{Image, Result};
-
-/// Storing, resolving and encoding may each round the other way.
-const ROUNDING: u8 = 1;
 
 /// Pixels that a thread takes at a time.
 const BAND: usize = 8192;
@@ -22,7 +19,7 @@ const BAND: usize = 8192;
 /// Pixels that are passed over together if none of them is of interest.
 const RUN: usize = 16;
 
-type Draw<'a> = dyn FnMut(Variation) -> Result<Image> + 'a;
+pub(super) type Draw<'a> = dyn FnMut(Variation) -> Result<Image> + 'a;
 
 pub(super) struct Legal {
     pub exact: Image,
@@ -44,10 +41,12 @@ impl Legal {
         draw: &mut Draw,
     ) -> Result<Self> {
         let count = colors(&exact).len();
+        // Storing a colour may round the other way, and so may resolving it.
+        let rounding = [1 + u8::from(is_multisampled); 4];
         let mut legal = Self {
             exact,
-            below: vec![[ROUNDING; 4]; count],
-            above: vec![[ROUNDING; 4]; count],
+            below: vec![rounding; count],
+            above: vec![rounding; count],
             jumps: vec![Vec::new(); count.div_ceil(BAND)],
             lines: Lines::default(),
         };
@@ -145,12 +144,24 @@ impl Legal {
     /// The primitive that a pixel jumps to has errors of shading too. They are as large as where
     /// it is seen next door; no colour is taken from there.
     fn settle(&self, pixel: usize, seen: Range, is_multisampled: bool) -> Range {
-        let slack = around(&self.exact, pixel, 1).fold([0; 4], |most: Color, near| {
-            from_fn(|i| most[i].max(self.below[near][i]).max(self.above[near][i]))
-        });
+        let slack = self.slack_around(pixel);
         // Three or more sides, or samples that jump one by one, can mix in ways not replayed.
         let is_mixed = is_multisampled || seen.width() > largest(slack).saturating_mul(2);
         if is_mixed { seen.join(self.shading(pixel)) } else { seen }.widen(slack, slack)
+    }
+
+    /// The most that shading may change a pixel or its neighbours.
+    pub fn slack_around(&self, pixel: usize) -> Color {
+        around(&self.exact, pixel, 1).fold([0; 4], |most: Color, near| {
+            from_fn(|i| most[i].max(self.below[near][i]).max(self.above[near][i]))
+        })
+    }
+
+    /// Whether a colour that is outside could be one that the replays happened to miss: it is no
+    /// farther out than the slack that was found there.
+    pub fn is_near_miss(&self, pixel: usize, levels: u8) -> bool {
+        let jumps = self.jump(pixel).map_or(0, Range::width);
+        levels <= largest(self.slack_around(pixel)).max(jumps)
     }
 
     /// The colours that the exact frame's primitives may give a pixel.

@@ -1,6 +1,6 @@
 //! Whether a conforming GPU could have drawn a picture.
 //!
-//! The frame is drawn again and again (`replay`) with the errors that a `profile` allows. That
+//! The frame is drawn again and again (`replay`) with the errors that its `slack` allows. That
 //! gives the `legal` colours of each pixel, which a shot is held against (`trial`). If it fails,
 //! the usual `suspects` are put through the same trial, and those that fit become `hints`.
 
@@ -10,7 +10,9 @@ mod lines;
 mod profile;
 mod range;
 mod replay;
+mod retouch;
 mod shot;
+mod slack;
 mod suspects;
 mod trial;
 mod verification;
@@ -25,7 +27,7 @@ pub use verification::Verification;
 use super::show::nodes_seen;
 use crate::lanes::{Variation, variation};
 use crate::{Image, Rect, Result, Scene, Targets};
-use replay::{Frame, Replayer};
+use replay::Frame;
 use trial::Trial;
 
 /// Says whether a conforming GPU could have drawn a picture, with no threshold to tune.
@@ -104,16 +106,15 @@ impl Verifier {
     }
 
     fn run(&self, shot: &Image, frame: &mut Frame, scene: Option<&Scene>) -> Result<Verification> {
-        let replayer = Replayer::new()?;
-        replayer.run(|| {
-            let trial = Trial::new(self, &replayer, shot)?;
-            let legal = trial.legal(frame, Variation::default())?;
-            let mut found = Verification::new(self.profile, &trial, &legal);
+        replay::apart(|| {
+            let trial = Trial::new(self, shot)?;
+            let finding = trial.hold(frame, Variation::default())?;
+            let mut found = Verification::new(self.profile, &trial, finding);
             if !trial.judges_alpha && scene.is_some_and(Scene::keeps_alpha) {
                 found.warnings.push("the shot has no alpha, so the scene's is not judged".into());
             }
             if let Some(scene) = scene.filter(|_| !found.conforms) {
-                replayer.reset();
+                replay::adopt_everywhere(Variation::default());
                 blame(&mut found, scene)?;
             }
             if self.hints && !found.conforms {

@@ -61,6 +61,12 @@ pub(super) fn distance(a: Color, b: Color) -> u8 {
     largest(from_fn(|i| a[i].abs_diff(b[i])))
 }
 
+pub(super) fn count_nonzero(values: &[u8]) -> u64 {
+    // A sum that fits in a byte is many times faster.
+    let count = |run: &[u8]| run.iter().fold(0_u8, |count, &value| count + u8::from(value != 0));
+    values.chunks(192).map(|run| u64::from(count(run))).sum()
+}
+
 /// The pixels of a picture that is known to hold bytes.
 pub(super) fn colors(picture: &Image) -> &[Color] {
     match picture.pixels() {

@@ -3,11 +3,11 @@
 use glam::{Vec2, vec2};
 
 use super::Verification;
-use super::range::{Color, colors, picture};
-use super::replay::in_bytes;
+use super::range::colors;
+use super::retouch::Retouch;
 use crate::lanes::{Fault, Variation};
 use crate::scene::Mistake;
-use crate::{Filter, Format, Image, Scene, Wrap, limits};
+use crate::{Filter, Scene, Wrap, limits};
 
 /// A mistake, made in the pipeline, in the scene, or on the finished picture.
 #[derive(Default)]
@@ -15,56 +15,10 @@ pub(super) struct Suspect {
     pub cause: &'static str,
     pub message: String,
     pub variation: Variation,
+    /// Whether surfaces are spared the variation's shift of vertices.
+    pub moves_only_output: bool,
     pub mistake: Option<Mistake>,
     pub retouches: Vec<Retouch>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Retouch {
-    FlipRows,
-    FlipColumns,
-    SwapRedAndBlue,
-    EncodeSrgb,
-    DecodeSrgb,
-    Premultiply,
-    Unpremultiply,
-    Gain(f32),
-}
-
-impl Retouch {
-    pub fn apply(self, drawn: Image) -> Image {
-        let drawn = in_bytes(drawn);
-        let (mut pixels, width) = (colors(&drawn).to_vec(), drawn.width() as usize);
-        let by_level = |pixels: &mut [Color], change: &dyn Fn(u8) -> u8| {
-            let table: [u8; 256] = std::array::from_fn(|level| change(level as u8));
-            for level in pixels.iter_mut().flat_map(|color| &mut color[..3]) {
-                *level = table[usize::from(*level)];
-            }
-        };
-        let by_alpha = |pixels: &mut [Color], scale: fn(f32) -> f32| {
-            for [rgb @ .., alpha] in pixels {
-                *rgb = rgb.map(|level| times(level, scale(f32::from(*alpha) / 255.0)));
-            }
-        };
-        let recode = |from: Format, to: Format| {
-            move |level: u8| to.encode_one(from.decode_one([level.into(); 4]))[0] as u8
-        };
-        match self {
-            Self::FlipRows => pixels = pixels.rchunks(width).flatten().copied().collect(),
-            Self::FlipColumns => pixels.chunks_mut(width).for_each(<[_]>::reverse),
-            Self::SwapRedAndBlue => pixels.iter_mut().for_each(|color| color.swap(0, 2)),
-            Self::EncodeSrgb => by_level(&mut pixels, &recode(Format::Rgba8, Format::Rgba8Srgb)),
-            Self::DecodeSrgb => by_level(&mut pixels, &recode(Format::Rgba8Srgb, Format::Rgba8)),
-            Self::Premultiply => by_alpha(&mut pixels, |alpha| alpha),
-            Self::Unpremultiply => by_alpha(&mut pixels, f32::recip),
-            Self::Gain(gain) => by_level(&mut pixels, &|level| times(level, gain)),
-        }
-        picture(&drawn, pixels)
-    }
-}
-
-fn times(level: u8, factor: f32) -> u8 {
-    (f32::from(level) * factor + 0.5) as u8
 }
 
 /// Of suspects that fit equally well, the earlier one is named.
@@ -132,7 +86,7 @@ fn of_offsets() -> impl Iterator<Item = Suspect> {
     })
 }
 
-fn of_pipelines() -> [Suspect; 12] {
+fn of_pipelines() -> [Suspect; 13] {
     use Fault::*;
     let filter = |how| suspect("filter", format!("the wrong filter: textures are read {how}"));
     let wrap = |how| suspect("wrap", format!("the wrong wrap: textures {how}"));
@@ -144,6 +98,8 @@ fn of_pipelines() -> [Suspect; 12] {
         wrap("repeat").faulty(Repeat),
         wrap("are mirrored").faulty(Mirror),
         suspect("upside_down", "textures are upside down").faulty(TexturesUpsideDown),
+        suspect("red_blue_swapped", "red and blue are swapped in shaders' colours")
+            .faulty(SwappedColor),
         suspect("red_blue_swapped", "red and blue are swapped in textures").faulty(SwappedTexels),
         suspect("premultiplied_alpha", "textures have premultiplied alpha")
             .faulty(PremultipliedTexels),
@@ -171,29 +127,58 @@ fn of_scene(scene: &Scene, found: &Verification) -> Vec<Suspect> {
         suspect("culling", "the wrong side is culled").mistaken(OtherSideCulled),
         suspect("depth_test", "the depth test is off").mistaken(NoDepthTest),
     ];
+    for whole in of_offsets().filter(|it| it.cause == "half_pixel" && scene.has_surfaces()) {
+        let message = whole.message.replace("everything", "the last pass");
+        all.push(Suspect { message, moves_only_output: true, ..whole });
+    }
     for samples in [1, 2, 4, 8] {
         let message = format!("the output's multisampling has {samples} samples a pixel");
         all.push(suspect("multisampling", message).mistaken(Samples(samples)));
     }
-    for (id, name, own) in scene.samplers().take(limits::SUSPECTS) {
-        let filters = [Filter::Nearest, Filter::Linear, Filter::Trilinear];
-        let filters = filters.map(|it| ("filter", format!("{it:?}"), own.filter(it)));
-        let wraps = [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror];
-        let wraps = wraps.map(|it| ("wrap", format!("{it:?}"), own.wrap(it)));
-        for (key, value, sampler) in filters.into_iter().chain(wraps).filter(|it| it.2 != own) {
-            let message = format!("the wrong {key}: {name} has `{}`", value.to_lowercase());
-            all.push(suspect(key, message).mistaken(Sampler(id, sampler)));
-        }
-    }
-    for (light, name) in scene.light_names().enumerate().take(limits::SUSPECTS) {
-        all.push(suspect("missing_light", format!("{name} is missing")).mistaken(NoLight(light)));
-    }
+    all.extend(of_textures(scene).into_iter().chain(of_lights(scene)));
     // Nodes on surfaces, or behind glass, are not among those blamed.
     let blamed: Vec<_> = found.nodes.iter().map(|(node, _)| node.index).collect();
     let others = scene.drawn_nodes().filter(|node| !blamed.contains(node));
     for node in blamed.iter().copied().chain(others).take(limits::SUSPECTS) {
         let message = format!("{} is missing", scene.label(node));
         all.push(suspect("missing_node", message).mistaken(NoNode(node)));
+    }
+    all
+}
+
+fn of_textures(scene: &Scene) -> Vec<Suspect> {
+    let mut all = Vec::new();
+    for (id, name, own, size) in scene.samplers().take(limits::SUSPECTS) {
+        for off in [Vec2::splat(0.5), Vec2::splat(-0.5)] {
+            let message = format!("{name} is read half a texel off, by ({}, {})", off.x, off.y);
+            all.push(suspect("half_texel", message).faulty(Fault::TexelsOff(size, off)));
+        }
+        let filters = [Filter::Nearest, Filter::Linear, Filter::Trilinear];
+        let filters = filters.map(|it| ("filter", format!("{it:?}"), own.filter(it)));
+        let wraps = [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror];
+        let wraps = wraps.map(|it| ("wrap", format!("{it:?}"), own.wrap(it)));
+        for (key, value, sampler) in filters.into_iter().chain(wraps).filter(|it| it.2 != own) {
+            let message = format!("the wrong {key}: {name} has `{}`", value.to_lowercase());
+            all.push(suspect(key, message).mistaken(Mistake::Sampler(id, sampler)));
+        }
+    }
+    all
+}
+
+fn of_lights(scene: &Scene) -> Vec<Suspect> {
+    let mut all = Vec::new();
+    for (light, node) in scene.lit_nodes().enumerate().take(limits::SUSPECTS) {
+        let message = format!("the light of {} is missing", scene.label(node));
+        all.push(suspect("missing_light", message).mistaken(Mistake::NoLight(light)));
+    }
+    if all.is_empty() {
+        return all;
+    }
+    for factor in [0.5, 0.75, 0.8, 0.85, 0.9, 0.95, 1.1, 1.25, 2.0] {
+        let scaled =
+            |cause, what| suspect(cause, format!("{what} is multiplied by about {factor}"));
+        all.push(scaled("light_radius", "each light's radius").mistaken(Mistake::Radius(factor)));
+        all.push(scaled("shininess", "highlights' shininess").mistaken(Mistake::Shininess(factor)));
     }
     all
 }

@@ -3,10 +3,10 @@
 use glam::I64Vec2;
 use rayon::prelude::*;
 
-use super::legal::Legal;
-use super::profile::Slack;
-use super::range::{colors, distance};
-use super::replay::{Frame, Replayer, in_bytes};
+use super::legal::{Draw, Legal};
+use super::range::{colors, count_nonzero, distance, largest};
+use super::replay::{Frame, adopt_everywhere, in_bytes};
+use super::slack::Slack;
 use super::{Verifier, shot};
 use crate::judge::words;
 use crate::lanes::Variation;
@@ -15,9 +15,13 @@ use crate::{Error, Image, Rect, Result};
 /// Beyond this many levels a pixel is simply wrong, so that a few cannot outweigh many.
 const MOST_LEVELS: u8 = 16;
 
-pub(super) struct Trial<'a> {
-    pub replayer: &'a Replayer,
-    pub slack: Slack,
+/// Replays only sample what GPUs may do, so a picture may have this many near misses, and one
+/// more for so many pixels.
+const NEAR_MISSES: u64 = 6;
+const PIXELS_PER_NEAR_MISS: u64 = 8192;
+
+pub(super) struct Trial {
+    slack: Slack,
     /// As bytes.
     pub shot: Image,
     pub judges_alpha: bool,
@@ -25,42 +29,74 @@ pub(super) struct Trial<'a> {
     pub mask: Vec<u8>,
 }
 
-impl<'a> Trial<'a> {
+pub(super) struct Finding {
+    pub legal: Legal,
+    /// For each pixel, how many levels the shot is outside; 0 where it is ignored or pardoned.
+    pub excess: Vec<u8>,
+    pub near_misses: u64,
+}
+
+impl Trial {
     /// A shot with full alpha everywhere is taken to have none.
-    pub fn new(verifier: &Verifier, replayer: &'a Replayer, shot: &Image) -> Result<Self> {
+    pub fn new(verifier: &Verifier, shot: &Image) -> Result<Self> {
         let shot = in_bytes(shot.clone());
         let judges_alpha = colors(&shot).iter().fold(255, |all, color| all & color[3]) != 255;
         let mask = mask(&shot, &verifier.ignore)?;
-        Ok(Self { replayer, slack: verifier.profile.slack(), shot, judges_alpha, mask })
+        Ok(Self { slack: Slack::of(verifier.profile), shot, judges_alpha, mask })
     }
 
     /// One replay, with only the channels that are judged.
     pub fn draw(&self, frame: &mut Frame, variation: Variation) -> Result<Image> {
-        let picture = self.replayer.draw(frame, variation)?;
+        adopt_everywhere(variation);
+        let picture = in_bytes(frame()?);
         shot::check_fit(&self.shot, [picture.width(), picture.height()])?;
         Ok(if self.judges_alpha { picture } else { picture.opaque() })
     }
 
-    /// What is legal for the frame under `base`. A GPU has one sample pattern for the whole
+    /// Holds the shot against the frame under `base`. A GPU has one sample pattern for the whole
     /// picture, so the one that is nearer to the shot is taken.
-    pub fn legal(&self, frame: &mut Frame, mut base: Variation) -> Result<Legal> {
-        let mut exact = self.draw(frame, base)?;
+    pub fn hold(&self, frame: &mut Frame, mut base: Variation) -> Result<Finding> {
+        let draw = &mut |variation| self.draw(frame, variation);
         let mirrored = Variation { mirrors_samples: true, ..base };
-        let other = self.draw(frame, mirrored)?;
+        let (mut exact, other) = (draw(base)?, draw(mirrored)?);
         let is_multisampled = other != exact;
         if is_multisampled && !self.slack.is_direct3d && self.misfit(&other) < self.misfit(&exact) {
             (base, exact) = (mirrored, other);
         }
-        Legal::new(exact, self.slack, base, is_multisampled, &mut |variation| {
-            self.draw(frame, variation)
-        })
-    }
-
-    /// For each pixel, how many levels the shot is outside; 0 where it is ignored.
-    pub fn excess(&self, legal: &Legal) -> Vec<u8> {
+        let legal = Legal::new(exact, self.slack, base, is_multisampled, draw)?;
         let mut excess = legal.excess(&self.shot);
         excess.iter_mut().zip(&self.mask).for_each(|(levels, mask)| *levels &= mask);
-        excess
+        let (outside, judged) = (count_nonzero(&excess), count_nonzero(&self.mask));
+        let mut near_misses = 0;
+        if (1..=NEAR_MISSES + judged / PIXELS_PER_NEAR_MISS).contains(&outside) {
+            self.pardon(&mut excess, &legal, base, draw)?;
+            near_misses = outside - count_nonzero(&excess);
+        }
+        Ok(Finding { legal, excess, near_misses })
+    }
+
+    /// Clears the pixels that are only just outside, and those that one more replay comes near.
+    fn pardon(
+        &self,
+        excess: &mut [u8],
+        legal: &Legal,
+        base: Variation,
+        draw: &mut Draw,
+    ) -> Result<()> {
+        let outside: Vec<_> = (0..excess.len()).filter(|&pixel| excess[pixel] > 0).collect();
+        let mut left = outside.clone();
+        left.retain(|&pixel| !legal.is_near_miss(pixel, excess[pixel]));
+        for variation in self.slack.long_shots(base) {
+            if !left.is_empty() {
+                let replay = draw(variation)?;
+                left.retain(|&pixel| {
+                    let gap = distance(colors(&replay)[pixel], colors(&self.shot)[pixel]);
+                    gap > largest(legal.slack_around(pixel))
+                });
+            }
+        }
+        outside.iter().filter(|pixel| !left.contains(pixel)).for_each(|&pixel| excess[pixel] = 0);
+        Ok(())
     }
 
     /// How badly one picture matches the shot, rounding aside.

@@ -6,8 +6,8 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use super::legal::Legal;
-use super::range::{Color, Range, colors};
-use super::trial::Trial;
+use super::range::{Color, Range, colors, count_nonzero};
+use super::trial::{Finding, Trial};
 use super::{Hint, Profile};
 use crate::judge::{heat_map, words};
 use crate::{Image, NodeLabel};
@@ -33,6 +33,8 @@ pub struct Verification {
     pub tight_pixels: u64,
     /// How many have a colour that is not legal.
     pub outside_pixels: u64,
+    /// How many more lie just outside, and were let pass because they are few enough to be chance.
+    pub near_misses: u64,
     /// How far the worst is from a legal colour, in levels of 255.
     pub max_levels: u8,
     /// The first pixel that is so far off.
@@ -56,13 +58,15 @@ pub struct Verification {
 }
 
 impl Verification {
-    pub(super) fn new(profile: Profile, trial: &Trial, legal: &Legal) -> Self {
+    pub(super) fn new(profile: Profile, trial: &Trial, finding: Finding) -> Self {
+        let Finding { ref legal, excess, near_misses } = finding;
         let mut found = Self {
             conforms: true,
             profile,
             judged_pixels: 0,
             tight_pixels: 0,
             outside_pixels: 0,
+            near_misses,
             max_levels: 0,
             worst_pixel: None,
             region: None,
@@ -71,7 +75,7 @@ impl Verification {
             warnings: Vec::new(),
             expected: legal.exact.clone(),
             shot: trial.shot.clone(),
-            excess: trial.excess(legal),
+            excess,
             worst_values: String::new(),
         };
         found.locate(legal);
@@ -92,7 +96,7 @@ impl Verification {
             let last = at(row.iter().rposition(|&levels| levels > 0));
             let [min, max] = self.region.unwrap_or([first, last]);
             self.region = Some([min.min(first), max.max(last)]);
-            self.outside_pixels += count_outside(row);
+            self.outside_pixels += count_nonzero(row);
             if most > self.max_levels {
                 self.max_levels = most;
                 self.worst_pixel = Some(at(row.iter().position(|&levels| levels == most)));
@@ -179,6 +183,11 @@ impl fmt::Display for Verification {
             let (all, share) = (self.judged_pixels, percent(self.tight_pixels, self.judged_pixels));
             write!(f, "a conforming GPU ({}) could draw this picture; ", self.profile)?;
             write!(f, "{share}% of its {all} pixels are held tightly")?;
+            match self.near_misses {
+                0 => {}
+                1 => f.write_str(", and 1 is a near miss")?,
+                count => write!(f, ", and {count} are near misses")?,
+            }
         } else {
             self.write_failure(f)?;
         }
@@ -190,10 +199,6 @@ impl fmt::Debug for Verification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
-}
-
-pub(super) fn count_outside(excess: &[u8]) -> u64 {
-    excess.iter().filter(|&&levels| levels > 0).count() as u64
 }
 
 /// The colour that most of an even sample of the pixels have.

@@ -2,8 +2,20 @@
 
 use std::fmt::Write;
 
-const PICTURES: &[&str] =
-    &["wall", "floor", "mosaic", "marble", "rose-window", "frond", "ivy", "spot", "chequer", "road"];
+use super::dice::{Dice, say};
+
+const PICTURES: &[&str] = &[
+    "wall",
+    "floor",
+    "mosaic",
+    "marble",
+    "rose-window",
+    "frond",
+    "ivy",
+    "spot",
+    "chequer",
+    "road",
+];
 const BLENDS: &[&str] = &[
     r#""none""#,
     r#""none""#,
@@ -18,58 +30,20 @@ const BLENDS: &[&str] = &[
 
 /// The text of a scene file. It names the project's art by its full path.
 pub fn scene(seed: u64, may_multisample: bool) -> String {
-    let mut dice = Dice { state: seed, text: String::new(), size: [0.0; 2] };
+    let mut dice = Dice { state: seed, ..Dice::default() };
     dice.scene(may_multisample);
     dice.text
 }
 
-struct Dice {
-    state: u64,
-    text: String,
-    size: [f64; 2],
-}
-
-/// Adds a line to the scene. Its arguments may throw the dice.
-macro_rules! say {
-    ($dice:ident, $($words:tt)+) => {{
-        let line = format!($($words)+);
-        writeln!($dice.text, "{line}").unwrap()
-    }};
-}
-
 fn asset(name: &str) -> String {
-    format!("'{}/scenes/assets/{name}'", env!("CARGO_MANIFEST_DIR"))
+    file(&format!("scenes/assets/{name}"))
+}
+
+fn file(path: &str) -> String {
+    format!("'{}/{path}'", env!("CARGO_MANIFEST_DIR"))
 }
 
 impl Dice {
-    /// SplitMix64.
-    fn below(&mut self, count: usize) -> usize {
-        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.state ^ self.state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ mixed >> 31) % count as u64) as usize
-    }
-
-    fn one_in(&mut self, count: usize) -> bool {
-        self.below(count) == 0
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-
-    fn number(&mut self, low: f64, high: f64) -> f64 {
-        (low * 1000.0 + self.below(((high - low) * 1000.0) as usize) as f64).round() / 1000.0
-    }
-
-    fn numbers<const N: usize>(&mut self, low: f64, high: f64) -> [f64; N] {
-        [(); N].map(|()| self.number(low, high))
-    }
-
-    fn list<T>(&mut self, count: usize, mut item: impl FnMut(&mut Self) -> T) -> Vec<T> {
-        (0..count).map(|_| item(self)).collect()
-    }
-
     fn color(&mut self) -> [f64; 4] {
         let [red, green, blue, alpha] = self.numbers(0.2, 1.0);
         [red, green, blue, if self.one_in(3) { alpha } else { 1.0 }]
@@ -86,14 +60,21 @@ impl Dice {
         say!(self, "format = 1\n[output]\nsize = {:?}", self.size.map(|side| side as u32));
         say!(self, "clear = {:?}\nalpha = {}", self.color(), self.one_in(5));
         say!(self, "format = {:?}", if self.one_in(8) { "rgba8_srgb" } else { "rgba8" });
-        if self.one_in(6) && may_multisample {
+        self.is_multisampled = self.one_in(6) && may_multisample;
+        if self.is_multisampled {
             say!(self, "samples = 4");
         }
         for name in ["a", "b"] {
-            let file = asset(&format!("{}.png", self.pick(PICTURES)));
-            say!(self, "[textures.{name}]\nfile = {file}\nsrgb = {}", self.one_in(8));
-            say!(self, "filter = {:?}", self.pick(&["nearest", "linear", "trilinear"]));
-            say!(self, "wrap = {:?}", self.pick(&["repeat", "clamp", "mirror"]));
+            let picture = asset(&format!("{}.png", self.pick(PICTURES)));
+            say!(self, "[textures.{name}]\nfile = {picture}\nsrgb = {}", self.one_in(8));
+            match self.below(8) {
+                0 => say!(self, "anisotropy = {}", self.pick(&[2, 4, 16])),
+                _ => say!(self, "filter = {:?}", self.pick(&["nearest", "linear", "trilinear"])),
+            }
+            match self.below(8) {
+                0 => say!(self, "border = {:?}", self.color()),
+                _ => say!(self, "wrap = {:?}", self.pick(&["repeat", "clamp", "mirror"])),
+            }
         }
         let is_flat = self.one_in(3);
         if !is_flat {
@@ -101,7 +82,11 @@ impl Dice {
         }
         let has_surface = self.one_in(3);
         if has_surface {
-            say!(self, "[surfaces.s]\nformat = {:?}", self.pick(&["rgba8", "rgba8", "rgba16f"]));
+            say!(
+                self,
+                "[surfaces.s]\ndepth = 'z'\nformat = {:?}",
+                self.pick(&["rgba8", "rgba8", "rgba16f"])
+            );
             say!(self, "filter = {:?}", self.pick(&["nearest", "linear", "linear"]));
             for number in 10..11 + self.below(2) {
                 self.node(number, is_flat, &["a", "b"]);
@@ -109,7 +94,11 @@ impl Dice {
             }
         }
         for number in 0..2 + self.below(4) {
-            self.node(number, is_flat, if has_surface { &["a", "s"] } else { &["a", "b"] });
+            self.node(
+                number,
+                is_flat,
+                if has_surface { &["a", "a", "s", "s", "z"] } else { &["a", "b"] },
+            );
         }
         if has_surface && self.one_in(3) {
             say!(self, "[materials.water]\nshader = 'metaball'\ntexture = 'a'\nwater = 's'");
@@ -123,7 +112,11 @@ impl Dice {
     fn world(&mut self) {
         let ([x, z], y) = (self.numbers(1.5, 3.0), self.number(0.5, 3.0));
         let position = [x * self.pick(&[-1.0, 1.0]), y, z * self.pick(&[-1.0, 1.0])];
-        say!(self, "[camera]\nposition = {position:?}\ntarget = {:?}", self.numbers::<3>(-0.3, 0.3));
+        say!(
+            self,
+            "[camera]\nposition = {position:?}\ntarget = {:?}",
+            self.numbers::<3>(-0.3, 0.3)
+        );
         if self.one_in(5) {
             say!(self, "kind = 'orthographic'\nheight = {}", self.number(2.0, 5.0));
         } else {
@@ -155,6 +148,10 @@ impl Dice {
             self.lit();
         } else if is_flat && self.one_in(6) {
             say!(self, "shader = 'terrain'\nterrain = 'b'\nterrain_size = 50");
+        } else if self.one_in(4) {
+            let shader = self.pick(&["haze", "grain", "rings"]);
+            say!(self, "shader = 'glsl'");
+            say!(self, "fragment = {}", file(&format!("tests/data/verify/{shader}.fsh")));
         }
         self.state();
         say!(self, "[[nodes]]\nmesh = {mesh}\nmaterial = 'm{number}'");
@@ -173,7 +170,11 @@ impl Dice {
         say!(self, "reflectivity = {}", self.pick(&[0.0, 0.5, 1.0]));
         say!(self, "shininess = {}", self.number(4.0, 80.0));
         if self.one_in(2) {
-            say!(self, "normal_map = {}", asset(self.pick(&["wall-normal.png", "floor-normal.png"])));
+            say!(
+                self,
+                "normal_map = {}",
+                asset(self.pick(&["wall-normal.png", "floor-normal.png"]))
+            );
         }
         if self.one_in(3) {
             say!(self, "gloss_map = {}", asset("floor-gloss.png"));
@@ -190,9 +191,15 @@ impl Dice {
             1 => say!(self, "depth_test = {:?}", self.pick(&["less", "always", "greater"])),
             2 => say!(self, "depth_write = false"),
             3 => say!(self, "alpha_test = {}", self.number(0.1, 0.6)),
+            // llvmpipe 22 lets samples leak through a scissor, and `verify` rightly says so.
+            4 | 5 if self.is_multisampled => {}
             4 => say!(self, "scissor = {:?}", self.list(4, |dice| 10 + dice.below(80))),
             5 => say!(self, "viewport = {:?}", [self.below(20), self.below(20), 70, 50]),
             6 => say!(self, "color_mask = {:?}", self.pick(&["rg", "gba", "rgb"])),
+            7 => say!(self, "stencil.pass = {:?}", self.pick(&["increment", "invert"])),
+            8 => say!(self, "stencil.test = {:?}", self.pick(&["equal", "less"])),
+            9 => say!(self, "depth_bias = {:?}", self.numbers::<2>(-4.0, 4.0)),
+            10 | 11 if self.is_multisampled => say!(self, "alpha_to_coverage = true"),
             _ => {}
         }
     }
@@ -205,7 +212,8 @@ impl Dice {
             3 | 4 => {
                 let (side, repeats) = (self.pick(&[2.0, 12.0, 100.0]), self.number(1.0, 8.0));
                 let corners = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
-                let place = |[u, v]: [f64; 2]| [(2.0 * u - 1.0) * side, 0.0, (2.0 * v - 1.0) * side];
+                let place =
+                    |[u, v]: [f64; 2]| [(2.0 * u - 1.0) * side, 0.0, (2.0 * v - 1.0) * side];
                 say!(self, "[meshes.m{number}]\ntopology = 'triangle_strip'");
                 say!(self, "positions = {:?}", corners.map(place));
                 say!(self, "uvs = {:?}", corners.map(|uv| uv.map(|at| at * repeats)));
@@ -247,7 +255,8 @@ impl Dice {
     fn soup(&mut self, number: usize, place: impl FnMut(&mut Self) -> Vec<f64>) -> bool {
         let faces = ["triangles", "triangles", "triangles", "triangle_strip", "triangle_fan"];
         let has_faces = !self.one_in(4);
-        let topology = self.pick(if has_faces { &faces } else { &["lines", "line_strip", "points"] });
+        let topology =
+            self.pick(if has_faces { &faces } else { &["lines", "line_strip", "points"] });
         let count = 6 * (1 + self.below(3));
         say!(self, "[meshes.m{number}]\ntopology = {topology:?}");
         say!(self, "positions = {:?}", self.list(count, place));

@@ -1,0 +1,191 @@
+//! What GPUs may do differently, and the replays that span it. docs/verify.md gives the sources.
+
+use glam::{IVec2, Vec2, Vec4, ivec2, vec2, vec4};
+
+use super::Profile;
+use crate::lanes::{Snap, Ties, Variation};
+
+/// How far a profile's GPUs may stray.
+#[derive(Clone, Copy)]
+pub(super) struct Slack {
+    /// In 1/256 pixel.
+    vertex_steps: i32,
+    texels: f32,
+    detail: [f32; 2],
+    /// Beyond rounding to the nearest.
+    blend_levels: f32,
+    /// Whether ties, lines, sample patterns and cube maps' edges follow Direct3D's fixed rules.
+    pub is_direct3d: bool,
+}
+
+const DEPTH_ERROR: f32 = 3.0 / (1 << 24) as f32;
+const VARYING_ERROR: f32 = 1e-5;
+const COORDINATE_ERROR: f32 = 1e-6;
+const WAVE_ERROR: f32 = 8e-4;
+const FILTER_LEVELS: f32 = 1.0;
+/// Alpha's errors pile up layer on layer, so only its rounding is allowed for.
+const ALPHA_FILTER_LEVELS: f32 = 0.5;
+const COLOR_LEVELS: f32 = 0.5;
+/// In 1/256 pixel, beyond what any vertex may move.
+const POINT_STEPS: i32 = 32;
+/// Just under half a sample, so that alpha to coverage may round either way.
+const COVERAGE_SHIFT: f32 = 0.499;
+
+/// Whatever its slope, an edge or a gradient moves farthest at one of these.
+const CORNERS: [IVec2; 4] = [ivec2(1, 1), ivec2(-1, -1), ivec2(1, -1), ivec2(-1, 1)];
+
+impl Slack {
+    pub fn of(profile: Profile) -> Self {
+        match profile {
+            Profile::Portable => Self {
+                vertex_steps: 16,
+                texels: 1.0 / 32.0,
+                detail: [-0.5, 1.0],
+                blend_levels: 0.5,
+                is_direct3d: false,
+            },
+            Profile::D3d11 => Self {
+                vertex_steps: 2,
+                texels: 1.0 / 256.0,
+                detail: [-0.5, 0.5],
+                blend_levels: 0.1,
+                is_direct3d: true,
+            },
+        }
+    }
+
+    /// Replays that cover the same samples as `base`, and take the varyings a little way off.
+    pub fn places(self, base: Variation) -> [Variation; 4] {
+        [0, 1, 2, 3].map(|at| Variation {
+            centre_shift: CORNERS[at] * self.vertex_steps,
+            varying_error: CORNERS[at].element_product() as f32 * VARYING_ERROR,
+            wave_error: some_wave_error(at),
+            ..base
+        })
+    }
+
+    /// Replays that read textures elsewhere, and replays that round colours another way. Four
+    /// replays can turn three errors independently: by `x`, by `y` and by their product.
+    pub fn values(self, base: Variation) -> [[Variation; 4]; 2] {
+        let corners = [0, 1, 2, 3].map(|at| (at, CORNERS[at].as_vec2()));
+        let [finer, coarser] = self.detail;
+        let taps = corners.map(|(at, corner)| Variation {
+            texel_shift: base.texel_shift + corner * self.texels,
+            coordinate_error: corner * COORDINATE_ERROR,
+            detail_bias: [finer, coarser / 2.0, coarser, finer / 2.0][at],
+            derivative_lane: Some(at),
+            has_elliptic_footprints: at % 2 == 0,
+            has_cube_seams: !self.is_direct3d && at % 2 == 1,
+            wave_error: some_wave_error(at + 4),
+            filter_error: Vec4::W * corner.x * corner.y * ALPHA_FILTER_LEVELS,
+            blend_error: Vec4::W * corner.x * corner.y * self.blend_levels,
+            ..base
+        });
+        let colors = corners.map(|(at, Vec2 { x, y })| Variation {
+            wave_error: y * WAVE_ERROR / if at < 2 { 1.0 } else { 2.0 },
+            has_unsigned_pow: at >= 2,
+            resolves_encoded: !self.is_direct3d && at >= 2,
+            filter_error: vec4(x, y, x * y, 0.0) * FILTER_LEVELS,
+            color_error: vec4(x, y, x * y, 0.0) * COLOR_LEVELS,
+            blend_error: vec4(x, y, x * y, 0.0) * self.blend_levels,
+            ..base
+        });
+        [taps, colors]
+    }
+
+    /// Replays in which other primitives may cover a sample.
+    pub fn coverage(self, base: Variation) -> Vec<Variation> {
+        let corners = (0..4).flat_map(|at| [self.farthest(at, base), self.scattered(at, base)]);
+        (8..).zip(corners.chain(self.devices(base))).map(seeded).collect()
+    }
+
+    /// Replays that are drawn only if a few pixels are still outside: rare slips at ties, and
+    /// several errors at once.
+    pub fn long_shots(self, base: Variation) -> Vec<Variation> {
+        let slips = [Ties::Both, Ties::Neither].map(|ties| Variation { ties, ..base });
+        let ways = [vec2(0.7, 0.2), vec2(-0.7, -0.2), vec2(0.2, -0.7), vec2(-0.2, 0.7)];
+        let mixed = ways.into_iter().enumerate().map(|(at, way)| Variation {
+            snap: if self.is_direct3d { Snap::Strict } else { Snap::Fine },
+            clips_to_viewport: at % 2 == 1,
+            vertex_jitter: self.vertex_steps as f32 / 1024.0,
+            vertex_nudge: (way * self.vertex_steps as f32).as_ivec2(),
+            texel_shift: base.texel_shift + way.perp() * self.texels,
+            line_shift: if self.is_direct3d { Vec2::ZERO } else { way / 2.0 },
+            ..base
+        });
+        let slips = slips.into_iter().filter(|_| !self.is_direct3d);
+        slips.chain((20..).zip(mixed).map(seeded)).collect()
+    }
+
+    /// Moves everything towards one corner, as far as it may go.
+    fn farthest(self, at: usize, base: Variation) -> Variation {
+        let loose = if self.is_direct3d { IVec2::ZERO } else { CORNERS[at] };
+        Variation {
+            snap: if self.is_direct3d { Snap::Strict } else { Snap::Fine },
+            clips_to_viewport: at % 2 == 0,
+            vertex_nudge: CORNERS[at] * self.vertex_steps,
+            centre_shift: CORNERS[at] * self.vertex_steps,
+            point_shift: loose * POINT_STEPS,
+            line_shift: loose.as_vec2() / 2.0,
+            line_growth: (loose.x * loose.y) as f32,
+            coverage_turn: at,
+            coverage_shift: CORNERS[at].x as f32 * COVERAGE_SHIFT,
+            ..base
+        }
+    }
+
+    /// Moves each vertex its own way, and tries one of the four rules for ties.
+    fn scattered(self, at: usize, base: Variation) -> Variation {
+        let strict = Variation {
+            snap: Snap::Strict,
+            clips_to_viewport: at % 2 == 0,
+            vertex_jitter: self.vertex_steps as f32 / [256.0, 512.0, 512.0, 2048.0][at],
+            coverage_turn: at + 4,
+            ..base
+        };
+        let loose = Variation {
+            ties: [Ties::TopLeft, Ties::BottomRight, Ties::TopRight, Ties::BottomLeft][at],
+            depth_fold: [ivec2(1, 1), ivec2(2, 2), ivec2(2, 0), ivec2(0, 2)][at],
+            line_shift: [Vec2::Y, Vec2::NEG_Y, Vec2::X, Vec2::NEG_X][at],
+            ..strict
+        };
+        if self.is_direct3d { strict } else { loose }
+    }
+
+    /// The ways in which real devices round. Only they find a primitive that is thinner than the
+    /// moves above, or an error that a far vertex magnifies.
+    fn devices(self, base: Variation) -> Vec<Variation> {
+        let clipped = Variation { clips_to_viewport: true, ..base };
+        if self.is_direct3d {
+            return vec![clipped];
+        }
+        let early = |vertex_nudge| Variation { snap: Snap::CoarseEarly, vertex_nudge, ..clipped };
+        let bresenham = |tie: f32, device| Variation {
+            centres_lines: true,
+            line_shift: Vec2::splat(tie / 256.0),
+            point_shift: ivec2(POINT_STEPS, -POINT_STEPS),
+            ..device
+        };
+        vec![
+            bresenham(1.0, Variation { ties: Ties::TopRight, ..clipped }),
+            Variation { snap: Snap::Coarse, ..clipped },
+            early(ivec2(1, 2)),
+            bresenham(-1.0, early(ivec2(-1, -2))),
+        ]
+    }
+}
+
+/// Gives a replay errors of depth and of `sin` that no other has.
+fn seeded((number, replay): (usize, Variation)) -> Variation {
+    Variation {
+        seed: (number as u32).wrapping_mul(0x9e37_79b9) | 1,
+        depth_error: DEPTH_ERROR,
+        wave_error: some_wave_error(number),
+        ..replay
+    }
+}
+
+/// A hash built on `sin` turns any error into noise, and only many different errors show its range.
+fn some_wave_error(number: usize) -> f32 {
+    (((number + 1) as f32 * 0.618_034).fract() - 0.5) * WAVE_ERROR
+}
