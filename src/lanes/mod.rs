@@ -33,7 +33,9 @@ pub use vectors::{Vec2s, Vec3s, Vec4s};
 pub(crate) use each;
 pub(crate) use quads::{note_derivative, took_derivative};
 pub(crate) use simd::{level, vectorize};
-pub(crate) use variation::{Fault, Snap, Ties, Variation, is_varied, variation, varied_pair};
+pub(crate) use variation::{
+    Fault, Snap, Ties, Variation, is_varied, variation, varied_pair, varies_colors, varies_reads,
+};
 
 /// Fragments in a batch. Narrower batches wait on the latency of division and square root.
 pub(crate) const LANES: usize = 64;

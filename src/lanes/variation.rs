@@ -128,6 +128,16 @@ impl Variation {
     /// Makes this the present thread's.
     pub fn adopt(self) {
         IS_VARIED.set(self != Self::default());
+        let is_faulty = self.fault.is_some();
+        VARIES_COLORS.set(is_faulty || [self.color_error, self.blend_error] != [Vec4::ZERO; 2]);
+        VARIES_READS.set(
+            is_faulty
+                || [self.texel_shift, self.coordinate_error] != [Vec2::ZERO; 2]
+                || self.filter_error != Vec4::ZERO
+                || self.detail_bias != 0.0
+                || self.has_elliptic_footprints
+                || self.has_cube_seams,
+        );
         VARIATION.set(Some(self));
         MATHS.set(MathErrors {
             wave: self.wave_error.to_bits(),
@@ -148,6 +158,8 @@ struct MathErrors {
 
 thread_local! {
     static IS_VARIED: Cell<bool> = const { Cell::new(false) };
+    static VARIES_COLORS: Cell<bool> = const { Cell::new(false) };
+    static VARIES_READS: Cell<bool> = const { Cell::new(false) };
     static VARIATION: Cell<Option<Variation>> = const { Cell::new(None) };
     static MATHS: Cell<MathErrors> =
         const { Cell::new(MathErrors { wave: 0, seed: 0, dropped_sign: 0 }) };
@@ -157,6 +169,18 @@ thread_local! {
 #[inline(always)]
 pub(crate) fn is_varied() -> bool {
     IS_VARIED.get()
+}
+
+/// Whether it changes colours on their way to the target. Most replays keep the fast paths.
+#[inline(always)]
+pub(crate) fn varies_colors() -> bool {
+    VARIES_COLORS.get()
+}
+
+/// Whether it changes how textures are read.
+#[inline(always)]
+pub(crate) fn varies_reads() -> bool {
+    VARIES_READS.get()
 }
 
 /// This thread's variation.

@@ -34,7 +34,8 @@ impl Extent {
     #[inline(always)]
     pub fn is_hidden(&self, state: &State, planes: &[[Block; BLOCKS]], tile_origin: IVec2) -> bool {
         let showing = match state.depth_test {
-            _ if state.depth_bias != [0.0; 2] || is_varied() => return false,
+            // A replay may take a sample's depth from outside the triangle.
+            _ if state.depth_bias != [0.0; 2] || (is_varied() && planes.len() > 1) => return false,
             Compare::Less | Compare::LessEqual => [self.depths[0], 1.0],
             Compare::Greater | Compare::GreaterEqual => [0.0, self.depths[1]],
             _ => return false,

@@ -8,7 +8,7 @@ use super::merge8::{self, AlphaBlend};
 use super::outputs::Outputs;
 use super::store::{Layout, Tile};
 use super::{Blend, State, varied};
-use crate::lanes::{LANES, Mask, Vec4s, is_varied, level, math, ones, vectorize};
+use crate::lanes::{LANES, Mask, Vec4s, level, math, ones, varies_colors, vectorize};
 use crate::texture::Format;
 
 type Plane = [Block; BLOCKS];
@@ -91,7 +91,7 @@ impl Merger {
         layout: &Layout,
     ) {
         let (format, kept) = (layout.format, kept_bits(state.color_mask, layout.format));
-        if is_varied() {
+        if varies_colors() {
             varied::color(color.lists_mut(), format);
         }
         let samples = tile.color(layout).chunks_exact_mut(format.words()).zip(batch.samples.0);
@@ -128,7 +128,7 @@ impl Merger {
         }
         format.decode(&self.words, &mut self.destination);
         blend.apply(color.lists(), &self.destination, &mut self.blended);
-        if is_varied() {
+        if varies_colors() {
             varied::blended(&mut self.blended, format);
         }
         format.encode(&self.blended, &mut self.words);

@@ -10,7 +10,7 @@ use super::flat::{color, one};
 use super::mipmap::{self, QUADS, quad_slopes};
 use super::texels::{Channels, Texels};
 use super::{Filter, Image, Pixels, Sampler, varied};
-use crate::lanes::{Floats, Vec3s, Vec4s, each, is_varied, math, variation, vectorize};
+use crate::lanes::{Floats, Vec3s, Vec4s, each, math, variation, varies_reads, vectorize};
 use crate::{Error, Result};
 
 /// Six images around a point, sampled by direction, with no seams. Clones share their texels.
@@ -98,7 +98,7 @@ impl CubeMap {
         let exactly = |Vec3s { x, y, z }: &Vec3s| {
             color(|out| self.read_exactly([&x.0, &y.0, &z.0], &details.0, out))
         };
-        if is_varied() {
+        if varies_reads() {
             return varied::cube_colors(direction, self.traits(), &|at| exactly(&at));
         }
         exactly(direction)
@@ -125,7 +125,7 @@ impl CubeMap {
     pub fn at_level(&self, direction: Vec3, level: f32) -> Vec4 {
         let exactly =
             |at: Vec3| one(|out| self.read_exactly([&[at.x], &[at.y], &[at.z]], &[level], out));
-        if is_varied() {
+        if varies_reads() {
             varied::cube_color(direction, self.traits(), &exactly)
         } else {
             exactly(direction)

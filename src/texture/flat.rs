@@ -9,7 +9,7 @@ use super::lookup::{Detail, Lookup};
 use super::mipmap::{self, QUADS, quad_slopes};
 use super::texels::{Channels, Texels};
 use super::{Compare, Filter, Format, Image, Pixels, Sampler};
-use crate::lanes::{Floats, Ints, LANES, Vec2s, Vec4s, each, is_varied, math, vectorize};
+use crate::lanes::{Floats, Ints, LANES, Vec2s, Vec4s, each, math, varies_reads, vectorize};
 
 /// An image of any size that shaders sample. Coordinate (0, 0) is its top-left corner and (1, 1)
 /// its bottom-right. Clones share their texels.
@@ -167,7 +167,7 @@ impl Texture {
 
     #[inline]
     fn read<const N: usize>(&self, lookup: &Lookup<N>, mut out: Channels<N>) {
-        if is_varied() {
+        if varies_reads() {
             self.read_varied(lookup, out);
         } else {
             lookup.read(&self.levels, &self.sampler, &mut out);
@@ -187,7 +187,7 @@ impl Texture {
         let read = |detail| self.read(&Lookup { bounds, ..Lookup::new(uv, detail) }, out);
         if !self.takes_derivatives() {
             read(Detail::FullSize);
-        } else if bias.is_none() && self.sampler.most_reads() == 1 && !is_varied() {
+        } else if bias.is_none() && self.sampler.most_reads() == 1 && !varies_reads() {
             read(Detail::Level(&self.details(uv)));
         } else {
             let ([ux, uy], [vx, vy]) = (quad_slopes(uv[0]), quad_slopes(uv[1]));

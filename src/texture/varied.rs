@@ -24,23 +24,10 @@ impl Format {
     }
 }
 
-impl Variation {
-    /// Whether it leaves coordinates, samplers and texels as they are.
-    fn reads_exactly(&self) -> bool {
-        [self.texel_shift, self.coordinate_error] == [Vec2::ZERO; 2]
-            && self.filter_error == Vec4::ZERO
-            && self.detail_bias == 0.0
-            && self.fault.is_none()
-    }
-}
-
 impl Texture {
     #[inline(never)]
-    pub(super) fn read_varied<const N: usize>(&self, lookup: &Lookup<N>, mut out: Channels<N>) {
+    pub(super) fn read_varied<const N: usize>(&self, lookup: &Lookup<N>, out: Channels<N>) {
         let gpu = variation();
-        if gpu.reads_exactly() {
-            return lookup.read(&self.levels, &self.sampler(), &mut out);
-        }
         let [mut u, mut v] = lookup.uv.map(|list| *list);
         shift([&mut u, &mut v], self.size().as_vec2(), &gpu);
         let (mut moved, mut color, biased) =

@@ -96,7 +96,8 @@ fn with_surfaces_in_place(scene: &Scene) -> Result<Image> {
     adopt_everywhere(Variation { vertex_shift: Vec2::ZERO, ..moved });
     let stage = scene.stage(&mut targets)?;
     adopt_everywhere(moved);
-    Ok(stage.render(&mut targets)?.to_image())
+    let picture = stage.render(&mut targets)?.to_image();
+    Ok(if scene.keeps_alpha() { picture } else { picture.opaque() })
 }
 
 /// Whether most of the pixels that are outside show what lies behind some node.

@@ -27,7 +27,7 @@ pub use verification::Verification;
 use super::show::nodes_seen;
 use crate::lanes::{Variation, variation};
 use crate::{Image, Rect, Result, Scene, Targets};
-use replay::Frame;
+use replay::{Frame, in_bytes};
 use trial::Trial;
 
 /// Says whether a conforming GPU could have drawn a picture, with no threshold to tune.
@@ -107,14 +107,14 @@ impl Verifier {
 
     fn run(&self, shot: &Image, frame: &mut Frame, scene: Option<&Scene>) -> Result<Verification> {
         replay::apart(|| {
-            let trial = Trial::new(self, shot)?;
+            let trial = Trial::new(self, shot, scene.is_none_or(Scene::keeps_alpha))?;
             let finding = trial.hold(frame, Variation::default())?;
             let mut found = Verification::new(self.profile, &trial, finding);
-            if !trial.judges_alpha && scene.is_some_and(Scene::keeps_alpha) {
+            replay::adopt_everywhere(Variation::default());
+            if trial.drops_alpha && scene.is_some() && !range::is_opaque(&in_bytes(frame()?)) {
                 found.warnings.push("the shot has no alpha, so the scene's is not judged".into());
             }
             if let Some(scene) = scene.filter(|_| !found.conforms) {
-                replay::adopt_everywhere(Variation::default());
                 blame(&mut found, scene)?;
             }
             if self.hints && !found.conforms {

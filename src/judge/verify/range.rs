@@ -75,6 +75,10 @@ pub(super) fn colors(picture: &Image) -> &[Color] {
     }
 }
 
+pub(super) fn is_opaque(picture: &Image) -> bool {
+    colors(picture).iter().fold(255, |all, color| all & color[3]) == 255
+}
+
 /// A picture of the same size as `like`.
 pub(super) fn picture(like: &Image, colors: Vec<Color>) -> Image {
     Image::from_pixels(like.width(), like.height(), Pixels::Bytes(colors.into_flattened()))

@@ -4,7 +4,7 @@ use glam::I64Vec2;
 use rayon::prelude::*;
 
 use super::legal::{Draw, Legal};
-use super::range::{colors, count_nonzero, distance, largest};
+use super::range::{colors, count_nonzero, distance, is_opaque, largest};
 use super::replay::{Frame, adopt_everywhere, in_bytes};
 use super::slack::Slack;
 use super::{Verifier, shot};
@@ -24,7 +24,8 @@ pub(super) struct Trial {
     slack: Slack,
     /// As bytes.
     pub shot: Image,
-    pub judges_alpha: bool,
+    /// Whether the frame has an alpha that the shot lacks.
+    pub drops_alpha: bool,
     /// For each pixel, all ones if it counts and 0 if it is ignored.
     pub mask: Vec<u8>,
 }
@@ -38,11 +39,11 @@ pub(super) struct Finding {
 
 impl Trial {
     /// A shot with full alpha everywhere is taken to have none.
-    pub fn new(verifier: &Verifier, shot: &Image) -> Result<Self> {
+    pub fn new(verifier: &Verifier, shot: &Image, frame_has_alpha: bool) -> Result<Self> {
         let shot = in_bytes(shot.clone());
-        let judges_alpha = colors(&shot).iter().fold(255, |all, color| all & color[3]) != 255;
+        let drops_alpha = frame_has_alpha && is_opaque(&shot);
         let mask = mask(&shot, &verifier.ignore)?;
-        Ok(Self { slack: Slack::of(verifier.profile), shot, judges_alpha, mask })
+        Ok(Self { slack: Slack::of(verifier.profile), shot, drops_alpha, mask })
     }
 
     /// One replay, with only the channels that are judged.
@@ -50,7 +51,7 @@ impl Trial {
         adopt_everywhere(variation);
         let picture = in_bytes(frame()?);
         shot::check_fit(&self.shot, [picture.width(), picture.height()])?;
-        Ok(if self.judges_alpha { picture } else { picture.opaque() })
+        Ok(if self.drops_alpha { picture.opaque() } else { picture })
     }
 
     /// Holds the shot against the frame under `base`. A GPU has one sample pattern for the whole

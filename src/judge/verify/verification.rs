@@ -208,8 +208,10 @@ fn commonest(colors: &[Color]) -> Color {
     sample.chunk_by(PartialEq::eq).max_by_key(|run| run.len()).map_or([0; 4], |run| run[0])
 }
 
+/// Only none is 0, and only all is 100.
 fn percent(part: u64, all: u64) -> String {
-    words::number(100.0 * part as f64 / all as f64)
+    let percent = 100.0 * part as f64 / all as f64;
+    words::number(if part < all { percent.min(99.9) } else { percent })
 }
 
 fn range_text(Range { low, high }: Range) -> String {
