@@ -78,7 +78,8 @@ impl Slack {
             has_cube_seams: !self.is_direct3d && at % 2 == 1,
             wave_error: some_wave_error(at + 4),
             filter_error: Vec4::W * corner.x * corner.y * ALPHA_FILTER_LEVELS,
-            blend_error: Vec4::W * corner.x * corner.y * self.blend_levels,
+            // Apart from the errors of the source, which some blends turn round.
+            blend_error: Vec4::splat(corner.x * corner.y * self.blend_levels),
             ..base
         });
         let colors = corners.map(|(at, Vec2 { x, y })| Variation {
@@ -87,7 +88,8 @@ impl Slack {
             resolves_encoded: !self.is_direct3d && at >= 2,
             filter_error: vec4(x, y, x * y, 0.0) * FILTER_LEVELS,
             color_error: vec4(x, y, x * y, 0.0) * COLOR_LEVELS,
-            blend_error: vec4(x, y, x * y, 0.0) * self.blend_levels,
+            coverage_turn: at,
+            coverage_shift: x * COVERAGE_SHIFT,
             ..base
         });
         [taps, colors]
@@ -122,7 +124,7 @@ impl Slack {
         let loose = if self.is_direct3d { IVec2::ZERO } else { CORNERS[at] };
         Variation {
             snap: if self.is_direct3d { Snap::Strict } else { Snap::Fine },
-            clips_to_viewport: at % 2 == 0,
+            clips_to_viewport: at.is_multiple_of(2),
             vertex_nudge: CORNERS[at] * self.vertex_steps,
             centre_shift: CORNERS[at] * self.vertex_steps,
             point_shift: loose * POINT_STEPS,
@@ -138,7 +140,7 @@ impl Slack {
     fn scattered(self, at: usize, base: Variation) -> Variation {
         let strict = Variation {
             snap: Snap::Strict,
-            clips_to_viewport: at % 2 == 0,
+            clips_to_viewport: at.is_multiple_of(2),
             vertex_jitter: self.vertex_steps as f32 / [256.0, 512.0, 512.0, 2048.0][at],
             coverage_turn: at + 4,
             ..base

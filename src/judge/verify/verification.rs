@@ -122,7 +122,7 @@ impl Verification {
             let mut counts = [0_u32; 4];
             for ((&width, &color), &mask) in widths.iter().zip(colors).zip(mask) {
                 let (judged, tight) = (u32::from(mask & 1), u32::from(width <= TIGHT_LEVELS));
-                let drawn = judged & (u32::from(color != background) | 1 - tight);
+                let drawn = judged & (u32::from(color != background) | (1 - tight));
                 let marks = [judged, judged & tight, drawn, drawn & tight];
                 counts = std::array::from_fn(|at| counts[at] + marks[at]);
             }
@@ -203,7 +203,7 @@ impl fmt::Debug for Verification {
 
 /// The colour that most of an even sample of the pixels have.
 fn commonest(colors: &[Color]) -> Color {
-    let mut sample: Vec<_> = colors.iter().step_by(colors.len() / 256 | 1).copied().collect();
+    let mut sample: Vec<_> = colors.iter().step_by((colors.len() / 256) | 1).copied().collect();
     sample.sort_unstable();
     sample.chunk_by(PartialEq::eq).max_by_key(|run| run.len()).map_or([0; 4], |run| run[0])
 }

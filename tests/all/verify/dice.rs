@@ -5,6 +5,7 @@ pub struct Dice {
     pub state: u64,
     pub text: String,
     pub size: [f64; 2],
+    pub is_for_softpipe: bool,
     pub is_multisampled: bool,
 }
 

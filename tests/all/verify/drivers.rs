@@ -9,11 +9,11 @@ const SCENES: u64 = 12;
 /// The allowances were worked out on earlier seeds.
 const FIRST_SEED: u64 = 10_000;
 
-fn accepts(driver: &str, may_multisample: bool) {
+fn accepts(driver: &str) {
     let count = std::env::var("GOLDRASTER_SCENES").map_or(SCENES, |count| count.parse().unwrap());
     let (project, mut refused) = (Project::new(), 0);
     for seed in FIRST_SEED..FIRST_SEED + count {
-        project.write("scene.toml", random::scene(seed, may_multisample));
+        project.write("scene.toml", random::scene(seed, driver == "softpipe"));
         let mut command =
             project.command(&["verify", "scene.toml", "--backend", "gl", "--no-hints"]);
         let output =
@@ -33,11 +33,11 @@ fn accepts(driver: &str, may_multisample: bool) {
 #[test]
 #[ignore = "needs Mesa"]
 fn llvmpipe_conforms_on_random_scenes() {
-    accepts("llvmpipe", true);
+    accepts("llvmpipe");
 }
 
 #[test]
 #[ignore = "needs Mesa"]
 fn softpipe_conforms_on_random_scenes() {
-    accepts("softpipe", false);
+    accepts("softpipe");
 }

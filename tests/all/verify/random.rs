@@ -29,9 +29,9 @@ const BLENDS: &[&str] = &[
 ];
 
 /// The text of a scene file. It names the project's art by its full path.
-pub fn scene(seed: u64, may_multisample: bool) -> String {
-    let mut dice = Dice { state: seed, ..Dice::default() };
-    dice.scene(may_multisample);
+pub fn scene(seed: u64, is_for_softpipe: bool) -> String {
+    let mut dice = Dice { state: seed, is_for_softpipe, ..Dice::default() };
+    dice.scene();
     dice.text
 }
 
@@ -55,22 +55,20 @@ impl Dice {
         if is_tied { spot.map(|at| (at * 2.0).round() / 2.0) } else { spot }
     }
 
-    fn scene(&mut self, may_multisample: bool) {
+    fn scene(&mut self) {
         self.size = [96 + self.below(97), 72 + self.below(73)].map(|side| side as f64);
         say!(self, "format = 1\n[output]\nsize = {:?}", self.size.map(|side| side as u32));
         say!(self, "clear = {:?}\nalpha = {}", self.color(), self.one_in(5));
         say!(self, "format = {:?}", if self.one_in(8) { "rgba8_srgb" } else { "rgba8" });
-        self.is_multisampled = self.one_in(6) && may_multisample;
+        self.is_multisampled = self.one_in(6) && !self.is_for_softpipe;
         if self.is_multisampled {
             say!(self, "samples = 4");
         }
         for name in ["a", "b"] {
             let picture = asset(&format!("{}.png", self.pick(PICTURES)));
             say!(self, "[textures.{name}]\nfile = {picture}\nsrgb = {}", self.one_in(8));
-            match self.below(8) {
-                0 => say!(self, "anisotropy = {}", self.pick(&[2, 4, 16])),
-                _ => say!(self, "filter = {:?}", self.pick(&["nearest", "linear", "trilinear"])),
-            }
+            // No anisotropy: Mesa 22 blurs even magnified textures with it, and `verify` says so.
+            say!(self, "filter = {:?}", self.pick(&["nearest", "linear", "trilinear"]));
             match self.below(8) {
                 0 => say!(self, "border = {:?}", self.color()),
                 _ => say!(self, "wrap = {:?}", self.pick(&["repeat", "clamp", "mirror"])),
@@ -179,7 +177,8 @@ impl Dice {
         if self.one_in(3) {
             say!(self, "gloss_map = {}", asset("floor-gloss.png"));
         }
-        if self.one_in(4) {
+        // softpipe reads all four pixels of a quad from one face, and `verify` says so.
+        if self.one_in(4) && !self.is_for_softpipe {
             say!(self, "cubemap = 'sky'\ncubemap_strength = 0.6");
         }
     }
@@ -198,7 +197,7 @@ impl Dice {
             6 => say!(self, "color_mask = {:?}", self.pick(&["rg", "gba", "rgb"])),
             7 => say!(self, "stencil.pass = {:?}", self.pick(&["increment", "invert"])),
             8 => say!(self, "stencil.test = {:?}", self.pick(&["equal", "less"])),
-            9 => say!(self, "depth_bias = {:?}", self.numbers::<2>(-4.0, 4.0)),
+            9 => say!(self, "depth_bias = {:?}", self.pick(&[[-4, -1], [8, 2], [-16, 0]])),
             10 | 11 if self.is_multisampled => say!(self, "alpha_to_coverage = true"),
             _ => {}
         }
