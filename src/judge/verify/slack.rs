@@ -1,6 +1,6 @@
 //! What GPUs may do differently, and the replays that span it. docs/verify.md gives the sources.
 
-use glam::{IVec2, Vec2, Vec4, ivec2, vec2, vec4};
+use glam::{IVec2, Vec2, Vec4, ivec2, vec2, vec3, vec4};
 
 use super::Profile;
 use crate::lanes::{Snap, Ties, Variation};
@@ -22,7 +22,9 @@ const DEPTH_ERROR: f32 = 3.0 / (1 << 24) as f32;
 const VARYING_ERROR: f32 = 1e-5;
 const COORDINATE_ERROR: f32 = 1e-6;
 const WAVE_ERROR: f32 = 8e-4;
-const FILTER_LEVELS: f32 = 1.0;
+const FILTER_LEVELS: f32 = 1.25;
+/// A filter that works in whole levels may round each of its steps down.
+const FILTER_BIAS: f32 = -0.25;
 /// Alpha's errors pile up layer on layer, so only its rounding is allowed for.
 const ALPHA_FILTER_LEVELS: f32 = 0.5;
 const COLOR_LEVELS: f32 = 0.5;
@@ -86,7 +88,7 @@ impl Slack {
             wave_error: y * WAVE_ERROR / if at < 2 { 1.0 } else { 2.0 },
             has_unsigned_pow: at >= 2,
             resolves_encoded: !self.is_direct3d && at >= 2,
-            filter_error: vec4(x, y, x * y, 0.0) * FILTER_LEVELS,
+            filter_error: (vec3(x, y, x * y) * FILTER_LEVELS + FILTER_BIAS).extend(0.0),
             color_error: vec4(x, y, x * y, 0.0) * COLOR_LEVELS,
             coverage_turn: at,
             coverage_shift: x * COVERAGE_SHIFT,

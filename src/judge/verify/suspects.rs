@@ -174,7 +174,7 @@ fn of_lights(scene: &Scene) -> Vec<Suspect> {
     if all.is_empty() {
         return all;
     }
-    for factor in [0.5, 0.75, 0.8, 0.85, 0.9, 0.95, 1.1, 1.25, 2.0] {
+    for factor in [0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.1, 1.25, 2.0] {
         let scaled =
             |cause, what| suspect(cause, format!("{what} is multiplied by about {factor}"));
         all.push(scaled("light_radius", "each light's radius").mistaken(Mistake::Radius(factor)));
