@@ -65,6 +65,7 @@ impl Legal {
         for group in slack.values(base) {
             legal.add_shading(group, draw)?;
         }
+        legal.widen_full_channels();
         legal.settle_jumps(is_multisampled);
         Ok(legal)
     }
@@ -91,6 +92,18 @@ impl Legal {
             );
         });
         Ok(())
+    }
+
+    /// A channel that is clamped to full hides errors that only together bring it down, so it
+    /// gets the slack that the pixel's other channels show.
+    fn widen_full_channels(&mut self) {
+        let bands = self.below.par_chunks_mut(BAND).zip(colors(&self.exact).par_chunks(BAND));
+        bands.for_each(|(below, exact)| {
+            for (below, exact) in below.iter_mut().zip(exact) {
+                let most = below[0].max(below[1]).max(below[2]);
+                *below = from_fn(|i| if i < 3 && exact[i] == u8::MAX { most } else { below[i] });
+            }
+        });
     }
 
     fn add_jumps(&mut self, replay: &Image) {

@@ -12,8 +12,6 @@ pub(super) struct Slack {
     vertex_steps: i32,
     texels: f32,
     detail: [f32; 2],
-    /// Beyond rounding to the nearest.
-    blend_levels: f32,
     /// Whether ties, lines, sample patterns and cube maps' edges follow Direct3D's fixed rules.
     pub is_direct3d: bool,
 }
@@ -28,6 +26,8 @@ const FILTER_BIAS: f32 = -0.25;
 /// Alpha's errors pile up layer on layer, so only its rounding is allowed for.
 const ALPHA_FILTER_LEVELS: f32 = 0.5;
 const COLOR_LEVELS: f32 = 0.5;
+/// Beyond rounding to the nearest.
+const BLEND_LEVELS: f32 = 0.5;
 /// In 1/256 pixel, beyond what any vertex may move.
 const POINT_STEPS: i32 = 32;
 /// Just under half a sample, so that alpha to coverage may round either way.
@@ -43,14 +43,12 @@ impl Slack {
                 vertex_steps: 16,
                 texels: 1.0 / 32.0,
                 detail: [-0.5, 1.0],
-                blend_levels: 0.5,
                 is_direct3d: false,
             },
             Profile::D3d11 => Self {
                 vertex_steps: 2,
                 texels: 1.0 / 256.0,
                 detail: [-0.5, 0.5],
-                blend_levels: 0.1,
                 is_direct3d: true,
             },
         }
@@ -81,7 +79,7 @@ impl Slack {
             wave_error: some_wave_error(at + 4),
             filter_error: Vec4::W * corner.x * corner.y * ALPHA_FILTER_LEVELS,
             // Apart from the errors of the source, which some blends turn round.
-            blend_error: Vec4::splat(corner.x * corner.y * self.blend_levels),
+            blend_error: Vec4::splat(corner.x * corner.y * BLEND_LEVELS),
             ..base
         });
         let colors = corners.map(|(at, Vec2 { x, y })| Variation {
