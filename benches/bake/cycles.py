@@ -12,9 +12,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-import bpy
-import numpy as np
-from mathutils import Euler
+import bpy  # type: ignore[import-not-found]
+import numpy as np  # type: ignore[import-not-found]
+from mathutils import Euler  # type: ignore[import-not-found]
 
 VERTEX = np.dtype([("position", "<3f4"), ("normal", "<3f4"), ("uv", "<2f4"), ("color", "4u1"), ("lightmap_uv", "<2f4")])
 
@@ -70,7 +70,13 @@ def main(folder: Path, side: int) -> None:
     bpy.context.view_layer.objects.active = whole
     whole.select_set(True)
     scene.render.engine = "CYCLES"
-    settings = dict(samples=32, use_denoising=False, use_adaptive_sampling=False, max_bounces=32, diffuse_bounces=32)
+    settings = {
+        "samples": 32,
+        "use_denoising": False,
+        "use_adaptive_sampling": False,
+        "max_bounces": 32,
+        "diffuse_bounces": 32,
+    }
     for key, value in {**settings, "sample_clamp_indirect": 0, "light_sampling_threshold": 0}.items():
         setattr(scene.cycles, key, value)
     times = []

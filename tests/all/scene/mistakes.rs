@@ -27,7 +27,7 @@ fn an_unknown_key_suggests_the_nearest() {
         ("[meshes.m]\nposition = []", "did you mean `positions`?"),
         ("[meshes.m.track]\nwidht = 3", "did you mean `width`?"),
         ("[[nodes]]\n[[nodes]]\nlight = { raduis = 3 }", "did you mean `radius`?"),
-        ("[lighting]\nfog = 1", "use `ambient`, `bounce` or `sky`"),
+        ("[lighting]\nfog = 1", "use `ambient`, `bounce`, `sky` or `probes`"),
         (
             "[materials.m]\nshader = 'lit'\nroughness = 8",
             "`shininess` for a number and `gloss_map`",
