@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
@@ -63,7 +63,8 @@ impl Up {
     }
 
     /// A point of the world, seen from above.
-    pub fn on_ground(self, point: Vec3) -> Vec2 {
+    #[cfg(feature = "window")]
+    pub fn on_ground(self, point: Vec3) -> glam::Vec2 {
         self.upright(point).truncate()
     }
 
