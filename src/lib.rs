@@ -19,6 +19,9 @@
 //! # Ok::<(), goldraster::Error>(())
 //! ```
 
+#[macro_use]
+mod macros;
+
 mod assets;
 mod bake;
 mod error;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Bake;
-use super::light::Dice;
+use super::dice::Dice;
 use crate::shaders::Shape;
 use crate::{BakeMethod, Error, limits};
 

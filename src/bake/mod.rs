@@ -6,6 +6,7 @@
 
 mod advice;
 mod atlas;
+mod dice;
 mod fingerprint;
 mod finish;
 mod light;
@@ -13,6 +14,7 @@ mod options;
 mod output;
 mod probes;
 mod progress;
+mod spread;
 mod views;
 mod work;
 mod world;

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use crate::{Error, Result, limits};
 
@@ -18,26 +17,7 @@ pub enum BakeMethod {
     Literal,
 }
 
-impl fmt::Display for BakeMethod {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Batched => "batched",
-            Self::Literal => "literal",
-        })
-    }
-}
-
-/// Reads the names that `Display` writes.
-impl FromStr for BakeMethod {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let mut all = [Self::Batched, Self::Literal].into_iter();
-        all.find(|method| method.to_string().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            Error::new(format!("`{name}` is not a method")).help("use batched or literal")
-        })
-    }
-}
+names!(BakeMethod, "method": Batched = "batched", Literal = "literal");
 
 /// The controls of a [`Bake`](crate::Bake). Each field has a method of the same name that sets it.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,16 +72,6 @@ impl Default for BakeOptions {
             shard: [1, 1],
         }
     }
-}
-
-macro_rules! setters {
-    ($($field:ident: $type:ty),*) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
-        #[must_use]
-        pub fn $field(self, $field: $type) -> Self {
-            Self { $field: $field.into(), ..self }
-        }
-    )*};
 }
 
 impl BakeOptions {

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use glam::Vec4;
 use rayon::prelude::*;
 
-use super::atlas::{Atlas, Cover, Footprint};
-use super::light::{Dice, Scenery};
+use super::atlas::{Atlas, Cover, Footprint, by_texel};
+use super::dice::Dice;
+use super::light::Scenery;
 use super::{Bake, BakeOptions};
 use crate::Result;
 
@@ -23,14 +24,9 @@ pub(super) struct Block {
     pub means: Vec<Vec4>,
 }
 
-/// The covers of each texel.
-pub(super) fn texels(covers: &[Cover]) -> impl Iterator<Item = &[Cover]> {
-    covers.chunk_by(|a, b| a.texel == b.texel)
-}
-
 impl Block {
     pub fn all(covers: &[Cover]) -> Vec<Self> {
-        let (mut texels, mut end) = (texels(covers), 0);
+        let (mut texels, mut end) = (by_texel(covers), 0);
         let next = || {
             let start = end;
             let count =
@@ -54,7 +50,7 @@ impl Block {
     ) -> Result<u64> {
         let passes = self.passes..(self.passes + 1).next_multiple_of(ROUND).min(options.passes);
         let (mut gatherer, mut footprint) = (scenery.gatherer(options), Footprint::default());
-        for (covers, mean) in texels(&covers[self.covers.clone()]).zip(&mut self.means) {
+        for (covers, mean) in by_texel(&covers[self.covers.clone()]).zip(&mut self.means) {
             if !footprint.cut(atlas, covers) {
                 continue;
             }

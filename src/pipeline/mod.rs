@@ -8,17 +8,6 @@
 //!
 //! A tile has one owner and sees its primitives in the order recorded, so threads change nothing.
 
-/// A method for each field, that gives a copy with that field set.
-macro_rules! setters {
-    ($($field:ident: $type:ty),*) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
-        #[must_use]
-        pub fn $field(self, $field: $type) -> Self {
-            Self { $field: $field.into(), ..self }
-        }
-    )*};
-}
-
 mod batch;
 mod bins;
 mod blend;

@@ -2,7 +2,8 @@
 
 use glam::{DVec2, Vec2, Vec3};
 
-use super::overlap::{self, bounds, double_area};
+use super::overlap;
+use super::plane::{bounds, double_area};
 use crate::bake::world::{Surface, World};
 
 /// How many even turns of a quarter circle are tried for a chart's box.

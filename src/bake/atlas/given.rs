@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
 
-use super::overlap::{self, double_area};
-use super::{Atlas, Cover, Place};
+use super::plane::{bounds, double_area};
+use super::{Atlas, Cover, Place, by_texel, overlap};
 use crate::bake::world::{Surface, World};
 use crate::scene::Part;
 use crate::{Error, Result};
@@ -57,7 +57,7 @@ pub(super) fn form_one_atlas(
         triangles.extend(uvs.iter().map(|corners| corners.map(place)));
         owners.resize(triangles.len(), number);
     }
-    let [min, max] = overlap::bounds(triangles.iter().flatten().copied());
+    let [min, max] = bounds(triangles.iter().flatten().copied());
     triangles.iter().any(|&corners| double_area(corners) != 0.0)
         && min.min_element() > -1e-3
         && max.max_element() < 1.0 + 1e-3
@@ -68,7 +68,7 @@ pub(super) fn form_one_atlas(
 /// model's coordinates is not.
 pub(super) fn fill_their_box(uvs: &[[Vec2; 3]]) -> bool {
     let flat = || uvs.iter().map(|corners| corners.map(|uv| uv.as_dvec2()));
-    let [min, max] = overlap::bounds(flat().flatten());
+    let [min, max] = bounds(flat().flatten());
     flat().map(|corners| double_area(corners).abs() / 2.0).sum::<f64>()
         >= 0.25 * (max - min).element_product()
 }
@@ -96,8 +96,7 @@ pub(super) fn shared_texels(
             links[a.max(b) as usize] = a.min(b);
         }
     }
-    let texels =
-        covers.chunk_by(|a, b| a.texel == b.texel).filter(|texel| is_own(&texel[0].triangle));
+    let texels = by_texel(covers).filter(|texel| is_own(&texel[0].triangle));
     let mut shared = texels.filter(|texel| {
         let first = chart(&mut links, texel[0].triangle);
         texel.iter().any(|cover| chart(&mut links, cover.triangle) != first)

@@ -5,6 +5,7 @@ mod flatten;
 mod given;
 mod overlap;
 mod pack;
+mod plane;
 mod texels;
 
 use glam::{DVec2, UVec2, Vec2, Vec4};
@@ -15,7 +16,7 @@ use super::world::{Surface, World};
 use crate::scene::Part;
 use crate::{Error, Result};
 use flatten::Chart;
-pub(super) use texels::{Cover, Footprint};
+pub(super) use texels::{Cover, Footprint, by_texel};
 
 /// About how much of an atlas its charts end up covering.
 const USUAL_FILL: f64 = 0.5;
@@ -84,7 +85,7 @@ impl Atlas {
             let place = |at: DVec2| (start + (end - start) * at).as_vec2();
             let part = world.triangles[chart.triangles[0] as usize].surface as usize;
             if let Some(uvs) = &own[part] {
-                let [min, max] = overlap::bounds(uvs.iter().flatten().map(|uv| uv.as_dvec2()));
+                let [min, max] = plane::bounds(uvs.iter().flatten().map(|uv| uv.as_dvec2()));
                 let [low, high] = [0.0, 1.0].map(|side| place((side - min) / (max - min)));
                 self.keep(world, part, uvs, Vec4::new(low.x, low.y, high.x, high.y));
                 continue;
@@ -122,7 +123,7 @@ impl Atlas {
             return Some(Error::new(message).help(format!("{larger}, or --unwrap")));
         }
         let doubled =
-            (0..self.uvs.len() as u32).map(|at| overlap::double_area(self.corners(at)).abs());
+            (0..self.uvs.len() as u32).map(|at| plane::double_area(self.corners(at)).abs());
         let fill = doubled.sum::<f64>() / 2.0 / self.size.as_dvec2().element_product();
         (self.places.contains(&Place::Unwrapped) && fill < 0.1).then(|| {
             let percent = fill * 100.0;

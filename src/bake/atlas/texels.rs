@@ -4,8 +4,8 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::Atlas;
-use super::overlap::{bounds, double_area, span};
-use crate::bake::light::{on_triangle, pick};
+use super::plane::{bounds, double_area, span};
+use crate::bake::spread::{on_triangle, pick};
 use crate::bake::world::mix;
 
 /// An edge that crosses into a texel by less than this has only been rounded there.
@@ -17,6 +17,11 @@ pub(in crate::bake) struct Cover {
     /// Counted in rows from the top.
     pub texel: u32,
     pub triangle: u32,
+}
+
+/// The covers of each texel.
+pub(in crate::bake) fn by_texel(covers: &[Cover]) -> impl Iterator<Item = &[Cover]> {
+    covers.chunk_by(|a, b| a.texel == b.texel)
 }
 
 impl Atlas {

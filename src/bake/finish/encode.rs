@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::bake::light::hash;
+use crate::bake::dice::hash;
 use crate::texture::to_srgb;
 use crate::{BakeOptions, Image, Result, math};
 

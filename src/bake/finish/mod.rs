@@ -10,7 +10,7 @@ use std::iter::repeat;
 use glam::Vec4;
 
 use super::Bake;
-use super::work::texels;
+use super::atlas::by_texel;
 use crate::{Image, Result};
 pub(super) use encode::Encoded;
 
@@ -37,7 +37,7 @@ impl Bake<'_> {
         let mut lights = vec![[0.0; 4]; kinds.len()];
         let means =
             self.blocks.iter().flat_map(|block| block.means.iter().zip(repeat(block.passes)));
-        for (covers, (&mean, passes)) in texels(&self.covers).zip(means) {
+        for (covers, (&mean, passes)) in by_texel(&self.covers).zip(means) {
             let at = covers[0].texel as usize;
             kinds[at] = if mean.w > FEW * passes as f32 { Texel::Sampled } else { Texel::Buried };
             lights[at] = Vec4 { w: 1.0, ..mean }.into();

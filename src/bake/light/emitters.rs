@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::dice::{on_triangle, pick};
+use crate::bake::spread::{on_triangle, pick};
 use crate::bake::world::{Surface, World};
 
 /// Each is picked in proportion to the light that it gives off.

@@ -1,6 +1,6 @@
 //! The light that reaches a point, gathered from views.
 
-mod dice;
+mod buried;
 mod emitters;
 mod path;
 mod probe;
@@ -11,7 +11,6 @@ use super::world::World;
 use super::{BakeMethod, BakeOptions};
 use crate::scene::Part;
 use crate::{Lighting, Result};
-pub(super) use dice::{Dice, hash, on_triangle, pick};
 use emitters::Emitters;
 pub(super) use path::Gatherer;
 

@@ -1,13 +1,12 @@
 //! What one view sees: each further view carries on from the last, and views that are aimed at
 //! lights and emitters are their shadow tests.
 
-use std::f32::consts::FRAC_1_PI;
+use glam::Vec3;
 
-use glam::{Vec2, Vec3};
-
-use super::dice::{Dice, on_disc};
 use super::emitters::Emitters;
 use crate::bake::BakeOptions;
+use crate::bake::dice::Dice;
+use crate::bake::spread::Lobe;
 use crate::bake::views::{Eye, View};
 use crate::bake::world::World;
 use crate::scene::Sides;
@@ -18,6 +17,9 @@ const WORTH_FOLLOWING: f32 = 0.4;
 
 /// Only surfaces that give back more than they get can make a path carry this much.
 const MOST_CARRIED: f32 = 1e6;
+
+/// No sample counts for more, so that every mean stays finite.
+const BRIGHTEST: f32 = 1e30;
 
 pub(in crate::bake) struct Gatherer<'a> {
     pub(super) world: &'a World,
@@ -32,36 +34,6 @@ pub(super) struct Seen {
     pub is_back: bool,
     pub reached_sky: bool,
     pub bounces: u32,
-}
-
-/// Directions around a normal: the cosine distribution, cut off where the sine reaches `scatter`.
-#[derive(Clone, Copy)]
-pub(super) struct Lobe {
-    pub normal: Vec3,
-    pub scatter: f32,
-}
-
-impl Lobe {
-    /// A direction, and its density.
-    #[inline(always)]
-    pub fn pick(self, throw: Vec2) -> (Vec3, f32) {
-        let (aside, (right, up)) =
-            (on_disc(throw) * self.scatter, self.normal.any_orthonormal_pair());
-        let cosine = (1.0 - aside.length_squared()).max(1e-8).sqrt();
-        (right * aside.x + up * aside.y + self.normal * cosine, cosine * self.peak())
-    }
-
-    #[inline(always)]
-    pub fn density(self, direction: Vec3) -> f32 {
-        let cosine = self.normal.dot(direction);
-        let is_within = (cosine > 0.0) & (1.0 - cosine * cosine < self.scatter * self.scatter);
-        if is_within { cosine * self.peak() } else { 0.0 }
-    }
-
-    #[inline(always)]
-    fn peak(self) -> f32 {
-        FRAC_1_PI / (self.scatter * self.scatter).max(1e-12)
-    }
 }
 
 impl Gatherer<'_> {
@@ -182,4 +154,14 @@ pub(super) fn facing(lamp: &Light, origin: Vec3, normal: Vec3) -> Option<(View, 
     let (view, strength) = arriving(lamp, origin)?;
     let light = strength * view.direction.dot(normal).max(0.0);
     (light != Vec3::ZERO).then_some((view, light))
+}
+
+/// Absurd colours can overflow. NaN becomes black.
+#[inline(always)]
+pub(super) fn finite(light: Vec3) -> Vec3 {
+    if light.is_nan() {
+        Vec3::ZERO
+    } else {
+        light.clamp(Vec3::splat(-BRIGHTEST), Vec3::splat(BRIGHTEST))
+    }
 }

@@ -4,9 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
-use super::dice::Dice;
-use super::path::{Gatherer, arriving};
-use super::texel::finite;
+use super::path::{Gatherer, arriving, finite};
+use crate::bake::dice::Dice;
 use crate::bake::views::View;
 use crate::{Harmonics, math};
 

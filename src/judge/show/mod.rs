@@ -5,15 +5,12 @@ mod overdraw;
 mod surface;
 mod wireframe;
 
-use std::fmt;
-use std::str::FromStr;
-
 use glam::{Vec3, vec3};
 use rayon::prelude::*;
 
-use crate::scene::{DrawList, suggest};
+use crate::scene::DrawList;
 use crate::texture::to_byte;
-use crate::{Error, Format, Image, Pass, Result, Scene, Target, Targets};
+use crate::{Format, Image, Pass, Result, Scene, Target, Targets};
 
 pub(super) use surface::nodes_seen;
 
@@ -21,6 +18,14 @@ pub(super) use surface::nodes_seen;
 const BACKDROP: Vec3 = vec3(0.04, 0.05, 0.1);
 
 /// What [`Scene::show`] draws in place of the colours.
+///
+/// ```
+/// use goldraster::{Scene, Show};
+///
+/// let diagram = Scene::open("scenes/features/sun.toml")?.show(Show::Normals)?;
+/// assert_eq!(diagram.legend[0], ([255, 128, 128], "faces +x".into()));
+/// # Ok::<(), goldraster::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Show {
@@ -36,6 +41,11 @@ pub enum Show {
     Wireframe,
     /// A colour for each node.
     Nodes,
+}
+
+names! {
+    Show, "view": Depth = "depth", Normals = "normals", Uv = "uv", Overdraw = "overdraw",
+    Wireframe = "wireframe", Nodes = "nodes"
 }
 
 /// A diagnostic picture, and what its colours mean.
@@ -61,42 +71,6 @@ impl Scene {
             Show::Wireframe => wireframe::draw(&stage, &mut targets),
             Show::Nodes => surface::nodes(self, &stage),
         }
-    }
-}
-
-impl Show {
-    /// Every view.
-    pub const ALL: &[Self] =
-        &[Self::Depth, Self::Normals, Self::Uv, Self::Overdraw, Self::Wireframe, Self::Nodes];
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Depth => "depth",
-            Self::Normals => "normals",
-            Self::Uv => "uv",
-            Self::Overdraw => "overdraw",
-            Self::Wireframe => "wireframe",
-            Self::Nodes => "nodes",
-        }
-    }
-}
-
-impl fmt::Display for Show {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Show {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let all = || Self::ALL.iter().copied();
-        all().find(|show| show.name() == name).ok_or_else(|| {
-            Error::new(format!("there is no view `{name}`"))
-                .help(suggest(name, all().map(Self::name)))
-        })
     }
 }
 

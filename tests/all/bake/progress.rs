@@ -37,6 +37,15 @@ fn threads_and_instruction_sets_change_no_bit() {
     }
 }
 
+/// Whoever updates this golden also raises `REVISION` in src/bake/fingerprint.rs.
+#[test]
+fn every_machine_bakes_the_same_floats() {
+    let scene = open("scenes/bake/interior.toml", &[]);
+    let mut bake = Bake::new(&scene, &small(128, 2).padding(1)).unwrap();
+    bake.run().unwrap();
+    goldraster::check_golden(&bake.lightmap().unwrap(), "tests/data/bake/interior.exr").unwrap();
+}
+
 #[test]
 fn a_seed_changes_the_noise() {
     let scene = open(CORNELL, &[]);

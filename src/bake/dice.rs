@@ -1,21 +1,17 @@
-//! Random numbers that depend on nothing but a seed, a texel and a pass, and the shapes that they
-//! are spread over.
+//! Random numbers that depend on nothing but a seed, a texel and a pass.
 //!
 //! Each throw is a point of the first two Sobol dimensions, with a shuffle and an Owen scramble of
 //! its own, as in Burley's "Practical Hash-based Owen Scrambling". So a texel's first 2ⁿ passes are
 //! stratified in every throw, and more passes only add to them.
 
-use std::f32::consts::FRAC_PI_4;
-use std::hint::select_unpredictable as select;
-
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use crate::lanes::{each, vectorize};
 
 /// Throws that are worked out together, one in each lane.
 const HANDFUL: usize = 16;
 
-pub(in crate::bake) struct Dice {
+pub(super) struct Dice {
     key: u32,
     pass: u32,
     thrown: usize,
@@ -58,7 +54,7 @@ impl Dice {
 
 /// Mixes every bit into every other.
 #[inline(always)]
-pub(in crate::bake) fn hash(x: u32) -> u32 {
+pub(super) fn hash(x: u32) -> u32 {
     let x = (x ^ x >> 16 ^ 0x5bd1_e995).wrapping_mul(0x7feb_352d);
     let x = (x ^ x >> 15).wrapping_mul(0x846c_a68b);
     x ^ x >> 16
@@ -86,37 +82,6 @@ fn pascal(x: u32) -> u32 {
 #[inline(always)]
 fn fraction(digits: u32) -> f32 {
     (digits.reverse_bits() >> 8) as i32 as f32 / (1 << 24) as f32
-}
-
-/// Spreads the square evenly over the unit disc, ring by ring.
-#[inline(always)]
-pub(super) fn on_disc(throw: Vec2) -> Vec2 {
-    // The nudge is half a step of a throw, and keeps the centre from being 0 / 0.
-    let Vec2 { x, y } = throw * 2.0 - (1.0 - f32::EPSILON / 2.0);
-    let is_wide = x.abs() > y.abs();
-    let (radius, other) = (select(is_wide, x, y), select(is_wide, y, x));
-    let angle = FRAC_PI_4 * other / radius;
-    let square = angle * angle;
-    let sin =
-        angle * (1.0 + square * (-1.0 / 6.0 + square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
-    let cos = 1.0 + square * (-0.5 + square * (1.0 / 24.0 - square * (1.0 / 728.0)));
-    Vec2::new(select(is_wide, cos, sin), select(is_wide, sin, cos)) * radius
-}
-
-/// Spreads the square evenly over a triangle's weights.
-#[inline(always)]
-pub(in crate::bake) fn on_triangle(throw: Vec2) -> Vec3 {
-    let Vec2 { x, y } = throw - throw.min_element() / 2.0;
-    Vec3::new(1.0 - x - y, x, y)
-}
-
-/// Picks from a list of running totals that ends in 1. What is left of `throw` is as good as new.
-#[inline(always)]
-pub(in crate::bake) fn pick(totals: &[f32], throw: &mut f32) -> usize {
-    let at = totals.partition_point(|&total| total <= *throw).min(totals.len() - 1);
-    let start = totals[at.saturating_sub(1)] * f32::from(at > 0);
-    *throw = (*throw - start) / (totals[at] - start);
-    at
 }
 
 #[cfg(test)]

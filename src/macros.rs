@@ -1,0 +1,49 @@
+//! What options have in common.
+
+/// A method for each field, that gives a copy with that field set.
+macro_rules! setters {
+    ($($field:ident: $type:ty),*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(self, $field: $type) -> Self {
+            Self { $field: $field.into(), ..self }
+        }
+    )*};
+}
+
+/// `ALL`, `name`, `Display` and `FromStr` for an enum that the command line names. An error calls
+/// it a `$kind`.
+macro_rules! names {
+    ($type:ident, $kind:literal: $($variant:ident = $name:literal),*) => {
+        impl $type {
+            /// Every one.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its name on the command line.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name),*
+                }
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        /// Reads a [`name`](Self::name), in any letter case.
+        impl std::str::FromStr for $type {
+            type Err = $crate::Error;
+
+            fn from_str(name: &str) -> $crate::Result<Self> {
+                let found = Self::ALL.iter().find(|one| one.name().eq_ignore_ascii_case(name));
+                found.copied().ok_or_else(|| {
+                    $crate::Error::new(format!("there is no {} `{name}`", $kind))
+                        .help($crate::scene::suggest(name, [$($name),*]))
+                })
+            }
+        }
+    };
+}
