@@ -11,7 +11,15 @@ use crate::{Error, Image, Overrides, Result, assets};
 
 /// Holds pictures against their goldens. [`check_golden`](crate::check_golden) is the short way.
 ///
-/// The default compares exactly and writes nothing.
+/// ```
+/// use goldraster::{Judge, Scene, TestOutcome, Tolerance};
+///
+/// let picture = Scene::open("scenes/features/sun.toml")?.render()?;
+/// let judge = Judge::new().tolerance(Tolerance::new().max_levels(2.0));
+/// let verdict = judge.check("sun", &picture, "golden/features/sun.png")?;
+/// assert_eq!(verdict.outcome, TestOutcome::Passed, "{verdict}");
+/// # Ok::<(), goldraster::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Judge {
@@ -24,6 +32,19 @@ pub struct Judge {
 }
 
 impl Judge {
+    /// A judge that compares exactly and writes nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters! { tolerance: Tolerance, update: bool }
+
+    /// Sets [`evidence`](#structfield.evidence).
+    #[must_use]
+    pub fn evidence(self, folder: impl Into<PathBuf>) -> Self {
+        Self { evidence: Some(folder.into()), ..self }
+    }
+
     /// Draws a scene and holds it against its golden. The only error is a golden that cannot be
     /// written: whatever else goes wrong is in the verdict.
     pub fn test(&self, case: &Case, overrides: &Overrides) -> Result<Verdict> {
@@ -31,7 +52,8 @@ impl Judge {
             Ok(picture) => self.check(&case.name, &picture, &case.golden),
             Err(error) => {
                 self.forget(&case.name);
-                let verdict = Verdict::new(&case.name, TestOutcome::BrokenScene, &case.golden);
+                let verdict =
+                    Verdict::new(&case.name, TestOutcome::BrokenScene, Some(&case.golden));
                 Ok(Verdict { error: Some(error), ..verdict })
             }
         }
@@ -43,7 +65,7 @@ impl Judge {
         let path = golden.as_ref();
         let is_exr = has_extension(path, "exr");
         let actual = if is_exr { picture.clone() } else { golden::as_bytes(picture) };
-        let mut verdict = Verdict::new(name, TestOutcome::MissingGolden, path);
+        let mut verdict = Verdict::new(name, TestOutcome::MissingGolden, Some(path));
         let mut expected = None;
         match path.exists().then(|| golden::read(path)) {
             Some(Ok((image, revision))) => {
@@ -70,6 +92,7 @@ impl Judge {
     }
 
     /// Compares two picture files at full precision. Neither is ever written.
+    #[doc(hidden)]
     pub fn compare(
         &self,
         name: &str,
@@ -77,7 +100,7 @@ impl Judge {
         actual: impl AsRef<Path>,
     ) -> Verdict {
         let paths = [expected.as_ref(), actual.as_ref()];
-        let mut verdict = Verdict::new(name, TestOutcome::Passed, paths[0]);
+        let mut verdict = Verdict::new(name, TestOutcome::Passed, Some(paths[0]));
         verdict.actual = Some(paths[1].into());
         self.forget(name);
         match paths.map(Image::open) {
@@ -99,6 +122,7 @@ impl Judge {
 
     /// Verifies the shot that stands in a case's `golden`, as [`Suite::of_shots`](crate::Suite::of_shots)
     /// pairs them. Whatever goes wrong is in the verdict.
+    #[doc(hidden)]
     pub fn test_shot(&self, case: &Case, overrides: &Overrides, verifier: &Verifier) -> Verdict {
         let unreadable = match case.golden.exists() {
             true => TestOutcome::BrokenPicture,
@@ -112,19 +136,19 @@ impl Judge {
         found().map(|found| self.record(&case.name, found)).unwrap_or_else(|(outcome, error)| {
             self.forget(&case.name);
             let (actual, error) = (Some(case.golden.clone()), Some(error));
-            Verdict { actual, error, ..Verdict::new(&case.name, outcome, Path::new("")) }
+            Verdict { actual, error, ..Verdict::new(&case.name, outcome, None) }
         })
     }
 
     /// Makes a verdict of a verification, for [`report`](Self::report), and keeps the pictures of
     /// a failure.
+    #[doc(hidden)]
     pub fn record(&self, name: &str, found: Verification) -> Verdict {
-        let mut verdict = Verdict::new(name, TestOutcome::Passed, Path::new(""));
+        let mut verdict = Verdict::new(name, TestOutcome::Passed, None);
         self.forget(name);
         if !found.conforms {
             verdict.outcome = TestOutcome::Nonconforming;
-            let expected = self.keep(&mut verdict, EXPECTED, || found.expected.clone());
-            verdict.expected = expected.unwrap_or_default();
+            verdict.expected = self.keep(&mut verdict, EXPECTED, || found.expected.clone());
             verdict.actual = self.keep(&mut verdict, ACTUAL_PNG, || found.shot.clone());
             verdict.difference = self.keep(&mut verdict, HEAT, || found.heat_map());
         }
@@ -133,6 +157,7 @@ impl Judge {
 
     /// Writes the failures as one self-contained page, `NAME.html` in the evidence folder, and
     /// returns its path. With no failures there is no page, and an earlier one is removed.
+    #[doc(hidden)]
     pub fn report(&self, name: &str, title: &str, verdicts: &[Verdict]) -> Result<Option<PathBuf>> {
         let Some(path) = self.place(name, ".html") else { return Ok(None) };
         if !verdicts.iter().any(|verdict| verdict.outcome.is_failure()) {

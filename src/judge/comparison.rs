@@ -19,7 +19,7 @@ use crate::Image;
 ///
 /// let expected = Image::from_fn(8, 8, |_, _| vec4(0.0, 0.0, 0.0, 1.0))?;
 /// let actual = Image::from_fn(8, 8, |x, _| vec4(x as f32 / 255.0, 0.0, 0.0, 1.0))?;
-/// let found = Comparison::new(&expected, &actual, Tolerance::default());
+/// let found = Comparison::new(&expected, &actual, Tolerance::new());
 /// assert_eq!((found.passed, found.differing_pixels, found.max_levels), (false, 56, 7.0));
 /// # Ok::<(), goldraster::Error>(())
 /// ```

@@ -13,6 +13,14 @@ use crate::{Format, Outcome, Result, Scene, Targets, Topology, Trace, TracedFrag
 ///
 /// Colours are as stored in the target, where 1 is full: rounded to its format, encoded if that is
 /// sRGB, and the mean of the samples.
+///
+/// ```
+/// use goldraster::{Outcome, Scene};
+///
+/// let pixel = Scene::open("scenes/features/depth-tests.toml")?.explain(120, 24)?;
+/// assert_eq!(pixel.fragments[1].trace.outcome, Outcome::FailedDepth, "{pixel}");
+/// # Ok::<(), goldraster::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Explanation {

@@ -22,11 +22,10 @@ const REPORT_VARIABLE: &str = "GOLDRASTER_REPORT";
 /// which go to `goldraster-report/` or the folder in `GOLDRASTER_REPORT`. A missing golden is an
 /// error too. With `GOLDRASTER_UPDATE=1`, a golden that is missing or different is written.
 ///
-/// ```no_run
-/// fn the_hall_looks_as_it_did() -> goldraster::Result<()> {
-///     let picture = goldraster::Scene::open("scenes/hall.toml")?.render()?;
-///     goldraster::check_golden(&picture, "golden/hall.png")
-/// }
+/// ```
+/// let picture = goldraster::Scene::open("scenes/features/sun.toml")?.render()?;
+/// goldraster::check_golden(&picture, "golden/features/sun.png")?;
+/// # Ok::<(), goldraster::Error>(())
 /// ```
 pub fn check_golden(picture: &Image, golden: impl AsRef<Path>) -> Result<()> {
     Judge::from_env()?.require(picture, golden)
@@ -53,7 +52,10 @@ impl Judge {
         let here = std::env::current_dir().unwrap_or_default();
         let name = name_of(&golden.strip_prefix(here).unwrap_or(golden).with_extension(""));
         let mut verdict = self.check(&name, picture, golden)?;
-        verdict.accept = Some(format!("{UPDATE_VARIABLE}=1 cargo test"));
+        verdict.accept = Some(match cfg!(windows) {
+            true => format!("cargo test, with {UPDATE_VARIABLE}=1 in its environment"),
+            false => format!("{UPDATE_VARIABLE}=1 cargo test"),
+        });
         let report = self.report(&name, "goldraster", std::slice::from_ref(&verdict));
         if !verdict.outcome.is_failure() {
             return Ok(());

@@ -9,6 +9,7 @@ use crate::error::printable;
 use crate::{Result, assets};
 
 /// Writes the verdicts as JUnit XML. A broken file is an error there, and a wrong picture a failure.
+#[doc(hidden)]
 pub fn write_junit(path: impl AsRef<Path>, verdicts: &[Verdict]) -> Result<()> {
     let errors = verdicts.iter().filter(|verdict| is_error(verdict)).count();
     let failures = verdicts.iter().filter(|verdict| verdict.outcome.is_failure()).count() - errors;

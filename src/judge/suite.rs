@@ -12,6 +12,17 @@ const SHOT_KINDS: &[&str] = &["png", "bmp", "jpg", "jpeg"];
 const PICTURE_KINDS: &[&str] = &["png", "exr", "bmp", "jpg", "jpeg"];
 
 /// The tests that a folder holds, in the order of their names.
+///
+/// ```
+/// use goldraster::{Judge, Overrides, Suite};
+///
+/// let suite = Suite::of_scenes("scenes/bake", "golden/bake")?;
+/// for case in &suite.cases {
+///     let verdict = Judge::new().test(case, &Overrides::new())?;
+///     assert!(!verdict.outcome.is_failure(), "{verdict}");
+/// }
+/// # Ok::<(), goldraster::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Suite {
@@ -69,6 +80,7 @@ impl Suite {
 
     /// Like [`of_scenes`](Self::of_scenes), with a game's screenshots in place of the goldens: for
     /// each scene, the `.png` or `.bmp` of the same relative name under `shots`.
+    #[doc(hidden)]
     pub fn of_shots(scenes: impl AsRef<Path>, shots: impl AsRef<Path>) -> Result<Self> {
         let shots = shots.as_ref();
         let mut files: Vec<_> = files_under(shots, SHOT_KINDS)?.into_iter().collect();
@@ -83,6 +95,7 @@ impl Suite {
     }
 
     /// Every picture under either folder, with the one of the same relative name under the other.
+    #[doc(hidden)]
     pub fn of_pictures(expected: impl AsRef<Path>, actual: impl AsRef<Path>) -> Result<Self> {
         let (expected, actual) = (expected.as_ref(), actual.as_ref());
         let mut files = files_under(expected, PICTURE_KINDS)?;

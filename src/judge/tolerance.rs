@@ -6,6 +6,10 @@ use super::Comparison;
 ///
 /// Every threshold that is set must hold. With only [`min_psnr_db`](Self::min_psnr_db) or
 /// [`max_flip_mean`](Self::max_flip_mean), pixels are not counted.
+///
+/// ```
+/// let for_a_gpu = goldraster::Tolerance::new().max_levels(2.0).max_pixels(10);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Tolerance {
@@ -22,6 +26,16 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
+    /// No difference at all.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters! {
+        max_levels: f64, max_pixels: u64, max_pixels_percent: f64, min_psnr_db: f64,
+        max_flip_mean: f64
+    }
+
     /// Whether a pixel that is off by `levels` counts as wrong.
     pub(super) fn is_wrong(&self, levels: f64) -> bool {
         // A step of 1/255 is not exact in a float picture; this is less than one 16-bit step.

@@ -8,7 +8,7 @@ use crate::Error;
 use crate::error::printable;
 
 /// What became of one picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TestOutcome {
     /// It matches.
@@ -40,6 +40,7 @@ impl TestOutcome {
     }
 
     /// Whether updating the golden would turn this failure into a pass.
+    #[doc(hidden)]
     pub fn is_cured_by_update(self) -> bool {
         matches!(self, Self::Differs | Self::MissingGolden | Self::BrokenGolden)
     }
@@ -77,8 +78,8 @@ pub struct Verdict {
     pub verification: Option<Verification>,
     /// What could not be read, drawn or saved.
     pub error: Option<Error>,
-    /// The golden, or the expected picture. For a shot it is empty unless that was saved.
-    pub expected: PathBuf,
+    /// The golden, or the expected picture if a file holds it.
+    pub expected: Option<PathBuf>,
     /// The actual picture, if a file holds it.
     pub actual: Option<PathBuf>,
     /// The [`heat_map`](crate::heat_map), if it was saved.
@@ -86,18 +87,19 @@ pub struct Verdict {
     /// The [`PIXEL_REVISION`] that the golden carries.
     pub revision: Option<u32>,
     /// How to accept the change. The caller fills this in, since it knows how it was started.
+    #[doc(hidden)]
     pub accept: Option<String>,
 }
 
 impl Verdict {
-    pub(super) fn new(name: &str, outcome: TestOutcome, expected: &Path) -> Self {
+    pub(super) fn new(name: &str, outcome: TestOutcome, expected: Option<&Path>) -> Self {
         Self {
             name: name.into(),
             outcome,
             comparison: None,
             verification: None,
             error: None,
-            expected: expected.into(),
+            expected: expected.map(Path::to_owned),
             actual: None,
             difference: None,
             revision: None,
@@ -141,7 +143,7 @@ impl Verdict {
     /// The pictures' files, each with its label.
     pub(super) fn files(&self) -> impl Iterator<Item = (&'static str, &Path)> {
         let files = [
-            ("expected", Some(self.expected.as_path()).filter(|path| !path.as_os_str().is_empty())),
+            ("expected", self.expected.as_deref()),
             ("actual", self.actual.as_deref()),
             ("difference", self.difference.as_deref()),
         ];
@@ -165,7 +167,7 @@ impl fmt::Display for Verdict {
             lines.extend(pointers.map(|(label, text)| format!("{:12}{text}", format!("{label}:"))));
         }
         if matches!(self.outcome, TestOutcome::Added | TestOutcome::Updated) {
-            lines.push(format!("wrote {}", self.expected.display()));
+            lines.extend(self.expected.iter().map(|golden| format!("wrote {}", golden.display())));
         }
         write!(f, "{}: {}", self.outcome, printable(&self.name))?;
         lines.iter().try_for_each(|line| write!(f, "\n    {}", printable(line)))

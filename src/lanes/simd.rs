@@ -14,7 +14,7 @@ use crate::{Error, Result, limits};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Simd {
-    /// What every CPU of the architecture has.
+    /// What every x86 CPU has, and plain scalar code on other CPUs.
     Baseline,
     /// SSE4.2, on x86.
     Sse4,
@@ -41,6 +41,9 @@ impl Simd {
 
     fn level(self) -> Option<Level> {
         match self {
+            #[cfg(target_arch = "aarch64")]
+            Self::Baseline => Some(Level::fallback()),
+            #[cfg(not(target_arch = "aarch64"))]
             Self::Baseline => Some(Level::baseline()),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Sse4 => Level::new().as_sse4_2().map(Level::Sse4_2),

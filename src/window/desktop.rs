@@ -71,8 +71,9 @@ impl Desktop {
     fn input(&mut self) -> Input {
         let has_focus = self.window.is_active();
         let (window, mut keys) = (&self.window, self.keys.0.borrow_mut());
-        // A key that is let go in another window is never reported.
-        if std::mem::replace(&mut self.had_focus, has_focus) && !has_focus {
+        // A key that is let go in another window is never reported. Either change counts, since
+        // minifb has the focus backwards on macOS.
+        if std::mem::replace(&mut self.had_focus, has_focus) != has_focus {
             keys.held.clear();
         }
         let (width, height) = window.get_size();
@@ -139,10 +140,12 @@ impl InputCallback for Keys {
 
     fn set_key_state(&mut self, key: Key, is_down: bool) {
         let mut log = self.0.borrow_mut();
+        let commands = [Key::LeftCtrl, Key::RightCtrl, Key::LeftSuper, Key::RightSuper];
         if !is_down {
-            log.held.retain(|&(held, _)| held != key);
+            // macOS never tells of a key that is let go while Cmd is down.
+            let ends_all = cfg!(target_os = "macos") && commands.contains(&key);
+            log.held.retain(|&(held, _)| held != key && !ends_all);
         } else if !log.holds(&[key]) {
-            let commands = [Key::LeftCtrl, Key::RightCtrl, Key::LeftSuper, Key::RightSuper];
             let meaning =
                 if key == Key::S && log.holds(&commands) { Some(SAVE) } else { character(key) };
             log.held.push((key, meaning));

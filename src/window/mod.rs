@@ -127,6 +127,7 @@ impl<'a> Window<'a> {
     }
 
     /// Sends the cameras and pixels that the user asks for to `output`, not to standard output.
+    #[doc(hidden)]
     pub fn print_to(self, output: impl Write + 'a) -> Self {
         Self { output: Box::new(output), ..self }
     }

@@ -24,6 +24,8 @@ mod textures;
 mod verify;
 #[cfg(all(feature = "cli", feature = "window", target_os = "linux"))]
 mod window;
+#[cfg(feature = "cli")]
+mod writing;
 
 use proptest::test_runner::{Config, RngSeed};
 

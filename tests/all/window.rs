@@ -7,6 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use goldraster::Image;
+use goldraster::glam::Vec4;
 
 use crate::program::Project;
 
@@ -152,6 +153,32 @@ fn two_nodes_are_linked_saved_and_fired_in_the_window() {
     let fired = render(&["--fire", "switch"]);
     assert!(fired != home);
     desk.wait_to_see("the open door", &fired);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn an_edited_shader_is_compiled_again_and_a_broken_one_shows_its_line() {
+    let project = Project::new();
+    let screen = "[materials.own]\nshader = 'glsl'\nfragment = 'own.fsh'\n\
+        [[nodes]]\nmesh = 'screen'\nmaterial = 'own'\n";
+    project.write("box.toml", [OUTPUT, screen].concat());
+    let edit = |color: &str| {
+        project.write("own.fsh", format!("void main() {{\n    gl_FragColor = {color};\n}}\n"));
+    };
+    let plain = |color: Vec4| Image::from_fn(480, 320, |_, _| color).unwrap();
+    let [red, green] = [Vec4::X, Vec4::Y].map(|hue| plain(hue + Vec4::W));
+    edit("vec4(1.0, 0.0, 0.0, 1.0)");
+    let desk = Desk::open(&project);
+    desk.wait_to_see("the first shader", &red);
+    edit("vec4(0.0, 1.0, 0.0, 1.0)");
+    desk.wait_to_see("the edit", &green);
+    edit("vec4(oops)");
+    until("the error's place", || desk.printed("err").contains("own.fsh:2"));
+    until("the error over the last good picture", || {
+        !desk.shows(&green, ALL) && desk.shows(&green, 160..320)
+    });
+    edit("vec4(1.0, 0.0, 0.0, 1.0)");
+    desk.wait_to_see("the mended shader", &red);
 }
 
 #[track_caller]

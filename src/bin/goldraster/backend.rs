@@ -7,10 +7,8 @@ use crate::report::Result;
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Backend {
-    /// goldraster itself
     #[default]
     Cpu,
-    /// This machine's OpenGL driver
     Gl,
 }
 

@@ -22,7 +22,7 @@ pub struct Bench {
     #[arg(long, value_name = "N", default_value_t = 20)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
-    /// What draws the scene
+    /// What draws the scene: goldraster itself, or this machine's OpenGL driver
     #[arg(long, value_enum, default_value_t)]
     pub backend: Backend,
 }

@@ -6,6 +6,7 @@ use clap::Args;
 use goldraster::{Image, Suite, heat_map};
 use serde_json::json;
 
+use crate::inputs::refuse_input;
 use crate::judging::{self, Pace, Thresholds};
 use crate::report::{Report, Result};
 
@@ -15,7 +16,7 @@ pub struct Compare {
     expected: PathBuf,
     /// The picture to check, or a folder with the same names
     actual: PathBuf,
-    /// Write a heat map of the differences; for two folders, the same as --report
+    /// Write a heat map of the differences between two pictures
     #[arg(long, value_name = "OUT.png")]
     diff: Option<PathBuf>,
     /// On failure, write heat maps and an HTML report into this folder
@@ -58,12 +59,16 @@ impl Compare {
     }
 
     fn write_heat_map(&self, path: &Path) -> Result<()> {
-        crate::render::refuse_input(path, &[self.expected.clone(), self.actual.clone()])?;
+        refuse_input(path, &[self.expected.clone(), self.actual.clone()])?;
         Ok(heat_map(&Image::open(&self.expected)?, &Image::open(&self.actual)?).save(path)?)
     }
 
     fn folders(&self) -> Result<Report> {
-        let judge = self.thresholds.judge(self.report.clone().or(self.diff.clone()));
+        if self.diff.is_some() {
+            let help = "for two folders, --report DIR writes a heat map of each failure";
+            return Err(format!("--diff is for two pictures\nhelp: {help}").into());
+        }
+        let judge = self.thresholds.judge(self.report.clone());
         let cases = Suite::of_pictures(&self.expected, &self.actual)?.cases;
         let verdicts = judging::judge_all(&cases, Pace::Parallel, |case| {
             Ok(judge.compare(&case.name, &case.golden, &case.source))

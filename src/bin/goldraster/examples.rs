@@ -31,7 +31,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("completions bash > ~/.local/share/bash-completion/completions/goldraster", ""),
     ("completions zsh > ~/.zfunc/_goldraster", ""),
     ("completions fish > ~/.config/fish/completions/goldraster.fish", ""),
-    ("completions powershell >> $PROFILE", ""),
+    ("completions powershell | Out-String | Invoke-Expression", "A line for $PROFILE"),
     ("schema > scenes/scene.schema.json", "Then start a scene with #:schema scene.schema.json"),
 ];
 

@@ -4,6 +4,7 @@ use clap::Args;
 use goldraster::{ExplainedFragment, TracedFragment};
 use serde_json::{Map, Value, json};
 
+use crate::judging::node_json;
 use crate::report::{Report, Result};
 use crate::scene_args::SceneArgs;
 
@@ -46,8 +47,7 @@ impl Explain {
 fn fragment(fragment: &ExplainedFragment) -> Value {
     let ExplainedFragment { node, material, surfaces, trace, .. } = fragment;
     json!({
-        // An unnamed node goes by its number, as it does in `--set`.
-        "node": node.name.clone().unwrap_or_else(|| node.index.to_string()),
+        "node": node_json(node),
         "node_index": node.index,
         "material": material,
         "surfaces": surfaces,

@@ -9,7 +9,9 @@ mod examples;
 mod explain;
 mod import;
 mod init;
+mod inputs;
 mod judging;
+mod numbers;
 mod render;
 mod report;
 mod scene_args;
@@ -77,11 +79,20 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let words = examples::add_to(Cli::command()).try_get_matches();
+    #[cfg(unix)]
+    survive_size_limits();
+    let words = examples::add_to(Cli::command()).try_get_matches_from(wild::args_os());
     match words.and_then(|words| Cli::from_arg_matches(&words)) {
         Ok(cli) => report::finish(run(&cli), cli.json),
         Err(usage) => report::finish_usage(&usage),
     }
+}
+
+/// Past `ulimit -f`, a write then fails as it does on a full disk, and does not kill the program.
+#[cfg(unix)]
+fn survive_size_limits() {
+    static UNHEEDED: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(false);
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, &UNHEEDED);
 }
 
 fn run(cli: &Cli) -> Result<Report> {

@@ -1,12 +1,13 @@
 //! `goldraster render`: a scene to a picture file.
 
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{PathBuf, is_separator};
 
 use clap::Args;
 use goldraster::Show;
 use serde_json::json;
 
 use crate::backend::{Backend, Painter};
+use crate::inputs::refuse_input;
 use crate::report::{Report, Result};
 use crate::scene_args::SceneArgs;
 
@@ -26,7 +27,7 @@ pub struct Render {
     /// Write this surface, not the output
     #[arg(long, value_name = "NAME")]
     surface: Option<String>,
-    /// What draws the scene
+    /// What draws the scene: goldraster itself, or this machine's OpenGL driver
     #[arg(long, value_enum, default_value_t)]
     pub backend: Backend,
 }
@@ -84,15 +85,4 @@ fn lines(legend: &[([u8; 3], String)]) -> String {
     let more = (legend.len() > LEGEND_LINES)
         .then(|| format!("\n  and {} more", legend.len() - LEGEND_LINES));
     legend.iter().take(LEGEND_LINES).map(line).chain(more).collect()
-}
-
-pub fn refuse_input(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let Ok(written) = output.canonicalize() else { return Ok(()) };
-    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == written)) {
-        let output = output.display();
-        return Err(
-            format!("{output} is one of the inputs\nhelp: choose another name to write").into()
-        );
-    }
-    Ok(())
 }

@@ -52,13 +52,7 @@ pub fn finish(result: Result<Report>, as_json: bool) -> ExitCode {
         }
     });
     let output = if as_json { report.json.to_string() } else { printable(&report.text) };
-    match print(output.trim_end()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            note(format_args!("error: cannot write to standard output: {error}"));
-            ExitCode::from(Status::BadInput as u8)
-        }
-        _ => ExitCode::from(report.status as u8),
-    }
+    exit(report.status, print(output.trim_end()))
 }
 
 /// Prints the help, the version, or what is wrong with the arguments.
@@ -67,8 +61,18 @@ pub fn finish_usage(usage: &clap::Error) -> ExitCode {
     if as_json && usage.use_stderr() {
         return finish(Err(usage.to_string().trim_start_matches("error: ").trim().into()), true);
     }
-    let _ = usage.print();
-    ExitCode::from(if usage.use_stderr() { Status::BadInput } else { Status::Success } as u8)
+    exit(if usage.use_stderr() { Status::BadInput } else { Status::Success }, usage.print())
+}
+
+/// A reader that has closed its pipe wants no more, and changes no status.
+fn exit(status: Status, printed: io::Result<()>) -> ExitCode {
+    match printed {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            note(format_args!("error: cannot write to standard output: {error}"));
+            ExitCode::from(Status::BadInput as u8)
+        }
+        _ => ExitCode::from(status as u8),
+    }
 }
 
 fn print(output: &str) -> io::Result<()> {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use goldraster::{Overrides, Scene};
 
+use crate::numbers;
 use crate::report::{Result, note};
 
 /// A scene file, and what to change in it.
@@ -28,7 +29,7 @@ impl SceneArgs {
 #[derive(Args)]
 pub struct Changes {
     /// Draw the same view at another resolution
-    #[arg(long, value_name = "WxH", value_parser = size, help_heading = HEADING)]
+    #[arg(long, value_name = "WxH", value_parser = numbers::size, help_heading = HEADING)]
     pub size: Option<[u32; 2]>,
     /// Override one key, such as camera.fov=45 or nodes.lamp.light.active=false; repeatable
     #[arg(long, value_name = "KEY=VALUE", help_heading = HEADING)]
@@ -57,10 +58,4 @@ impl Changes {
             .iter()
             .fold(overrides, |overrides, &[width, height]| overrides.size(width, height))
     }
-}
-
-fn size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
-    let sides = text.split_once(['x', 'X', '×']);
-    let size = sides.and_then(|(w, h)| Some([w.trim().parse().ok()?, h.trim().parse().ok()?]));
-    size.ok_or("give a width and a height in pixels, such as 1920x1080")
 }

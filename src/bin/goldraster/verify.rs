@@ -7,8 +7,8 @@ use goldraster::{Image, Judge, Profile, Rect, Scene, Verifier};
 use serde_json::json;
 
 use crate::backend::{Backend, Painter};
+use crate::inputs::refuse_input;
 use crate::judging;
-use crate::render::refuse_input;
 use crate::report::{Report, Result, note};
 use crate::scene_args::SceneArgs;
 
@@ -81,8 +81,7 @@ impl Verify {
         let found = self.rules.verifier().verify_scene(&scene, &shot)?;
         self.diff.iter().try_for_each(|path| found.heat_map().save(path))?;
 
-        let (conforms, mut judge) = (found.conforms, Judge::default());
-        judge.evidence = Some(self.report.clone());
+        let (conforms, judge) = (found.conforms, Judge::new().evidence(&self.report));
         let source: &Path = self.shot.as_ref().unwrap_or(&self.scene.scene);
         let name = source.file_stem().unwrap_or_default().to_string_lossy();
         let mut verdict = judge.record(&name, found);

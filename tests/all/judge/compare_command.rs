@@ -58,6 +58,7 @@ fn different_sizes_are_a_failure_and_bad_input_an_error() {
         &["nothing.png", "a.png"],
         &["a.png", "."],
         &["a.png", "b.png", "--diff", "b.png"],
+        &[".", ".", "--diff", "heat.png"],
         &["a.png", "b.png", "--max-flip-mean", "2"],
         &["a.png", "b.png", "--max-levels", "NaN"],
     ] {

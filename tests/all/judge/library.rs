@@ -13,8 +13,7 @@ const RED: [u8; 4] = [255, 0, 0, 255];
 fn a_golden_is_written_only_on_request_and_a_failure_names_its_evidence() {
     let folder = tempfile::tempdir().unwrap();
     let golden = folder.path().join("new/grey.png");
-    let mut judge = Judge::default();
-    judge.evidence = Some(folder.path().join("evidence"));
+    let mut judge = Judge::new().evidence(folder.path().join("evidence"));
     let missing = judge.require(&picture(GREY, &[]), &golden).unwrap_err().to_string();
     assert!(missing.contains("missing golden") && missing.contains("GOLDRASTER_UPDATE=1"));
     assert!(!golden.exists());
@@ -58,8 +57,7 @@ fn the_pixel_revision_tells_a_changed_scene_from_a_changed_renderer() {
 fn a_float_picture_meets_a_png_at_eight_bits_and_an_exr_at_full_precision() {
     let folder = tempfile::tempdir().unwrap();
     let bright = |red| Image::from_rgba32f(1, 1, vec![red, 0.3, 0.0, 1.0]).unwrap();
-    let mut writer = Judge::default();
-    writer.update = true;
+    let writer = Judge::new().update(true);
     for (name, outcome) in [("a.png", TestOutcome::Passed), ("a.exr", TestOutcome::Differs)] {
         let golden = folder.path().join(name);
         writer.require(&bright(2.0), &golden).unwrap();
@@ -74,8 +72,7 @@ fn evidence_that_cannot_be_saved_does_not_hide_the_failure() {
     let [golden, in_the_way] = ["grey.png", "file"].map(|name| folder.path().join(name));
     picture(GREY, &[]).save(&golden).unwrap();
     fs::write(&in_the_way, "").unwrap();
-    let mut judge = Judge::default();
-    judge.evidence = Some(in_the_way);
+    let judge = Judge::new().evidence(in_the_way);
     let message = judge.require(&picture(RED, &[]), &golden).unwrap_err().to_string();
     assert!(message.contains("100 of 100 pixels differ") && message.contains("cannot write"));
 }

@@ -72,7 +72,7 @@ fn a_failure_shows_where_and_why() {
         (&found["region"], &found["causes"][0]),
         (&json!([6, 6, 13, 13]), &json!("missing_node"))
     );
-    assert_eq!(found["nodes"], json!([{ "node": 0, "name": "<box>", "outside_pixels": 64 }]));
+    assert_eq!(found["nodes"], json!([{ "node": "<box>", "node_index": 0, "outside_pixels": 64 }]));
     assert_eq!(Image::open(project.path("heat.png")).unwrap().width(), 32);
     assert_eq!(Image::open(project.path("goldraster-report/bad.expected.png")).unwrap(), good);
     let page = std::fs::read_to_string(project.path("goldraster-report/report.html")).unwrap();

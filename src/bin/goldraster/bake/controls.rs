@@ -3,11 +3,13 @@
 use clap::Args;
 use goldraster::{BakeMethod, BakeOptions};
 
+use crate::numbers;
+
 #[derive(Args)]
 #[command(next_help_heading = "The bake")]
 pub struct Controls {
     /// The lightmap's size in texels
-    #[arg(long, value_name = "WxH", default_value = "512x512", value_parser = atlas)]
+    #[arg(long, value_name = "WxH", default_value = "512x512", value_parser = numbers::atlas)]
     atlas: [u32; 2],
     /// How many views start from each texel; four times as many halve the noise
     #[arg(long, value_name = "N", default_value_t = 32)]
@@ -40,7 +42,7 @@ pub struct Controls {
     #[arg(long)]
     no_stitch: bool,
     /// Add a grid of light probes that fills the level
-    #[arg(long, value_name = "XxYxZ", value_parser = grid)]
+    #[arg(long, value_name = "XxYxZ", value_parser = numbers::grid)]
     probes: Option<[u32; 3]>,
     /// How many views start from each probe in a pass
     #[arg(long, value_name = "N", default_value_t = 32)]
@@ -64,25 +66,4 @@ impl Controls {
         (options.range, options.probe_grid) = (self.range, self.probes);
         options
     }
-}
-
-const TIMES: &[char] = &['x', 'X', '×'];
-
-fn atlas(text: &str) -> Result<[u32; 2], &'static str> {
-    let square = numbers(text, TIMES).map(|[side]| [side; 2]);
-    numbers(text, TIMES).or(square).ok_or("give a width and a height in texels, such as 1024x1024")
-}
-
-fn grid(text: &str) -> Result<[u32; 3], &'static str> {
-    numbers(text, TIMES).ok_or("give the number of probes along x, y and z, such as 4x2x4")
-}
-
-pub fn shard(text: &str) -> Result<[u32; 2], &'static str> {
-    numbers(text, &['/']).ok_or("give this shard and how many there are, such as 1/4")
-}
-
-fn numbers<const N: usize>(text: &str, marks: &[char]) -> Option<[u32; N]> {
-    let numbers: Option<Vec<u32>> =
-        text.split(marks).map(|word| word.trim().parse().ok()).collect();
-    numbers?.try_into().ok()
 }

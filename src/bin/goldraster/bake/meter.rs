@@ -1,4 +1,4 @@
-//! The progress bar, and the timing of chores.
+//! The progress bar.
 
 use std::io::{IsTerminal, Write, stderr};
 use std::time::{Duration, Instant};
@@ -55,26 +55,5 @@ fn span(seconds: u64) -> String {
         0..60 => format!("{seconds} s"),
         60..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
         _ => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
-    }
-}
-
-/// Something that is done every `period`, unless that would take over a tenth of the time.
-pub struct Chore {
-    pub period: Duration,
-    last: Instant,
-    took: Duration,
-}
-
-impl Chore {
-    pub fn every(period: Duration) -> Self {
-        Self { period, last: Instant::now(), took: Duration::ZERO }
-    }
-
-    pub fn if_due<T>(&mut self, chore: impl FnOnce() -> T) -> Option<T> {
-        (self.last.elapsed() >= self.period.max(9 * self.took)).then(|| {
-            let (start, result) = (Instant::now(), chore());
-            (self.last, self.took) = (Instant::now(), start.elapsed());
-            result
-        })
     }
 }

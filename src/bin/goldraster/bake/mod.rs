@@ -1,5 +1,6 @@
 //! `goldraster bake`: a scene's light to a lightmap and probes.
 
+mod chore;
 mod controls;
 mod meter;
 mod session;
@@ -11,6 +12,7 @@ use std::time::Instant;
 use clap::Args;
 use goldraster::Workers;
 
+use crate::numbers;
 use crate::report::{Report, Result, note};
 use crate::scene_args::SceneArgs;
 use controls::Controls;
@@ -32,7 +34,7 @@ pub struct Bake {
     #[command(flatten)]
     controls: Controls,
     /// Do only the I-th of N shares of the work, and write it to DIR/shard-I-of-N.progress
-    #[arg(long, value_name = "I/N", value_parser = controls::shard, help_heading = WORK)]
+    #[arg(long, value_name = "I/N", value_parser = numbers::shard, help_heading = WORK)]
     shard: Option<[u32; 2]>,
     /// Write the bake from the shards in DIR. Give the scene and the flags that they had
     #[arg(long, conflicts_with = "shard", help_heading = WORK)]

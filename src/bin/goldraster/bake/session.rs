@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use goldraster::{Bake, BakedFiles};
 use serde_json::{Value, json};
 
-use super::meter::{Chore, Meter};
-use crate::render::refuse_input;
+use super::chore::Chore;
+use super::meter::Meter;
+use crate::inputs::refuse_input;
 use crate::report::{Report, Result, note};
 
 /// How long the bake works between two looks at the clock.
@@ -46,8 +47,6 @@ impl<'a> Session<'a> {
                 Err(error) => note(format_args!("warning: {error}, so the bake starts again")),
             }
         }
-        fs::create_dir_all(folder)
-            .map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))?;
         let resumed = bake.progress();
         Ok(Self { command, bake, start, progress_file, resumed, previews: Chore::every(SAVING) })
     }

@@ -31,31 +31,37 @@ impl Init {
         let [scene, schema] =
             ["starter.toml", "scene.schema.json"].map(|it| root.join("scenes").join(it));
         let goldens = GOLDENS.map(|(name, _)| root.join("golden").join(name));
-        if let Some(taken) = [&scene].into_iter().chain(&goldens).find(|path| path.exists()) {
+        let is_taken = |path: &&PathBuf| path.symlink_metadata().is_ok();
+        if let Some(taken) = [&scene].into_iter().chain(&goldens).find(is_taken) {
             let help = "init replaces nothing; name another folder";
             return Err(format!("{} is there already\nhelp: {help}", taken.display()).into());
         }
-        let mut written = Vec::new();
-        for (path, text) in [(&scene, STARTER), (&schema, SCHEMA)] {
-            if !path.exists() {
-                let name = path.display().to_string();
-                create(path, text)
-                    .map_err(|why| format!("{name}: cannot write the file: {why}"))?;
-                written.push(name);
-            }
-        }
-        let mut judge = Judge::default();
-        judge.update = true;
-        for (golden, (name, variant)) in goldens.iter().zip(GOLDENS) {
-            let overrides = variant.into_iter().fold(Overrides::new(), Overrides::variant);
-            judge.check(name, &Scene::open_with(&scene, &overrides)?.render()?, golden)?;
-            written.push(golden.display().to_string());
-        }
+        let new: Vec<_> =
+            [&scene, &schema].into_iter().chain(&goldens).filter(|path| !is_taken(path)).collect();
+        // Half a project would make the next try say that it is there already.
+        write(&scene, &schema, &goldens)
+            .inspect_err(|_| new.iter().for_each(|path| _ = fs::remove_file(path)))?;
+        let written: Vec<_> = new.iter().map(|path| path.display().to_string()).collect();
         let files: String = written.iter().map(|file| format!("wrote {file}\n")).collect();
         let place =
             self.dir.iter().map(|dir| format!(", in {}", dir.display())).collect::<String>();
         Ok(Report::new(format!("{files}\nnext{place}:\n    {NEXT}"), json!({ "files": written })))
     }
+}
+
+fn write(scene: &Path, schema: &Path, goldens: &[PathBuf]) -> Result<()> {
+    for (path, text) in [(scene, STARTER), (schema, SCHEMA)] {
+        if !path.exists() {
+            let refusal = |why| format!("{}: cannot write the file: {why}", path.display());
+            create(path, text).map_err(refusal)?;
+        }
+    }
+    for (golden, (name, variant)) in goldens.iter().zip(GOLDENS) {
+        let overrides = variant.into_iter().fold(Overrides::new(), Overrides::variant);
+        let picture = Scene::open_with(scene, &overrides)?.render()?;
+        Judge::new().update(true).check(name, &picture, golden)?;
+    }
+    Ok(())
 }
 
 /// Writes a new file, whole or not at all.

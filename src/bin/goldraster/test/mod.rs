@@ -57,8 +57,7 @@ impl Test {
             None => Suite::of_scenes(&self.dir, &self.golden)?,
         };
         let cases = self.selection.pick(cases, self.changes.variant.as_deref())?;
-        let mut judge = self.thresholds.judge(Some(self.report.clone()));
-        judge.update = self.update;
+        let judge = self.thresholds.judge(Some(self.report.clone())).update(self.update);
         let (overrides, verifier) = (self.changes.overrides(), self.rules.verifier());
         let mut verdicts = match self.shots {
             Some(_) => judging::judge_all(&cases, Pace::OneByOne, |case| {

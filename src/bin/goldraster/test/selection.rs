@@ -3,6 +3,7 @@
 use clap::Args;
 use goldraster::Case;
 
+use crate::numbers;
 use crate::report::Result;
 
 const HEADING: &str = "Which tests";
@@ -16,8 +17,8 @@ pub struct Selection {
     #[arg(long, value_name = "NAME", allow_hyphen_values = true, help_heading = HEADING)]
     only: Vec<String>,
     /// Only the I-th of N even shares, counted from 1, for a CI matrix
-    #[arg(long, value_name = "I/N", value_parser = shard, help_heading = HEADING)]
-    shard: Option<[usize; 2]>,
+    #[arg(long, value_name = "I/N", value_parser = numbers::shard, help_heading = HEADING)]
+    shard: Option<[u32; 2]>,
 }
 
 impl Selection {
@@ -45,13 +46,7 @@ impl Selection {
                 return Err(format!("none of these scenes has a variant `{variant}`").into());
             }
         }
-        let [index, count] = self.shard.unwrap_or([1, 1]);
+        let [index, count] = self.shard.unwrap_or([1, 1]).map(|number| number as usize);
         Ok(cases.into_iter().skip(index - 1).step_by(count).collect())
     }
-}
-
-fn shard(text: &str) -> std::result::Result<[usize; 2], &'static str> {
-    let numbers = text.split_once('/').and_then(|(i, n)| Some([i.parse().ok()?, n.parse().ok()?]));
-    let numbers = numbers.filter(|&[index, count]| (1..=count).contains(&index));
-    numbers.ok_or("give I/N with I from 1 to N, such as 2/4")
 }
