@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Checks on Linux that the library, the program and the tests compile for Windows and macOS.
+#
+#     tools/cross_check.sh [TARGET...]
+#
+# It needs Rust's standard library for each target: `rustup target add TARGET`.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+(($#)) || set -- x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin
+for target; do
+    # Nothing is linked, so the dependencies' C and Objective-C need no compiler.
+    env "CC_$target=true" "AR_$target=true" cargo check --locked --lib --bins --tests --target "$target"
+done
