@@ -31,7 +31,8 @@ struct Excerpt {
 }
 
 impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    /// An error of your own, for a closure that goldraster calls to return.
+    pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Details { message: message.into(), ..Details::default() }))
     }
 

@@ -18,6 +18,39 @@
 //! assert_eq!(target.to_image().pixel(128, 128).map(|color| color.w), Some(1.0));
 //! # Ok::<(), goldraster::Error>(())
 //! ```
+//!
+//! The built-in shaders record such draws for a [`Mesh`]:
+//!
+//! ```
+//! use goldraster::glam::{Mat4, Vec3, Vec4, vec3};
+//! use goldraster::{
+//!     Camera, Image, Light, Lighting, Lit, Mesh, Pass, Sampler, State, Target, Texture,
+//! };
+//!
+//! let stripes = Image::from_fn(8, 8, |x, _| if x % 2 == 0 { Vec4::ONE } else { Vec4::X + Vec4::W })?;
+//! let (texture, ball) = (Texture::new(stripes, Sampler::new()), Mesh::sphere());
+//! let camera = Camera::perspective(vec3(0.0, 0.0, 3.0), Vec3::ZERO, Vec3::Y, 60.0, 1.0, 0.1, 9.0)?;
+//! let mut lighting = Lighting::default();
+//! lighting.lights.push(Light::sun(Vec3::NEG_Z, Vec3::ONE));
+//! let mut paint = Lit::new(&lighting);
+//! paint.texture = Some(&texture);
+//!
+//! let (mut pass, mut target) = (Pass::new(), Target::new(256, 256)?);
+//! paint.draw(&mut pass, &ball, Mat4::IDENTITY, &camera, State::new());
+//! pass.render(&mut target)?;
+//! assert_eq!(target.to_image().pixel(128, 128).map(|color| color.x), Some(1.0));
+//! # Ok::<(), goldraster::Error>(())
+//! ```
+//!
+//! | to | start from |
+//! |---|---|
+//! | draw with your own closures | [`Pass`], [`State`], [`Target`], [`Texture`], [`Floats`], [`varyings!`] |
+//! | draw with ready shaders | [`Unlit`], [`Lit`], [`Terrain`], [`Metaball`], [`Glsl`] |
+//! | make geometry | [`Mesh`], [`TileMap`], [`Track`], [`Camera`], [`gamemaker`] |
+//! | draw, change or play a scene file | [`Scene`], [`Overrides`], [`Level`], [`Import`] |
+//! | test pictures | [`check_golden`], [`Comparison`], [`Judge`], [`Verifier`] |
+//! | bake light | [`Bake`], [`Prober`] |
+//! | choose threads and instructions | [`Workers`] |
 
 #[macro_use]
 mod macros;

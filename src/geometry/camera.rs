@@ -12,6 +12,16 @@ use crate::{Error, Result};
 const ROOM_DISTANCE: f32 = 16_000.0;
 
 /// A view and a projection. Angles are degrees, and `aspect` is width over height.
+///
+/// ```
+/// use goldraster::Camera;
+/// use goldraster::glam::{Vec3, Vec4};
+///
+/// let camera = Camera::perspective(Vec3::Z, Vec3::ZERO, Vec3::Y, 60.0, 16.0 / 9.0, 0.1, 100.0)?;
+/// let target = camera.projection * camera.view * Vec4::W;
+/// assert_eq!((target.x, target.y, target.w), (0.0, 0.0, 1.0));
+/// # Ok::<(), goldraster::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {

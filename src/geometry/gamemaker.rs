@@ -2,6 +2,14 @@
 //!
 //! A matrix's `to_cols_array` is the GML array, and `matrix * vector` applies it. Angles are
 //! degrees. Each result is worked out in doubles and rounded once.
+//!
+//! ```
+//! use goldraster::gamemaker::matrix_build;
+//! use goldraster::glam::{Vec3, vec3};
+//!
+//! let matrix = matrix_build(vec3(100.0, 50.0, 0.0), vec3(0.0, 0.0, 90.0), Vec3::ONE);
+//! assert_eq!(matrix.transform_point3(Vec3::X), vec3(100.0, 49.0, 0.0));
+//! ```
 
 use glam::{DMat3, DVec3, Mat4, Vec3, Vec4};
 

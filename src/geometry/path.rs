@@ -11,6 +11,12 @@ const MOST_PRECISION: u32 = 8;
 const CLOSE_ENOUGH: f64 = 16.0;
 
 /// A GameMaker path: a chain of short straight pieces, walked at an even speed.
+///
+/// ```
+/// let path = goldraster::Path::straight([[0.0, 0.0], [30.0, 40.0]], false)?;
+/// assert_eq!((path.length(), path.position(0.5).to_array()), (50.0, [15.0, 20.0]));
+/// # Ok::<(), goldraster::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path {
     /// Each point of the chain, with its distance along it.

@@ -19,6 +19,7 @@ mod tests;
 mod viewer;
 mod watch;
 
+use std::fmt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -142,5 +143,11 @@ impl<'a> Window<'a> {
     fn into_viewer(self) -> Result<Viewer<'a>> {
         check_size(self.subject.size().x, self.subject.size().y)?;
         Ok(Viewer::new(self.name, Stage::new(self.subject, self.lens)?, self.is_animated))
+    }
+}
+
+impl fmt::Debug for Window<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Window").field("name", &self.name).finish_non_exhaustive()
     }
 }

@@ -47,7 +47,8 @@ pub struct BakedFiles {
 
 impl Bake<'_> {
     /// Writes the lightmap, the scene that shows it, the probes, and each node's model with its
-    /// lightmap coordinates. Before the bake is complete, that is a preview.
+    /// lightmap coordinates. Before the bake is complete, that is a preview. A folder in which it
+    /// would replace one of the scene's own files is an error.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<BakedFiles> {
         let (folder, names) = (folder.as_ref(), self.model_names());
         self.check_folder(folder)?;
@@ -84,6 +85,7 @@ impl Bake<'_> {
 
     /// Refuses a folder in which [`save`](Self::save) would replace one of the scene's own files.
     /// Ask before the work, to learn of it early.
+    #[doc(hidden)]
     pub fn check_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
         let folder = folder.as_ref();
         if folder.exists() && !folder.is_dir() {
