@@ -11,7 +11,7 @@ macro_rules! setters {
     )*};
 }
 
-/// `ALL`, `name`, `Display` and `FromStr` for an enum that the command line names. An error calls
+/// `ALL`, `Display` and `FromStr` for an enum that the command line names. An error calls
 /// it a `$kind`.
 macro_rules! names {
     ($type:ident, $kind:literal: $($variant:ident = $name:literal),*) => {
@@ -19,8 +19,7 @@ macro_rules! names {
             /// Every one.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            /// Its name on the command line.
-            pub fn name(self) -> &'static str {
+            fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name),*
                 }
@@ -33,7 +32,7 @@ macro_rules! names {
             }
         }
 
-        /// Reads a [`name`](Self::name), in any letter case.
+        /// Reads what `Display` writes, in any letter case.
         impl std::str::FromStr for $type {
             type Err = $crate::Error;
 

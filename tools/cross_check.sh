@@ -10,5 +10,6 @@ cd "$(dirname "$0")/.."
 (($#)) || set -- x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin
 for target; do
     # Nothing is linked, so the dependencies' C and Objective-C need no compiler.
-    env "CC_$target=true" "AR_$target=true" cargo check --locked --lib --bins --tests --target "$target"
+    # The release profile spends no time on optimising build scripts and macros.
+    env "CC_$target=true" "AR_$target=true" cargo check --release --locked --lib --bins --test all --target "$target"
 done

@@ -93,6 +93,17 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }
-    file.persist(&path)?;
-    Ok(())
+    rename(&file.into_temp_path(), &path)
+}
+
+/// On Windows, a viewer or a virus scanner that has either file open is in the way for a moment.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let mut retries = if cfg!(windows) { 20 } else { 0 };
+    loop {
+        match fs::rename(from, to) {
+            Err(_) if retries > 0 => retries -= 1,
+            outcome => return outcome,
+        }
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
 }

@@ -71,13 +71,8 @@ fn outcome(command: &mut Command) -> (Option<i32>, String) {
 fn a_closed_pipe_changes_neither_the_status_nor_the_files() {
     let closed = || Stdio::from(std::io::pipe().unwrap().1);
     let failures = [("compare old.png golden/ball.png", 1), ("render none.toml", 2), ("rnder", 2)];
-    let (heard, unheard) = (project(), project());
     for (call, status) in WRITERS.iter().chain(&PRINTERS).map(|&call| (call, 0)).chain(failures) {
-        // Each starts from the same files.
-        for project in [&heard, &unheard] {
-            _ = fs::remove_dir_all(project.path("new"));
-            project.run(0, &["test", "--update"]);
-        }
+        let (heard, unheard) = (project(), project());
         heard.run(status, &words(call));
         let ended = unheard.command(&words(call)).stdout(closed()).stderr(closed()).status();
         assert_eq!(ended.unwrap().code(), Some(status), "{call}");

@@ -17,8 +17,12 @@ type ClipControl = unsafe extern "system" fn(u32, u32);
 const PLATFORM_SURFACELESS: egl::Enum = 0x31DD;
 const PLATFORM_DEVICE: egl::Enum = 0x313F;
 
-const INSTALL: &str = "install your GPU's driver, or Mesa: \
-    on Debian and Ubuntu, `apt install libegl1 libegl-mesa0 libgl1-mesa-dri`";
+const INSTALL: &str = if cfg!(any(windows, target_os = "macos")) {
+    "this back end needs Linux; `verify SCENE SHOT` judges a screenshot from any system"
+} else {
+    "install your GPU's driver, or Mesa: \
+    on Debian and Ubuntu, `apt install libegl1 libegl-mesa0 libgl1-mesa-dri`"
+};
 
 /// Never unloaded, because drivers leave threads running.
 static EGL: LazyLock<Option<Egl>> = LazyLock::new(|| {

@@ -17,7 +17,7 @@ const STAGE: &str = "
 /// Draws `scene` with the material `m` built in, and then with the same keys as uniforms.
 #[track_caller]
 fn agree(scene: &str, shader: &str, shared: &str, keys: &str, [built_in, uniforms]: [&str; 2]) {
-    let root = std::path::absolute("scenes").unwrap().display().to_string();
+    let root = std::path::absolute("scenes").unwrap().display().to_string().replace('\\', "/");
     let render = |material: String| {
         let text =
             format!("output.size = [160, 120]\n{scene}\n[materials.m]\n{shared}\n{material}");

@@ -37,7 +37,7 @@ fn verification_json(found: &Verification) -> Value {
     );
     json!({
         "conforms": found.conforms,
-        "profile": found.profile.name(),
+        "profile": found.profile.to_string(),
         "outside_pixels": found.outside_pixels,
         "near_misses": found.near_misses,
         "judged_pixels": found.judged_pixels,
