@@ -1,0 +1,4 @@
+{
+  "resourceType":"GMWindowsOptions",
+  "option_windows_interpolate_pixels":true,
+}

@@ -1,0 +1,13 @@
+{
+  "resourceType":"GMRoom",
+  "name":"Base",
+  "roomSettings":{"Width":48,"Height":32,},
+  "parentRoom":null,
+  "layers":[
+    {"resourceType":"GMRInstanceLayer","name":"Instances","depth":0,"visible":true,"instances":[
+    {"resourceType":"GMRInstance","name":"inst_1","objectId":{"name":"objSign","path":"objects/objSign/objSign.yy",},"x":36.0,"y":8.0,"scaleX":2.5,"scaleY":1.5,"rotation":0.0,"colour":4294967295,"imageIndex":0,},
+  ],},
+    {"resourceType":"GMRTileLayer","name":"Ground","depth":200,"visible":true,"x":0,"y":0,"tilesetId":{"name":"tsGround","path":"tilesets/tsGround/tsGround.yy",},"tiles":{"SerialiseWidth":3,"SerialiseHeight":2,"TileSerialiseData":[1,2,3,0,268435457,1073741826,],},},
+    {"resourceType":"GMRBackgroundLayer","name":"Sky","depth":300,"visible":true,"x":1,"y":2,"colour":4294950000,"spriteId":{"name":"sprTiles","path":"sprites/sprTiles/sprTiles.yy",},"htiled":true,"vtiled":true,"stretch":false,},
+  ],
+}

@@ -1,0 +1,21 @@
+{
+  "resourceType":"GMRoom",
+  "name":"Room1",
+  "roomSettings":{"Width":48,"Height":32,"inheritRoomSettings":false,},
+  "parentRoom":{"name":"Base","path":"rooms/Base/Base.yy",},
+  "inheritLayers":true,
+  "viewSettings":{"enableViews":true,},
+  "views":[{"visible":true,"xview":4,"yview":2,"wview":24,"hview":16,"wport":48,"hport":32,},],
+  "layers":[
+    {"resourceType":"GMRInstanceLayer","name":"Instances","depth":0,"visible":true,"inheritLayerSettings":true,"instances":[
+    {"resourceType":"GMRInstance","name":"inst_4F2A91C0","objectId":{"name":"objSign","path":"objects/objSign/objSign.yy",},"x":12.0,"y":22.0,"scaleX":2.5,"scaleY":1.5,"rotation":20.0,"colour":4294967295,"imageIndex":0,},
+  ],},
+    {"resourceType":"GMRLayer","name":"Folder","depth":100,"visible":true,"layers":[
+    {"resourceType":"GMRAssetLayer","name":"Props","depth":100,"visible":true,"assets":[
+    {"resourceType":"GMRSpriteGraphic","name":"tuft","spriteId":{"name":"sprGrass","path":"sprites/sprGrass/sprGrass.yy",},"x":34.0,"y":20.0,"headPosition":0.0,},
+  ],},
+    {"resourceType":"GMRPathLayer","name":"Route","depth":150,"visible":true,"pathId":{"name":"pthRoute","path":"paths/pthRoute/pthRoute.yy",},"colour":4294967295,},
+  ],},
+    {"resourceType":"GMRTileLayer","name":"Ground","depth":200,"visible":true,"x":0,"y":0,"tilesetId":{"name":"tsGround","path":"tilesets/tsGround/tsGround.yy",},"tiles":{"SerialiseWidth":3,"SerialiseHeight":2,"TileDataFormat":1,"TileCompressedData":[-4,-2147483648,2,3,1,],},"inheritLayerSettings":true,},
+  ],
+}

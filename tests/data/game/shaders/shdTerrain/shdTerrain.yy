@@ -1,0 +1,5 @@
+{
+  "resourceType":"GMShader",
+  "name":"shdTerrain",
+  "type":1,
+}

@@ -1,0 +1,9 @@
+{
+  "resourceType":"GMSprite",
+  "name":"sprGrass",
+  "width":8,
+  "height":8,
+  "type":0,
+  "preMultiplyAlpha":false,
+  "frames":[{"name":"frame",},],
+}

@@ -1,0 +1,11 @@
+{
+  "resourceType":"GMSprite",
+  "name":"sprSign",
+  "width":6,
+  "height":6,
+  "type":0,
+  "preMultiplyAlpha":false,
+  "frames":[{"name":"frame",},],
+  "sequence":{"xorigin":3,"yorigin":3,},
+  "nineSlice":{"enabled":true,"left":2,"top":2,"right":2,"bottom":2,"tileMode":[0,1,2,3,1,],},
+}

@@ -1,0 +1,9 @@
+{
+  "resourceType":"GMSprite",
+  "name":"sprTiles",
+  "width":16,
+  "height":16,
+  "type":0,
+  "preMultiplyAlpha":false,
+  "frames":[{"name":"frame",},],
+}

@@ -1,0 +1,11 @@
+{
+  "resourceType":"GMTileSet",
+  "name":"tsGround",
+  "spriteId":{"name":"sprTiles","path":"sprites/sprTiles/sprTiles.yy",},
+  "tileWidth":8,
+  "tileHeight":8,
+  "tilexoff":0,
+  "tileyoff":0,
+  "tilehsep":0,
+  "tilevsep":0,
+}
