@@ -4,13 +4,22 @@ use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+/// How many bytes of a line are kept on each side of a fault. One line may be a whole file.
+const CONTEXT: usize = 1000;
 
 /// The result of anything that can be given bad input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Bad input or a wrong call. Printing it shows the file, the line, the text and the cure, where
 /// they are known.
+///
+/// ```
+/// let error = goldraster::GlslProgram::from_text(None, "void main() {\n  float x = 1;\n}").unwrap_err();
+/// assert_eq!(error.line(), Some(2));
+/// assert_eq!(error.message(), "the value of `x` must be `float`, not `int`");
+/// ```
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 
@@ -26,6 +35,8 @@ struct Details {
 #[derive(Clone)]
 struct Excerpt {
     number: usize,
+    /// The fault's column, if the start of the line is left out.
+    far_column: Option<usize>,
     line: String,
     span: Range<usize>,
 }
@@ -42,6 +53,11 @@ impl Error {
         self
     }
 
+    /// Adds the cure, if one is known.
+    pub(crate) fn help_if(self, help: Option<impl Into<String>>) -> Self {
+        help.into_iter().fold(self, Self::help)
+    }
+
     /// Names the file at fault.
     pub(crate) fn in_file(mut self, file: impl Into<PathBuf>) -> Self {
         self.0.file = Some(file.into());
@@ -50,13 +66,15 @@ impl Error {
 
     /// Points at the bytes `span` of a file's `text`.
     pub(crate) fn at(mut self, file: impl Into<PathBuf>, text: &str, span: Range<usize>) -> Self {
-        let start = (0..=span.start.min(text.len())).rfind(|&at| text.is_char_boundary(at));
-        let (before, after) = text.split_at(start.unwrap_or(0));
-        let head = before.rsplit('\n').next().unwrap_or("");
-        let tail = after.lines().next().unwrap_or("");
+        let (before, after) = text.split_at(boundary(text, span.start));
+        let head = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
+        let (skipped, head) = head.split_at(boundary(head, head.len().saturating_sub(CONTEXT)));
+        let tail = after[..boundary(after, CONTEXT)].lines().next().unwrap_or("");
         let length = (span.len()..tail.len()).find(|&at| tail.is_char_boundary(at));
+        let column = || skipped.chars().count() + head.chars().count() + 1;
         self.0.excerpt = Some(Excerpt {
             number: before.matches('\n').count() + 1,
+            far_column: (!skipped.is_empty()).then(column),
             line: format!("{head}{tail}"),
             span: head.len()..head.len() + length.unwrap_or(tail.len()),
         });
@@ -101,21 +119,34 @@ impl Error {
     }
 }
 
+impl Excerpt {
+    fn render(&self, file: String, message: String) -> String {
+        let title = Group::with_title(Level::ERROR.no_name().primary_title(message));
+        let snippet = Snippet::source(&self.line)
+            .line_start(self.number)
+            .annotation(AnnotationKind::Primary.span(self.span.clone()));
+        let report = match self.far_column {
+            None => title.element(snippet.path(file)),
+            Some(column) => title
+                .element(Origin::path(file).line(self.number).char_column(column))
+                .element(snippet),
+        };
+        Renderer::plain().render(&[report])
+    }
+}
+
+/// The last place up to `at` where `text` can be cut.
+fn boundary(text: &str, at: usize) -> usize {
+    (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { message, help, file, excerpt } = &*self.0;
         let file = file.as_ref().map(|file| printable(&file.display().to_string()));
         let message = printable(message);
         match (file, excerpt) {
-            (Some(file), Some(Excerpt { number, line, span })) => {
-                let snippet = Snippet::source(line)
-                    .line_start(*number)
-                    .path(file)
-                    .annotation(AnnotationKind::Primary.span(span.clone()));
-                let title = Level::ERROR.no_name().primary_title(message);
-                let report = [Group::with_title(title).element(snippet)];
-                f.write_str(&Renderer::plain().render(&report))?;
-            }
+            (Some(file), Some(excerpt)) => f.write_str(&excerpt.render(file, message))?,
             (Some(file), None) => write!(f, "{file}: {message}")?,
             (None, _) => f.write_str(&message)?,
         }

@@ -70,6 +70,7 @@ mod limits;
 mod pipeline;
 mod scene;
 mod shaders;
+mod suggest;
 mod texture;
 #[cfg(feature = "window")]
 mod window;

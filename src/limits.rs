@@ -1,133 +1,203 @@
-//! Every limit on input, in one place. docs/limits.md lists them for users.
+//! Every limit on input. The first sentence on each is its row in docs/limits.md, and a test
+//! keeps the two in step.
 
-/// Width or height of an image, texture or target, in pixels: Direct3D 11's limit.
-pub const IMAGE_SIDE: u32 = 16_384;
-
-/// Vertices in one mesh, those copied for generated normals and tangents included.
-pub const VERTICES: usize = 16_000_000;
-
-/// Indices in one mesh.
-pub const INDICES: usize = 48_000_000;
-
-/// Elements in a vertex buffer's layout: Direct3D 11's limit.
-pub const VERTEX_ELEMENTS: usize = 32;
-
-/// Corners of one face of an OBJ file. Cutting up a jagged one takes quadratic time.
-pub const POLYGON_CORNERS: usize = 10_000;
-
-/// Rows of a CSV file of particles. Each becomes four vertices.
-pub const PARTICLES: usize = VERTICES / 4;
+// Files
 
 /// Bytes in any file that is read.
 pub const FILE_BYTES: u64 = 1 << 30;
 
+/// Bytes in a scene file or a GameMaker `.yy`. Parsing takes many times as much memory.
+pub const SCENE_BYTES: u64 = 128 << 20;
+
+/// Bytes in a file of light probes.
+pub const PROBE_FILE_BYTES: u64 = 16 << 20;
+
+/// Bytes in a name in an OBJ file, or in a uniform's name with its fields'.
+pub const NAME_BYTES: usize = 1024;
+
+// Pictures and targets
+
+/// Width or height of an image, texture or target, in pixels. Direct3D 11's limit.
+pub const IMAGE_SIDE: u32 = 16_384;
+
+/// Bytes in all the textures of a scene or a model, decoded, with their mipmaps.
+pub const PICTURE_BYTES: u64 = 8 << 30;
+
+/// Bytes of colour and depth in one target, or in all of a scene's, every sample counted.
+pub const TARGET_BYTES: u64 = 4 << 30;
+
+/// Targets of one pass.
+pub const COLOR_TARGETS: usize = 4;
+
+/// Reach of a viewport from the target's top-left corner, in pixels. Direct3D 11's limit.
+pub const VIEWPORT_REACH: i64 = 32_768;
+
+/// Anisotropy. Direct3D 11's limit.
+pub const ANISOTROPY: u32 = 16;
+
+/// Numbers in one draw's varyings. Direct3D 11's limit.
+pub const VARYING_WORDS: usize = 128;
+
+/// Threads.
+pub const THREADS: usize = 1024;
+
+// Meshes
+
+/// Vertices in one mesh or model, copies for generated normals and tangents included.
+pub const VERTICES: usize = 16_000_000;
+
+/// Indices in one mesh or model.
+pub const INDICES: usize = 48_000_000;
+
+/// Elements in a vertex buffer's layout. Direct3D 11's limit.
+pub const VERTEX_ELEMENTS: usize = 32;
+
+/// Corners of one OBJ face. Cutting up a jagged one takes quadratic time.
+pub const POLYGON_CORNERS: usize = 10_000;
+
+/// Different `mtllib` lines in one OBJ file.
+pub const MATERIAL_LIBRARIES: usize = 1024;
+
+/// Positions or indices of a glTF accessor that has no buffer view.
+pub const BLANK_ELEMENTS: usize = 65_536;
+
+/// Steps that pose a glTF model; a vertex takes one for each morph target and set of joints.
+pub const POSING_STEPS: usize = 100_000_000;
+
+/// Sprites in one mesh, rows of a CSV file, drawn cells of a tile map, cells of an autotile mask.
+/// Each becomes four vertices.
+pub const PARTICLES: usize = 4_000_000;
+
+/// Columns of a CSV file; later ones are left out.
+pub const CSV_COLUMNS: usize = 1024;
+
 /// Control points of one path.
 pub const PATH_POINTS: usize = 20_000;
 
-/// Straight parts of one track.
+/// Parts of one track.
 pub const TRACK_PARTS: usize = 500_000;
 
-/// Threads that draw.
-pub const THREADS: usize = 1024;
+// Scenes
 
-/// Bytes of colour and depth in one target, all samples counted.
-pub const TARGET_BYTES: u64 = 4 << 30;
+/// Nodes in one scene; parts of one model, or of all that a scene places.
+pub const NODES: usize = 1_000_000;
 
-/// How far a viewport may reach from the target's top-left corner, in pixels: Direct3D 11's limit.
-pub const VIEWPORT_REACH: i64 = 32_768;
-
-/// Numbers in one draw's varyings: Direct3D 11's limit.
-pub const VARYING_WORDS: usize = 128;
-
-/// Targets that one pass draws into.
-pub const COLOR_TARGETS: usize = 4;
-
-/// Texture reads that anisotropic filtering averages: Direct3D 11's limit.
-pub const ANISOTROPY: u32 = 16;
-
-/// Passes in one scene.
-pub const PASSES: usize = 4096;
+/// Vertices in all of a scene's tracks, tile maps, sprites and vertex buffers.
+pub const SCENE_VERTICES: usize = 64_000_000;
 
 /// Active lights in one scene.
 pub const LIGHTS: usize = 1024;
 
-/// Bytes in a scene file, which takes many times its size in memory to parse.
-pub const SCENE_BYTES: u64 = 128 << 20;
+/// Surfaces in one scene.
+pub const SURFACES: usize = 256;
 
-/// Nodes in one scene.
-pub const NODES: usize = 1_000_000;
+/// Passes in one scene.
+pub const PASSES: usize = 4096;
+
+/// Variants of one scene; a model's later cameras are left out.
+pub const VARIANTS: usize = 1024;
 
 /// Presets in one scene.
 pub const PRESETS: usize = 10_000;
 
-/// Presets in one chain, where each starts from the next.
+/// Presets in one chain.
 pub const PRESET_DEPTH: usize = 64;
 
-/// Values that presets pass on to nodes and to each other, every copy counted.
+/// Values that presets pass on, every copy counted, in the file or to spawned nodes.
 pub const INHERITED_VALUES: usize = 16_000_000;
 
-/// Cells in one tile layer of a GameMaker room, empty ones included.
-pub const ROOM_CELLS: usize = 16_000_000;
+// Frames
 
-/// Parents, grandparents and so on of a GameMaker room or object.
+/// Draws in one frame: each node, or part of its model, in each pass.
+pub const DRAWS: usize = 4_000_000;
+
+/// Triangles, lines and points in the draws of one frame that the camera may see.
+pub const FRAME_PRIMITIVES: usize = 500_000_000;
+
+/// Numbers in the uniforms of those draws.
+pub const FRAME_UNIFORM_NUMBERS: usize = 250_000_000;
+
+/// Bytes in the targets of one frame, every pass's counted.
+pub const FRAME_TARGET_BYTES: u64 = 128 << 30;
+
+// Shaders
+
+/// Bytes in a shader.
+pub const SHADER_BYTES: u64 = 1 << 20;
+
+/// Tokens that a shader's macros make.
+pub const SHADER_MACRO_TOKENS: usize = 1_000_000;
+
+/// Nesting of a shader's brackets, operators, blocks or macros; twice this through its calls.
+pub const SHADER_NESTING: usize = 1000;
+
+/// Nesting of a shader's structs.
+pub const SHADER_STRUCT_NESTING: usize = 32;
+
+/// Numbers in one of a shader's variables, in all its uniforms, or in all its arrays.
+pub const SHADER_NUMBERS: usize = 65_536;
+
+/// Numbers that a shader keeps at once. An instruction names each with 16 bits.
+pub const SHADER_LIVE_NUMBERS: usize = 65_535;
+
+/// Operations on single numbers in a shader, with its calls inlined; numbers in all uses of its
+/// constants.
+pub const SHADER_OPERATIONS: usize = 500_000;
+
+/// Steps of a shader's loops for one pixel or vertex; an addition is 1 and a texture look-up 40.
+pub const SHADER_LOOP_STEPS: usize = 100_000_000;
+
+// GameMaker rooms
+
+/// Cells in all tile layers of a GameMaker room, empty and inherited ones included.
+pub const ROOM_CELLS: u64 = 32_000_000;
+
+/// Ancestors of a GameMaker room or object.
 pub const ANCESTORS: usize = 64;
 
-/// Copies of one slice of a nine-sliced sprite.
+/// Copies of one slice of a nine-sliced sprite; past it, the sprite is stretched.
 pub const SLICE_REPEATS: usize = 10_000;
 
-/// Surfaces in one scene.
-pub const SURFACES: usize = 256;
+/// Slices in a room's nine-sliced sprites of different sizes; later sprites are stretched.
+pub const ROOM_SLICES: usize = 100_000;
+
+// Bakes
 
 /// Triangles in a bake, every node's counted. A float must hold each one's number.
 pub const BAKE_TRIANGLES: usize = 16_000_000;
 
-/// How far a bake's triangles and probes may be from the middle of the level.
+/// Distance of a baked vertex or a probe from the middle of the level.
 pub const BAKE_REACH: f32 = 1e12;
 
 /// Passes of a bake.
 pub const BAKE_PASSES: u32 = 65_536;
 
-/// Bounces of one path. Light that is left after these is dropped.
+/// Bounces of one path; light that is left is dropped.
 pub const BAKE_BOUNCES: u32 = 256;
 
-/// Shards of one bake.
+/// Shards of a bake.
 pub const BAKE_SHARDS: u32 = 65_536;
 
-/// Width or height of a lightmap. Its progress must fit in one file that can be read.
+/// Width or height of a lightmap, in texels. Its progress must fit in one file.
 pub const ATLAS_SIDE: u32 = 8192;
 
-/// Texels of padding around a chart.
+/// Padding of a lightmap's charts, in texels.
 pub const ATLAS_PADDING: u32 = 64;
 
 /// Light probes in one scene.
 pub const PROBES: usize = 16_384;
 
-/// Views that start from one probe in a pass.
+/// Views of one probe in a pass.
 pub const PROBE_VIEWS: u32 = 4096;
 
-/// Pixels in a picture whose FLIP error is measured: those of an 8K screen.
-pub const FLIP_PIXELS: u64 = 7680 * 4320;
+// Judging
 
-/// Lights, nodes and textures that `verify` tries as the cause of a failure, of each kind.
+/// Pixels in a picture whose FLIP error is measured: 7680×4320.
+pub const FLIP_PIXELS: u64 = 33_177_600;
+
+/// Lights, nodes and textures that `verify` tries as a failure's cause, of each kind; later ones
+/// are left out.
 pub const SUSPECTS: usize = 64;
 
-/// Bytes of pictures in one HTML report. Later failures only name their files.
+/// Bytes of pictures in one HTML report; later failures only name their files.
 pub const REPORT_BYTES: usize = 128 << 20;
-
-/// Bytes in one shader's text.
-pub const SHADER_BYTES: usize = 4 << 20;
-
-/// Tokens that a shader's macros make.
-pub const SHADER_MACRO_TOKENS: usize = 1_000_000;
-
-/// How deeply a shader's brackets, operators, blocks, structs and macros nest.
-pub const SHADER_NESTING: usize = 1000;
-
-/// Numbers in one of a shader's variables, in all its uniforms, and in all its arrays.
-pub const SHADER_NUMBERS: usize = 65_536;
-
-/// Operations on single numbers in one shader, once its calls are inlined.
-pub const SHADER_OPERATIONS: usize = 1_000_000;
-
-/// Steps that a shader's loops take for one vertex or pixel. An addition is one.
-pub const SHADER_LOOP_STEPS: usize = 100_000_000;

@@ -40,7 +40,7 @@ macro_rules! names {
                 let found = Self::ALL.iter().find(|one| one.name().eq_ignore_ascii_case(name));
                 found.copied().ok_or_else(|| {
                     $crate::Error::new(format!("there is no {} `{name}`", $kind))
-                        .help($crate::scene::suggest(name, [$($name),*]))
+                        .help($crate::suggest::suggest(name, [$($name),*]))
                 })
             }
         }

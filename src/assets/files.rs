@@ -1,69 +1,54 @@
-//! Finding, reading and writing whole files.
+//! Reading and writing whole files.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
+use super::paths::{locate, names_in};
+use crate::suggest::guess;
 use crate::{Error, Result, limits};
 
 /// The whole of a regular file, found as [`locate`] finds it.
 pub(crate) fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>> {
-    let path = path.as_ref();
-    read_located(&locate(path)).map_err(|error| error.in_file(path))
+    read_bytes_up_to(path.as_ref(), limits::FILE_BYTES)
 }
 
-fn read_located(path: &Path) -> Result<Vec<u8>> {
+/// Like [`read_bytes`], for a kind of file that has a lower limit.
+pub(super) fn read_bytes_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
+    read_located(&locate(path), most).map_err(|error| error.in_file(path))
+}
+
+/// How many bytes a file has, or 0 if it cannot be read.
+pub(super) fn file_length(path: &Path) -> u64 {
+    fs::metadata(locate(path)).map_or(0, |metadata| metadata.len())
+}
+
+fn read_located(path: &Path, most: u64) -> Result<Vec<u8>> {
     // Opening a pipe would wait for ever, so look first.
     let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
     if !metadata.is_file() {
         let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
         return Err(Error::new(format!("this is {kind}, not a file")));
     }
-    let (size, most) = (metadata.len(), limits::FILE_BYTES);
+    let size = metadata.len();
     if size > most {
         return Err(Error::new(format!("the file has {size} bytes, and the limit is {most}")));
     }
-    fs::read(path).map_err(|error| unreadable(path, &error))
+    let bytes = fs::read(path).map_err(|error| unreadable(path, &error))?;
+    if bytes.starts_with(b"version https://git-lfs") {
+        let error = Error::new("this is a Git LFS pointer, not the file that it stands for");
+        return Err(error.help("run `git lfs pull`"));
+    }
+    Ok(bytes)
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Error {
     if error.kind() != io::ErrorKind::NotFound {
         return Error::new(format!("cannot read the file: {error}"));
     }
-    let wanted = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let distance = |name: &String| strsim::damerau_levenshtein(&name.to_lowercase(), &wanted);
-    let nearest = names_in(path.parent().unwrap_or(path)).into_iter().min_by_key(distance);
-    match nearest.filter(|name| distance(name) <= wanted.len() / 3) {
-        Some(name) => Error::new("no such file").help(format!("did you mean `{name}`?")),
-        None => Error::new("no such file"),
-    }
-}
-
-/// The file that Windows would open: if `path` is not there as written, backslashes separate
-/// folders and letter case is ignored. A name that matches several files is left as it is.
-pub(crate) fn locate(path: &Path) -> PathBuf {
-    let Some(text) = path.to_str().filter(|_| !path.exists()) else { return path.into() };
-    let mut found = PathBuf::new();
-    for part in Path::new(&text.replace('\\', "/")).components() {
-        let mut matches = Vec::new();
-        if matches!(part, Component::Normal(_)) && !found.join(part).exists() {
-            let wanted = part.as_os_str().to_string_lossy().to_lowercase();
-            matches.extend(names_in(&found).into_iter().filter(|n| n.to_lowercase() == wanted));
-        }
-        match matches.as_slice() {
-            [only] => found.push(only),
-            _ => found.push(part),
-        }
-    }
-    found
-}
-
-/// In sorted order, and none if the folder cannot be read.
-pub(super) fn names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.filter_map(|e| e.file_name().into_string().ok()).collect();
-    names.sort();
-    names
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let names = names_in(path.parent().unwrap_or(path));
+    Error::new("no such file").help_if(guess(&wanted, names.iter().map(String::as_str)))
 }
 
 /// Writes a file whole or not at all, making its folders first. A file that it replaces keeps its

@@ -12,6 +12,12 @@ use crate::{Error, Mesh, Result, Topology, Vertex};
 impl Mesh {
     /// Reads all the geometry of an OBJ, glTF or GLB file as one mesh. Missing normals and
     /// tangents are generated, as [`Mesh::builder`] generates them.
+    ///
+    /// ```
+    /// let knot = goldraster::Mesh::open("scenes/assets/knot.obj")?;
+    /// assert_eq!(knot.topology(), goldraster::Topology::Triangles);
+    /// # Ok::<(), goldraster::Error>(())
+    /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with_warnings(path).map(|(mesh, _)| mesh)
     }

@@ -14,7 +14,7 @@ impl Names {
     /// Without dots, it needs no quotes in a setting, and cannot be mistaken for a file.
     pub fn unique(&mut self, wish: &str) -> String {
         let fit = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
-        let stem: String = wish.chars().take(LONGEST).map(fit).collect();
+        let stem: String = shortened(wish).chars().map(fit).collect();
         let stem = if stem.is_empty() { "unnamed".into() } else { stem };
         let mut name = stem.clone();
         while self.0.contains_key(&name.to_lowercase()) {
@@ -25,4 +25,9 @@ impl Names {
         self.0.insert(name.to_lowercase(), 1);
         name
     }
+}
+
+/// As much of a name as [`Names::unique`] keeps.
+pub(super) fn shortened(name: &str) -> &str {
+    name.char_indices().nth(LONGEST).map_or(name, |(end, _)| &name[..end])
 }

@@ -21,17 +21,29 @@ const TITLE_ROWS: usize = 20;
 /// Commas, semicolons, tabs or spaces separate the columns, and with any but commas a number may
 /// have a decimal comma. Under a header, the columns named `x`, `y` and perhaps `z` (or `pos_x`
 /// and the like) are found among any others. With no header, a row is `x, y` or `x, y, z`.
+///
+/// ```
+/// use goldraster::{Mesh, glam::Vec2, read_positions};
+///
+/// let centres = read_positions("scenes/assets/drops.csv")?;
+/// let drops = Mesh::sprites(&centres, Vec2::splat(16.0), None)?;
+/// assert_eq!(drops.vertices().len(), 4 * centres.len());
+/// # Ok::<(), goldraster::Error>(())
+/// ```
 pub fn read_positions(path: impl AsRef<Path>) -> Result<Vec<Vec3>> {
     let text = read_text(&path)?;
     let table = Table { path: path.as_ref(), text: &text, separator: separator(&text) };
     let (columns, skipped) = table.columns()?;
-    let rows = table.rows().skip(skipped).take(limits::PARTICLES + 1);
-    let positions = rows.map(|row| table.position(&row, &columns)).collect::<Result<Vec<_>>>()?;
-    if positions.len() > limits::PARTICLES {
+    if lines(&text).count() > skipped + limits::PARTICLES {
         let message = format!("there are more than {} particles", limits::PARTICLES);
         return Err(Error::new(message).in_file(table.path));
     }
-    Ok(positions)
+    table.rows().skip(skipped).map(|row| table.position(&row, &columns)).collect()
+}
+
+/// How many [`read_positions`] gives at the most, found far more quickly.
+pub(crate) fn most_positions(path: &Path) -> usize {
+    read_text(path).map_or(0, |text| lines(&text).count().min(limits::PARTICLES))
 }
 
 /// By a vote of the last few lines, since a title above the table may hold anything.
@@ -115,13 +127,16 @@ impl Table<'_> {
         records.filter_map(|record| {
             let rest = self.text.get(record.position()?.byte() as usize..)?;
             let cells = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned());
-            let mut cells: Vec<_> =
-                cells.filter(|cell| self.separator != b' ' || !cell.is_empty()).collect();
+            let mut cells: Vec<_> = cells
+                .filter(|cell| self.separator != b' ' || !cell.is_empty())
+                .take(limits::CSV_COLUMNS)
+                .collect();
             while cells.pop_if(|cell| cell.is_empty()).is_some() {}
             if is_comment(cells.first()?) {
                 return None;
             }
-            Some(Row { cells, span: span_in(self.text, lines(rest).next().unwrap_or(rest)) })
+            let line = rest.lines().find(|line| !line.is_empty()).unwrap_or(rest);
+            Some(Row { cells, span: span_in(self.text, line) })
         })
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{read_text, write_whole};
+use super::{json, read_text_up_to, write_whole};
 use crate::{Error, Harmonics, Probe, Probes, Result, limits};
 
 const FORMAT: u32 = 1;
@@ -25,8 +25,9 @@ struct Entry {
 impl Probes {
     /// Reads a file that [`save`](Self::save) or a bake wrote.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        decode(&read_text(path.as_ref())?)
-            .map_err(|error| error.help("bake the scene again").in_file(path.as_ref()))
+        let path = path.as_ref();
+        decode(path, &read_text_up_to(path, limits::PROBE_FILE_BYTES)?)
+            .map_err(|error| error.help("bake the scene again").in_file(path))
     }
 
     /// Writes them as JSON, one on each line, whole or not at all.
@@ -41,16 +42,15 @@ impl Probes {
     }
 }
 
-fn decode(text: &str) -> Result<Probes> {
-    let unreadable = |fault| Error::new(format!("this is not a file of probes: {fault}"));
-    let File { format, .. } =
-        serde_json::from_str::<File<serde::de::IgnoredAny>>(text).map_err(unreadable)?;
+fn decode(path: &Path, text: &str) -> Result<Probes> {
+    let what = "a file of probes";
+    let File { format, .. } = json::parse::<File<serde::de::IgnoredAny>>(path, text, what)?;
     if format != FORMAT {
         return Err(Error::new(format!(
             "these probes are in format {format}, and this version reads {FORMAT}"
         )));
     }
-    let File { probes, .. } = serde_json::from_str::<File<Vec<Entry>>>(text).map_err(unreadable)?;
+    let File { probes, .. } = json::parse::<File<Vec<Entry>>>(path, text, what)?;
     if probes.len() > limits::PROBES {
         return Err(Error::new(format!(
             "there are {} probes, and the limit is {}",

@@ -3,12 +3,19 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::read_bytes;
-use crate::{Error, Result};
+use glam::Vec4;
+
+use super::files::read_bytes_up_to;
+use crate::{Error, Result, limits};
 
 /// A text file in UTF-8, UTF-16 or Latin-1, without its byte-order mark and with `\n` line ends.
 pub(crate) fn read_text(path: impl AsRef<Path>) -> Result<String> {
-    decode_text(read_bytes(&path)?).map_err(|error| error.in_file(path.as_ref()))
+    read_text_up_to(path.as_ref(), limits::FILE_BYTES)
+}
+
+/// Like [`read_text`], for a kind of file that has a lower limit.
+pub(crate) fn read_text_up_to(path: &Path, most: u64) -> Result<String> {
+    decode_text(read_bytes_up_to(path, most)?).map_err(|error| error.in_file(path))
 }
 
 pub(super) fn decode_text(bytes: Vec<u8>) -> Result<String> {
@@ -19,8 +26,9 @@ pub(super) fn decode_text(bytes: Vec<u8>) -> Result<String> {
     };
     // DOS programs end a file with Ctrl-Z, and GameMaker's `buffer_string` with a zero.
     text.truncate(text.trim_end_matches(['\x1a', '\0']).len());
-    if text.contains('\0') {
-        return Err(Error::new("this is not a text file"));
+    if let Some(at) = text.find('\0') {
+        let line = text[..at].matches('\n').count() + 1;
+        return Err(Error::new(format!("this is not a text file: line {line} has a zero byte")));
     }
     if text.contains('\r') {
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
@@ -65,6 +73,11 @@ fn with_latin1(bytes: &[u8]) -> String {
     text
 }
 
+/// No-break spaces come with text that is copied from a web page.
+pub(super) fn with_plain_spaces(text: String) -> String {
+    if text.contains('\u{a0}') { text.replace('\u{a0}', " ") } else { text }
+}
+
 /// Where `part`, a slice of `text`, lies in it.
 pub(super) fn span_in(text: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
@@ -75,4 +88,16 @@ pub(super) fn span_in(text: &str, part: &str) -> Range<usize> {
 pub(super) fn parse_number(word: &str) -> Option<f32> {
     let number = word.parse().or_else(|_| word.replace(',', ".").replace('−', "-").parse());
     number.ok().filter(|number: &f32| number.is_finite())
+}
+
+/// `#rrggbb` or `#rrggbbaa`.
+pub(crate) fn parse_color(text: &str) -> Option<Vec4> {
+    let digits = text.strip_prefix('#').filter(|digits| !digits.starts_with('+'))?;
+    let number = u32::from_str_radix(digits, 16).ok()?;
+    let rgba = match digits.len() {
+        6 => number << 8 | 0xff,
+        8 => number,
+        _ => return None,
+    };
+    Some(Vec4::from(rgba.to_be_bytes().map(|byte| f32::from(byte) / 255.0)))
 }

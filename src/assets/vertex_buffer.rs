@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::read_bytes;
+use super::files::{file_length, read_bytes};
 use crate::geometry::{Element, Elements, check_counts};
 use crate::{Error, Mesh, Result, Topology, Vertex, limits};
 use VertexElement::*;
@@ -69,6 +69,16 @@ const USUAL_LAYOUTS: [&[VertexElement]; 12] = [
 impl Mesh {
     /// Reads a vertex buffer that GameMaker saved. The file records neither its format nor its
     /// kind of primitive, so `layout` and `topology` must say.
+    ///
+    /// ```
+    /// use goldraster::VertexElement::{Color, Normal, Position};
+    /// use goldraster::{Mesh, Topology};
+    ///
+    /// let layout = [Position, Normal, Color];
+    /// let gem = Mesh::open_vertex_buffer("scenes/assets/gem.vbuff", &layout, Topology::Triangles)?;
+    /// assert_eq!(gem.vertices().len() % 3, 0);
+    /// # Ok::<(), goldraster::Error>(())
+    /// ```
     pub fn open_vertex_buffer(
         path: impl AsRef<Path>,
         layout: &[VertexElement],
@@ -85,12 +95,18 @@ impl Mesh {
         topology: Topology,
     ) -> Result<Self> {
         check_layout(layout)?;
+        check_counts(vertices_in_buffer(path, layout), 0).map_err(|error| error.in_file(path))?;
         let bytes = read_bytes(path)?;
         let mesh = decode(&bytes, layout, topology)
             .map_err(|error| error.help(advice(&bytes, topology)))
             .and_then(|mesh| if layout.contains(&Normal) { Ok(mesh) } else { mesh.fill_normals() });
         mesh.map_err(|error| error.in_file(path))
     }
+}
+
+/// How many vertices a file has room for.
+pub(crate) fn vertices_in_buffer(path: &Path, layout: &[VertexElement]) -> usize {
+    (file_length(path) as usize).checked_div(stride(layout)).unwrap_or(0)
 }
 
 fn check_layout(layout: &[VertexElement]) -> Result<()> {
@@ -122,7 +138,6 @@ fn decode(bytes: &[u8], layout: &[VertexElement], topology: Topology) -> Result<
             "{size} bytes do not hold vertices of {stride} bytes each"
         )));
     }
-    check_counts(size / stride, 0)?;
     let vertices = bytes.chunks(stride).map(|bytes| vertex(bytes, layout)).collect();
     Ok(Mesh::new(vertices, None, topology)?.with_elements(elements(bytes, layout)))
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::code::Value;
 use super::lower::{Global, Lowered};
 use super::text::Source;
-use crate::scene::suggest;
+use crate::suggest::guess;
 use crate::{Result, limits};
 
 /// Where a word of the fragment stage's inputs comes from.
@@ -68,7 +68,7 @@ pub fn join(
                     .iter()
                     .map(|it| it.name.as_str())
                     .filter(|it| !it.starts_with("gl_"));
-                let guess = Some(suggest(name, names)).filter(|guess| guess.ends_with('?'));
+                let guess = guess(name, names);
                 let cure = if has_vertex_file {
                     "declare it there too"
                 } else {

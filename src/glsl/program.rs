@@ -10,7 +10,8 @@ use super::lower::{Global, Lowered, lower};
 use super::parse::parse;
 use super::text::{Source, Span, Stage, preprocess};
 use super::uniforms::Layout;
-use crate::{Error, Result};
+use crate::assets::extension;
+use crate::{Error, Result, limits};
 
 const PASS_THROUGH: &str = include_str!("preamble/pass-through.vsh");
 
@@ -19,6 +20,15 @@ const STACK_BYTES: usize = 64 << 20;
 
 /// A vertex and a fragment shader in GLSL ES 1.00, as GameMaker takes them, compiled and linked.
 /// [`Glsl`](crate::Glsl) draws with it.
+///
+/// ```
+/// let program = goldraster::GlslProgram::from_text(None, "
+///     uniform vec4 u_tint;
+///     void main() { gl_FragColor = u_tint; }
+/// ")?;
+/// assert!(program.uniforms().eq(["u_tint"]));
+/// # Ok::<(), goldraster::Error>(())
+/// ```
 pub struct GlslProgram {
     /// The vertex stage's, then the fragment stage's.
     pub(super) sources: [Source; 2],
@@ -120,7 +130,7 @@ impl fmt::Debug for GlslProgram {
 }
 
 fn stage_of(path: &Path) -> Option<Stage> {
-    match path.extension()?.to_ascii_lowercase().to_str()? {
+    match extension(path).as_str() {
         "vsh" | "vert" => Some(Stage::Vertex),
         "fsh" | "frag" => Some(Stage::Fragment),
         _ => None,
@@ -132,8 +142,10 @@ fn compile(source: &Source) -> Result<Lowered> {
 }
 
 fn assemble(source: &Source, stage: &Lowered, outputs: &[Value]) -> Result<Code> {
-    let crowded =
-        || source.error(Span::PREAMBLE, "the shader keeps more than 65535 numbers at once");
+    let most = limits::SHADER_LIVE_NUMBERS;
+    let crowded = || {
+        source.error(Span::PREAMBLE, format!("the shader keeps more than {most} numbers at once"))
+    };
     stage.builder.assemble(outputs, stage.memory).ok_or_else(crowded)
 }
 

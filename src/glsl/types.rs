@@ -1,6 +1,7 @@
 //! The types of the language. A value of any of them is a flat list of words.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +25,7 @@ pub enum Type {
     Array(Arc<Type>, usize),
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Struct {
     pub name: String,
     pub fields: Vec<(String, Type)>,
@@ -33,6 +34,13 @@ pub struct Struct {
     pub height: usize,
     has_array: bool,
     has_sampler: bool,
+}
+
+// Its fields may unfold to a great many, and every call looks up its arguments' types.
+impl Hash for Struct {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
 }
 
 impl Struct {

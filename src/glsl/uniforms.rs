@@ -7,9 +7,9 @@ use glam::Mat4;
 use super::lower::Lowered;
 use super::text::{Source, Span};
 use super::types::{Scalar, Type};
-use crate::scene::suggest;
 use crate::shaders::to_clip;
-use crate::{Camera, Error, Result, State};
+use crate::suggest::suggest;
+use crate::{Camera, Error, Result, State, limits};
 
 /// A uniform that is no struct, or such a field of one.
 pub struct Uniform {
@@ -29,6 +29,8 @@ pub struct Uniform {
 pub struct Layout {
     pub all: Vec<Uniform>,
     by_name: BTreeMap<String, usize>,
+    /// The places of those that users must set. Of an array of structs, that is the first element.
+    pub needed: Vec<usize>,
     /// How many samplers there are. The first is `gm_BaseTexture`.
     pub samplers: usize,
     /// Each stage's words: all zeros, but for the samplers' slots.
@@ -50,11 +52,22 @@ impl Layout {
                     );
                     return Err(sources[0].error(global.span, message));
                 }
+                if global.name.len() + longest_suffix(&global.ty) > limits::NAME_BYTES {
+                    let most = limits::NAME_BYTES;
+                    let message = format!(
+                        "a uniform's name, with its fields', can have at most {most} bytes"
+                    );
+                    return Err(sources[stage].error(global.span, message));
+                }
                 let origin = (stage, global.is_used, global.span == Span::PREAMBLE);
                 layout.add(global.name.clone(), &global.ty, origin);
             }
         }
-        Ok(layout)
+        let is_needed = |&at: &usize| {
+            let Uniform { name, is_used, is_gamemakers, .. } = &layout.all[at];
+            *is_used && !is_gamemakers && !name.replace("[0]", "").contains('[')
+        };
+        Ok(Self { needed: (0..layout.all.len()).filter(is_needed).collect(), ..layout })
     }
 
     fn add(
@@ -90,6 +103,11 @@ impl Layout {
         }
     }
 
+    /// How many numbers one draw keeps for them.
+    pub fn words(&self) -> usize {
+        self.blank.iter().map(Vec::len).sum()
+    }
+
     /// Those that the shaders declare themselves.
     pub fn own(&self) -> impl Iterator<Item = &Uniform> {
         self.all.iter().filter(|uniform| !uniform.is_gamemakers)
@@ -121,6 +139,14 @@ impl Layout {
             if names.peek().is_some() { suggest(name, names) } else { "they declare none".into() };
         Error::new(format!("the shaders have no uniform `{name}`")).help(help)
     }
+}
+
+/// The most that indices and fields add to the name of a uniform of this type.
+fn longest_suffix(ty: &Type) -> usize {
+    let Type::Struct(inner) = ty.element() else { return 0 };
+    let index = ty.indexed().map_or(0, |(_, length)| format!("[{}]", length - 1).len());
+    let fields = inner.fields.iter().map(|(name, ty)| 1 + name.len() + longest_suffix(ty));
+    index + fields.max().unwrap_or(0)
 }
 
 impl Uniform {

@@ -2,9 +2,9 @@
 //! edited since, which it knows from a list of fingerprints.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use crate::assets::{read_bytes, read_text, write_whole};
+use crate::assets::{read_bytes, read_text, resolved, write_whole};
 use crate::{Error, Result};
 
 const LIST: &str = ".imported";
@@ -84,17 +84,4 @@ impl Folder {
 fn fingerprint(bytes: &[u8]) -> String {
     let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
-}
-
-/// Where a path leads once its links are followed, even if its end is not there yet.
-pub(crate) fn resolved(path: &Path) -> PathBuf {
-    let mut real = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
-        match part {
-            Component::ParentDir => _ = real.pop(),
-            _ => real.push(part),
-        }
-        real = real.canonicalize().unwrap_or(real);
-    }
-    real
 }

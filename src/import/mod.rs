@@ -7,11 +7,10 @@ mod room;
 
 use std::path::{Path, PathBuf};
 
-use crate::assets::Model;
 use crate::assets::gamemaker::too_old;
+use crate::assets::{Model, extension};
 use crate::{Error, Result};
 use folder::Folder;
-pub(crate) use folder::resolved;
 pub use room::RoomView;
 
 /// The name of each scene that is written.
@@ -71,16 +70,17 @@ impl Import {
         self
     }
 
-    /// Writes `scene.toml`, or `ROOM/scene.toml` for each room of a project, and their files. If the source is at fault, nothing is written.
+    /// Writes `scene.toml`, or `ROOM/scene.toml` for each room of a project, and their files. If
+    /// the source is at fault, nothing is written.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Imported> {
         let (mut folder, mut imported) = (Folder::new(folder.as_ref()), Imported::default());
         let refuse = |error: Error| Err(error.in_file(&self.source));
         let is_for_rooms = self.view != RoomView::Whole || !self.sprites.is_empty();
-        match self.source.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("yy") => gamemaker::import(self, false, &mut folder, &mut imported)?,
-            Some("yyp") => gamemaker::import(self, true, &mut folder, &mut imported)?,
-            Some("gmx" | "gmz" | "gmk" | "gm81") => return refuse(too_old()),
-            Some("yyz") => {
+        match extension(&self.source).as_str() {
+            "yy" => gamemaker::import(self, false, &mut folder, &mut imported)?,
+            "yyp" => gamemaker::import(self, true, &mut folder, &mut imported)?,
+            "gmx" | "gmz" | "gmk" | "gm81" => return refuse(too_old()),
+            "yyz" => {
                 return refuse(
                     Error::new("this is a packed project").help("unzip it, and give its .yyp"),
                 );

@@ -15,7 +15,7 @@ use std::fmt;
 
 use glam::Vec3;
 
-use crate::scene::suggest;
+use crate::suggest::suggest;
 use crate::{Error, Light, Result, limits};
 use space::Boxes;
 use wave::Wave;
@@ -39,7 +39,7 @@ pub use wave::Event;
 /// assert!(!scene.level().node("door")?.is_visible);
 /// # Ok::<(), goldraster::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Level {
     pub(crate) nodes: Vec<LevelNode>,
     /// How many of them come from the file.
@@ -53,13 +53,28 @@ pub struct Level {
     pub(crate) player: Option<usize>,
     /// For each preset, the number in the name of its latest node.
     serials: BTreeMap<String, usize>,
+    /// How many values spawned nodes have taken from their presets.
+    inherited: u64,
     boxes: Boxes,
     wave: Option<Wave>,
 }
 
 impl Level {
     pub(crate) fn new(up: Up) -> Self {
-        Self { up, ..Self::default() }
+        Self {
+            nodes: Vec::new(),
+            written: 0,
+            names: HashMap::new(),
+            originals: BTreeMap::new(),
+            presets: BTreeMap::new(),
+            objects: BTreeMap::new(),
+            up,
+            player: None,
+            serials: BTreeMap::new(),
+            inherited: 0,
+            boxes: Boxes::default(),
+            wave: None,
+        }
     }
 
     /// The file's nodes in order, and then those that were spawned. Destroyed ones keep their place.
@@ -159,6 +174,10 @@ impl Level {
     pub fn spawn(&mut self, preset: &str, position: Vec3) -> Result<usize> {
         let model = self.preset(preset)?.model.clone()?;
         let position = finite(position)?;
+        if self.inherited + model.weight() > limits::INHERITED_VALUES as u64 {
+            return Err(too_many_values());
+        }
+        self.inherited += model.weight();
         let (serial, name) = self.free_name(preset, self.serials.get(preset).map_or(1, |n| n + 1));
         self.serials.insert(preset.into(), serial);
         let node = self.add(LevelNode { name: Some(name), position, ..model })?;
@@ -169,7 +188,7 @@ impl Level {
     pub(crate) fn add(&mut self, node: LevelNode) -> Result<usize> {
         let number = self.nodes.len();
         if number == limits::NODES {
-            return Err(Error::new(format!("a scene can have at most {number} nodes")));
+            return Err(too_many_nodes());
         }
         self.names.extend(node.name.clone().map(|name| (name, number)));
         self.boxes.insert(number, &node);
@@ -216,6 +235,14 @@ impl Level {
         let mut names = (first..).map(|number| (number, format!("{stem}-{number}")));
         names.find(|(_, name)| !self.names.contains_key(name)).unwrap_or_default()
     }
+}
+
+pub(crate) fn too_many_nodes() -> Error {
+    Error::new(format!("a scene can have at most {} nodes", limits::NODES))
+}
+
+pub(crate) fn too_many_values() -> Error {
+    Error::new(format!("presets can pass on at most {} values in all", limits::INHERITED_VALUES))
 }
 
 fn finite(point: Vec3) -> Result<Vec3> {

@@ -112,6 +112,12 @@ impl LevelNode {
         self.is_visible && !self.is_destroyed
     }
 
+    /// What a copy costs, counted in values. Long text counts as several.
+    pub(super) fn weight(&self) -> u64 {
+        let texts = self.inventory.keys().chain(&self.preset).chain(&self.object);
+        (self.links.len() + texts.map(|text| 1 + text.len() / 64).sum::<usize>()) as u64
+    }
+
     pub(crate) fn shining(&self) -> Option<Light> {
         let is_on = self.is_lit && !self.is_destroyed;
         let Lamp { mut light, offset } = **self.lamp.as_ref().filter(|_| is_on)?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Level, LevelNode, NodeKey, Variable};
-use crate::scene::suggest;
+use crate::suggest::suggest;
 use crate::{Error, Result};
 
 /// Values as the file has them, whatever their objects now declare. `None` fits no type.

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::{Level, LevelNode, Touch};
+use super::{Level, LevelNode, Touch, too_many_values};
 use crate::{Bounds, Error, Result, limits};
 
 /// In radians. Turning by it, as a sunflower's seeds do, keeps neighbours evenly apart.
@@ -13,13 +13,15 @@ const TRIES: usize = 16;
 impl Level {
     /// Refuses a spill that cannot be finished, before any of it is done.
     pub(super) fn check_spill(&self, owner: usize) -> Result<()> {
-        let mut total = self.nodes.len() as u64;
+        let (mut total, mut values) = (self.nodes.len() as u64, self.inherited);
         for (preset, &count) in &self.nodes[owner].inventory {
-            self.item(preset)?;
+            values = values.saturating_add(self.item(preset)?.weight() * u64::from(count));
             total += u64::from(count);
         }
         if total <= limits::NODES as u64 {
-            return Ok(());
+            return (values <= limits::INHERITED_VALUES as u64)
+                .then_some(())
+                .ok_or_else(too_many_values);
         }
         let (title, most) = (self.title(owner), limits::NODES);
         Err(Error::new(format!("{title} carries too much to spill: the limit is {most} nodes")))

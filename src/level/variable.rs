@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use crate::scene::hex_color;
+use crate::assets::parse_color;
 use crate::texture::to_byte;
 
 /// The value of a variable. An [`Object`](super::Object)'s default also gives the variable's type.
@@ -27,7 +27,7 @@ pub enum Variable {
 
 impl Variable {
     /// The name of its type, as a scene file writes it.
-    pub fn type_name(&self) -> &'static str {
+    pub(crate) fn type_name(&self) -> &'static str {
         match self {
             Self::Real(_) => "real",
             Self::Integer(_) => "integer",
@@ -89,7 +89,7 @@ impl Variable {
             Self::Color(color) => {
                 let hex = format!("#{:08x}", u32::from_be_bytes(color.to_array().map(to_byte)));
                 let hex = hex.strip_suffix("ff").unwrap_or(&hex);
-                (hex_color(hex) == Some(*color)).then(|| hex.into())
+                (parse_color(hex) == Some(*color)).then(|| hex.into())
             }
         }
     }
@@ -97,7 +97,7 @@ impl Variable {
     fn color(&self) -> Option<Vec4> {
         match self {
             Self::Color(color) => color.is_finite().then_some(*color),
-            Self::Text(text) => hex_color(text),
+            Self::Text(text) => parse_color(text),
             _ => None,
         }
     }

@@ -28,6 +28,14 @@ impl Level {
     /// It slides along solid boxes, steps onto those no higher than a quarter of its own, and drops
     /// to the highest one below it, if there is one. A box that it starts in does not hold it. Each
     /// node that it comes to touch does what its `touch` says.
+    ///
+    /// ```
+    /// let mut scene = goldraster::Scene::open("scenes/level.toml")?;
+    /// let start = scene.level().node("player")?.position;
+    /// scene.play(|level| level.walk("player", goldraster::glam::vec2(0.0, -0.5)))?;
+    /// assert!(scene.level().node("player")?.position.z < start.z);
+    /// # Ok::<(), goldraster::Error>(())
+    /// ```
     pub fn walk<'k>(&mut self, node: impl Into<NodeKey<'k>>, by: Vec2) -> Result<Vec<Event>> {
         let node = self.walker(node)?;
         finite(self.nodes[node].position + self.up.world(by.extend(0.0)))?;

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec4};
 
 use super::lens::Lens;
-use super::syntax::suggest;
+use crate::suggest::suggest;
 use crate::{Error, Filter, Format, Result, Sampler, limits};
 
 /// The output's place among a scene's canvases. The surfaces follow it in file order.
@@ -45,6 +45,12 @@ impl Canvas {
     pub fn size(&self, output_size: UVec2) -> UVec2 {
         if self.follows_output { output_size } else { self.written_size }
     }
+
+    /// The memory that its target then takes. Each sample has its colour's words and one of depth.
+    pub fn bytes(&self, output_size: UVec2) -> u64 {
+        let pixels = u64::from(self.size(output_size).element_product());
+        pixels * u64::from(self.samples) * 4 * (self.format.words() as u64 + 1)
+    }
 }
 
 /// The place of a surface among the canvases.
@@ -58,12 +64,8 @@ pub(super) fn surface_named(canvases: &[Canvas], name: &str) -> Result<usize> {
 
 /// Refuses canvases that together need too much memory.
 pub(super) fn check_memory(canvases: &[Canvas], output_size: UVec2) -> Result<()> {
-    let bytes = |canvas: &Canvas| {
-        let pixels = u64::from(canvas.size(output_size).element_product());
-        // Each sample has its colour's words and one of depth.
-        pixels * u64::from(canvas.samples) * 4 * (canvas.format.words() as u64 + 1)
-    };
-    let (needed, most) = (canvases.iter().map(bytes).sum::<u64>(), limits::TARGET_BYTES);
+    let needed: u64 = canvases.iter().map(|canvas| canvas.bytes(output_size)).sum();
+    let most = limits::TARGET_BYTES;
     if needed <= most {
         return Ok(());
     }

@@ -9,6 +9,7 @@ use super::lens::Lens;
 use super::material::Material;
 use super::node::{Node, Role};
 use super::passes::Step;
+use super::workload::check_draws;
 use crate::shaders::to_clip;
 use crate::{Camera, Compare, Harmonics, Lighting, Mesh, Rect, Result, State};
 
@@ -72,8 +73,10 @@ impl Scene {
     /// The passes that come before the last one that draws on `canvas`, and that one.
     pub(crate) fn frame(&self, canvas: usize) -> Result<(Vec<DrawList<'_>>, DrawList<'_>)> {
         let steps = self.steps(canvas);
-        let mut lists =
-            steps.iter().map(|step| self.draw_list(step)).collect::<Result<Vec<_>>>()?;
+        let nodes = self.nodes_within_limits(&steps)?;
+        let lists = steps.iter().zip(nodes).map(|(step, nodes)| self.draw_list(step, &nodes));
+        let mut lists = lists.collect::<Result<Vec<_>>>()?;
+        check_draws(&lists)?;
         let mut last = lists.pop().expect("a frame has a pass");
         (last.index, last.canvas) = (canvas, &self.canvases[canvas]);
         if !last.clears {
@@ -92,14 +95,12 @@ impl Scene {
         lens.camera(canvas.written_size, canvas.size(self.output_size))
     }
 
-    fn draw_list(&self, step: &Step) -> Result<DrawList<'_>> {
+    fn draw_list(&self, step: &Step, nodes: &[usize]) -> Result<DrawList<'_>> {
         let index = step.targets[0];
         let (canvas, camera) = (&self.canvases[index], self.camera_of(index, step.lens)?);
-        let count = step.nodes.as_ref().map_or(self.nodes.len(), Vec::len);
-        let draws = ((0..count).into_par_iter().with_min_len(NODES_PER_JOB))
-            .map(|at| step.nodes.as_ref().map_or(at, |nodes| nodes[at]))
-            .map(|number| (number, &self.nodes[number]))
-            .filter(|(_, node)| node.visible && (node.canvas == index || step.nodes.is_some()))
+        let draws = (nodes.par_iter().with_min_len(NODES_PER_JOB))
+            .map(|&number| (number, &self.nodes[number]))
+            .filter(|(_, node)| node.visible)
             .filter_map(|(number, node)| self.draw(number, node, canvas, camera))
             .flat_map_iter(|draw| self.parts_of(draw))
             .filter(|draw| {

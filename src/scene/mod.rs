@@ -22,6 +22,7 @@ mod setting;
 mod syntax;
 mod targets;
 mod variants;
+mod workload;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -54,7 +55,6 @@ pub use node::NodeLabel;
 pub use overrides::Overrides;
 pub(crate) use parts::{Part, Sides};
 pub(crate) use render::Stage;
-pub(crate) use syntax::{hex_color, suggest};
 pub use targets::Targets;
 pub(crate) use writer::Writer;
 
@@ -128,6 +128,9 @@ impl Scene {
         overrides.fired.iter().try_for_each(|node| scene.fire(node))?;
         let [width, height] = overrides.size.unwrap_or(scene.size());
         scene.set_size(width, height)?;
+        scene
+            .nodes_within_limits(&scene.steps(OUTPUT))
+            .map_err(|error| error.in_file(path.as_ref()))?;
         Ok(scene)
     }
 

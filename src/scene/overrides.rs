@@ -7,15 +7,20 @@ use toml::Spanned;
 use toml::de::{DeArray, DeTable, DeValue};
 
 use super::read::{CAMERAS, SHADERS};
-use super::syntax::{Item, Source, suggest};
+use super::syntax::{Item, Source};
 use super::{setting, variants};
+use crate::suggest::suggest;
 use crate::{Error, Object, Result};
 
 /// Changes to make to a scene as it is opened. The variant comes first, then the settings in
 /// order, then the nodes to fire, then the size.
 ///
 /// ```
-/// let overrides = goldraster::Overrides::new().set("nodes.lamp.light.active=false").size(320, 180);
+/// use goldraster::{Overrides, Scene};
+///
+/// let overrides = Overrides::new().set("lighting.ambient=[0, 0, 0]").fire("switch").size(320, 180);
+/// assert_eq!(Scene::open_with("scenes/level.toml", &overrides)?.size(), [320, 180]);
+/// # Ok::<(), goldraster::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {

@@ -50,7 +50,7 @@ impl Scene {
         let mut texture =
             |id: Option<TextureId>| id.map(|id| self.finished(id, &mut surfaces)).transpose();
         let steps = self.passes.iter().filter(|step| step.targets.contains(&OUTPUT));
-        let in_passes: BTreeSet<_> = steps.flat_map(|step| step.nodes.iter().flatten()).collect();
+        let in_passes: BTreeSet<_> = steps.flat_map(|step| self.nodes_of(step)).collect();
         let mut parts = Vec::new();
         for (number, node) in self.nodes.iter().enumerate() {
             let is_solid = node.mesh.is_some_and(|mesh| !mesh.is_screen);
@@ -132,7 +132,8 @@ impl Scene {
     }
 
     pub(crate) fn nodes_with_lights(&self) -> impl Iterator<Item = usize> {
-        (0..self.nodes.len()).filter(|&node| self.level.nodes[node].lamp.is_some())
+        let nodes = self.level.nodes.iter().enumerate();
+        nodes.filter(|(_, node)| node.lamp.is_some()).map(|(number, _)| number)
     }
 
     /// The names of the materials that anything but these nodes draws with.

@@ -1,5 +1,7 @@
 //! The passes of a frame: the file's own, or one for each canvas in the order that they need.
 
+use std::collections::BTreeSet;
+
 use super::Scene;
 use super::canvas::drawing_order;
 use super::lens::Lens;
@@ -10,13 +12,15 @@ pub(super) struct Step {
     pub targets: Vec<usize>,
     /// In drawing order; `None` is those whose canvas is the target.
     pub nodes: Option<Vec<usize>>,
+    /// It goes on to draw the nodes that are spawned from these.
+    pub presets: BTreeSet<String>,
     pub lens: Option<Lens>,
     pub clears: bool,
 }
 
 impl Step {
     fn of_canvas(canvas: usize, nodes: Option<Vec<usize>>) -> Self {
-        Self { targets: vec![canvas], nodes, lens: None, clears: true }
+        Self { targets: vec![canvas], nodes, presets: BTreeSet::new(), lens: None, clears: true }
     }
 }
 
@@ -41,9 +45,23 @@ impl Scene {
             .collect()
     }
 
+    /// The nodes that a pass draws, in order, hidden ones included.
+    pub(super) fn nodes_of(&self, step: &Step) -> Vec<usize> {
+        let Some(named) = &step.nodes else {
+            let is_its = |&at: &usize| self.nodes[at].canvas == step.targets[0];
+            return (0..self.nodes.len()).filter(is_its).collect();
+        };
+        let spawned = self.level.nodes.iter().enumerate().skip(self.written);
+        let spawned = spawned.take_while(|_| !step.presets.is_empty()).filter(|(_, node)| {
+            node.preset.as_ref().is_some_and(|preset| step.presets.contains(preset))
+        });
+        named.iter().copied().chain(spawned.map(|(at, _)| at)).collect()
+    }
+
     fn involves(&self, step: &Step, canvas: usize) -> bool {
-        let mut materials =
-            step.nodes.iter().flatten().map(|&node| &self.materials[self.nodes[node].material]);
+        let named = step.nodes.iter().flatten().map(|&node| &self.nodes[node]);
+        let looks = named.chain(step.presets.iter().filter_map(|name| self.preset_looks.get(name)));
+        let mut materials = looks.map(|look| &self.materials[look.material]);
         step.targets.contains(&canvas)
             || materials.any(|material| material.surfaces().any(|at| at == canvas))
     }

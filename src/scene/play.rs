@@ -12,6 +12,7 @@ impl Scene {
     }
 
     /// Changes the level. The scene then draws the new state, even if `change` failed half-way.
+    /// Putting another scene's level in its place is an error.
     ///
     /// ```
     /// let mut scene = goldraster::Scene::open("scenes/level.toml")?;
@@ -23,6 +24,9 @@ impl Scene {
     /// ```
     pub fn play<T>(&mut self, change: impl FnOnce(&mut Level) -> Result<T>) -> Result<T> {
         let result = change(&mut self.level);
+        if self.level.written != self.written {
+            return Err(Error::new("this level belongs to another scene"));
+        }
         self.nodes.truncate(self.written);
         for spawned in self.level.nodes.iter().skip(self.written) {
             let look = spawned.preset.as_ref().and_then(|name| self.preset_looks.get(name));

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use toml::de::{DeTable, DeValue};
 
 use super::read::{INSTANCE_KEYS, named_entries};
-use super::syntax::{Source, Table, Value, suggest};
+use super::syntax::{Source, Table, Value};
+use crate::level::too_many_values;
 use crate::{Result, limits};
 
 const PLACEMENT: &[&str] = &["position", "rotation", "scale"];
@@ -55,9 +56,9 @@ fn lineages(source: &Source, tree: &DeTable) -> Result<BTreeMap<String, Vec<Stri
     let mut total = 0;
     let mut count = |weight: usize, cause: Value| {
         total += weight;
-        let most = limits::INHERITED_VALUES;
-        let error = || cause.error(format!("presets can pass on at most {most} values in all"));
-        (total <= most).then_some(()).ok_or_else(error)
+        (total <= limits::INHERITED_VALUES)
+            .then_some(())
+            .ok_or_else(|| cause.blame(too_many_values()))
     };
     let (mut lineages, mut weights) = (BTreeMap::new(), BTreeMap::new());
     for (&name, preset) in &presets {
@@ -93,11 +94,7 @@ fn lineage<'a>(first: &'a str, presets: &BTreeMap<&str, Table<'a>>) -> Result<Ve
 }
 
 fn known<'a>(name: Value<'a>, presets: &BTreeMap<&str, Table>) -> Result<&'a str> {
-    let text = name.text()?;
-    presets.contains_key(text).then_some(text).ok_or_else(|| {
-        let help = suggest(text, presets.keys().copied());
-        name.error(format!("no preset is named `{text}`")).help(help)
-    })
+    name.look_up(presets, "preset").and_then(|_| name.text())
 }
 
 /// What a copy costs, counted in values. Long text counts as several.

@@ -7,6 +7,15 @@ use crate::{Image, Result, Target};
 
 /// Memory for [`Scene::render_on`](super::Scene::render_on) to draw in. Nothing in it affects the
 /// next frame.
+///
+/// ```
+/// let scene = goldraster::Scene::open("scenes/features/triangle.toml")?;
+/// let mut targets = goldraster::Targets::new();
+/// for _ in 0..3 {
+///     assert_eq!(scene.render_on(&mut targets)?, scene.render()?);
+/// }
+/// # Ok::<(), goldraster::Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Targets {
     by_canvas: Vec<Option<Target>>,

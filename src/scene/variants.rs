@@ -3,13 +3,17 @@
 use toml::de::{DeTable, DeValue};
 
 use super::overrides::{Change, Key};
-use super::syntax::{Item, Source, Value, suggest};
-use crate::{Error, Result};
+use super::syntax::{Item, Source, Value};
+use crate::suggest::suggest;
+use crate::{Error, Result, limits};
 
 /// The names of a scene's variants, in file order.
 pub(super) fn names(source: &Source, tree: &DeTable) -> Result<Vec<String>> {
     let Some(item) = tree.get("variants") else { return Ok(Vec::new()) };
     let variants = Value { source, key: "variants", item }.table("`variants`")?;
+    if let Some(extra) = variants.values().nth(limits::VARIANTS) {
+        return Err(extra.error(format!("a scene can have at most {} variants", limits::VARIANTS)));
+    }
     let name = |variant: Value| {
         variant.table("a variant")?;
         let odd = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use glam::{Vec2, Vec3, Vec4};
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use crate::error::printable;
 
@@ -36,8 +37,7 @@ impl Writer {
 
     /// Starts a table such as `[materials.wall]`.
     pub fn table(&mut self, path: &[&str]) -> &mut Self {
-        let is_bare = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
-        let key = |&key: &&str| if key.chars().all(is_bare) { key.into() } else { key.toml() };
+        let key = |key: &&str| key.to_toml_key();
         _ = writeln!(self.gap().0, "[{}]", path.iter().map(key).collect::<Vec<_>>().join("."));
         self
     }
@@ -87,8 +87,7 @@ pub(crate) trait Toml {
 
 impl Toml for str {
     fn toml(&self) -> String {
-        // TOML has JSON's escapes, and forbids one more character.
-        serde_json::Value::from(self).to_string().replace('\x7f', "\\u007f")
+        TomlStringBuilder::new(self).as_basic().to_toml_value()
     }
 }
 

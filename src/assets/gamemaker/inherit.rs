@@ -84,8 +84,10 @@ impl Family<'_> {
     }
 
     fn layer(&self, ours: &Layer, inherits: bool) -> Layer {
-        let theirs =
-            self.theirs.get(&*ours.name).filter(|it| it.resource_type == ours.resource_type);
+        // Of several with one name, only one inherits, or each generation could multiply the last.
+        let is_heir = std::ptr::eq(self.ours[&*ours.name], ours);
+        let theirs = self.theirs.get(&*ours.name);
+        let theirs = theirs.filter(|it| is_heir && it.resource_type == ours.resource_type);
         let Some(&theirs) = theirs.filter(|_| inherits || ours.inherit_layer_settings) else {
             return Layer { layers: self.merge(&ours.layers, &[], inherits), ..ours.clone() };
         };

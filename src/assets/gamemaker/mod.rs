@@ -1,7 +1,7 @@
 //! GameMaker projects from version 2.3 on. Nothing outside a project's folder is read.
 
+mod file;
 mod inherit;
-mod json;
 mod resources;
 mod room;
 
@@ -9,10 +9,10 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use super::files::names_in;
-use super::{locate, read_bytes};
+use super::paths::names_in;
+use super::{identity, locate, read_bytes};
 use crate::{Error, Result};
-pub(crate) use json::too_old;
+pub(crate) use file::too_old;
 pub(crate) use resources::{Curve, NineSlice, Object, Reference, Shader, Sprite, TileSet};
 pub(crate) use room::{Item, Layer, Room, View};
 
@@ -26,8 +26,8 @@ pub(crate) struct Project {
 impl Project {
     /// The project that a `.yyp` or a room's `.yy` belongs to, and that file's path within it.
     pub fn around(file: &Path) -> Result<(Self, String)> {
-        json::check(file)?;
-        let file = locate(file).canonicalize().unwrap_or_else(|_| file.into());
+        file::check(file)?;
+        let file = identity(file);
         let is_index = |name: &String| name.to_lowercase().ends_with(".yyp");
         let folders: Vec<_> = file.ancestors().skip(1).take(3).collect();
         let has_index = |folder: &&Path| names_in(folder).iter().any(is_index);
@@ -69,7 +69,7 @@ impl Project {
     }
 
     pub fn load<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
-        json::load(&self.file(path)?)
+        file::load(&self.file(path)?)
     }
 
     /// The resources in one of the folders, such as `rooms`: those that the `.yyp` lists, or all

@@ -140,7 +140,7 @@ impl TryFrom<Written> for Tiles {
     fn try_from(written: Written) -> Result<Self, String> {
         let (width, height) = (written.serialise_width as u32, written.serialise_height as u32);
         let (cells, most) = (u64::from(width) * u64::from(height), limits::ROOM_CELLS);
-        if cells > most as u64 {
+        if cells > most {
             return Err(format!("a tile layer has {cells} cells, and the limit is {most}"));
         }
         // The same 32 bits have a sign in one encoding and none in the other.
@@ -164,6 +164,12 @@ impl TryFrom<Written> for Tiles {
 }
 
 impl Tiles {
+    /// How many cells it and the grids that it inherits from have.
+    fn cells(&self) -> u64 {
+        let own: u64 = self.runs.iter().map(|&(count, _)| u64::from(count)).sum();
+        own + self.inherited.as_deref().map_or(0, Self::cells)
+    }
+
     /// Without the mark of inheritance.
     pub fn rows(&self) -> Vec<Vec<u32>> {
         let cells =
@@ -197,6 +203,13 @@ impl Room {
     }
 
     pub(super) fn check_size(&self) -> Result<()> {
+        let cells: u64 = self.drawing_order().iter().map(|(layer, _)| layer.tiles.cells()).sum();
+        if cells > limits::ROOM_CELLS {
+            let most = limits::ROOM_CELLS;
+            return Err(Error::new(format!(
+                "its tile layers have {cells} cells, and the limit is {most}"
+            )));
+        }
         let Settings { width, height, .. } = self.room_settings;
         match [width, height].iter().all(|side| (1.0..1e9).contains(side)) {
             true => Ok(()),

@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec4};
 
 use super::{File, item};
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 /// How one element of an accessor is stored.
 #[derive(Clone, Copy)]
@@ -83,10 +83,24 @@ impl File<'_> {
             }
             Ok(())
         };
-        read().map_err(|error: Error| {
-            Error::new(format!("accessor {index} cannot be read: {}", error.message()))
-                .help("the file is damaged; export it again")
-        })
+        read().map_err(|error| unreadable(index, &error))
+    }
+
+    /// How many elements an accessor has, if the file holds them: safe to make room for.
+    pub(super) fn stored_count(&self, accessor: usize) -> Result<usize> {
+        let (index, accessor) = (accessor, item(&self.document.accessors, accessor, "accessor")?);
+        let (count, most) = (accessor.count, limits::BLANK_ELEMENTS);
+        let check = || match accessor.buffer_view {
+            Some(view) => {
+                let encoding = Encoding::new(accessor.component_type, &accessor.shape, false)?;
+                self.elements(view, accessor.byte_offset, count, encoding).map(drop)
+            }
+            None if count <= most => Ok(()),
+            None => Err(Error::new(format!(
+                "it has {count} elements but no buffer view, and the limit is then {most}"
+            ))),
+        };
+        check().map(|()| count).map_err(|error| unreadable(index, &error))
     }
 
     /// The first `count` matrices of an accessor.
@@ -103,7 +117,7 @@ impl File<'_> {
     /// The bytes of a buffer view.
     pub(super) fn view(&self, view: usize) -> Result<&[u8]> {
         let view = item(&self.document.buffer_views, view, "buffer view")?;
-        let buffer = item(&self.buffers, view.buffer, "buffer")?;
+        let buffer = &self.contents[*item(&self.buffers, view.buffer, "buffer")?];
         let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
         bytes.ok_or_else(|| Error::new(format!("buffer {} is cut short", view.buffer)))
     }
@@ -124,4 +138,9 @@ impl File<'_> {
         }
         Ok(elements.take(count).map(move |bytes| encoding.decode(bytes)))
     }
+}
+
+fn unreadable(accessor: usize, cause: &Error) -> Error {
+    Error::new(format!("accessor {accessor} cannot be read: {}", cause.message()))
+        .help("the file is damaged; export it again")
 }

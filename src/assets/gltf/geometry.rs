@@ -2,11 +2,10 @@
 
 use glam::{DVec4, Vec3};
 
+use super::File;
 use super::document::{Mesh, Primitive};
 use super::tree::{Placed, Tree};
-use super::{File, item};
 use crate::assets::geometry::{Geometry, place};
-use crate::geometry::check_counts;
 use crate::{Error, Result, Topology, Vertex};
 
 type Store = fn(&mut Vertex, DVec4);
@@ -38,9 +37,15 @@ pub(super) const MODES: [Topology; 7] = [
 impl Mesh {
     /// Its primitives, in batches that share their vertices.
     pub(super) fn batches(&self) -> impl Iterator<Item = &[Primitive]> {
-        let batches =
-            self.primitives.chunk_by(|a, b| a.attributes == b.attributes && a.targets == b.targets);
-        batches.filter(|batch| batch[0].attributes.contains_key("POSITION"))
+        self.primitives.chunk_by(|a, b| a.attributes == b.attributes && a.targets == b.targets)
+    }
+}
+
+impl Primitive {
+    pub(super) fn topology(&self) -> Result<Topology> {
+        let mode = self.mode.unwrap_or(TRIANGLES);
+        let unknown = || Error::new(format!("{mode} is not a primitive's mode"));
+        MODES.get(mode as usize).copied().ok_or_else(unknown)
     }
 }
 
@@ -48,7 +53,7 @@ impl File<'_> {
     pub fn merge(&self) -> Result<Geometry> {
         let (tree, mut geometry) = (self.tree()?, Geometry::default());
         let all = self.placed_meshes(&tree)?;
-        self.check_total(all.iter().map(|placed| placed.mesh))?;
+        self.check_size(&all)?;
         for placed in &all {
             for batch in placed.mesh.batches() {
                 let mut vertices = self.vertices(&batch[0], placed, &tree)?;
@@ -56,7 +61,7 @@ impl File<'_> {
                 let (first, mirrored) = (geometry.vertices.len(), placed.world.determinant() < 0.0);
                 for primitive in batch {
                     let corners = self.corners(primitive, vertices.len(), first as u32)?;
-                    join(&mut geometry, corners, primitive.mode, mirrored)?;
+                    join(&mut geometry, corners, primitive, mirrored)?;
                 }
                 match first {
                     0 => geometry.vertices = vertices,
@@ -67,21 +72,6 @@ impl File<'_> {
         Ok(geometry)
     }
 
-    /// Refuses meshes that are too large together, before any of them is allocated.
-    pub(super) fn check_total<'m>(&self, meshes: impl Iterator<Item = &'m Mesh>) -> Result<()> {
-        let (mut vertices, mut corners) = (0_usize, 0_usize);
-        for batch in meshes.flat_map(Mesh::batches) {
-            let positions = batch[0].attributes["POSITION"];
-            vertices = vertices.saturating_add(self.count(positions)?.max(1));
-            for primitive in batch {
-                let count = self.count(primitive.indices.unwrap_or(positions))?;
-                corners = corners.saturating_add(count.max(1));
-            }
-            check_counts(vertices, corners)?;
-        }
-        Ok(())
-    }
-
     /// The vertices of a batch's `primitive`, in their rest pose.
     pub(super) fn vertices(
         &self,
@@ -89,7 +79,7 @@ impl File<'_> {
         placed: &Placed,
         tree: &Tree,
     ) -> Result<Vec<Vertex>> {
-        let count = self.count(primitive.attributes["POSITION"])?;
+        let count = self.stored_count(primitive.attributes["POSITION"])?;
         let mut vertices = vec![Vertex::at(Vec3::ZERO); count];
         for (name, components, store) in ATTRIBUTES {
             if let Some(&accessor) = primitive.attributes.get(name) {
@@ -98,10 +88,6 @@ impl File<'_> {
         }
         self.pose(&mut vertices, primitive, placed, tree)?;
         Ok(vertices)
-    }
-
-    fn count(&self, accessor: usize) -> Result<usize> {
-        Ok(item(&self.document.accessors, accessor, "accessor")?.count)
     }
 
     /// A primitive's corners, as numbers in a model where its `vertices` start at `first`.
@@ -114,7 +100,7 @@ impl File<'_> {
         let Some(accessor) = primitive.indices else {
             return Ok((first..).take(vertices).collect());
         };
-        let mut corners = vec![0; self.count(accessor)?];
+        let mut corners = vec![0; self.stored_count(accessor)?];
         self.read_into(accessor, 1, &mut corners, |corner, value| *corner = value.x as u32)?;
         if let Some(index) = corners.iter().find(|&&index| index as usize >= vertices) {
             let range = format!("its primitive has {vertices} vertices");
@@ -132,13 +118,11 @@ impl File<'_> {
 pub(super) fn join(
     geometry: &mut Geometry,
     mut corners: Vec<u32>,
-    mode: Option<u32>,
+    primitive: &Primitive,
     mirrored: bool,
 ) -> Result<()> {
-    let mode = mode.unwrap_or(TRIANGLES);
-    let unknown = || Error::new(format!("{mode} is not a primitive's mode"));
-    let topology = *MODES.get(mode as usize).ok_or_else(unknown)?;
-    if mode == LINE_LOOP {
+    let topology = primitive.topology()?;
+    if primitive.mode == Some(LINE_LOOP) {
         corners.extend(corners.first().copied());
     }
     for i in 0..topology.count(corners.len()) {

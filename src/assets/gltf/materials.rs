@@ -200,12 +200,12 @@ impl File<'_> {
         Ok(Some(Map { image, filter, wrap }))
     }
 
-    pub(super) fn images(&self, path: &Path) -> Result<Vec<(String, Encoded)>> {
+    pub(super) fn images(&self, path: &Path) -> Result<Vec<(String, Encoded<'_>)>> {
         let image = |image: &Image| {
             let encoded = match (&image.uri, image.buffer_view) {
                 (Some(uri), _) => follow(uri, path)?,
                 (None, Some(view)) => Encoded::Bytes(self.view(view)?.into()),
-                (None, None) => Encoded::Bytes(Vec::new()),
+                (None, None) => Encoded::Bytes(Vec::new().into()),
             };
             let name = image.name.clone().unwrap_or_else(|| match &encoded {
                 Encoded::File(file) => {

@@ -7,10 +7,13 @@ mod materials;
 mod model;
 mod pose;
 mod sights;
+mod size;
 mod tree;
 mod write;
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
@@ -18,9 +21,9 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
 use super::model::Encoded;
-use super::{locate, read_bytes};
+use super::{identity, json, locate, read_bytes};
 use crate::{Error, Result};
-use document::Document;
+use document::{Buffer, Document};
 pub(crate) use write::{Glb, encode_glb};
 
 /// Required extensions that are read, or that leave the geometry alone, by how their names start.
@@ -30,7 +33,10 @@ const HARMLESS_EXTENSIONS: [&str; 5] =
 /// A document with the bytes of its buffers.
 pub(super) struct File<'a> {
     document: Document,
-    buffers: Vec<Cow<'a, [u8]>>,
+    /// Each file once, however many buffers name it.
+    contents: Vec<Cow<'a, [u8]>>,
+    /// Each buffer's place among those.
+    buffers: Vec<usize>,
 }
 
 /// A GLB is a 12-byte header, a chunk of JSON, and perhaps a chunk of data.
@@ -54,25 +60,32 @@ impl<'a> File<'a> {
         data: Option<&'a [u8]>,
         files: &mut Vec<PathBuf>,
     ) -> Result<Self> {
-        let document: Document = serde_json::from_str(json).map_err(|error| {
-            let lines = json.split_inclusive('\n').take(error.line().saturating_sub(1));
-            let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            Error::new(format!("this is not valid glTF 2.0: {error}")).at(path, json, at..at + 1)
-        })?;
+        let mut document: Document = json::parse(path, json, "valid glTF 2.0")?;
         if !document.asset.version.starts_with('2') {
             return Err(unsupported_version(&document.asset.version));
         }
         require(&document, |name| HARMLESS_EXTENSIONS.iter().any(|start| name.starts_with(start)))?;
-        let mut load = |uri: Option<&str>| match uri.map(|uri| follow(uri, path)).transpose()? {
-            None => Ok(data.unwrap_or_default().into()),
-            Some(Encoded::Bytes(bytes)) => Ok(bytes.into()),
-            Some(Encoded::File(file)) => {
-                files.push(file.clone());
-                read_bytes(file).map(Cow::from)
+        for mesh in &mut document.meshes {
+            mesh.primitives.retain(|primitive| primitive.attributes.contains_key("POSITION"));
+        }
+        let (mut contents, mut known) = (vec![Cow::from(data.unwrap_or_default())], HashMap::new());
+        let mut load = |buffer: &Buffer| {
+            match buffer.uri.as_deref().map(|uri| follow(uri, path)).transpose()? {
+                None => return Ok(0),
+                Some(Encoded::Bytes(bytes)) => contents.push(bytes),
+                Some(Encoded::File(file)) => match known.entry(identity(&file)) {
+                    Entry::Occupied(place) => return Ok(*place.get()),
+                    Entry::Vacant(place) => {
+                        place.insert(contents.len());
+                        files.push(file.clone());
+                        contents.push(read_bytes(file)?.into());
+                    }
+                },
             }
+            Ok(contents.len() - 1)
         };
-        let buffers = document.buffers.iter().map(|buffer| load(buffer.uri.as_deref()));
-        Ok(Self { buffers: buffers.collect::<Result<_>>()?, document })
+        let buffers = document.buffers.iter().map(&mut load).collect::<Result<_>>()?;
+        Ok(Self { document, contents, buffers })
     }
 }
 
@@ -90,7 +103,7 @@ fn unsupported_version(version: impl std::fmt::Display) -> Error {
 }
 
 /// What a URI in the file at `path` leads to.
-fn follow(uri: &str, path: &Path) -> Result<Encoded> {
+fn follow(uri: &str, path: &Path) -> Result<Encoded<'static>> {
     let Some(data) = uri.strip_prefix("data:") else {
         // Some exporters do not escape a name that has a percent sign in it.
         let decoded = percent_decode_str(uri).decode_utf8_lossy();
@@ -101,12 +114,13 @@ fn follow(uri: &str, path: &Path) -> Result<Encoded> {
             decoded
         }));
     };
-    Ok(Encoded::Bytes(match data.split_once(";base64,") {
+    let bytes = match data.split_once(";base64,") {
         Some((_, digits)) => STANDARD_NO_PAD
             .decode(digits.trim_end_matches('='))
             .map_err(|error| Error::new(format!("a data URI is not valid base64: {error}")))?,
         None => percent_decode_str(data.split_once(',').unwrap_or_default().1).collect(),
-    }))
+    };
+    Ok(Encoded::Bytes(bytes.into()))
 }
 
 /// The item of one of the document's lists that another part of it refers to.

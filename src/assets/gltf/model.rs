@@ -1,7 +1,7 @@
 //! A glTF file as a whole model: a mesh for each primitive, shared by the nodes that show it.
 
+use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use glam::Vec2;
@@ -12,6 +12,7 @@ use super::{File, item, require};
 use crate::assets::cutter::Cutter;
 use crate::assets::geometry::Geometry;
 use crate::assets::model::{Encoded, Model, Piece};
+use crate::assets::names::shortened;
 use crate::geometry::check_counts;
 use crate::{Error, Mesh, Result};
 
@@ -41,7 +42,7 @@ impl File<'_> {
         &self,
         path: &Path,
         warnings: &mut Vec<Error>,
-    ) -> Result<(Model, Vec<(String, Encoded)>)> {
+    ) -> Result<(Model, Vec<(String, Encoded<'_>)>)> {
         require(&self.document, |name| EXTENSIONS.contains(&name))?;
         let ignored = self
             .document
@@ -72,13 +73,12 @@ impl Builder<'_> {
                 all[number].node.is_some_and(|n| n.skin.is_some() || n.weights.is_some());
             (all[number].index, is_posed.then_some(number))
         };
-        let distinct: BTreeSet<_> = (0..all.len()).map(key).collect();
-        self.file
-            .check_total(distinct.iter().map(|&(mesh, _)| &self.file.document.meshes[mesh]))?;
+        let distinct: BTreeMap<_, _> = (0..all.len()).map(key).zip(all).collect();
+        self.file.check_size(distinct.into_values())?;
         let mut built: BTreeMap<_, Vec<Part>> = BTreeMap::new();
         for (number, placed) in all.iter().enumerate() {
             let node_name = placed.node.and_then(|node| node.name.as_deref());
-            let name = node_name.or(placed.mesh.name.as_deref()).unwrap_or("mesh");
+            let name = shortened(node_name.or(placed.mesh.name.as_deref()).unwrap_or("mesh"));
             let parts = match built.entry(key(number)) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(place) => place.insert(self.parts(placed, name)?),
@@ -100,7 +100,7 @@ impl Builder<'_> {
             for primitive in batch {
                 let (mut geometry, material) = (Geometry::default(), primitive.material);
                 let corners = self.file.corners(primitive, count, 0)?;
-                join(&mut geometry, corners, primitive.mode, false)?;
+                join(&mut geometry, corners, primitive, false)?;
                 let lists = geometry.into_lists();
                 let Some((mut corners, topology)) =
                     lists.into_iter().find(|(all, _)| !all.is_empty())
@@ -129,7 +129,7 @@ impl Builder<'_> {
 
     fn part_name(&self, name: &str, placed: &Placed, material: Option<usize>) -> String {
         match material.filter(|_| placed.mesh.primitives.len() > 1) {
-            Some(index) => format!("{name}_{}", self.model.materials[index].name),
+            Some(index) => format!("{name}_{}", shortened(&self.model.materials[index].name)),
             None => name.into(),
         }
     }

@@ -16,8 +16,7 @@ impl File<'_> {
         placed: &Placed,
         tree: &Tree,
     ) -> Result<()> {
-        let weights = placed.node.and_then(|node| node.weights.as_ref());
-        self.morph(vertices, primitive, weights.unwrap_or(&placed.mesh.weights))?;
+        self.morph(vertices, primitive, placed.weights())?;
         match placed.node.and_then(|node| node.skin) {
             Some(skin) => self.skin(vertices, primitive, &self.joints(skin, tree)?),
             None => Ok(()),

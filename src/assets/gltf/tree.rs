@@ -6,6 +6,7 @@ use glam::DMat4;
 
 use super::document::{Mesh, Node};
 use super::{File, item};
+use crate::assets::Model;
 use crate::{Error, Result};
 
 /// The nodes of the default scene, depth first, and where every node is in the world.
@@ -21,6 +22,13 @@ pub(super) struct Placed<'a> {
     pub node: Option<&'a Node>,
     /// The identity for a skinned mesh, which its joints alone place.
     pub world: DMat4,
+}
+
+impl Placed<'_> {
+    /// Those of its morph targets.
+    pub fn weights(&self) -> &[f64] {
+        self.node.and_then(|node| node.weights.as_ref()).unwrap_or(&self.mesh.weights)
+    }
 }
 
 impl File<'_> {
@@ -61,10 +69,12 @@ impl File<'_> {
             let alone = |(index, mesh)| Placed { index, mesh, node: None, world: DMat4::IDENTITY };
             return Ok(meshes.iter().enumerate().map(alone).collect());
         }
-        let mut placed = Vec::new();
+        let (mut placed, mut pieces) = (Vec::new(), 0);
         for &at in &tree.shown {
             let (node, Some(index)) = (&nodes[at], nodes[at].mesh) else { continue };
             let mesh = item(meshes, index, "mesh")?;
+            pieces += mesh.primitives.len();
+            Model::check_pieces(pieces)?;
             let has_joints = mesh.primitives.iter().any(|p| p.attributes.contains_key("JOINTS_0"));
             let is_skinned = node.skin.is_some() && has_joints;
             let world = if is_skinned { DMat4::IDENTITY } else { tree.worlds[at] };

@@ -10,8 +10,12 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let mut decoder = Decoder::new(bytes);
     decoder.read_info().map_err(|error| damaged("JPEG", error))?;
     let info = decoder.info().ok_or_else(|| damaged("JPEG", "it has no frame"))?;
-    let (width, height) = (info.width.into(), info.height.into());
+    let (width, height): (u32, u32) = (info.width.into(), info.height.into());
     check_size(width, height)?;
+    // The decoder makes up what is missing. No encoder spends less than a bit on 16×8 pixels.
+    if u64::from(width) * u64::from(height) > bytes.len() as u64 * 8 * 128 {
+        return Err(damaged("JPEG", format!("it is too short for {width}x{height} pixels")));
+    }
     let samples = decoder.decode().map_err(|error| damaged("JPEG", error))?;
     let pixels = match info.pixel_format {
         PixelFormat::L8 => to_rgba(samples, 1, u8::MAX),

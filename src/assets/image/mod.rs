@@ -2,6 +2,7 @@
 
 mod bmp;
 mod exr;
+mod extent;
 mod jpeg;
 mod png;
 
@@ -9,8 +10,9 @@ use std::fmt::Display;
 use std::path::Path;
 
 pub(crate) use self::exr::encode as encode_exr;
+pub(crate) use self::extent::Extent;
 pub(crate) use self::png::{encode_png, png_text};
-use super::{read_bytes, write_whole};
+use super::{extension, read_bytes, write_whole};
 use crate::{Error, Image, Result};
 
 impl Image {
@@ -18,6 +20,15 @@ impl Image {
     ///
     /// Colours are taken as stored, with no gamma or colour profile. A 16-bit PNG and an EXR give
     /// float pixels. Grey fills red, green and blue, and a missing alpha is 1.
+    ///
+    /// ```
+    /// # let temporary = tempfile::tempdir().unwrap();
+    /// # let copy = temporary.path().join("copy.png");
+    /// let image = goldraster::Image::open("golden/features/triangle.png")?;
+    /// image.save(&copy)?;
+    /// assert_eq!(goldraster::Image::open(&copy)?, image);
+    /// # Ok::<(), goldraster::Error>(())
+    /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         decode_image(&read_bytes(&path)?).map_err(|error| error.in_file(path.as_ref()))
     }
@@ -26,9 +37,9 @@ impl Image {
     /// made.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("png") => encode_png(self, &[]),
-            Some("exr") => encode_exr(self),
+        let bytes = match extension(path).as_str() {
+            "png" => encode_png(self, &[]),
+            "exr" => encode_exr(self),
             _ => Err(Error::new("cannot tell which kind of picture to write")
                 .help("end the name in `.png`, or in `.exr` for floats")),
         };
@@ -36,18 +47,37 @@ impl Image {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Kind {
+    Png,
+    Jpeg,
+    Bmp,
+    Exr,
+}
+
+impl Kind {
+    fn of(first_bytes: &[u8]) -> Result<Self> {
+        match first_bytes {
+            [0x89, b'P', b'N', b'G', ..] => Ok(Self::Png),
+            [0xff, 0xd8, ..] => Ok(Self::Jpeg),
+            [b'B', b'M', ..] => Ok(Self::Bmp),
+            [0x76, 0x2f, 0x31, 0x01, ..] => Ok(Self::Exr),
+            [] => Err(Error::new("the file is empty")),
+            _ => {
+                Err(Error::new("this is not a PNG, JPEG, BMP or EXR picture")
+                    .help("save it as PNG"))
+            }
+        }
+    }
+}
+
 /// A picture from the bytes of its file.
 pub(crate) fn decode_image(bytes: &[u8]) -> Result<Image> {
-    match bytes {
-        [0x89, b'P', b'N', b'G', ..] => png::decode(bytes),
-        [0xff, 0xd8, ..] => jpeg::decode(bytes),
-        [b'B', b'M', ..] => bmp::decode(bytes),
-        [0x76, 0x2f, 0x31, 0x01, ..] => exr::decode(bytes),
-        [] => Err(Error::new("the file is empty")),
-        _ if bytes.starts_with(b"version https://git-lfs") => {
-            Err(Error::new("this is a Git LFS pointer, not a picture").help("run `git lfs pull`"))
-        }
-        _ => Err(Error::new("this is not a PNG, JPEG, BMP or EXR picture").help("save it as PNG")),
+    match Kind::of(bytes)? {
+        Kind::Png => png::decode(bytes),
+        Kind::Jpeg => jpeg::decode(bytes),
+        Kind::Bmp => bmp::decode(bytes),
+        Kind::Exr => exr::decode(bytes),
     }
 }
 

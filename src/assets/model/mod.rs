@@ -1,5 +1,6 @@
 //! A whole model file: its meshes and where they stand, its materials, lights and cameras.
 
+mod file;
 mod material;
 mod pictures;
 mod reshape;
@@ -9,9 +10,9 @@ use std::path::{Path, PathBuf};
 use glam::{DMat4, Vec3};
 
 use super::geometry::nothing_to_draw;
-use super::text::decode_text;
-use super::{Names, gltf, locate, obj, read_bytes};
+use super::{Names, extension, gltf, obj};
 use crate::{Error, Image, Mesh, Result, limits};
+pub(super) use file::{Contents, read};
 pub(crate) use material::{Alpha, Map, Material};
 pub(super) use pictures::Encoded;
 
@@ -92,12 +93,14 @@ impl Model {
     pub fn open(path: &Path) -> Result<Self> {
         let mut files = Vec::new();
         let (model, warnings) = read(path, |path, contents, warnings| {
+            let file;
             let (mut model, images) = match contents {
                 Contents::Obj(text) => {
                     obj::read(path, text, warnings)?.model(&mut files, warnings)?
                 }
                 Contents::Gltf(json, data) => {
-                    gltf::File::open(path, json, data, &mut files)?.model(path, warnings)?
+                    file = gltf::File::open(path, json, data, &mut files)?;
+                    file.model(path, warnings)?
                 }
             };
             if model.pieces.is_empty() {
@@ -105,7 +108,7 @@ impl Model {
             }
             model.has_materials = model.pieces.iter().any(|piece| piece.material.is_some());
             model.choose_wraps(warnings);
-            model.images = pictures::load(images, &mut model.materials, &mut files, warnings);
+            model.images = pictures::load(images, &mut model.materials, &mut files, warnings)?;
             model.unlight_lines();
             model.mirror_where(|world| world.determinant() < 0.0)?;
             Ok(model)
@@ -117,10 +120,15 @@ impl Model {
         if !piece.world.as_mat4().is_finite() {
             return Err(Error::new(format!("`{}` is placed too far out for a float", piece.name)));
         }
-        if self.pieces.len() == limits::NODES {
+        Self::check_pieces(self.pieces.len() + 1)?;
+        self.pieces.push(piece);
+        Ok(())
+    }
+
+    pub(super) fn check_pieces(count: usize) -> Result<()> {
+        if count > limits::NODES {
             return Err(Error::new(format!("it would make more than {} nodes", limits::NODES)));
         }
-        self.pieces.push(piece);
         Ok(())
     }
 
@@ -136,49 +144,4 @@ impl Model {
         let lamps = self.lamps.iter_mut().map(|lamp| &mut lamp.name);
         tidy(self.pieces.iter_mut().map(|piece| &mut piece.name).chain(lamps));
     }
-}
-
-/// A model file, as far as it takes to tell its format.
-pub(super) enum Contents<'a> {
-    Obj(&'a str),
-    /// The JSON, and the data of a GLB.
-    Gltf(&'a str, Option<&'a [u8]>),
-}
-
-/// Hands a file's contents to `parse`, and makes its error or its warnings name the file.
-pub(super) fn read<T>(
-    path: &Path,
-    parse: impl FnOnce(&Path, Contents, &mut Vec<Error>) -> Result<T>,
-) -> Result<(T, Vec<Error>)> {
-    let (bytes, path, mut warnings) = (read_bytes(path)?, locate(path), Vec::new());
-    let parsed = with_contents(&path, bytes, |contents| parse(&path, contents, &mut warnings));
-    let place = |error: Error| if error.file().is_some() { error } else { error.in_file(&path) };
-    Ok((parsed.map_err(place)?, warnings.into_iter().map(place).collect()))
-}
-
-fn with_contents<T>(
-    path: &Path,
-    bytes: Vec<u8>,
-    parse: impl FnOnce(Contents) -> Result<T>,
-) -> Result<T> {
-    if bytes.starts_with(b"glTF") {
-        let (json, data) = gltf::chunks(&bytes)?;
-        return parse(Contents::Gltf(&decode_text(json.to_vec())?, data));
-    }
-    if bytes.starts_with(b"version https://git-lfs") {
-        return Err(Error::new("this is a Git LFS pointer, not a model").help("run `git lfs pull`"));
-    }
-    match extension(path).as_str() {
-        "obj" => parse(Contents::Obj(&decode_text(bytes)?)),
-        "gltf" | "glb" => match decode_text(bytes) {
-            Ok(text) if text.trim_start().starts_with('{') => parse(Contents::Gltf(&text, None)),
-            _ => Err(Error::new("this is neither a glTF nor a GLB file").help("export it again")),
-        },
-        _ => Err(Error::new("cannot tell which kind of model this is")
-            .help("use a .obj, .gltf or .glb file, or give the `layout` of a vertex buffer")),
-    }
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

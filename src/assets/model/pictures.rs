@@ -1,19 +1,30 @@
 //! Decoding a model's images, and making from them the maps that `lit` takes.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Cursor;
 use std::path::PathBuf;
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 use super::material::{Map, Material, SHARPEST, exponent};
-use crate::assets::decode_image;
+use crate::assets::{Extent, decode_image};
 use crate::{Error, Image, Result};
 
 /// An image that is yet to be decoded.
-pub(in crate::assets) enum Encoded {
-    Bytes(Vec<u8>),
+pub(in crate::assets) enum Encoded<'a> {
+    Bytes(Cow<'a, [u8]>),
     File(PathBuf),
+}
+
+impl Encoded<'_> {
+    fn extent(&self) -> Extent {
+        match self {
+            Self::Bytes(bytes) => Extent::of_header(Cursor::new(bytes)),
+            Self::File(path) => Extent::of_file(path),
+        }
+    }
 }
 
 /// The images that the materials use. One that cannot be had is left out, with a warning.
@@ -22,9 +33,13 @@ pub(super) fn load(
     materials: &mut [Material],
     files: &mut Vec<PathBuf>,
     warnings: &mut Vec<Error>,
-) -> Vec<(String, Image)> {
+) -> Result<Vec<(String, Image)>> {
     let used: BTreeSet<usize> =
         materials.iter_mut().flat_map(Material::maps).flatten().map(|map| map.image).collect();
+    let extents: BTreeMap<_, _> = used.iter().map(|&at| (at, encoded[at].1.extent())).collect();
+    let copies: BTreeSet<_> = materials.iter().flat_map(Studio::wanted_by).collect();
+    let images = used.iter().chain(copies.iter().map(|(image, ..)| image));
+    Extent::check_total(images.map(|image| extents[image].bytes()).sum())?;
     let decode = |&index: &usize| match &encoded[index].1 {
         Encoded::Bytes(bytes) => decode_image(bytes),
         Encoded::File(path) => Image::open(path),
@@ -57,17 +72,32 @@ pub(super) fn load(
         studio.turn_roughness_into_gloss(material);
         studio.merge_alpha(material);
     }
-    studio.images
+    Ok(studio.images)
 }
+
+/// The image that another is made from, the purpose, and a parameter.
+type Recipe = (usize, &'static str, u32);
 
 #[derive(Default)]
 struct Studio {
     images: Vec<(String, Image)>,
-    /// The image that was made from another for a purpose, with a parameter.
-    made: BTreeMap<(usize, &'static str, u32), usize>,
+    made: BTreeMap<Recipe, usize>,
 }
 
 impl Studio {
+    /// The images that may have to be made for a material.
+    fn wanted_by(material: &Material) -> impl Iterator<Item = Recipe> {
+        let Material { normal_map, normal_scale, roughness_map, color_map, alpha_map, .. } =
+            *material;
+        let scaled = normal_map.filter(|_| normal_scale != 1.0);
+        let recipes = [
+            scaled.map(|map| (map.image, "scaled", normal_scale.to_bits())),
+            roughness_map.map(|map| (map.image, "gloss", material.roughness.to_bits())),
+            alpha_map.map(|map| (color_map.unwrap_or(map).image, "masked", map.image as u32)),
+        ];
+        recipes.into_iter().flatten()
+    }
+
     fn scale_normals(&mut self, material: &mut Material, warnings: &mut Vec<Error>) {
         let (Some(map), scale) = (material.normal_map, material.normal_scale) else { return };
         let (name, image) = &self.images[map.image];

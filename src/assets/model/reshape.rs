@@ -1,6 +1,6 @@
 //! Changes that fit a model to what a scene can say.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::{BVec2, DMat4, DVec3, Vec2, Vec3};
 
@@ -80,15 +80,18 @@ impl Model {
     /// A texture has one wrap mode. Where u and v ask for two, the one that leaves 0..1 decides.
     pub(super) fn choose_wraps(&mut self, warnings: &mut Vec<Error>) {
         let outside = |vertex: &Vertex| (vertex.uv - 0.5).abs().cmpgt(Vec2::splat(0.501));
-        for (index, material) in self.materials.iter_mut().enumerate() {
+        let mut meshes = vec![BTreeSet::new(); self.materials.len()];
+        for piece in &self.pieces {
+            piece.material.into_iter().for_each(|at| _ = meshes[at].insert(piece.mesh));
+        }
+        for (material, meshes) in self.materials.iter_mut().zip(meshes) {
             let name = material.name.clone();
             let maps = material.maps().into_iter().flatten();
             let mut maps = maps.filter(|map| map.wrap[0] != map.wrap[1]).peekable();
             if maps.peek().is_none() {
                 continue;
             }
-            let pieces = self.pieces.iter().filter(|piece| piece.material == Some(index));
-            let vertices = pieces.flat_map(|piece| self.meshes[piece.mesh].1.vertices());
+            let vertices = meshes.into_iter().flat_map(|mesh| self.meshes[mesh].1.vertices());
             let leaves = vertices.map(outside).fold(BVec2::FALSE, |a, b| a | b);
             maps.for_each(|map| map.wrap = [map.wrap[usize::from(leaves.y && !leaves.x)]; 2]);
             if leaves.all() {

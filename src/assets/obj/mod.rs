@@ -5,17 +5,22 @@ mod lists;
 mod mtl;
 mod parts;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::geometry::Geometry;
 use super::locate;
 use super::text::{parse_number, span_in};
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 use elements::Reader;
 use lists::Lists;
 
 /// Statements that say nothing about how a model looks.
 const IGNORED: [&str; 5] = ["mg", "vp", "usemap", "maplib", "lod"];
+
+/// How the statements start that name a material or a file.
+const NAMING: [&str; 4] = ["usemtl", "newmtl", "mtllib", "map_"];
 
 const CHUNK_BYTES: usize = 1 << 20;
 
@@ -30,8 +35,8 @@ pub(super) struct Obj {
 #[derive(Clone, Default)]
 struct Run {
     starts: [usize; 3],
-    object: String,
-    material: String,
+    object: Rc<str>,
+    material: Rc<str>,
     /// The smoothing group, or 0.
     smoothing: u32,
 }
@@ -44,12 +49,24 @@ pub(super) fn read(path: &Path, text: &str, warnings: &mut Vec<Error>) -> Result
     let object = path.file_stem().unwrap_or_default().to_string_lossy().into();
     let (mut run, mut runs) = (Run { object, ..Run::default() }, Vec::new());
     let (mut libraries, mut unknown, mut has_objects) = (Vec::new(), None, false);
+    let mut library_lines = HashSet::new();
     for (keyword, rest) in chunks(source.joined).flat_map(statements) {
         match keyword {
             "v" => reader.seen[0] += 1,
             "vt" => reader.seen[1] += 1,
             "vn" => reader.seen[2] += 1,
             "f" | "l" | "p" => reader.element(keyword, rest)?,
+            "mtllib" if !library_lines.insert(rest) => {}
+            "mtllib" if library_lines.len() > limits::MATERIAL_LIBRARIES => {
+                let most = limits::MATERIAL_LIBRARIES;
+                return Err(
+                    source.error(keyword, format!("a model can name at most {most} libraries"))
+                );
+            }
+            "mtllib" | "o" | "g" | "usemtl" if rest.trim().len() > limits::NAME_BYTES => {
+                let most = limits::NAME_BYTES;
+                return Err(source.error(keyword, format!("a name can have at most {most} bytes")));
+            }
             "mtllib" => match source.libraries(rest) {
                 Ok(found) => libraries.extend(found),
                 Err(warning) => warnings.push(warning),
@@ -100,11 +117,18 @@ fn join_continued_lines(text: &str) -> String {
 fn statements(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let has_comments = text.contains('#');
     text.split('\n').filter_map(move |line| {
-        let end = has_comments.then(|| line.find('#')).flatten();
+        let end = has_comments.then(|| comment(line)).flatten();
         let code = line[..end.unwrap_or(line.len())].trim();
         let keyword = code.bytes().position(|byte| byte == b' ' || byte == b'\t');
         (!code.is_empty()).then(|| code.split_at(keyword.unwrap_or(code.len())))
     })
+}
+
+/// Where a line's comment starts. A name may be such as `Material #25` or `wall#2.png`.
+fn comment(line: &str) -> Option<usize> {
+    let has_name = || NAMING.iter().any(|keyword| line.trim_start().starts_with(keyword));
+    let is_numbering = |at: usize| line[at + 1..].starts_with(|c: char| c.is_ascii_digit());
+    line.match_indices('#').map(|(at, _)| at).find(|&at| !(is_numbering(at) && has_name()))
 }
 
 /// A text in pieces of whole lines, each enough for a thread.

@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2, Vec3};
 use super::{Source, beside, statements};
 use crate::assets::model::{Alpha, Encoded, Map, Material};
 use crate::assets::read_text;
-use crate::assets::text::parse_number;
+use crate::assets::text::{parse_number, with_plain_spaces};
 use crate::{Filter, Result, Wrap};
 
 /// The options of a map that take one word. Those that take numbers are `-o`, `-s`, `-t` and `-mm`.
@@ -28,7 +28,7 @@ const WORD_OPTIONS: [&str; 10] = [
 #[derive(Default)]
 pub(super) struct Library {
     materials: HashMap<String, Entry>,
-    pub images: Vec<(String, Encoded)>,
+    pub images: Vec<(String, Encoded<'static>)>,
     places: HashMap<PathBuf, usize>,
 }
 
@@ -48,7 +48,7 @@ struct Mapping {
 
 impl Library {
     pub fn read(&mut self, path: &Path) -> Result<()> {
-        let text = read_text(path)?;
+        let text = with_plain_spaces(read_text(path)?);
         let source = Source { path, text: &text, joined: &text };
         let mut entries: Vec<Entry> = Vec::new();
         for (keyword, rest) in statements(&text) {

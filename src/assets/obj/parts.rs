@@ -24,7 +24,7 @@ impl Obj {
         mut self,
         files: &mut Vec<PathBuf>,
         warnings: &mut Vec<Error>,
-    ) -> Result<(Model, Vec<(String, Encoded)>)> {
+    ) -> Result<(Model, Vec<(String, Encoded<'static>)>)> {
         let mut library = Library::default();
         let mut read = HashSet::new();
         for path in self.libraries.iter().filter(|path| read.insert(*path)) {
@@ -37,12 +37,13 @@ impl Obj {
             vertex.color = vertex.color.truncate().map(from_srgb).extend(vertex.color.w);
         }
         let (mut model, mut materials, parts) = (Model::default(), HashMap::new(), self.parts());
+        Model::check_pieces(parts.len())?;
         let mut cutter = Cutter::new(vertices, parts.len());
         let mut shares = HashMap::new();
         parts.iter().for_each(|part| *shares.entry(&part.run.object).or_insert(0) += 1);
         for Part { run, topology, mut corners } in parts {
             let material = *materials.entry(&run.material).or_insert_with(|| {
-                let is_named = !["", "(null)", "None"].contains(&run.material.as_str());
+                let is_named = !["", "(null)", "None"].contains(&&*run.material);
                 let found = library.material(&run.material);
                 if found.is_none() && is_named && !self.libraries.is_empty() {
                     let message = format!("its libraries have no material `{}`", run.material);
@@ -57,7 +58,7 @@ impl Obj {
             }
             let name = match shares[&run.object] > 1 && material.is_some() {
                 true => format!("{}_{}", run.object, run.material),
-                false => run.object.clone(),
+                false => run.object.to_string(),
             };
             let (mesh, world) = (model.meshes.len(), DMat4::IDENTITY);
             model.place(Piece { name: name.clone(), mesh, material, world })?;

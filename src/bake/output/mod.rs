@@ -12,10 +12,10 @@ use super::Bake;
 use super::atlas::Place;
 use super::fingerprint::Fingerprint;
 use super::finish::Encoded;
+use crate::assets::resolved;
 use crate::assets::{
     Names, decode_image, encode_glb, encode_png, png_text, read_bytes, write_whole,
 };
-use crate::import::resolved;
 use crate::{Error, Image, Result};
 
 const SCENE: &str = "scene.toml";

@@ -69,7 +69,7 @@ impl Lowering<'_> {
         mut goes_on: Value,
         effects: &Effects,
     ) -> Result<usize> {
-        let is_roomy = self.code.len() < limits::SHADER_OPERATIONS / 16;
+        let is_roomy = self.code.len() < limits::SHADER_OPERATIONS / 8;
         let most =
             if is_roomy { UNROLLED_ROUNDS.min(UNROLLED_SIZE / effects.size.max(1)) } else { 0 };
         let mut rounds = 0;

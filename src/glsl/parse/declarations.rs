@@ -138,8 +138,9 @@ impl<'a> Parser<'a, '_> {
             self.expect(";")?;
         }
         let inner = Struct::new(name.map_or("struct", |name| name.text), fields);
-        if inner.height > limits::SHADER_NESTING {
-            return Err(self.source.too_deep(start));
+        if inner.height > limits::SHADER_STRUCT_NESTING {
+            let most = limits::SHADER_STRUCT_NESTING;
+            return Err(self.error(start, format!("structs are nested more than {most} deep here")));
         }
         let ty = self.within_limit(Type::Struct(Arc::new(inner)), start)?;
         name.map_or(Ok(()), |name| self.declare(name, Symbol::Struct(ty.clone())))?;

@@ -5,7 +5,7 @@ use crate::glsl::code::Value;
 use crate::glsl::text::{Kind, Span, Token};
 use crate::glsl::tree::{Expression, Form};
 use crate::glsl::types::Type;
-use crate::scene::suggest;
+use crate::suggest::{guess, suggest};
 use crate::{Error, Result, limits};
 
 /// From the loosest to the tightest.
@@ -115,7 +115,7 @@ impl<'a> Parser<'a, '_> {
                 let error = self.error(token.span, format!("`{}` is not a number", token.text));
                 let bare = token.text.strip_suffix(['f', 'F']).filter(|bare| is_real(bare));
                 let help = bare.map(|bare| format!("GLSL ES 1.00 has no suffixes: write `{bare}`"));
-                Err(help.into_iter().fold(error, Error::help))
+                Err(error.help_if(help))
             }
         }
     }
@@ -133,6 +133,14 @@ impl<'a> Parser<'a, '_> {
             ));
         };
         let variable = &self.unit.variables[index];
+        self.copied += variable.value.as_ref().map_or(0, Vec::len);
+        if self.copied > limits::SHADER_OPERATIONS {
+            let most = limits::SHADER_OPERATIONS;
+            let message = format!(
+                "with its constants written out, the shader grows past {most} numbers here"
+            );
+            return Err(self.error(name.span, message));
+        }
         let form = variable.value.clone().map_or(Form::Variable(index), Form::Constant);
         Ok(Expression::new(form, Vec::new(), variable.ty.clone(), name.span))
     }
@@ -145,8 +153,7 @@ impl<'a> Parser<'a, '_> {
     ) -> Error {
         let mut known: Vec<_> = known.collect();
         known.sort_unstable();
-        let guess = Some(suggest(name.text, known)).filter(|guess| guess.ends_with('?'));
-        let help = words::advice(name.text).map(String::from).or(guess);
+        let help = words::advice(name.text).map(String::from).or_else(|| guess(name.text, known));
         self.error(name.span, format!("no {what} is named `{}`", name.text))
             .help(help.unwrap_or_else(|| "declare it before it is used".into()))
     }

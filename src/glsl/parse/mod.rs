@@ -38,6 +38,8 @@ struct Parser<'a, 't> {
     result: Type,
     loops: usize,
     depth: usize,
+    /// How many numbers the uses of `const` variables have copied.
+    copied: usize,
 }
 
 pub fn parse<'a>(source: &'a Source, tokens: &[Token<'a>]) -> Result<Unit<'a>> {
@@ -51,6 +53,7 @@ pub fn parse<'a>(source: &'a Source, tokens: &[Token<'a>]) -> Result<Unit<'a>> {
         result: Type::Void,
         loops: 0,
         depth: 0,
+        copied: 0,
     };
     while !parser.rest.is_empty() {
         let declarations = parser.declaration()?;
@@ -104,7 +107,7 @@ impl<'a> Parser<'a, '_> {
     fn expected(&self, wanted: &str) -> Error {
         let found = self.peek();
         let error = self.error(found.span, format!("expected {wanted}, not {}", found.quoted()));
-        words::advice(found.text).into_iter().fold(error, Error::help)
+        error.help_if(words::advice(found.text))
     }
 
     fn error(&self, span: Span, message: impl Into<String>) -> Error {

@@ -4,7 +4,7 @@ use super::condition::Condition;
 use super::macros::Macros;
 use super::{Source, Span, Stage, Token, lexer};
 use crate::Result;
-use crate::scene::suggest;
+use crate::suggest::suggest;
 
 /// What the language declares, and then what GameMaker does, for each stage.
 const LANGUAGE: &str = include_str!("../preamble/language.glsl");

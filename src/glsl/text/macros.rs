@@ -44,7 +44,8 @@ impl<'a> Macros<'a> {
         let new = match rest {
             [open, rest @ ..] if open.text == "(" && !open.follows_space => {
                 let bad = || {
-                    self.source.error(name.span, "a macro's parameters are distinct names, with commas between and `)` after")
+                    let rule = "are distinct names, with commas between and `)` after";
+                    self.source.error(name.span, format!("a macro's parameters {rule}"))
                 };
                 let end = rest.iter().position(|token| token.text == ")").ok_or_else(bad)?;
                 let parameters = parameters(&rest[..end]).ok_or_else(bad)?;

@@ -44,7 +44,11 @@ impl Span {
 
 impl Source {
     pub fn open(stage: Stage, path: &Path) -> Result<Self> {
-        Ok(Self { stage, path: path.into(), text: assets::read_text(path)? })
+        Ok(Self {
+            stage,
+            path: path.into(),
+            text: assets::read_text_up_to(path, limits::SHADER_BYTES)?,
+        })
     }
 
     pub fn error(&self, span: Span, message: impl Into<String>) -> Error {
@@ -62,7 +66,7 @@ impl Source {
     }
 
     fn check_size(&self) -> Result<()> {
-        let (size, most) = (self.text.len(), limits::SHADER_BYTES);
+        let (size, most) = (self.text.len() as u64, limits::SHADER_BYTES);
         if size > most {
             let message = format!("the shader has {size} bytes, and the limit is {most}");
             return Err(Error::new(message).in_file(&self.path));

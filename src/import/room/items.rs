@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::layers::{color, write_quads};
 use super::{RoomWriter, nine_slice};
-use crate::assets::gamemaker::{Item, Layer, Reference};
+use crate::assets::gamemaker::{Item, Layer, NineSlice, Reference};
 
 /// The names of a sprite's mesh and texture, and the scale that is not worked into the mesh.
 struct Drawing {
@@ -65,22 +65,7 @@ impl RoomWriter<'_, '_> {
         let origin = sprite.sequence.map_or(Vec2::ZERO, |it| Vec2::new(it.xorigin, it.yorigin));
         let scale = Vec2::new(item.scale_x.unwrap_or(1.0), item.scale_y.unwrap_or(1.0));
         if let Some(slices) = sprite.nine_slice.as_ref().filter(|slices| slices.enabled) {
-            if let Some(mut quads) = nine_slice::quads(slices, size, size * scale.abs()) {
-                let wish = format!(
-                    "{}_{:.0}x{:.0}",
-                    of.name,
-                    size.x * scale.x.abs(),
-                    size.y * scale.y.abs()
-                );
-                let (mesh, is_new) =
-                    self.meshes.name(format!("{} {}", of.path, scale.abs()), &wish);
-                if is_new {
-                    quads
-                        .iter_mut()
-                        .flat_map(|quad| &mut quad.corners)
-                        .for_each(|at| *at -= origin * scale.abs());
-                    write_quads(&mut self.head, &mesh, &quads, size);
-                }
+            if let Some(mesh) = self.sliced_mesh(of, slices, [size, origin], scale.abs()) {
                 return Some(Drawing { mesh, texture, scale: scale.signum() });
             }
             self.left_out
@@ -94,6 +79,27 @@ impl RoomWriter<'_, '_> {
                 .key("size", size);
         }
         Some(Drawing { mesh, texture, scale })
+    }
+
+    /// The name of a nine-sliced sprite's mesh at `scale`, which is declared if it is new.
+    fn sliced_mesh(
+        &mut self,
+        of: &Reference,
+        slices: &NineSlice,
+        [size, origin]: [Vec2; 2],
+        scale: Vec2,
+    ) -> Option<String> {
+        let (key, drawn) = (format!("{} {scale}", of.path), size * scale);
+        if let Some(known) = self.meshes.by_key.get(&key) {
+            return Some(known.clone());
+        }
+        let mut quads = nine_slice::quads(slices, size, drawn, self.slices_left)?;
+        self.slices_left -= quads.len();
+        quads.iter_mut().flat_map(|quad| &mut quad.corners).for_each(|at| *at -= origin * scale);
+        let (mesh, _) =
+            self.meshes.name(key, &format!("{}_{:.0}x{:.0}", of.name, drawn.x, drawn.y));
+        write_quads(&mut self.head, &mesh, &quads, size);
+        Some(mesh)
     }
 }
 

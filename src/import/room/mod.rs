@@ -33,6 +33,8 @@ struct RoomWriter<'s, 'a> {
     meshes: Declared,
     materials: Names,
     nodes: Names,
+    /// How many more pieces nine-sliced sprites may have.
+    slices_left: usize,
     left_out: BTreeSet<String>,
 }
 
@@ -75,6 +77,7 @@ pub(super) fn write_room(
         meshes: Declared::default(),
         materials: Names::default(),
         nodes: Names::default(),
+        slices_left: limits::ROOM_SLICES,
         left_out,
     };
     // The built-in mesh keeps its name.

@@ -27,8 +27,9 @@ struct Stretch {
     texels: [f32; 2],
 }
 
-/// Those of a sprite of size `source` that is drawn at `size`; `None` if they are too many.
-pub fn quads(slices: &NineSlice, source: Vec2, size: Vec2) -> Option<Vec<Quad>> {
+/// Those of a sprite of size `source` that is drawn at `size`; `None` if they are too many, or
+/// more than `room`.
+pub fn quads(slices: &NineSlice, source: Vec2, size: Vec2, room: usize) -> Option<Vec<Quad>> {
     let columns = thirds([slices.left, slices.right], source.x, size.x);
     let rows = thirds([slices.top, slices.bottom], source.y, size.y);
     let mut quads = Vec::new();
@@ -37,7 +38,7 @@ pub fn quads(slices: &NineSlice, source: Vec2, size: Vec2) -> Option<Vec<Quad>> 
             MODES[y][x].and_then(|at| slices.tile_mode.get(at)).map_or(0, |&mode| mode as u32);
         let across = tiled(columns[x], if x == 1 { mode } else { 0 });
         let down = tiled(rows[y], if y == 1 { mode } else { 0 });
-        if across.len() * down.len() > limits::SLICE_REPEATS {
+        if across.len() * down.len() > limits::SLICE_REPEATS.min(room.saturating_sub(quads.len())) {
             return None;
         }
         for (v, u) in

@@ -11,7 +11,7 @@ use super::paths::Route;
 use crate::assets::gamemaker::{Project, Reference, Sprite, TileSet};
 use crate::assets::{Names, decode_image, encode_png};
 use crate::import::Folder;
-use crate::scene::suggest;
+use crate::suggest::suggest;
 use crate::{Error, Image, Result};
 
 /// What has been read, by its path.

@@ -14,7 +14,7 @@ use glam::{DMat3, DMat4, DVec3, Vec3};
 
 use super::Writer;
 use crate::assets::{Alpha, Model, Piece};
-use crate::world_matrix;
+use crate::{limits, world_matrix};
 use camera::Shot;
 pub(super) use placed::{BakedPart, Placed};
 
@@ -59,7 +59,7 @@ pub(crate) fn scene_of_model(model: &Model, home: Home) -> String {
     lights::write_lighting(&mut out, model);
     write_pieces(&mut out, model, home, true, Some(shots[0].position));
     lights::write_nodes(&mut out, model, &shots[0]);
-    for shot in shots.iter().filter(|_| shots.len() > 1) {
+    for shot in shots.iter().filter(|_| shots.len() > 1).take(limits::VARIANTS) {
         shot.write(out.table(&["variants", &shot.name, "camera"]));
         out.table(&["variants", &shot.name, "output"]).key("size", shot.size);
     }

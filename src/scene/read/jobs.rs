@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::scene::syntax::{Value, suggest};
+use crate::assets::identity;
+use crate::scene::syntax::Value;
+use crate::suggest::suggest;
 use crate::{Error, Result};
 
 /// Loading one image, or making one mesh. It may leave warnings and name further files.
@@ -60,7 +62,7 @@ impl<'a, T: Send> Jobs<'a, T> {
         read: impl FnOnce(&Path, &mut Notes) -> Result<T> + Send + 'a,
     ) -> Result<usize> {
         let path = name.path()?;
-        let same_file = (path.canonicalize().unwrap_or_else(|_| path.clone()), way);
+        let same_file = (identity(&path), way);
         let index = *self.by_file.entry(same_file).or_insert(self.jobs.len());
         match self.jobs.get_mut(index) {
             Some(job) if name.span().start < job.asked_by.span().start => job.asked_by = name,

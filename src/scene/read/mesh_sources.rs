@@ -3,8 +3,24 @@
 use glam::{DVec2, Vec2, Vec4};
 
 use super::jobs::Jobs;
+use crate::assets::most_positions;
 use crate::scene::syntax::{Table, Value};
 use crate::{Autotile, Mesh, MeshBuilder, Path, Result, TileMap, Track, limits, read_positions};
+
+/// How many vertices a scene's meshes will have. A few words can ask for millions.
+#[derive(Default)]
+pub struct Tally(usize);
+
+impl Tally {
+    /// A mesh that is too large by itself is left to say so when it is built.
+    pub fn add(&mut self, asked_by: Value, vertices: usize) -> Result<()> {
+        self.0 += if vertices <= limits::VERTICES { vertices } else { 0 };
+        let most = limits::SCENE_VERTICES;
+        let error =
+            || asked_by.error(format!("with this, the meshes have more than {most} vertices"));
+        (self.0 <= most).then_some(()).ok_or_else(error)
+    }
+}
 
 pub fn inline(table: Table) -> Result<MeshBuilder> {
     let positions = table.need("positions", |list| list.list(Value::point))?;
@@ -54,7 +70,7 @@ fn index(item: Value, count: usize) -> Result<u32> {
         .help("positions are numbered from 0"))
 }
 
-pub fn track(value: Value) -> Result<impl FnOnce() -> Result<Mesh> + use<>> {
+pub fn track(value: Value, tally: &mut Tally) -> Result<impl FnOnce() -> Result<Mesh> + use<>> {
     let keys = ["points", "smooth", "closed", "precision", "width", "part_size", "seamless"];
     let table = value.table("a track")?.only(&keys)?;
     let points = table.need("points", |list| list.list(path_point))?;
@@ -65,6 +81,10 @@ pub fn track(value: Value) -> Result<impl FnOnce() -> Result<Mesh> + use<>> {
     let width = table.read("width", length)?.unwrap_or(64.0);
     let part_size = table.read("part_size", length)?.unwrap_or(8.0);
     let seamless = table.switch("seamless")?;
+    // No path is longer than the lines between its points.
+    let next = points.iter().skip(1).chain(points.first().filter(|_| closed));
+    let reach: f64 = points.iter().zip(next).map(|(from, to)| from.distance(*to)).sum();
+    tally.add(value, 2 * ((reach / part_size) as usize).min(limits::TRACK_PARTS))?;
     Ok(move || {
         let path = match smooth {
             true => Path::smooth(points, closed, precision)?,
@@ -79,7 +99,7 @@ fn path_point(value: Value) -> Result<DVec2> {
     Ok(DVec2::new(x.precise()?, y.precise()?))
 }
 
-pub fn tilemap(value: Value) -> Result<impl FnOnce() -> Result<Mesh> + use<>> {
+pub fn tilemap(value: Value, tally: &mut Tally) -> Result<impl FnOnce() -> Result<Mesh> + use<>> {
     let keys = ["tile_size", "sheet", "tiles", "mask", "autotile", "closed_edge"];
     let table = value.table("a tile map")?.only(&keys)?;
     let map = TileMap::new(
@@ -95,6 +115,8 @@ pub fn tilemap(value: Value) -> Result<impl FnOnce() -> Result<Mesh> + use<>> {
         let set = table.need("autotile", autotile)?.closed_edge(closed_edge);
         set.paint(&mask(source)?).map_err(|error| source.blame(error))?
     };
+    let cells = rows.iter().flatten().filter(|&&data| data != 0 || source.key == "mask");
+    tally.add(source, 4 * cells.count())?;
     Ok(move || map.build(&rows))
 }
 
@@ -121,18 +143,24 @@ fn mask<'a>(value: Value<'a>) -> Result<Vec<&'a str>> {
     if value.is_text() { Ok(value.text()?.lines().collect()) } else { value.list(Value::text) }
 }
 
-pub fn sprites<'a>(value: Value<'a>, jobs: &mut Jobs<'a, Mesh>) -> Result<usize> {
+pub fn sprites<'a>(
+    value: Value<'a>,
+    jobs: &mut Jobs<'a, Mesh>,
+    tally: &mut Tally,
+) -> Result<usize> {
     let table = value.table("`sprites`")?.only(&["positions", "file", "size", "colors"])?;
     let size = table.need("size", |size| pair(size, Value::number))?;
     let source = table.one_of(&["positions", "file"])?;
     if source.key == "file" {
         let colors: Option<Vec<Vec4>> = table.read("colors", |list| list.list(Value::color))?;
+        tally.add(source, 4 * most_positions(&source.path()?))?;
         return jobs.add_file(source, format!("{size} {colors:?}"), move |path, _| {
             Mesh::sprites(&read_positions(path)?, size, colors.as_deref())
         });
     }
     let centres = source.list(Value::point)?;
     let colors = one_each(table, "colors", centres.len(), Value::color)?;
+    tally.add(source, 4 * centres.len())?;
     Ok(jobs.add(value, move || Mesh::sprites(&centres, size, colors.as_deref())))
 }
 

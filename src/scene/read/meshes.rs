@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::jobs::{Done, Jobs};
-use super::mesh_sources;
+use super::mesh_sources::{self, Tally};
 use super::models::{Models, Whole};
-use crate::assets::Model;
+use crate::assets::{Model, vertices_in_buffer};
 use crate::scene::material::PLAIN;
 use crate::scene::node::{MeshId, Node};
 use crate::scene::syntax::{Table, Value};
@@ -28,6 +28,7 @@ const BUILT_IN: [(&str, Shape); 4] = [
 /// The meshes that a scene asks for.
 pub struct Meshes<'a> {
     jobs: Jobs<'a, Mesh>,
+    tally: Tally,
     declared: Vec<&'a str>,
     /// The declared meshes, and the others that nodes have named.
     known: BTreeMap<&'a str, MeshId>,
@@ -41,6 +42,7 @@ impl<'a> Meshes<'a> {
     pub fn new() -> Self {
         Self {
             jobs: Jobs::new(),
+            tally: Tally::default(),
             declared: Vec::new(),
             known: BTreeMap::new(),
             models: BTreeSet::new(),
@@ -66,9 +68,9 @@ impl<'a> Meshes<'a> {
                 let mesh = mesh_sources::inline(table)?;
                 self.jobs.add(value, || mesh.build())
             }
-            "track" => self.jobs.add(source, mesh_sources::track(source)?),
-            "tilemap" => self.jobs.add(source, mesh_sources::tilemap(source)?),
-            "sprites" => mesh_sources::sprites(source, &mut self.jobs)?,
+            "track" => self.jobs.add(source, mesh_sources::track(source, &mut self.tally)?),
+            "tilemap" => self.jobs.add(source, mesh_sources::tilemap(source, &mut self.tally)?),
+            "sprites" => mesh_sources::sprites(source, &mut self.jobs, &mut self.tally)?,
             _ if table.has("layout") => self.vertex_buffer(source, table)?,
             _ => match models.part(source, table, |model| &model.meshes)? {
                 Some(mesh) => {
@@ -135,6 +137,7 @@ impl<'a> Meshes<'a> {
         table.forbid(&["part"], "does not apply to a vertex buffer")?;
         let layout = table.need("layout", |layout| layout.list(Value::variant))?;
         let topology = table.read("topology", Value::variant)?.unwrap_or(Topology::Triangles);
+        self.tally.add(name, vertices_in_buffer(&name.path()?, &layout))?;
         let index =
             self.jobs.add_file(name, format!("{layout:?} {topology:?}"), move |path, _| {
                 Mesh::open_bare_vertex_buffer(path, &layout, topology)

@@ -29,6 +29,7 @@ use super::material::Material;
 use super::model::Placed;
 use super::syntax::{Source, Table, Value};
 use super::{Assets, Scene};
+use crate::level::Up;
 use crate::{Error, Image, Level, Object, Result, limits};
 use jobs::Jobs;
 use meshes::Meshes;
@@ -88,8 +89,8 @@ pub(super) fn scene(
     files.append(&mut reader.programs.files);
     declared?;
     let mut nodes = root.read("nodes", |list| reader.nodes(list))?.unwrap_or_default();
-    let passes = root.read("passes", |list| reader.passes(list, &nodes))?.unwrap_or_default();
     let (written, presets) = (nodes.len(), reader.presets(root)?);
+    let passes = reader.passes(root, &nodes, &presets)?;
     // Until the level is read, presets count as nodes, so that what they would draw is loaded.
     nodes.extend(presets.iter().filter_map(|(_, look)| look.clone().ok()));
     let baked_parts = reader.baked_parts(root)?;
@@ -122,7 +123,7 @@ pub(super) fn scene(
         nodes,
         written,
         passes,
-        level: Level::default(),
+        level: Level::new(Up::default()),
         preset_looks: BTreeMap::new(),
         origin: None,
         files: Vec::new(),

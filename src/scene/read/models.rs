@@ -7,12 +7,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::jobs::Notes;
-use crate::assets::Model;
+use crate::assets::{Model, identity};
 use crate::scene::Scene;
 use crate::scene::canvas::OUTPUT;
 use crate::scene::material::PLAIN;
 use crate::scene::model::Placed;
-use crate::scene::syntax::{Source, Table, Value, suggest};
+use crate::scene::syntax::{Source, Table, Value};
+use crate::suggest::suggest;
 use crate::{Format, Mesh, Result, Topology, Vertex, limits};
 
 /// The models that parts are taken from, each opened once.
@@ -58,11 +59,6 @@ impl Models {
         self.notes.warnings.extend_from_slice(&model.warnings);
         self.by_file.insert(identity(path), model);
     }
-}
-
-fn identity(path: &Path) -> PathBuf {
-    let path = crate::assets::locate(path);
-    path.canonicalize().unwrap_or(path)
 }
 
 /// A model file that some node draws with its own materials.

@@ -7,10 +7,11 @@ use glam::{Mat3, Mat4, Vec3};
 
 use super::level::{self, PresetLooks};
 use super::{Reader, baking, section};
+use crate::level::too_many_nodes;
 use crate::scene::canvas::{OUTPUT, surface_named};
 use crate::scene::material::PLAIN;
 use crate::scene::node::Node;
-use crate::scene::syntax::{Table, Value, suggest};
+use crate::scene::syntax::{Table, Value};
 use crate::shaders::WHOLE;
 use crate::{Result, limits, world_matrix};
 
@@ -28,7 +29,7 @@ impl<'a> Reader<'a> {
             return Err(list.must_be("a list of tables").help("start each node with [[nodes]]"));
         }
         if list.length() > Some(limits::NODES) {
-            return Err(list.error(format!("a scene can have at most {} nodes", limits::NODES)));
+            return Err(list.blame(too_many_nodes()));
         }
         let (mut nodes, mut names) = (Vec::new(), HashSet::new());
         for value in list.items()? {
@@ -64,7 +65,9 @@ impl<'a> Reader<'a> {
                 .forbid(&["material", "texture", "color", "surface", "lightmap_rect"], why)
                 .err();
         }
-        let material = table.read("material", |name| self.material_named(name))?.unwrap_or(PLAIN);
+        let material =
+            table.read("material", |name| name.look_up(&self.material_names, "material"))?;
+        let material = material.copied().unwrap_or(PLAIN);
         let material = self.own_material(table, material)?;
         let material = self.with_own_uniforms(table, material)?;
         let surface = |name: Value| {
@@ -88,14 +91,6 @@ impl<'a> Reader<'a> {
             lightmap_rect: table.read("lightmap_rect", Value::vec4)?.unwrap_or(WHOLE),
             role: baking::role(table)?,
             probes: table.read("probe", baking::probe_counts)?.flatten(),
-        })
-    }
-
-    fn material_named(&self, name: Value) -> Result<usize> {
-        let text = name.text()?;
-        self.material_names.get(text).copied().ok_or_else(|| {
-            name.error(format!("no material is named `{text}`"))
-                .help(suggest(text, self.material_names.keys().copied()))
         })
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use super::Reader;
-use crate::assets::locate;
+use crate::assets::{identity, locate};
 use crate::scene::Scene;
 use crate::scene::custom::{Custom, Fog, lamps};
 use crate::scene::material::{Material, Shader};
@@ -37,7 +37,8 @@ impl Programs {
                 (vertex, fragment, (vertex.map(Value::path).transpose()?, fragment.path()?))
             }
         };
-        if let Some(known) = self.by_files.get(&paths) {
+        let key = (paths.0.as_deref().map(identity), identity(&paths.1));
+        if let Some(known) = self.by_files.get(&key) {
             return Ok(Arc::clone(known));
         }
         self.files.extend(paths.0.iter().chain([&paths.1]).cloned());
@@ -52,7 +53,7 @@ impl Programs {
                         .blame(error),
                 }
             })?;
-        Ok(Arc::clone(self.by_files.entry(paths).or_insert(program.into())))
+        Ok(Arc::clone(self.by_files.entry(key).or_insert(program.into())))
     }
 }
 
@@ -103,19 +104,11 @@ fn fog(value: Value) -> Result<Fog> {
     Ok(fog)
 }
 
-/// Of an array of structs, only the first element must be there.
 fn refuse_unset(custom: &Custom, material: Value) -> Result<()> {
     let layout = &custom.program.layout;
-    let is_needed = |name: &&str| !name.replace("[0]", "").contains('[') && !custom.zeroes_unset;
-    let is_unset =
-        |name: &&str| layout.find(name).is_ok_and(|index| !custom.settings.contains_key(&index));
-    let mut unset: Vec<_> = custom
-        .program
-        .uniforms()
-        .filter(is_needed)
-        .filter(is_unset)
-        .map(|name| format!("`{name}`"))
-        .collect();
+    let needed = if custom.zeroes_unset { &[][..] } else { &layout.needed };
+    let unset = needed.iter().filter(|at| !custom.settings.contains_key(at));
+    let mut unset: Vec<_> = unset.map(|&at| format!("`{}`", layout.all[at].name)).collect();
     let count = unset.len();
     if count == 0 {
         return Ok(());
@@ -124,15 +117,18 @@ fn refuse_unset(custom: &Custom, material: Value) -> Result<()> {
         unset.splice(MOST_NAMED.., [format!("and {} more", count - MOST_NAMED)]);
     }
     let (names, plural) = (unset.join(", "), if count == 1 { "" } else { "s" });
+    let cure = "add `uniforms` to the material or the node, \
+        or give the material `unset_uniforms = \"zero\"`";
     Err(material
         .error(format!("nothing sets the uniform{plural} {names} of `{}`", material.text()?))
-        .help("add `uniforms` to the material or the node, or give the material `unset_uniforms = \"zero\"`"))
+        .help(cure))
 }
 
 /// What the shaders cannot get from the scene's meshes and lights.
 pub fn warnings(scene: &Scene) -> Vec<Error> {
     let (mut warnings, mut seen) = (Vec::new(), BTreeSet::new());
     let lamps = lamps(&scene.lighting).count();
+    let mut tried = BTreeSet::new();
     for node in &scene.nodes {
         let material = &scene.materials[node.material];
         let (Shader::Glsl(custom), Some(mesh)) = (&material.shader, node.mesh) else { continue };
@@ -142,8 +138,9 @@ pub fn warnings(scene: &Scene) -> Vec<Error> {
                 "the uniforms of `{name}` have room for only the first {room} of {lamps} lights"
             ))
         });
-        let unmatched = custom.program.unmatched(&scene.assets.meshes[mesh.index]);
-        let new = crowded.into_iter().chain(unmatched);
+        let is_new = tried.insert((Arc::as_ptr(&custom.program), mesh.index));
+        let unmatched = is_new.then(|| custom.program.unmatched(&scene.assets.meshes[mesh.index]));
+        let new = crowded.into_iter().chain(unmatched.flatten());
         warnings.extend(
             new.filter(|warning| seen.insert((warning.message().to_owned(), warning.line()))),
         );

@@ -1,13 +1,16 @@
 //! `[textures.NAME]`, and the names by which materials ask for textures.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use rayon::prelude::*;
 
 use super::jobs::Jobs;
 use super::models::Models;
+use crate::assets::Extent;
 use crate::scene::material::TextureId;
-use crate::scene::syntax::{Table, Value, suggest};
+use crate::scene::syntax::{Table, Value};
+use crate::suggest::suggest;
 use crate::{CubeMap, Filter, Image, Result, Sampler, Texture, Wrap, limits};
 
 /// The keys that say how a texture or surface is sampled.
@@ -27,6 +30,9 @@ pub struct Textures<'a> {
     undeclared: BTreeMap<usize, TextureId>,
     flat: Vec<(usize, Sampler)>,
     cubes: Vec<(Value<'a>, [usize; 6], Sampler)>,
+    extents: BTreeMap<usize, Extent>,
+    /// The memory that all of them will take.
+    bytes: u64,
 }
 
 impl<'a> Textures<'a> {
@@ -44,16 +50,22 @@ impl<'a> Textures<'a> {
         let source = table.one_of(&["file", "faces"])?;
         let named = if source.key == "file" {
             let image = match models.part(source, table, |model| &model.images)? {
-                Some(image) => images.add(source, || Ok(image)),
-                None => image(source, images)?,
+                Some(image) => {
+                    let extent = Extent::of_image(&image);
+                    let index = images.add(source, || Ok(image));
+                    self.extents.insert(index, extent);
+                    index
+                }
+                None => self.image(source, images)?,
             };
-            Named::Flat(self.add(image, sampler))
+            Named::Flat(self.add(source, image, sampler)?)
         } else {
             table.forbid(&["part"], "only applies to a texture that has a `file`")?;
             let mut faces = [0; 6];
             let names = source.array::<6>("six images, in the order +x, -x, +y, -y, +z, -z")?;
             for (face, name) in faces.iter_mut().zip(names) {
-                *face = image(name, images)?;
+                *face = self.image(name, images)?;
+                self.reserve(name, self.extents[face].bytes() + self.extra_bytes(*face, sampler))?;
             }
             self.cubes.push((source, faces, sampler));
             Named::Cube(self.cubes.len() - 1)
@@ -86,10 +98,10 @@ impl<'a> Textures<'a> {
             Some(&Named::Flat(id)) => Ok(id),
             Some(Named::Cube(_)) => Err(name.must_be("a flat texture, not a cube map")),
             None => {
-                let image = image(name, images)?;
+                let image = self.image(name, images)?;
                 let known = self.undeclared.get(&image).copied();
                 let sampler = Sampler::new().filter(Filter::Linear).wrap(Wrap::Repeat);
-                let id = known.unwrap_or_else(|| self.add(image, sampler));
+                let id = known.map_or_else(|| self.add(name, image, sampler), Ok)?;
                 self.undeclared.insert(image, id);
                 Ok(id)
             }
@@ -117,9 +129,31 @@ impl<'a> Textures<'a> {
         Ok((self.flat.into_par_iter().map(flat).collect(), cubes))
     }
 
-    fn add(&mut self, image: usize, sampler: Sampler) -> TextureId {
+    fn add(&mut self, name: Value, image: usize, sampler: Sampler) -> Result<TextureId> {
+        self.reserve(name, self.extra_bytes(image, sampler))?;
         self.flat.push((image, sampler));
-        TextureId::Image(self.flat.len() - 1)
+        Ok(TextureId::Image(self.flat.len() - 1))
+    }
+
+    fn image(&mut self, name: Value<'a>, images: &mut Jobs<'a, Image>) -> Result<usize> {
+        let index = images.add_file(name, String::new(), |path, _| Image::open(path))?;
+        if let Entry::Vacant(place) = self.extents.entry(index) {
+            let bytes = place.insert(Extent::of_file(&name.path()?)).bytes();
+            self.reserve(name, bytes)?;
+        }
+        Ok(index)
+    }
+
+    /// What a texture needs besides its image: mipmaps, and a copy of floats that it decodes.
+    fn extra_bytes(&self, image: usize, sampler: Sampler) -> u64 {
+        let extent = self.extents[&image];
+        let mipmaps = if sampler.filter == Filter::Trilinear { extent.bytes() / 3 } else { 0 };
+        mipmaps + if sampler.srgb && extent.is_float { extent.bytes() } else { 0 }
+    }
+
+    fn reserve(&mut self, asked_by: Value, bytes: u64) -> Result<()> {
+        self.bytes += bytes;
+        Extent::check_total(self.bytes).map_err(|error| asked_by.blame(error))
     }
 }
 
@@ -142,8 +176,4 @@ pub fn sampler(table: Table, wrap: Wrap) -> Result<Sampler> {
         table.forbid(&["anisotropy"], "needs `filter = \"trilinear\"`")?;
     }
     Ok(sampler)
-}
-
-fn image<'a>(name: Value<'a>, images: &mut Jobs<'a, Image>) -> Result<usize> {
-    images.add_file(name, String::new(), |path, _| Image::open(path))
 }

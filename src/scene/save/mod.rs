@@ -3,7 +3,7 @@
 mod changes;
 mod patch;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -11,7 +11,7 @@ use toml_writer::ToTomlValue;
 
 use super::Scene;
 use super::syntax::{Item, Source};
-use crate::assets::{encode_like, read_bytes, read_text, write_whole};
+use crate::assets::{encode_like, identity, read_bytes, read_text, write_whole};
 use crate::{Error, Level, LevelNode, Result};
 use patch::{Entry, Patch};
 
@@ -37,32 +37,45 @@ impl Scene {
     ///
     /// The scene's paths are written as they are, so `path` belongs in the same folder. It refuses
     /// to replace the scene's own file if something else has changed that.
+    ///
+    /// ```
+    /// # let temporary = tempfile::tempdir().unwrap();
+    /// # let path = temporary.path().join("level.toml");
+    /// std::fs::write(&path, "[[nodes]] # the way out\nname = 'door'\n").unwrap();
+    /// let mut scene = goldraster::Scene::open(&path)?;
+    /// scene.play(|level| level.set_visible("door", false))?;
+    /// scene.save(&path)?;
+    /// let saved = std::fs::read_to_string(&path).unwrap();
+    /// assert_eq!(saved, "[[nodes]] # the way out\nname = 'door'\nvisible = false\n");
+    /// # Ok::<(), goldraster::Error>(())
+    /// ```
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let level = std::mem::take(&mut self.level);
-        let saved = self.save_level(&level, path.as_ref());
-        self.level = level;
-        saved
+        save(self.origin.as_mut(), &self.level, path.as_ref())
     }
 
+    #[cfg(feature = "window")]
     pub(crate) fn save_level(&mut self, level: &Level, path: &Path) -> Result<()> {
-        let origin = self.origin.as_mut().filter(|origin| origin.source.model.is_none());
-        let Some(Origin { source, saved, .. }) = origin else {
-            let error = Error::new("a model has no scene file to save into");
-            return Err(error.help("`goldraster import` writes one"));
-        };
-        let text = with_changes(source, level).map_err(|error| error.in_file(path))?;
-        let real = |path: &Path| path.canonicalize().ok();
-        let is_own = real(path).is_some_and(|path: PathBuf| Some(path) == real(&source.path));
-        if is_own && read_text(path)? != *saved.as_ref().unwrap_or(&source.text) {
-            let error = Error::new("the file has changed since it was read").in_file(path);
-            return Err(error.help("open it again, or save under another name"));
-        }
-        write_whole(path, encode_like(&read_bytes(&source.path).unwrap_or_default(), &text))?;
-        if is_own {
-            *saved = Some(text);
-        }
-        Ok(())
+        save(self.origin.as_mut(), level, path)
     }
+}
+
+fn save(origin: Option<&mut Origin>, level: &Level, path: &Path) -> Result<()> {
+    let origin = origin.filter(|origin| origin.source.model.is_none());
+    let Some(Origin { source, saved, .. }) = origin else {
+        let error = Error::new("a model has no scene file to save into");
+        return Err(error.help("`goldraster import` writes one"));
+    };
+    let text = with_changes(source, level).map_err(|error| error.in_file(path))?;
+    let is_own = path.exists() && identity(path) == identity(&source.path);
+    if is_own && read_text(path)? != *saved.as_ref().unwrap_or(&source.text) {
+        let error = Error::new("the file has changed since it was read").in_file(path);
+        return Err(error.help("open it again, or save under another name"));
+    }
+    write_whole(path, encode_like(&read_bytes(&source.path).unwrap_or_default(), &text))?;
+    if is_own {
+        *saved = Some(text);
+    }
+    Ok(())
 }
 
 /// The keys that have changed in each node since it was read or spawned, by its number.

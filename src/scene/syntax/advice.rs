@@ -2,20 +2,16 @@
 
 use std::path::Path;
 
-use crate::{Error, Result, limits};
+use crate::assets::extension;
+use crate::{Error, Result};
 
-/// Refuses a file that is too large, or whose name shows that it is something else.
-pub fn check_file(path: &Path) -> Result<()> {
-    let (size, most) = (path.metadata().map_or(0, |file| file.len()), limits::SCENE_BYTES);
-    let error = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("vsh" | "fsh") => Error::new("this is a shader, not a scene")
+/// Refuses a file whose name shows that it is something else.
+pub fn check_name(path: &Path) -> Result<()> {
+    let error = match extension(path).as_str() {
+        "vsh" | "fsh" => Error::new("this is a shader, not a scene")
             .help("name it as the `vertex` or `fragment` of a material whose shader is `glsl`"),
-        Some("yy" | "yyp") => Error::new("this is a GameMaker file, not a scene")
+        "yy" | "yyp" => Error::new("this is a GameMaker file, not a scene")
             .help("`goldraster import FILE -o DIR` writes it as one"),
-        _ if size > most => {
-            Error::new(format!("the scene has {size} bytes, and the limit is {most}"))
-                .help("move its large meshes to model files")
-        }
         _ => return Ok(()),
     };
     Err(error.in_file(path))

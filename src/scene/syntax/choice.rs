@@ -1,11 +1,13 @@
 //! Values that name one of a fixed set of choices.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned};
 
-use super::{Value, suggest};
+use super::Value;
+use crate::suggest::suggest;
 use crate::{Error, Result};
 
 impl Value<'_> {
@@ -20,6 +22,15 @@ impl Value<'_> {
         let word = self.text()?;
         let found = choices.iter().find(|(name, _)| *name == word);
         found.copied().ok_or_else(|| self.not_among(choices.iter().map(|&(name, _)| name)))
+    }
+
+    /// What the scene declares under this name, among `all` of one `kind`: "material".
+    pub fn look_up<'m, T>(self, all: &'m BTreeMap<&str, T>, kind: &str) -> Result<&'m T> {
+        let name = self.text()?;
+        all.get(name).ok_or_else(|| {
+            self.error(format!("no {kind} is named `{name}`"))
+                .help(suggest(name, all.keys().copied()))
+        })
     }
 
     fn not_among<'n>(self, names: impl IntoIterator<Item = &'n str>) -> Error {

@@ -2,7 +2,6 @@
 
 mod advice;
 mod choice;
-mod suggest;
 mod table;
 mod value;
 
@@ -15,13 +14,11 @@ use toml::de::{DeTable, DeValue};
 
 use super::model::{Home, scene_of_model};
 use crate::assets::Model;
-use crate::{Error, Result, assets};
+use crate::level::too_many_nodes;
+use crate::{Error, Result, assets, limits};
 
-use suggest::listed;
-pub(crate) use suggest::suggest;
 pub(super) use table::{Kinds, Table};
 pub(super) use value::Value;
-pub(crate) use value::hex_color;
 
 /// A value of the parsed tree.
 pub(super) type Item<'a> = Spanned<DeValue<'a>>;
@@ -38,22 +35,27 @@ pub(super) struct Source {
 
 impl Source {
     pub fn open(path: &Path, settings: &[String]) -> Result<Self> {
+        let path = &assets::locate(path);
         let (text, model) = if Model::is_file(path) {
             let model = Model::open(path)?;
             (scene_of_model(&model, Home::Within(path)), Some(Arc::new(model)))
         } else {
-            advice::check_file(path)?;
-            (assets::read_text(path)?, None)
+            advice::check_name(path)?;
+            (assets::read_text_up_to(path, limits::SCENE_BYTES)?, None)
         };
         Ok(Self { path: path.into(), text, settings: settings.into(), model })
     }
 
     pub fn parse(&self) -> Result<DeTable<'_>> {
+        // Parsing them would take hundreds of megabytes.
+        if let Some((at, header)) = self.text.match_indices("[[nodes]]").nth(limits::NODES) {
+            return Err(self.blame(too_many_nodes(), at..at + header.len()));
+        }
         let tree = DeTable::parse(&self.text).map_err(|fault| {
             let error = Error::new(format!("this is not valid TOML: {}", fault.message()));
             let error = self.blame(error, fault.span().unwrap_or_default());
             let line = error.line().and_then(|number| self.text.lines().nth(number - 1));
-            line.and_then(advice::for_line).into_iter().fold(error, Error::help)
+            error.help_if(line.and_then(advice::for_line))
         })?;
         if tree.get_ref().is_empty() {
             let error = Error::new("the scene is empty").in_file(&self.path);

@@ -2,7 +2,8 @@
 
 use toml::de::DeTable;
 
-use super::{Value, advice, listed, suggest};
+use super::{Value, advice};
+use crate::suggest::{listed, suggest};
 use crate::{Error, Result};
 
 /// A table. `what` names it in messages: "a material".

@@ -221,7 +221,7 @@ impl<'a> Value<'a> {
         if self.is_list() {
             return self.padded(3, [1.0; 4]).map(Vec4::from);
         }
-        self.item.get_ref().as_str().and_then(hex_color).ok_or_else(|| {
+        self.item.get_ref().as_str().and_then(assets::parse_color).ok_or_else(|| {
             self.must_be("a colour")
                 .help(r##"write "#rrggbb", "#rrggbbaa", or 3 or 4 numbers where 1 is full"##)
         })
@@ -231,15 +231,4 @@ impl<'a> Value<'a> {
     pub fn rgb(self) -> Result<Vec3> {
         self.color().map(Vec4::truncate)
     }
-}
-
-pub fn hex_color(text: &str) -> Option<Vec4> {
-    let digits = text.strip_prefix('#').filter(|digits| !digits.starts_with('+'))?;
-    let number = u32::from_str_radix(digits, 16).ok()?;
-    let rgba = match digits.len() {
-        6 => number << 8 | 0xff,
-        8 => number,
-        _ => return None,
-    };
-    Some(Vec4::from(rgba.to_be_bytes().map(|byte| f32::from(byte) / 255.0)))
 }

@@ -108,7 +108,7 @@ fn the_file_reads_back_and_a_wrong_one_is_refused() {
     probes.save(&file).unwrap();
     assert_eq!(Probes::open(&file).unwrap(), probes);
     for (text, expected) in
-        [("{\"format\":2,\"probes\":7}", "format 2"), ("{\"format\":1,\"probes\":[{}]}", "line 1")]
+        [("{\"format\":2,\"probes\":7}", "format 2"), ("{\"format\":1,\"probes\":[{}]}", ":1:24")]
     {
         std::fs::write(&file, text).unwrap();
         assert_says(Probes::open(&file).unwrap_err(), expected);

@@ -76,7 +76,7 @@ fn every_kind_of_growth_meets_a_limit() {
                 "struct S0 {{ int x; }};{}",
                 chain(2000, &|n| format!("struct S{n} {{ S{} x; }};", n - 1))
             ),
-            deep,
+            "nested more than 32 deep",
         ),
         (
             value(
@@ -104,11 +104,11 @@ fn every_kind_of_growth_meets_a_limit() {
                     })),
                 "f59(1.0)",
             ),
-            "past 1000000 operations",
+            "past 500000 operations",
         ),
         (in_main("", "mat4 big[2000000000];"), "the limit is 65536"),
         (in_main("uniform float a[40000], b[40000];", ""), "more than 65536 numbers"),
-        (" ".repeat(5 << 20), "the limit is 4194304"),
+        (" ".repeat(2 << 20), "the limit is 1048576"),
     ] {
         assert_says(&GlslProgram::from_text(None, &source).unwrap_err(), expected);
     }

@@ -95,3 +95,11 @@ fn reused_targets_keep_nothing_of_other_frames() {
         assert!(scene.render_on(&mut targets).unwrap() == scene.render().unwrap(), "{name}");
     }
 }
+
+#[test]
+fn a_level_belongs_to_its_own_scene() {
+    let mut scene = Sketch::new("nodes = [{}, {}]").open(&[]).unwrap();
+    let other = Sketch::new("nodes = [{}]").open(&[]).unwrap().level().clone();
+    let error = scene.play(|level| Ok(std::mem::replace(level, other))).unwrap_err();
+    assert_says(&error, "another scene");
+}

@@ -100,3 +100,36 @@ fn mistakes_in_passes_are_named() {
     assert_says(&pair.open(&["materials.red.stencil.reference=256"]).unwrap_err(), "0 to 255");
     assert_says(&pair.open(&["surfaces.b.depth=a"]).unwrap_err(), "both named `a`");
 }
+
+const LOOT: &str = r#"
+output.size = [4, 1]
+meshes.dot.sprites = { positions = [[0.5, 0.5]], size = 1 }
+presets.gem.mesh = "dot"
+nodes = [{ name = "chest", position = [2, 0], inventory.gem = 1 }, { preset = "gem" }]
+"#;
+
+#[test]
+fn a_pass_draws_the_nodes_of_its_presets_whenever_they_were_made() {
+    let sketch = Sketch::new(&format!("passes = [{{ presets = ['gem'] }}]{LOOT}"));
+    let mut scene = sketch.open(&[]).unwrap();
+    assert!(scene.warnings().is_empty(), "{:?}", scene.warnings());
+    assert_eq!(outline(&scene.render().unwrap()), "#...");
+    scene.play(|level| level.spawn("gem", [3.0, 0.0, 0.0].into())).unwrap();
+    assert_eq!(outline(&scene.render().unwrap()), "#..#");
+    scene.save(sketch.path("scene.toml")).unwrap();
+    assert_eq!(outline(&sketch.render(&[])), "#..#");
+    assert_says(&sketch.open(&["passes.0.presets=['gen']"]).unwrap_err(), "did you mean `gem`?");
+}
+
+#[test]
+fn a_spill_that_no_pass_would_draw_is_a_warning() {
+    let scene = Sketch::new(&format!("passes = [{{}}]{LOOT}")).open(&[]).unwrap();
+    assert_says(scene.warnings().last().unwrap(), r#"presets = ["gem"]"#);
+}
+
+#[test]
+fn a_preset_may_not_sample_its_passes_target() {
+    let sketch = with("{ target = 'a', presets = ['p'] }");
+    let error = sketch.open(&["presets.p={ mesh = 'screen', material = 'a' }"]).unwrap_err();
+    assert_says(&error, "samples `a`, which its pass draws on");
+}

@@ -8,7 +8,8 @@ use toml::de::DeValue;
 use super::LevelReader;
 use crate::level::{Preset, Written};
 use crate::scene::read::named_entries;
-use crate::scene::syntax::{Table, Value, suggest};
+use crate::scene::syntax::{Table, Value};
+use crate::suggest::suggest;
 use crate::{Error, Level, LevelNode, Object, Result, Variable};
 
 /// A value of each type, which is its default unless the file gives another.

@@ -19,12 +19,17 @@ fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option
     close.min_by_key(|&(edits, _)| edits).map(|(_, choice)| choice)
 }
 
+/// The cure for an unknown `word`, if it is a slip for one of the choices.
+pub fn guess<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    nearest(word, choices).map(|choice| format!("did you mean `{choice}`?"))
+}
+
 /// The cure for an unknown `word`: the nearest choice, or else all of them.
 pub fn suggest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
     let choices: Vec<&str> = choices.into_iter().collect();
-    match nearest(word, choices.iter().copied()) {
-        Some(choice) => format!("did you mean `{choice}`?"),
-        None if choices.is_empty() => "the scene declares none".into(),
+    match guess(word, choices.iter().copied()) {
+        Some(guess) => guess,
+        None if choices.is_empty() => "none is declared".into(),
         None => format!("use {}", listed(&choices)),
     }
 }
