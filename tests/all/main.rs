@@ -10,6 +10,7 @@ mod first_steps;
 mod geometry;
 mod glsl;
 mod goldens;
+mod input;
 mod judge;
 mod math;
 mod models;
