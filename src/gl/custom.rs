@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use glam::UVec2;
 
+use super::cache::cached;
 use super::driver::{Geometry, Gl, GlTexture, Location, Program, Source, Value};
-use super::resources::{Textures, cached};
+use super::textures::Textures;
 use crate::glsl::{Desktop, Type, desktop_name};
 use crate::scene::{Custom, Draw, Picture};
 use crate::{GlslProgram, Image, Lighting, Mesh, Result, Sampler};
@@ -65,13 +66,8 @@ impl<'a> CustomDraws<'a> {
                     Some(&Picture::Flat(id)) => setting.textures.get(id),
                     Some(&Picture::Cube(index)) => setting.textures.cube_maps[index],
                     None if *word == 0 => white,
-                    None => {
-                        if *ty == Type::SamplerCube {
-                            black_cube
-                        } else {
-                            black
-                        }
-                    }
+                    None if *ty == Type::SamplerCube => black_cube,
+                    None => black,
                 };
                 texture.bind(gl, unit);
                 *word = unit;

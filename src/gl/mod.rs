@@ -1,11 +1,14 @@
 //! A scene's draws, played on an OpenGL driver. `twins` describes each material in GLSL, `driver`
-//! holds every call into EGL and OpenGL, and `renderer` joins them.
+//! holds every call into EGL and OpenGL, and `player` joins them.
 
+mod cache;
 mod custom;
 #[allow(unsafe_code)]
 mod driver;
+mod effect;
+mod player;
 mod renderer;
-mod resources;
+mod textures;
 mod twins;
 
 pub use renderer::GlRenderer;

@@ -5,8 +5,8 @@ use glow::HasContext;
 
 use super::{Buffers, Context, Framebuffer, Gl, GlTexture, Program, Source};
 use crate::{
-    Blend, Centroid, Compare, Filter, Format, Fragment, Image, Pass, Sampler, State, Target,
-    Texture, Vec2s, Vec4s,
+    Blend, Centroid, Compare, Filter, Format, Fragment, Image, Pass, Profile, Sampler, State,
+    Target, Texture, Vec2s, Vec4s, Verifier,
 };
 
 const SIDE: u32 = 32;
@@ -111,12 +111,15 @@ impl Rig {
         targets
     }
 
-    /// The largest difference in either target.
-    fn difference(&self, body: &str, shade: Shade) -> f32 {
+    fn shots(&self, body: &str) -> [Image; 2] {
         let context = Context::open().unwrap();
         let gl = context.enter().unwrap();
-        let theirs =
-            self.theirs(&gl, body).map(|target| target.read(&gl, None).to_rgba32f().into_owned());
+        self.theirs(&gl, body).map(|target| target.read(&gl, None))
+    }
+
+    /// The largest difference in either target.
+    fn difference(&self, shots: &[Image; 2], shade: Shade) -> f32 {
+        let theirs = shots.each_ref().map(|shot| shot.to_rgba32f().into_owned());
         let ours = self.ours(shade).map(|target| target.to_image().to_rgba32f().into_owned());
         assert!(ours.iter().all(|floats| floats.iter().any(|&value| value > 0.2)));
         ours.concat().iter().zip(theirs.concat()).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
@@ -124,8 +127,14 @@ impl Rig {
 
     #[track_caller]
     fn agrees(&self, within: f32, body: &str, shade: Shade) {
-        let difference = self.difference(body, shade);
+        let shots = self.shots(body);
+        let difference = self.difference(&shots, shade);
         assert!(difference <= within, "{difference}");
+        for (target, shot) in shots.iter().enumerate() {
+            let verifier = Verifier::new().profile(Profile::D3d11);
+            let found = verifier.verify(shot, || Ok(self.ours(shade)[target].to_image())).unwrap();
+            assert!(found.conforms, "{found}");
+        }
     }
 }
 
@@ -198,7 +207,7 @@ fn anisotropy_keeps_what_the_driver_keeps() {
     let rig = Rig { sampler: Rig::new().sampler.anisotropy(16), ..Rig::new() };
     let body = "first = second = texture(map, uv * vec2(0.125, 2.0)).rrra;";
     let [sharp, blurred] = [rig.texture(), Rig::new().texture()].map(|map| {
-        rig.difference(body, &|f| {
+        rig.difference(&rig.shots(body), &|f| {
             [Vec4s::from(map.sample_red(f.0 * vec2(0.125, 2.0))).xyz().extend(1.0); 2]
         })
     });

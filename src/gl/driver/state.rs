@@ -64,6 +64,10 @@ impl Gl<'_> {
         self.switch(glow::BLEND, blend != Blend::NONE);
         // SAFETY: no call takes memory.
         unsafe {
+            // softpipe blends with colours that it has not yet clamped, unless it must store them.
+            if blend != Blend::NONE && self.get_parameter_string(glow::RENDERER) == "softpipe" {
+                self.flush();
+            }
             self.blend_func_separate(a, b, c, d);
             self.blend_equation_separate(operation(color.op), operation(alpha.op));
         }

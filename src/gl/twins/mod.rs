@@ -10,7 +10,7 @@ use std::fmt::{Display, Write};
 use glam::{Mat3, Mat4, Vec3};
 
 use super::driver::{GlTexture, Source, Value};
-use super::resources::Textures;
+use super::textures::Textures;
 use crate::scene::{Draw, Finish, Glow, Ground, Shader, TextureId, Water};
 use crate::{Lighting, Lit};
 

@@ -1,0 +1,92 @@
+//! Plays a scene's passes, changing only the state that differs from draw to draw.
+
+use std::collections::HashMap;
+
+use super::cache::cached;
+use super::custom::{CustomDraws, Setting};
+use super::driver::{Framebuffer, Geometry, Gl, Program, Source};
+use super::effect::Effect;
+use super::textures::Textures;
+use super::twins::{Twin, light_block};
+use crate::scene::{DrawList, Material, Shader};
+use crate::{Mesh, Result, Scene};
+
+/// The scene is borrowed, so its meshes and materials can be known by their addresses.
+pub(super) struct Player<'a> {
+    pub scene: &'a Scene,
+    textures: Textures,
+    meshes: HashMap<*const Mesh, Geometry<'a>>,
+    programs: HashMap<Source, Program>,
+    effects: HashMap<EffectKey, Effect>,
+    custom: CustomDraws<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct EffectKey {
+    material: *const Material,
+    has_colors: bool,
+    is_tiled: bool,
+    /// OpenGL ignores alpha to coverage on a single sample, so the shader must stand in.
+    is_cut_out: bool,
+    has_probe: bool,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(gl: &Gl, scene: &'a Scene) -> Result<Self> {
+        let textures = Textures::upload(gl, scene)?;
+        gl.set_uniform_block(&light_block(&scene.lighting))?;
+        let (meshes, programs, effects, custom) = Default::default();
+        Ok(Self { scene, textures, meshes, programs, effects, custom })
+    }
+
+    /// Draws every pass, and gives what holds the picture.
+    pub fn frame(&mut self, gl: &Gl) -> Result<Framebuffer> {
+        let (inputs, last) = self.scene.frame(self.scene.selected)?;
+        inputs.iter().try_for_each(|list| self.play(gl, list).map(drop))?;
+        self.play(gl, &last)
+    }
+
+    fn play(&mut self, gl: &Gl, list: &DrawList<'a>) -> Result<Framebuffer> {
+        let (targets, lighting) = (self.textures.framebuffers(gl, list)?, &self.scene.lighting);
+        let tests =
+            list.draws.iter().any(|draw| draw.state.uses_depth() || draw.state.uses_stencil());
+        for (target, (_, canvas)) in targets.iter().zip(&list.targets).filter(|_| list.clears) {
+            let needs_depth = tests || canvas.shows_depth || self.scene.has_passes();
+            target.clear(gl, canvas.clear, needs_depth.then_some(canvas.clear_depth));
+        }
+        targets[0].begin(gl, &targets[1..]);
+        let (mut last_state, mut last_effect) = (None, None);
+        for draw in &list.draws {
+            if last_state.replace(draw.state) != Some(draw.state) {
+                gl.set_state(&draw.state, list.size)?;
+            }
+            let is_cut_out = draw.state.alpha_to_coverage && list.canvas.samples == 1;
+            if let Shader::Glsl(custom) = &draw.material.shader {
+                let setting =
+                    Setting { textures: &self.textures, lighting, size: list.size, is_cut_out };
+                gl.draw_on(custom.program.colors.min(targets.len()));
+                self.custom.draw(gl, custom, draw, &setting)?;
+                gl.draw_on(1);
+                last_effect = None;
+                continue;
+            }
+            let geometry = cached(&mut self.meshes, draw.mesh, |_| Geometry::new(gl, draw.mesh))?;
+            let (has_colors, is_tiled) = (geometry.has_colors, draw.mesh.is_tiled());
+            let has_probe = draw.probe(lighting).is_some();
+            let key =
+                EffectKey { material: draw.material, has_colors, is_tiled, is_cut_out, has_probe };
+            let effect = cached(&mut self.effects, key, |_| {
+                let mut twin = Twin::new(draw, has_colors, lighting, &self.textures);
+                twin.flag("CUT_OUT", is_cut_out);
+                Effect::new(gl, twin, &mut self.programs)
+            })?;
+            if last_effect.replace(key) != Some(key) {
+                effect.bind(gl);
+            }
+            effect.place(gl, draw, lighting);
+            geometry.draw(gl, effect.program.attributes)?;
+        }
+        targets.iter().for_each(|target| target.finish(gl));
+        Ok(targets[list.slot_of(list.index).unwrap_or(0)])
+    }
+}
