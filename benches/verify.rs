@@ -13,25 +13,29 @@ fn main() -> Result<()> {
     if paths.is_empty() {
         paths.extend(SHOWCASE.map(|name| format!("scenes/{name}.toml")));
     }
-    println!("| scene | one render | a pass | a failure |");
+    println!("| scene | one render | a pass | a speck | all wrong |\n|---|---|---|---|---|");
     for path in paths {
         let scene = Scene::open_with(&path, &Overrides::new().size(1920, 1080))?;
         let (good, mut targets) = (scene.render()?, Targets::new());
         let render = fastest(7, || scene.render_on(&mut targets).map(drop))?;
-        let cost = |shot: &Image| {
-            let verifier = Verifier::new().hints(false);
-            fastest(2, || verifier.verify_scene(&scene, shot).map(drop)).map(|it| it / render)
+        let cost = |shot: &Image, conforms: bool| {
+            let judge = || Verifier::new().hints(false).verify_scene(&scene, shot);
+            let seconds = fastest(3, || judge().map(|found| assert_eq!(found.conforms, conforms)));
+            seconds.map(|seconds| seconds / render)
         };
-        let (pass, failure) = (cost(&good)?, cost(&with_a_speck(&good)?)?);
-        println!("| {path} | {:.1} ms | {pass:.0} | {failure:.0} |", render * 1e3);
+        let pass = cost(&good, true)?;
+        // So few pixels are wrong that every replay is tried.
+        let speck = cost(&spoilt(&good, 16)?, false)?;
+        let all = cost(&spoilt(&good, usize::MAX)?, false)?;
+        println!("| {path} | {:.1} ms | {pass:.0} | {speck:.0} | {all:.0} |", render * 1e3);
     }
     Ok(())
 }
 
-/// The dearest failure: so few pixels are wrong that every replay is tried.
-fn with_a_speck(picture: &Image) -> Result<Image> {
+/// `picture` with its first pixels far off.
+fn spoilt(picture: &Image, pixels: usize) -> Result<Image> {
     let mut bytes = picture.to_rgba8().into_owned();
-    bytes[..64].iter_mut().for_each(|level| *level ^= 128);
+    bytes.chunks_mut(4).take(pixels).for_each(|color| color[1] ^= 128);
     Image::from_rgba8(picture.width(), picture.height(), bytes)
 }
 

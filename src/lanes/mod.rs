@@ -34,7 +34,8 @@ pub(crate) use each;
 pub(crate) use quads::{note_derivative, took_derivative};
 pub(crate) use simd::{level, vectorize};
 pub(crate) use variation::{
-    Fault, Snap, Ties, Variation, is_varied, variation, varied_pair, varies_colors, varies_reads,
+    Anisotropy, Bias, Fault, Footprint, Rarity, Snap, Ties, Variation, is_varied, variation,
+    varied_pair, varies_blends, varies_colors, varies_reads,
 };
 
 /// Fragments in a batch. Narrower batches wait on the latency of division and square root.

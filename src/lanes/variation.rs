@@ -38,7 +38,10 @@ pub(crate) struct Variation {
     /// moves, by less than half a sample.
     pub coverage_turn: usize,
     pub coverage_shift: f32,
+    /// Where the search for a centroid's sample starts, in quarters of the samples.
+    pub centroid_turn: usize,
     pub depth_error: f32,
+    pub bias: Bias,
     /// Where a sample's depth is taken, along x and y: 0 is at the sample, 1 at the pixel's centre,
     /// and 2 as far beyond.
     pub depth_fold: IVec2,
@@ -46,14 +49,17 @@ pub(crate) struct Variation {
     pub varying_error: f32,
     /// The row and column whose differences serve a whole quad, as a lane; `None` is each pixel's.
     pub derivative_lane: Option<usize>,
+    pub footprint: Footprint,
     /// In texels, and as a share of the coordinate (or of 1, if that is more).
     pub texel_shift: Vec2,
     pub coordinate_error: Vec2,
     /// In levels of detail.
     pub detail_bias: f32,
-    /// Whether anisotropic filtering follows the true axes of a pixel's footprint.
-    pub has_elliptic_footprints: bool,
+    /// `None` is goldraster's own formula.
+    pub anisotropy: Option<Anisotropy>,
     pub has_cube_seams: bool,
+    /// Whether a comparison's reference is held within 0..1, as for a fixed-point depth texture.
+    pub clamps_references: bool,
     /// In levels of 255: of a filtered texel, of a closure's colour and of a blend's result.
     pub filter_error: Vec4,
     pub color_error: Vec4,
@@ -94,6 +100,38 @@ pub(crate) enum Ties {
     Neither,
 }
 
+/// How a depth bias is worked out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Bias {
+    #[default]
+    Exact,
+    /// Its unit is the step of a float at the triangle's greatest depth, which is the least.
+    Float,
+    /// Its unit is two steps of 24 bits, and its slope the gradient's whole length.
+    Greatest,
+    /// Like `Float`, but depth is held within 0..1 at the vertices, which tilts the triangle.
+    AtVertices,
+}
+
+/// Which of a quad's derivatives choose its level of detail.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Footprint {
+    #[default]
+    OfLane,
+    Shortest,
+    Longest,
+}
+
+/// What anisotropic filtering measures and spreads its reads along, in Khronos's formula.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Anisotropy {
+    Derivatives,
+    /// The axes of the ellipse that the derivatives span.
+    Ellipse,
+    /// It measures the ellipse, but reads along the derivative in x (0) or y (1).
+    EllipseAlong(usize),
+}
+
 /// A mistake that can be tried on any closure.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fault {
@@ -129,14 +167,18 @@ impl Variation {
     pub fn adopt(self) {
         IS_VARIED.set(self != Self::default());
         let is_faulty = self.fault.is_some();
-        VARIES_COLORS.set(is_faulty || [self.color_error, self.blend_error] != [Vec4::ZERO; 2]);
+        VARIES_COLORS.set(is_faulty || self.color_error != Vec4::ZERO);
+        VARIES_BLENDS.set(self.blend_error != Vec4::ZERO);
         VARIES_READS.set(
             is_faulty
                 || [self.texel_shift, self.coordinate_error] != [Vec2::ZERO; 2]
                 || self.filter_error != Vec4::ZERO
                 || self.detail_bias != 0.0
-                || self.has_elliptic_footprints
-                || self.has_cube_seams,
+                || self.derivative_lane.is_some()
+                || self.footprint != Footprint::OfLane
+                || self.anisotropy.is_some()
+                || self.has_cube_seams
+                || self.clamps_references,
         );
         VARIATION.set(Some(self));
         MATHS.set(MathErrors {
@@ -144,6 +186,25 @@ impl Variation {
             seed: self.seed,
             dropped_sign: u32::from(self.has_unsigned_pow) << 31,
         });
+    }
+}
+
+/// What many frames lack, so that the replays that are only about it can be left out.
+#[derive(Clone, Copy)]
+pub(crate) enum Rarity {
+    Lines,
+    Multisampling,
+    Anisotropy,
+}
+
+impl Rarity {
+    pub fn note(self) {
+        RARITIES.set(RARITIES.get() | 1 << self as u8);
+    }
+
+    /// Whether the present thread has ever noted it.
+    pub fn is_noted(self) -> bool {
+        RARITIES.get() >> self as u8 & 1 == 1
     }
 }
 
@@ -159,8 +220,10 @@ struct MathErrors {
 thread_local! {
     static IS_VARIED: Cell<bool> = const { Cell::new(false) };
     static VARIES_COLORS: Cell<bool> = const { Cell::new(false) };
+    static VARIES_BLENDS: Cell<bool> = const { Cell::new(false) };
     static VARIES_READS: Cell<bool> = const { Cell::new(false) };
     static VARIATION: Cell<Option<Variation>> = const { Cell::new(None) };
+    static RARITIES: Cell<u8> = const { Cell::new(0) };
     static MATHS: Cell<MathErrors> =
         const { Cell::new(MathErrors { wave: 0, seed: 0, dropped_sign: 0 }) };
 }
@@ -171,10 +234,16 @@ pub(crate) fn is_varied() -> bool {
     IS_VARIED.get()
 }
 
-/// Whether it changes colours on their way to the target. Most replays keep the fast paths.
+/// Whether it changes closures' colours on their way to the target.
 #[inline(always)]
 pub(crate) fn varies_colors() -> bool {
     VARIES_COLORS.get()
+}
+
+/// Whether it changes the results of blends. Other replays keep the fast path.
+#[inline(always)]
+pub(crate) fn varies_blends() -> bool {
+    VARIES_BLENDS.get()
 }
 
 /// Whether it changes how textures are read.

@@ -5,6 +5,7 @@ use glam::{IVec2, Vec2};
 use super::batch::Batch;
 use super::blocks::place;
 use super::coverage::Edges;
+use super::varied;
 use super::viewport::SUBPIXELS;
 
 /// For each lane whose primitive covers only some of its `samples`: the way from the pixel's centre
@@ -19,7 +20,7 @@ pub(super) fn offsets(
         (run.start..run.end).filter_map(move |lane| {
             let corner = (tile_origin + IVec2::from(place(batch.pixels[lane].into()))) * SUBPIXELS;
             let is_covered = |&sample: &[i32; 2]| edges.hold(corner + IVec2::from(sample));
-            let first = samples.iter().copied().find(is_covered)?;
+            let first = varied::centroids(samples).find(is_covered)?;
             let offset = IVec2::from(first).as_vec2() / SUBPIXELS as f32 - 0.5;
             (!samples.iter().all(is_covered)).then_some((lane, offset))
         })

@@ -4,9 +4,9 @@ use glam::Vec4;
 
 use super::inputs::Inputs;
 use super::outputs::Outputs;
-use super::{Primitives, State, Varying, Varyings};
+use super::{Primitives, State, Varying, Varyings, varied};
 use crate::geometry::Topology;
-use crate::lanes::took_derivative;
+use crate::lanes::{is_varied, took_derivative};
 use crate::{Error, Result, limits};
 
 pub(super) struct Draw<'a> {
@@ -109,6 +109,9 @@ impl<'a> Draw<'a> {
             return Err(self
                 .error("sets its depth, but its state does not say so")
                 .help("draw it with `state.sets_depth(true)`"));
+        }
+        if let Some(depths) = outputs.depth.as_mut().filter(|_| is_varied()) {
+            varied::depths(depths);
         }
         if let Some(reference) = self.state.alpha_test {
             outputs.discarded |= !outputs.colors[0].w.cmpgt(reference).to_bits();

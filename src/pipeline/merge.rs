@@ -8,7 +8,9 @@ use super::merge8::{self, AlphaBlend};
 use super::outputs::Outputs;
 use super::store::{Layout, Tile};
 use super::{Blend, State, varied};
-use crate::lanes::{LANES, Mask, Vec4s, level, math, ones, varies_colors, vectorize};
+use crate::lanes::{
+    LANES, Mask, Vec4s, level, math, ones, varies_blends, varies_colors, vectorize,
+};
 use crate::texture::Format;
 
 type Plane = [Block; BLOCKS];
@@ -38,6 +40,9 @@ impl Merger {
         let chunk = batch.runs[0].chunk;
         let (state, colors) = (&chunk.draw.state, &mut outputs.colors[..chunk.draw.colors]);
         for ((tile, layout), color) in tiles.iter_mut().zip(layouts).zip(colors) {
+            if varies_colors() {
+                varied::color(color.lists_mut(), layout.format);
+            }
             match &chunk.alpha_blend {
                 Some(blend) if layout.format == Format::Rgba8 => {
                     dispatch!(level(), simd => self.merge8(simd, tile.color(layout), batch, color, blend));
@@ -91,9 +96,6 @@ impl Merger {
         layout: &Layout,
     ) {
         let (format, kept) = (layout.format, kept_bits(state.color_mask, layout.format));
-        if varies_colors() {
-            varied::color(color.lists_mut(), format);
-        }
         let samples = tile.color(layout).chunks_exact_mut(format.words()).zip(batch.samples.0);
         vectorize(
             #[inline(always)]
@@ -128,7 +130,7 @@ impl Merger {
         }
         format.decode(&self.words, &mut self.destination);
         blend.apply(color.lists(), &self.destination, &mut self.blended);
-        if varies_colors() {
+        if varies_blends() {
             varied::blended(&mut self.blended, format);
         }
         format.encode(&self.blended, &mut self.words);

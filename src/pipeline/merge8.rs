@@ -5,7 +5,7 @@ use fearless_simd::{f32x16, i32x16, prelude::*};
 
 use super::blocks::STRIP;
 use super::{Blend, BlendOp, Equation, Factor, State};
-use crate::lanes::{LANES, Vec4s, varies_colors};
+use crate::lanes::{LANES, Vec4s, varies_blends};
 
 /// The weights of source and destination, for colour and for alpha. Each is `[a, b]` for
 /// `a + b · source alpha`.
@@ -19,7 +19,7 @@ pub(super) struct AlphaBlend {
 
 impl AlphaBlend {
     pub fn of(&State { blend, color_mask, .. }: &State) -> Option<Self> {
-        if color_mask != [true; 4] || varies_colors() {
+        if color_mask != [true; 4] || (varies_blends() && blend != Blend::NONE) {
             return None;
         }
         let weight = |factor| match factor {

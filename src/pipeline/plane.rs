@@ -10,8 +10,9 @@ use glam::{DVec2, IVec2};
 use super::blocks::{STRIPS, place};
 use super::draw::Draw;
 use super::setup::Primitive;
+use super::varied;
 use super::viewport::SUBPIXELS;
-use crate::lanes::each;
+use crate::lanes::{each, is_varied};
 
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
@@ -88,8 +89,14 @@ impl Basis {
     /// The depth, with the draw's bias unless it has lines or points.
     #[inline(always)]
     pub fn depth(&self, primitive: &Primitive, draw: &Draw) -> Plane {
-        let mut plane = self.plane(primitive.corners.map(|corner| corner.z.into()));
+        let depths = primitive.corners.map(|corner| corner.z.into());
+        let mut plane = self.plane(depths);
         if draw.state.depth_bias != [0.0; 2] && draw.topology.has_faces() {
+            if is_varied()
+                && let Some(depths) = varied::biased(depths, plane.slope, draw)
+            {
+                return self.plane(depths);
+            }
             let [constant, sloped] = draw.state.depth_bias.map(f64::from);
             let steepest = plane.slope.abs().max_element() * f64::from(SUBPIXELS);
             plane.at_origin += constant / f64::from(1 << 24) + sloped * steepest;

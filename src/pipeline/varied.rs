@@ -5,8 +5,11 @@ use glam::{DVec2, IVec2, Vec2, Vec4, Vec4Swizzles};
 use super::draw::Draw;
 use super::setup::major_axis;
 use super::viewport::{Corner, SUBPIXELS, Viewport, snap};
-use crate::lanes::{Fault, LANES, Snap, Ties, is_varied, math, variation, vectorize};
-use crate::texture::Format;
+use crate::lanes::{
+    Bias, Fault, Floats, LANES, Rarity, Snap, Ties, Variation, is_varied, math, variation,
+    vectorize,
+};
+use crate::texture::{Format, premultiply};
 
 /// Steps in the sixteenth of a pixel that a GPU with four sub-pixel bits snaps to.
 const COARSE_STEP: i32 = SUBPIXELS / 16;
@@ -27,6 +30,13 @@ pub(super) fn centre_shift() -> IVec2 {
 pub(super) fn coverage_threshold(sample: usize, count: usize) -> f32 {
     let gpu = variation();
     ((sample + gpu.coverage_turn) % count) as f32 + 0.5 + gpu.coverage_shift
+}
+
+/// A pixel's samples, in the order in which they are tried as its centroid.
+pub(super) fn centroids(samples: &[[i32; 2]]) -> impl Iterator<Item = [i32; 2]> {
+    let turn = if is_varied() { variation().centroid_turn } else { 0 };
+    let (later, first) = samples.split_at(turn * samples.len() / 4);
+    first.iter().chain(later).copied()
 }
 
 /// Whether a sample on an edge belongs to the triangle that lies `inwards` of it.
@@ -80,6 +90,9 @@ pub(super) fn positions(positions: &mut [Vec4], viewport: &Viewport) {
 
 /// A pixel's sample positions.
 pub(super) fn samples(standard: &'static [[i32; 2]]) -> &'static [[i32; 2]] {
+    if standard.len() > 1 {
+        Rarity::Multisampling.note();
+    }
     match standard.len() {
         _ if !variation().mirrors_samples => standard,
         2 => &[[192, 64], [64, 192]],
@@ -116,15 +129,51 @@ pub(super) fn corner(at: DVec2, exact: Corner) -> Corner {
         }
         Snap::Coarse => coarse(at + jitter.as_dvec2()) + gpu.vertex_nudge,
     };
-    let is_at_a_limit = exact.z == 0.0 || exact.z == 1.0;
-    let error = if is_at_a_limit { 0.0 } else { gpu.depth_error * gpu.sign(exact.z.to_bits()) };
     let inverse_w = if gpu.fault == Some(Fault::Affine) { 1.0 } else { exact.inverse_w };
-    Corner { at, z: math::saturate(exact.z + error), inverse_w }
+    Corner { at, z: depth(exact.z, &gpu), inverse_w }
+}
+
+/// Changes the depths that a closure set, and rounds them to 24 bits.
+#[inline(never)]
+pub(super) fn depths(depths: &mut Floats) {
+    let (gpu, steps) = (variation(), (1 << 24) as f32);
+    if gpu.depth_error != 0.0 {
+        depths.0.iter_mut().for_each(|z| *z = (depth(*z, &gpu) * steps).round_ties_even() / steps);
+    }
+}
+
+/// No GPU misses 0 or 1.
+#[inline(always)]
+fn depth(exact: f32, gpu: &Variation) -> f32 {
+    let is_within = 0.0 < exact && exact < 1.0;
+    math::saturate(
+        exact + if is_within { gpu.depth_error * gpu.sign(exact.to_bits()) } else { 0.0 },
+    )
+}
+
+/// A triangle's `depths` with the draw's bias, unless that is the exact one. `slope` is the change
+/// of depth in one step.
+#[inline(never)]
+pub(super) fn biased(depths: [f64; 3], slope: DVec2, draw: &Draw) -> Option<[f64; 3]> {
+    let greatest = depths.into_iter().fold(0.0, f64::max);
+    let power_of_two = f64::from_bits(greatest.to_bits() & f64::INFINITY.to_bits());
+    let (kind, [constant, sloped]) = (variation().bias, draw.state.depth_bias.map(f64::from));
+    let (scale, steepest) = match kind {
+        Bias::Exact => return None,
+        Bias::Float | Bias::AtVertices => (power_of_two, slope.abs().max_element()),
+        Bias::Greatest => (1.0, slope.length()),
+    };
+    let bias = constant * scale / f64::from(1 << 23) + sloped * steepest * f64::from(SUBPIXELS);
+    Some(
+        depths
+            .map(|z| if kind == Bias::AtVertices { (z + bias).clamp(0.0, 1.0) } else { z + bias }),
+    )
 }
 
 /// Moves the ends of a line. Its depth and varyings move with them, unless it is centred.
 #[inline(never)]
 pub(super) fn line([from, to]: &mut [Corner; 2], weights: [&mut DVec2; 2]) {
+    Rarity::Lines.note();
     let (gpu, along) = (variation(), to.at - from.at);
     if along == IVec2::ZERO || gpu.fault == Some(Fault::NoLines) {
         return *to = *from;
@@ -169,10 +218,7 @@ pub(super) fn varyings(words: &mut [f32], draw: &Draw) {
 pub(super) fn color(lists: &mut [[f32; LANES]; 4], format: Format) {
     let gpu = variation();
     if gpu.fault == Some(Fault::PremultipliedColor) {
-        let [red, green, blue, alpha] = lists;
-        for list in [red, green, blue] {
-            list.iter_mut().zip(&*alpha).for_each(|(value, alpha)| *value *= alpha);
-        }
+        premultiply(lists);
     }
     if gpu.fault == Some(Fault::SwappedColor) {
         lists.swap(0, 2);

@@ -184,10 +184,13 @@ impl Texture {
         out: Channels<LANES>,
     ) {
         let (uv, bounds) = ([&uv.x.0, &uv.y.0], bounds.map(Vec4s::lists));
+        if varies_reads() && self.takes_derivatives() {
+            return self.read_quads_varied(uv, bounds, bias, out);
+        }
         let read = |detail| self.read(&Lookup { bounds, ..Lookup::new(uv, detail) }, out);
         if !self.takes_derivatives() {
             read(Detail::FullSize);
-        } else if bias.is_none() && self.sampler.most_reads() == 1 && !varies_reads() {
+        } else if bias.is_none() && self.sampler.most_reads() == 1 {
             read(Detail::Level(&self.details(uv)));
         } else {
             let ([ux, uy], [vx, vy]) = (quad_slopes(uv[0]), quad_slopes(uv[1]));

@@ -52,7 +52,7 @@ impl<'a, const N: usize> Lookup<'a, N> {
 
     /// The mean of each lane's reads. It is a running one, so that equal reads give themselves.
     #[inline(never)]
-    fn average(
+    pub fn average(
         &self,
         Footprints { reads, details, long_side }: &Footprints<N>,
         levels: &[Texels],
@@ -170,16 +170,16 @@ impl<'a, const N: usize> Lookup<'a, N> {
 }
 
 /// How each lane's pixel lies on the texture, by the formula of [`Sampler::anisotropy`].
-struct Footprints<const N: usize> {
-    reads: [f32; N],
-    details: [f32; N],
+pub(super) struct Footprints<const N: usize> {
+    pub reads: [f32; N],
+    pub details: [f32; N],
     /// Its u and its v.
-    long_side: [[f32; N]; 2],
+    pub long_side: [[f32; N]; 2],
 }
 
 impl<const N: usize> Footprints<N> {
     #[inline(never)]
-    fn new(gradients: &[[f32; N]; 4], bias: &[f32; N], size: Vec2, most: u32) -> Self {
+    pub fn new(gradients: &[[f32; N]; 4], bias: &[f32; N], size: Vec2, most: u32) -> Self {
         let mut all = Self { reads: [1.0; N], details: [0.0; N], long_side: [[0.0; N]; 2] };
         vectorize(
             #[inline(always)]

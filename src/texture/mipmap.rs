@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::address::Taps;
 use super::texels::{Channels, Texels, mix_safely};
 use super::{Filter, Sampler, varied};
-use crate::lanes::{LANES, each, is_varied, math, note_derivative, ones, vectorize};
+use crate::lanes::{LANES, each, math, note_derivative, ones, varies_reads, vectorize};
 
 pub(super) const QUADS: usize = LANES / 4;
 
@@ -57,7 +57,7 @@ fn centres(texel: impl Fn(usize) -> usize, few: u32, many: u32) -> Taps<LANES> {
 #[inline(always)]
 pub(super) fn quad_slopes(values: &[f32; LANES]) -> [[f32; QUADS]; 2] {
     note_derivative();
-    if is_varied() {
+    if varies_reads() {
         return varied::quad_slopes(values);
     }
     [

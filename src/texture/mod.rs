@@ -22,3 +22,4 @@ pub use image::Image;
 pub use sampler::{Filter, Sampler, Wrap};
 
 pub(crate) use image::{Pixels, check_size};
+pub(crate) use varied::premultiply;

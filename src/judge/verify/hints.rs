@@ -4,11 +4,11 @@ use std::fmt;
 
 use glam::Vec2;
 
+use super::Verification;
 use super::range::count_nonzero;
-use super::replay::{Frame, adopt_everywhere};
+use super::replay::{Frame, adopt_everywhere, frame_of};
 use super::suspects::{self, Suspect};
 use super::trial::Trial;
-use super::{Verification, frame_of};
 use crate::lanes::{Variation, variation};
 use crate::scene::Mistake;
 use crate::{Image, Result, Scene, Targets};

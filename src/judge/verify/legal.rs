@@ -9,14 +9,16 @@ use rayon::prelude::*;
 
 use super::lines::Lines;
 use super::range::{Color, Range, around, colors, largest};
+use super::replay::has_met;
 use super::slack::Slack;
-use crate::lanes::{Fault, Variation, vectorize};
+use crate::lanes::{Fault, Rarity, Variation, vectorize};
 use crate::{Image, Result};
 
 /// Pixels that a thread takes at a time.
 const BAND: usize = 8192;
 
-/// Pixels that are passed over together if none of them is of interest.
+/// Pixels that are passed over together: if all of them are exact, and if all are within range.
+const STRETCH: usize = 256;
 const RUN: usize = 16;
 
 pub(super) type Draw<'a> = dyn FnMut(Variation) -> Result<Image> + 'a;
@@ -52,7 +54,7 @@ impl Legal {
         };
         legal.add_shading(slack.places(base), draw)?;
         // Jumps are found before the errors of values are added, since those come on top of them.
-        if !slack.is_direct3d && base.fault.is_none() {
+        if !slack.is_direct3d && base.fault.is_none() && has_met(Rarity::Lines) {
             let bare = draw(Variation { fault: Some(Fault::NoLines), ..base })?;
             legal.add_jumps(&bare);
             legal.lines = Lines::new(&legal.exact, bare);
@@ -64,6 +66,9 @@ impl Legal {
         }
         for group in slack.values(base) {
             legal.add_shading(group, draw)?;
+        }
+        if has_met(Rarity::Anisotropy) {
+            legal.add_shading(Slack::anisotropies(base), draw)?;
         }
         legal.widen_full_channels();
         legal.settle_jumps(is_multisampled);
@@ -79,6 +84,9 @@ impl Legal {
             let length = below.len();
             let part = |picture| &colors(picture)[band * BAND..].as_flattened()[..length];
             let (exact, [a, b, c, d]) = (part(&self.exact), group.each_ref().map(part));
+            if [a, b, c, d] == [exact; 4] {
+                return;
+            }
             vectorize(
                 #[inline(always)]
                 move || {
@@ -118,23 +126,30 @@ impl Legal {
     fn for_each_stray(&self, band: usize, picture: &Image, mut visit: impl FnMut(usize, Color)) {
         let span = band * BAND..self.below.len().min((band + 1) * BAND);
         let lists = [colors(picture), colors(&self.exact), &self.below, &self.above];
-        let [seen, exact, below, above] = lists.map(|list| list[span.clone()].as_flattened());
-        let mut gaps = [0; BAND * 4];
-        let gaps = &mut gaps[..seen.len()];
-        vectorize(
-            #[inline(always)]
-            || {
-                let pairs = seen.iter().zip(exact).zip(below.iter().zip(above));
-                for (gap, ((&seen, &exact), (&below, &above))) in gaps.iter_mut().zip(pairs) {
-                    *gap = exact.saturating_sub(seen).saturating_sub(below)
-                        | seen.saturating_sub(exact).saturating_sub(above);
+        let mut gaps = [0; STRETCH * 4];
+        for start in span.clone().step_by(STRETCH) {
+            let stretch = start..span.end.min(start + STRETCH);
+            let [seen, exact, below, above] = lists.map(|it| it[stretch.clone()].as_flattened());
+            if seen == exact {
+                continue;
+            }
+            let gaps = &mut gaps[..seen.len()];
+            vectorize(
+                #[inline(always)]
+                || {
+                    let pairs = seen.iter().zip(exact).zip(below.iter().zip(above));
+                    for (gap, ((&seen, &exact), (&below, &above))) in gaps.iter_mut().zip(pairs) {
+                        *gap = exact.saturating_sub(seen).saturating_sub(below)
+                            | seen.saturating_sub(exact).saturating_sub(above);
+                    }
+                },
+            );
+            for (first, run) in stretch.step_by(RUN).zip(gaps.chunks(RUN * 4)) {
+                if run.first_chunk() != Some(&[0; RUN * 4]) {
+                    let strays =
+                        (first..).zip(run.as_chunks().0).filter(|(_, gap)| **gap != [0; 4]);
+                    strays.for_each(|(pixel, _)| visit(pixel, lists[0][pixel]));
                 }
-            },
-        );
-        for (first, run) in span.step_by(RUN).zip(gaps.chunks(RUN * 4)) {
-            if run.first_chunk() != Some(&[0; RUN * 4]) {
-                let strays = (first..).zip(run.as_chunks().0).filter(|(_, gap)| **gap != [0; 4]);
-                strays.for_each(|(pixel, _)| visit(pixel, colors(picture)[pixel]));
             }
         }
     }

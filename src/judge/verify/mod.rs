@@ -9,6 +9,7 @@ mod legal;
 mod lines;
 mod profile;
 mod range;
+mod readback;
 mod replay;
 mod retouch;
 mod shot;
@@ -16,18 +17,19 @@ mod slack;
 mod suspects;
 mod trial;
 mod verification;
+mod wording;
 
 use std::collections::BTreeMap;
 
 pub use hints::Hint;
 pub use profile::Profile;
-pub use shot::Readback;
+pub use readback::Readback;
 pub use verification::Verification;
 
 use super::show::nodes_seen;
-use crate::lanes::{Variation, variation};
+use crate::lanes::Variation;
 use crate::{Image, Rect, Result, Scene, Targets};
-use replay::{Frame, in_bytes};
+use replay::{Frame, frame_of, in_bytes};
 use trial::Trial;
 
 /// Says whether a conforming GPU could have drawn a picture, with no threshold to tune.
@@ -122,18 +124,6 @@ impl Verifier {
             }
             Ok(found)
         })
-    }
-}
-
-/// Draws a scene again and again in the same memory.
-fn frame_of(scene: &Scene) -> impl FnMut() -> Result<Image> + Send {
-    let (mut targets, mut is_mirrored) = (Targets::new(), false);
-    move || {
-        // A target keeps the sample pattern that it was made with.
-        if is_mirrored != variation().mirrors_samples {
-            (targets, is_mirrored) = (Targets::new(), !is_mirrored);
-        }
-        scene.render_on(&mut targets)
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec4, ivec2, vec2, vec3, vec4};
 
 use super::Profile;
-use crate::lanes::{Snap, Ties, Variation};
+use crate::lanes::{Anisotropy, Bias, Footprint, Snap, Ties, Variation};
 
 /// How far a profile's GPUs may stray.
 #[derive(Clone, Copy)]
@@ -60,6 +60,7 @@ impl Slack {
             centre_shift: CORNERS[at] * self.vertex_steps,
             varying_error: CORNERS[at].element_product() as f32 * VARYING_ERROR,
             wave_error: some_wave_error(at),
+            centroid_turn: if self.is_direct3d { 0 } else { at },
             ..base
         })
     }
@@ -67,6 +68,7 @@ impl Slack {
     /// Replays that read textures elsewhere, and replays that round colours another way. Four
     /// replays can turn three errors independently: by `x`, by `y` and by their product.
     pub fn values(self, base: Variation) -> [[Variation; 4]; 2] {
+        use Footprint::*;
         let corners = [0, 1, 2, 3].map(|at| (at, CORNERS[at].as_vec2()));
         let [finer, coarser] = self.detail;
         let taps = corners.map(|(at, corner)| Variation {
@@ -74,7 +76,7 @@ impl Slack {
             coordinate_error: corner * COORDINATE_ERROR,
             detail_bias: [finer, coarser / 2.0, coarser, finer / 2.0][at],
             derivative_lane: Some(at),
-            has_elliptic_footprints: at % 2 == 0,
+            footprint: [Shortest, OfLane, Longest, OfLane][at],
             has_cube_seams: !self.is_direct3d && at % 2 == 1,
             wave_error: some_wave_error(at + 4),
             filter_error: Vec4::W * corner.x * corner.y * ALPHA_FILTER_LEVELS,
@@ -85,6 +87,7 @@ impl Slack {
         let colors = corners.map(|(at, Vec2 { x, y })| Variation {
             wave_error: y * WAVE_ERROR / if at < 2 { 1.0 } else { 2.0 },
             has_unsigned_pow: at >= 2,
+            clamps_references: at >= 2,
             resolves_encoded: !self.is_direct3d && at >= 2,
             filter_error: (vec3(x, y, x * y) * FILTER_LEVELS + FILTER_BIAS).extend(0.0),
             color_error: vec4(x, y, x * y, 0.0) * COLOR_LEVELS,
@@ -93,6 +96,13 @@ impl Slack {
             ..base
         });
         [taps, colors]
+    }
+
+    /// Replays that filter anisotropically in other ways.
+    pub fn anisotropies(base: Variation) -> [Variation; 4] {
+        use Anisotropy::*;
+        let ways = [Derivatives, Ellipse, EllipseAlong(0), EllipseAlong(1)];
+        ways.map(|way| Variation { anisotropy: Some(way), ..base })
     }
 
     /// Replays in which other primitives may cover a sample.
@@ -143,10 +153,12 @@ impl Slack {
             clips_to_viewport: at.is_multiple_of(2),
             vertex_jitter: self.vertex_steps as f32 / [256.0, 512.0, 512.0, 2048.0][at],
             coverage_turn: at + 4,
+            bias: if at < 2 { Bias::Exact } else { Bias::Float },
             ..base
         };
         let loose = Variation {
             ties: [Ties::TopLeft, Ties::BottomRight, Ties::TopRight, Ties::BottomLeft][at],
+            bias: [Bias::Greatest, Bias::AtVertices, Bias::Float, Bias::Greatest][at],
             depth_fold: [ivec2(1, 1), ivec2(2, 2), ivec2(2, 0), ivec2(0, 2)][at],
             line_shift: [Vec2::Y, Vec2::NEG_Y, Vec2::X, Vec2::NEG_X][at],
             ..strict
@@ -169,7 +181,7 @@ impl Slack {
             ..device
         };
         vec![
-            bresenham(1.0, Variation { ties: Ties::TopRight, ..clipped }),
+            bresenham(1.0, Variation { ties: Ties::TopRight, bias: Bias::AtVertices, ..clipped }),
             Variation { snap: Snap::Coarse, ..clipped },
             early(ivec2(1, 2)),
             bresenham(-1.0, early(ivec2(-1, -2))),

@@ -5,11 +5,11 @@ use rayon::prelude::*;
 
 use super::legal::{Draw, Legal};
 use super::range::{colors, count_nonzero, distance, is_opaque, largest};
-use super::replay::{Frame, adopt_everywhere, in_bytes};
+use super::replay::{Frame, adopt_everywhere, has_met, in_bytes};
 use super::slack::Slack;
 use super::{Verifier, shot};
 use crate::judge::words;
-use crate::lanes::Variation;
+use crate::lanes::{Rarity, Variation};
 use crate::{Error, Image, Rect, Result};
 
 /// Beyond this many levels a pixel is simply wrong, so that a few cannot outweigh many.
@@ -58,11 +58,14 @@ impl Trial {
     /// picture, so the one that is nearer to the shot is taken.
     pub fn hold(&self, frame: &mut Frame, mut base: Variation) -> Result<Finding> {
         let draw = &mut |variation| self.draw(frame, variation);
-        let mirrored = Variation { mirrors_samples: true, ..base };
-        let (mut exact, other) = (draw(base)?, draw(mirrored)?);
-        let is_multisampled = other != exact;
-        if is_multisampled && !self.slack.is_direct3d && self.misfit(&other) < self.misfit(&exact) {
-            (base, exact) = (mirrored, other);
+        let (mut exact, mut is_multisampled) = (draw(base)?, false);
+        if has_met(Rarity::Multisampling) {
+            let mirrored = Variation { mirrors_samples: true, ..base };
+            let other = draw(mirrored)?;
+            is_multisampled = other != exact;
+            if !self.slack.is_direct3d && self.misfit(&other) < self.misfit(&exact) {
+                (base, exact) = (mirrored, other);
+            }
         }
         let legal = Legal::new(exact, self.slack, base, is_multisampled, draw)?;
         let mut excess = legal.excess(&self.shot);

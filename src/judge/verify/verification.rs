@@ -1,22 +1,18 @@
-//! What was found about one shot, and how that is told.
-
-use std::fmt;
+//! What was found about one shot.
 
 use glam::UVec2;
 use rayon::prelude::*;
 
 use super::legal::Legal;
-use super::range::{Color, Range, colors, count_nonzero};
+use super::range::{Color, colors, count_nonzero};
 use super::trial::{Finding, Trial};
+use super::wording::{percent, range_text};
 use super::{Hint, Profile};
 use crate::judge::{heat_map, words};
 use crate::{Image, NodeLabel};
 
 /// A pixel is held tightly if its legal colours span at most so many levels in each channel.
 const TIGHT_LEVELS: u8 = 16;
-
-/// The nodes that the text names. The list has them all.
-const NAMED_NODES: usize = 5;
 
 /// Whether a conforming GPU could have drawn a shot. Printing it tells how much a pass proves, or
 /// where a failure is and what may have caused it.
@@ -54,7 +50,7 @@ pub struct Verification {
     /// For each pixel, how many levels it is outside.
     pub(super) excess: Vec<u8>,
     /// The worst pixel's colour and legal ranges, as people read them.
-    worst_values: String,
+    pub(super) worst_values: String,
 }
 
 impl Verification {
@@ -152,53 +148,6 @@ impl Verification {
         let width = self.shot.width() as usize;
         heat_map::paint(&self.shot, |at| self.excess[at.y as usize * width + at.x as usize].into())
     }
-
-    fn write_failure(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([first, last], worst) =
-            (self.region.unwrap_or_default(), self.worst_pixel.unwrap_or_default());
-        let (count, all, profile) = (self.outside_pixels, self.judged_pixels, self.profile);
-        let verb = if count == 1 { "is" } else { "are" };
-        writeln!(f, "no conforming GPU ({profile}) draws this picture")?;
-        write!(f, "{count} of {all} pixels {verb} outside ({}%), ", percent(count, all))?;
-        writeln!(f, "from ({}, {}) to ({}, {})", first.x, first.y, last.x, last.y)?;
-        let (levels, values) = (self.max_levels, &self.worst_values);
-        write!(f, "the worst, ({}, {}), by {levels} of 255 levels: {values}", worst.x, worst.y)?;
-        if !self.nodes.is_empty() {
-            let (named, others) = self.nodes.split_at(self.nodes.len().min(NAMED_NODES));
-            let mut parts: Vec<_> =
-                named.iter().map(|(node, count)| format!("{count} on {node}")).collect();
-            let sum = |nodes: &[(_, u64)]| nodes.iter().map(|(_, count)| count).sum::<u64>();
-            let rest = [(sum(others), "other nodes"), (count - sum(&self.nodes), "the background")];
-            let rest = rest.into_iter().filter(|&(count, _)| count > 0);
-            parts.extend(rest.map(|(count, place)| format!("{count} on {place}")));
-            write!(f, "\nwhere: {}", parts.join(", "))?;
-        }
-        self.hints.iter().try_for_each(|hint| write!(f, "\nhint: {hint}"))
-    }
-}
-
-impl fmt::Display for Verification {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.conforms {
-            let (all, share) = (self.judged_pixels, percent(self.tight_pixels, self.judged_pixels));
-            write!(f, "a conforming GPU ({}) could draw this picture; ", self.profile)?;
-            write!(f, "{share}% of its {all} pixels are held tightly")?;
-            match self.near_misses {
-                0 => {}
-                1 => f.write_str(", and 1 is a near miss")?,
-                count => write!(f, ", and {count} are near misses")?,
-            }
-        } else {
-            self.write_failure(f)?;
-        }
-        self.warnings.iter().try_for_each(|warning| write!(f, "\nwarning: {warning}"))
-    }
-}
-
-impl fmt::Debug for Verification {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
 }
 
 /// The colour that most of an even sample of the pixels have.
@@ -206,14 +155,4 @@ fn commonest(colors: &[Color]) -> Color {
     let mut sample: Vec<_> = colors.iter().step_by((colors.len() / 256) | 1).copied().collect();
     sample.sort_unstable();
     sample.chunk_by(PartialEq::eq).max_by_key(|run| run.len()).map_or([0; 4], |run| run[0])
-}
-
-/// Only none is 0, and only all is 100.
-fn percent(part: u64, all: u64) -> String {
-    let percent = 100.0 * part as f64 / all as f64;
-    words::number(if part < all { percent.min(99.9) } else { percent })
-}
-
-fn range_text(Range { low, high }: Range) -> String {
-    format!("[{}]", [0, 1, 2, 3].map(|i| format!("{}-{}", low[i], high[i])).join(", "))
 }
