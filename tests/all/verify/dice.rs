@@ -1,11 +1,13 @@
 //! Seeded choices, and the text of the scene that they make.
 
+use super::random::Driver;
+
 #[derive(Default)]
 pub struct Dice {
     pub state: u64,
     pub text: String,
     pub size: [f64; 2],
-    pub is_for_softpipe: bool,
+    pub driver: Driver,
     pub is_multisampled: bool,
 }
 

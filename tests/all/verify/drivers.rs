@@ -1,44 +1,77 @@
 //! What real drivers draw is accepted, on scenes that no allowance was made for.
 
-use super::random;
+use super::random::{self, Driver};
 use crate::program::Project;
 
-/// How many scenes each driver draws, unless `GOLDRASTER_SCENES` says otherwise. softpipe is
-/// refused for the ninth, and docs/verify.md has the figures for 300.
-const SCENES: u64 = 8;
-
-/// The allowances were worked out on earlier seeds.
+/// Which scenes each driver draws, unless `GOLDRASTER_SCENES` and `GOLDRASTER_SEED` say otherwise.
+const SCENES: u64 = 12;
 const FIRST_SEED: u64 = 10_000;
 
-fn accepts(driver: &str) {
-    let count = std::env::var("GOLDRASTER_SCENES").map_or(SCENES, |count| count.parse().unwrap());
-    let (project, mut refused) = (Project::new(), 0);
-    for seed in FIRST_SEED..FIRST_SEED + count {
-        project.write("scene.toml", random::scene(seed, driver == "softpipe"));
-        let mut command =
-            project.command(&["verify", "scene.toml", "--backend", "gl", "--no-hints"]);
-        let output =
-            command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("GALLIUM_DRIVER", driver).output();
-        let output = output.unwrap();
-        let [said, error] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-        assert!(said.starts_with(&format!("drawn by {driver}")), "seed {seed}: {said}{error}");
-        if !output.status.success() {
+/// Whether the driver's picture of `scene` is accepted, and what is said of it.
+fn verify_on(driver: &str, scene: &str) -> (bool, String) {
+    let project = Project::new();
+    project.write("scene.toml", scene);
+    let mut command = project.command(&["verify", "scene.toml", "--backend", "gl", "--no-hints"]);
+    let output = command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("GALLIUM_DRIVER", driver).output();
+    let output = output.unwrap();
+    let [said, error] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    assert!(said.starts_with(&format!("drawn by {driver}")), "{scene}\n{said}{error}");
+    (output.status.success(), said.into())
+}
+
+fn accepts_random_scenes(name: &str) {
+    let setting = |key, usual| std::env::var(key).map_or(usual, |number| number.parse().unwrap());
+    let (count, first) =
+        (setting("GOLDRASTER_SCENES", SCENES), setting("GOLDRASTER_SEED", FIRST_SEED));
+    let (_, said) = verify_on(name, "format = 1\noutput.size = [8, 8]");
+    let version = said.split("Mesa ").nth(1).and_then(|rest| rest.split('.').next()?.parse().ok());
+    let driver = Driver { is_softpipe: name == "softpipe", mesa_version: version.unwrap() };
+    let mut refused = 0;
+    for seed in first..first + count {
+        if let (false, said) = verify_on(name, &random::scene(seed, driver)) {
             refused += 1;
             println!("seed {seed}: {said}");
         }
     }
-    println!("{driver}: {} of {count} accepted", count - refused);
+    println!("{name}: {} of {count} accepted", count - refused);
     assert!(refused <= count / 100);
 }
 
 #[test]
 #[ignore = "needs Mesa"]
 fn llvmpipe_conforms_on_random_scenes() {
-    accepts("llvmpipe");
+    accepts_random_scenes("llvmpipe");
 }
 
 #[test]
 #[ignore = "needs Mesa"]
 fn softpipe_conforms_on_random_scenes() {
-    accepts("softpipe");
+    accepts_random_scenes("softpipe");
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn softpipe_blends_with_what_its_target_holds() {
+    let scene = "format = 1
+        output.size = [8, 8]
+        materials.glare = { blend = 'none', emission = [2, 2, 2] }
+        materials.shade = { blend = 'normal', color = [0, 0, 0, 0.5] }
+        nodes = [{ mesh = 'screen', material = 'glare' }, { mesh = 'screen', material = 'shade' }]";
+    let (conforms, said) = verify_on("softpipe", scene);
+    assert!(conforms, "{said}");
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn the_twin_reads_an_emission_map() {
+    let scene = format!(
+        "format = 1
+        output.size = [64, 48]
+        textures.glow = {{ file = '{}/scenes/assets/mosaic.png', filter = 'trilinear' }}
+        materials.sign = {{ shader = 'lit', color = [0, 0, 0, 1], emission = [0.9, 0.5, 0.7], emission_map = 'glow' }}
+        nodes = [{{ mesh = 'screen', material = 'sign' }}]",
+        env!("CARGO_MANIFEST_DIR")
+    );
+    let (conforms, said) = verify_on("llvmpipe", &scene);
+    assert!(conforms && !said.contains("all one colour"), "{said}");
 }

@@ -6,6 +6,7 @@ mod command;
 mod dice;
 #[cfg(all(feature = "cli", feature = "gl"))]
 mod drivers;
+mod engines;
 mod hints;
 #[cfg(all(feature = "cli", feature = "gl"))]
 mod random;

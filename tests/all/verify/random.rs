@@ -27,10 +27,25 @@ const BLENDS: &[&str] = &[
     r#"["dest_color", "zero"]"#,
     r#"["src_alpha", "inv_src_alpha", "one", "one"]"#,
 ];
+const BIASES: &[[f64; 2]] =
+    &[[-4.0, -1.0], [8.0, 2.0], [-16.0, 0.0], [-0.5, -0.25], [1.5, 0.75], [-2.5, 0.0]];
+
+/// Who will draw the scene. docs/verify.md says what each is spared, and why.
+#[derive(Clone, Copy, Default)]
+pub struct Driver {
+    pub is_softpipe: bool,
+    pub mesa_version: u32,
+}
+
+impl Driver {
+    fn is_new_llvmpipe(self) -> bool {
+        !self.is_softpipe && self.mesa_version >= 26
+    }
+}
 
 /// The text of a scene file. It names the project's art by its full path.
-pub fn scene(seed: u64, is_for_softpipe: bool) -> String {
-    let mut dice = Dice { state: seed, is_for_softpipe, ..Dice::default() };
+pub fn scene(seed: u64, driver: Driver) -> String {
+    let mut dice = Dice { state: seed, driver, ..Dice::default() };
     dice.scene();
     dice.text
 }
@@ -60,15 +75,18 @@ impl Dice {
         say!(self, "format = 1\n[output]\nsize = {:?}", self.size.map(|side| side as u32));
         say!(self, "clear = {:?}\nalpha = {}", self.color(), self.one_in(5));
         say!(self, "format = {:?}", if self.one_in(8) { "rgba8_srgb" } else { "rgba8" });
-        self.is_multisampled = self.one_in(6) && !self.is_for_softpipe;
+        self.is_multisampled = self.one_in(6) && !self.driver.is_softpipe;
         if self.is_multisampled {
             say!(self, "samples = 4");
         }
         for name in ["a", "b"] {
             let picture = asset(&format!("{}.png", self.pick(PICTURES)));
             say!(self, "[textures.{name}]\nfile = {picture}\nsrgb = {}", self.one_in(8));
-            // No anisotropy: Mesa 22 blurs even magnified textures with it, and `verify` says so.
-            say!(self, "filter = {:?}", self.pick(&["nearest", "linear", "trilinear"]));
+            let filter = self.pick(&["nearest", "linear", "trilinear"]);
+            say!(self, "filter = {filter:?}");
+            if filter == "trilinear" && self.driver.is_new_llvmpipe() {
+                say!(self, "anisotropy = {}", self.pick(&[1, 1, 4, 16]));
+            }
             match self.below(8) {
                 0 => say!(self, "border = {:?}", self.color()),
                 _ => say!(self, "wrap = {:?}", self.pick(&["repeat", "clamp", "mirror"])),
@@ -177,8 +195,7 @@ impl Dice {
         if self.one_in(3) {
             say!(self, "gloss_map = {}", asset("floor-gloss.png"));
         }
-        // softpipe reads all four pixels of a quad from one face, and `verify` says so.
-        if self.one_in(4) && !self.is_for_softpipe {
+        if self.one_in(4) && !self.driver.is_softpipe {
             say!(self, "cubemap = 'sky'\ncubemap_strength = 0.6");
         }
     }
@@ -190,14 +207,13 @@ impl Dice {
             1 => say!(self, "depth_test = {:?}", self.pick(&["less", "always", "greater"])),
             2 => say!(self, "depth_write = false"),
             3 => say!(self, "alpha_test = {}", self.number(0.1, 0.6)),
-            // llvmpipe 22 lets samples leak through a scissor, and `verify` rightly says so.
-            4 | 5 if self.is_multisampled => {}
+            4 if self.is_multisampled && !self.driver.is_new_llvmpipe() => {}
             4 => say!(self, "scissor = {:?}", self.list(4, |dice| 10 + dice.below(80))),
             5 => say!(self, "viewport = {:?}", [self.below(20), self.below(20), 70, 50]),
             6 => say!(self, "color_mask = {:?}", self.pick(&["rg", "gba", "rgb"])),
             7 => say!(self, "stencil.pass = {:?}", self.pick(&["increment", "invert"])),
             8 => say!(self, "stencil.test = {:?}", self.pick(&["equal", "less"])),
-            9 => say!(self, "depth_bias = {:?}", self.pick(&[[-4, -1], [8, 2], [-16, 0]])),
+            9 => say!(self, "depth_bias = {:?}", self.pick(BIASES)),
             10 | 11 if self.is_multisampled => say!(self, "alpha_to_coverage = true"),
             _ => {}
         }

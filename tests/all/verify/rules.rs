@@ -8,12 +8,12 @@ use goldraster::{
 
 use super::{changed, feature};
 
-const SIDE: u32 = 32;
+pub(super) const SIDE: u32 = 32;
 const WHITE: [u8; 4] = [255; 4];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 
 /// Corners that lie on no grid.
-const ASKEW: [DVec2; 3] = [dvec2(1.53, 2.47), dvec2(30.47, 3.03), dvec2(3.53, 30.47)];
+pub(super) const ASKEW: [DVec2; 3] = [dvec2(1.53, 2.47), dvec2(30.47, 3.03), dvec2(3.53, 30.47)];
 
 /// A square whose sides and diagonal pass through pixel centres.
 const TIED: [DVec2; 6] = {
@@ -21,12 +21,12 @@ const TIED: [DVec2; 6] = {
     [a, b, c, c, d, a]
 };
 
-fn to_clip(at: &DVec2) -> Vec4 {
+pub(super) fn to_clip(at: &DVec2) -> Vec4 {
     let Vec2 { x, y } = at.as_vec2() * 2.0 / SIDE as f32 - 1.0;
     vec4(x, -y, 0.5, 1.0)
 }
 
-fn render(pass: &Pass, samples: u32) -> Result<Image> {
+pub(super) fn render(pass: &Pass, samples: u32) -> Result<Image> {
     let mut target = Target::with_format(SIDE, SIDE, Format::Rgba8, samples)?;
     target.clear(Vec4::W, 1.0);
     pass.render(&mut target)?;
@@ -40,14 +40,17 @@ fn frame(topology: Topology, corners: &[DVec2], samples: u32) -> Result<Image> {
     render(&pass, samples)
 }
 
+/// Whether a place is inside one of some clockwise triangles.
+pub(super) fn is_inside(corners: &[DVec2], at: DVec2) -> bool {
+    let is_within = |from: DVec2, to: DVec2| (to - from).perp_dot(at - from) > 0.0;
+    corners.chunks(3).any(|it| (0..3).all(|edge| is_within(it[edge], it[(edge + 1) % 3])))
+}
+
 /// Clockwise white triangles, as the share of these places in each pixel that is inside one.
 fn by_hand(corners: &[DVec2], places: &[DVec2]) -> Image {
-    let is_inside = |at: DVec2| {
-        let is_within = |from: DVec2, to: DVec2| (to - from).perp_dot(at - from) > 0.0;
-        corners.chunks(3).any(|it| (0..3).all(|edge| is_within(it[edge], it[(edge + 1) % 3])))
-    };
     let share = |x: u32, y: u32| {
-        let inside = places.iter().filter(|&&place| is_inside(dvec2(x.into(), y.into()) + place));
+        let inside =
+            places.iter().filter(|&&place| is_inside(corners, dvec2(x.into(), y.into()) + place));
         Vec4::splat(inside.count() as f32 / places.len() as f32).with_w(1.0)
     };
     Image::from_fn(SIDE, SIDE, share).unwrap()
@@ -210,6 +213,21 @@ fn threads_change_no_verdict_and_a_verdict_changes_no_render() {
         })
     });
     assert_eq!(told[0], told[1]);
+}
+
+#[test]
+fn only_frames_with_lines_or_samples_pay_for_their_replays() {
+    let replays = |topology, samples| {
+        let (shot, mut count) = (frame(topology, &TIED, samples).unwrap(), 0);
+        let counted = || {
+            count += 1;
+            frame(topology, &TIED, samples)
+        };
+        assert!(Verifier::new().verify(&shot, counted).unwrap().conforms);
+        count
+    };
+    let kinds = [(Topology::Triangles, 1), (Topology::Triangles, 4), (Topology::Lines, 4)];
+    assert_eq!(kinds.map(|(topology, samples)| replays(topology, samples)), [25, 26, 27]);
 }
 
 #[test]
