@@ -8,8 +8,15 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 (($#)) || set -- x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin
+
+# Nothing is linked, so empty libraries stand in for the dependencies' C and Objective-C.
+archiver=$(realpath -m "${CARGO_TARGET_DIR:-target}/empty-archiver")
+install -D /dev/stdin "$archiver" <<'SCRIPT'
+#!/bin/sh
+for word; do case $word in *.a) touch "${word#-out:}" ;; esac; done
+SCRIPT
+
 for target; do
-    # Nothing is linked, so the dependencies' C and Objective-C need no compiler.
     # The release profile spends no time on optimising build scripts and macros.
-    env "CC_$target=true" "AR_$target=true" cargo check --release --locked --lib --bins --test all --target "$target"
+    env "CC_$target=true" "AR_$target=$archiver" cargo check --release --locked --lib --bins --test all --target "$target"
 done

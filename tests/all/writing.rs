@@ -62,6 +62,7 @@ fn files(project: &Project) -> BTreeMap<PathBuf, Vec<u8>> {
 }
 
 /// The exit status and standard error.
+#[cfg(unix)]
 fn outcome(command: &mut Command) -> (Option<i32>, String) {
     let output = command.output().unwrap();
     (output.status.code(), String::from_utf8(output.stderr).unwrap())
