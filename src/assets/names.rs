@@ -17,14 +17,20 @@ impl Names {
         let stem: String = shortened(wish).chars().map(fit).collect();
         let stem = if stem.is_empty() { "unnamed".into() } else { stem };
         let mut name = stem.clone();
-        while self.0.contains_key(&name.to_lowercase()) {
-            let number = self.0.entry(stem.to_lowercase()).or_default();
+        while self.0.contains_key(&name.to_lowercase()) || is_device(&name.to_lowercase()) {
+            let number = self.0.entry(stem.to_lowercase()).or_insert(1);
             *number += 1;
             name = format!("{stem}_{number}");
         }
         self.0.insert(name.to_lowercase(), 1);
         name
     }
+}
+
+/// Windows allows no file of such a name, whatever its extension.
+fn is_device(name: &str) -> bool {
+    let port = name.strip_suffix(|c: char| c.is_ascii_digit());
+    ["con", "prn", "aux", "nul"].contains(&name) || matches!(port, Some("com" | "lpt"))
 }
 
 /// As much of a name as [`Names::unique`] keeps.

@@ -102,8 +102,7 @@ impl Target {
 
     /// The picture as a texture for later passes. An sRGB target's is always decoded when sampled.
     pub fn to_texture(&self, sampler: Sampler) -> Texture {
-        let srgb = sampler.srgb || self.layout.format == Format::Rgba8Srgb;
-        Texture::new(self.to_image(), sampler.srgb(srgb))
+        Texture::new(self.to_image(), sampler.for_target(self.layout.format))
     }
 
     /// The depth of each pixel's first sample, in rows from the top.

@@ -11,8 +11,8 @@ use super::material::{Finish, Glow, Ground, Shader, TextureId, Water};
 use super::{Scene, Targets};
 use crate::glsl::Bound;
 use crate::{
-    Format, Glsl, Image, Lighting, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture,
-    Trace, Unlit, Vertex,
+    Glsl, Image, Lighting, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Trace,
+    Unlit, Vertex,
 };
 
 static NO_LIGHTS: LazyLock<Lighting> = LazyLock::new(Lighting::default);
@@ -122,7 +122,7 @@ impl<'a> Stage<'a> {
             self.render(targets)?;
             self.list.targets.iter().for_each(|&(index, _)| self.surfaces[index] = None);
         } else {
-            let sampler = canvas.sampler.srgb(canvas.format == Format::Rgba8Srgb);
+            let sampler = canvas.sampler.for_target(canvas.format);
             let color = Texture::new(self.picture(targets, false)?, sampler);
             self.surfaces[index] = Some(Surface { color, depth: None });
         }

@@ -101,4 +101,9 @@ impl Sampler {
     pub fn most_reads(self) -> u32 {
         self.extra_reads + 1
     }
+
+    /// What an sRGB target holds is always decoded.
+    pub(crate) fn for_target(self, format: super::Format) -> Self {
+        self.srgb(self.srgb || format == super::Format::Rgba8Srgb)
+    }
 }
