@@ -13,6 +13,7 @@ pub struct GlTexture {
     target: u32,
     pub size: UVec2,
     pub has_mipmaps: bool,
+    pub most_reads: u32,
 }
 
 impl GlTexture {
@@ -85,7 +86,8 @@ impl GlTexture {
             Wrap::Border if target == glow::TEXTURE_2D => glow::CLAMP_TO_BORDER,
             _ => glow::CLAMP_TO_EDGE,
         };
-        let is_anisotropic = sampler.most_reads() > 1 && target == glow::TEXTURE_2D;
+        let (has_mipmaps, most_reads) = (sampler.filter == Filter::Trilinear, sampler.most_reads());
+        let is_anisotropic = most_reads > 1 && target == glow::TEXTURE_2D;
         if is_anisotropic
             && !gl.supported_extensions().contains("GL_EXT_texture_filter_anisotropic")
         {
@@ -105,13 +107,9 @@ impl GlTexture {
                 sampler.border_color().as_ref(),
             );
             if is_anisotropic {
-                gl.tex_parameter_f32(
-                    target,
-                    glow::TEXTURE_MAX_ANISOTROPY,
-                    sampler.most_reads() as f32,
-                );
+                gl.tex_parameter_f32(target, glow::TEXTURE_MAX_ANISOTROPY, most_reads as f32);
             }
-            Ok(Self { name, target, size, has_mipmaps: sampler.filter == Filter::Trilinear })
+            Ok(Self { name, target, size, has_mipmaps, most_reads })
         }
     }
 

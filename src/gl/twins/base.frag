@@ -13,27 +13,35 @@ in vec4 vertex_color;
 uniform float alpha_test;
 uniform vec3 emission;
 
-// The three ways to read a map at `uv`.
-#define ANYWHERE(map, bounds) texture(map, uv)
-#define IN_TILE(map, bounds) texture(map, clamp(uv, bounds.xy, bounds.zw))
-#define IN_TILE_MIPMAPS(map, bounds) trilinear_in_tile(map)
-
-vec4 linear_in_tile(sampler2D map, float level) {
+vec4 linear_in_tile(sampler2D map, vec2 at, float level) {
     vec4 bounds = inset(tile, map, int(level));
-    return textureLod(map, clamp(uv, bounds.xy, bounds.zw), level);
+    return textureLod(map, clamp(at, bounds.xy, bounds.zw), level);
 }
 
-// Each mipmap has texels of its own size, and so bounds of its own.
-vec4 trilinear_in_tile(sampler2D map) {
+// Each mipmap has texels of its own size, and so bounds of its own. `span` is in texels.
+vec4 trilinear_in_tile(sampler2D map, vec2 at, float span) {
     vec2 size = vec2(textureSize(map, 0));
-    float span = max(length(dFdx(uv) * size), length(dFdy(uv) * size));
     float level = clamp(log2(span), 0.0, floor(log2(max(size.x, size.y) + 0.5)));
-    return mix(linear_in_tile(map, floor(level)), linear_in_tile(map, ceil(level)), fract(level));
+    return mix(linear_in_tile(map, at, floor(level)), linear_in_tile(map, at, ceil(level)), fract(level));
+}
+
+// The driver's own anisotropic reads would leave the tile.
+vec4 mipmaps_in_tile(sampler2D map, int most_reads) {
+    vec2 size = vec2(textureSize(map, 0));
+    float across = length(dFdx(uv) * size), down = length(dFdy(uv) * size);
+    if (most_reads == 1) return trilinear_in_tile(map, uv, max(across, down));
+    vec2 side = mix(dFdy(uv), dFdx(uv), bvec2(across >= down));
+    float reads = clamp(ceil(max(across, down) / max(min(across, down), 1.0)), 1.0, float(most_reads));
+    vec4 sum = vec4(0.0);
+    for (float i = 0.5; i < reads; i++) {
+        sum += trilinear_in_tile(map, uv + side * (i / reads - 0.5), max(across, down) / reads);
+    }
+    return sum / reads;
 }
 
 vec4 base_texel() {
 #ifdef BASE_MAP
-    return BASE_MAP_READ(base_map, base_tile);
+    return BASE_MAP_READ(base_tile);
 #else
     return vec4(1.0);
 #endif

@@ -73,7 +73,7 @@ void add_lights() {}
 
 vec3 surface_normal() {
 #ifdef NORMAL_MAP
-    vec3 bump = NORMAL_MAP_READ(normal_map, normal_tile).rgb * 2.0 - 1.0;
+    vec3 bump = NORMAL_MAP_READ(normal_tile).rgb * 2.0 - 1.0;
     vec3 direction = mat3(tangent, bitangent, normal) * bump;
 #else
     vec3 direction = normal;
@@ -86,7 +86,7 @@ vec3 surface_normal() {
 
 vec4 shade() {
 #ifdef GLOSS_MAP
-    float gloss = GLOSS_MAP_READ(gloss_map, gloss_tile).r;
+    float gloss = GLOSS_MAP_READ(gloss_tile).r;
 #else
     float gloss = 1.0;
 #endif
@@ -106,7 +106,7 @@ vec4 shade() {
     vec4 base = vertex_color * base_texel();
     vec3 rgb = base.rgb * diffuse + reflectivity * specular;
 #ifdef EMISSION_MAP
-    rgb += EMISSION_MAP_READ(emission_map, emission_tile).rgb * emission;
+    rgb += EMISSION_MAP_READ(emission_tile).rgb * emission;
 #else
     rgb += emission;
 #endif

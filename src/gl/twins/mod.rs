@@ -144,16 +144,16 @@ impl<'a> Twin<'a> {
         self.uniforms.push(("emission", Value::Vec3(glow.emission)));
     }
 
-    /// A texture that is read at the mesh's uv. `NAME_READ` is the macro that reads it.
+    /// A texture that is read at the mesh's uv. The macro `NAME_READ(bounds)` reads it.
     fn map(&mut self, name: &'static str, id: Option<TextureId>) {
         let Some(texture) = id.map(|id| self.library.get(id)) else { return };
         let read = match (self.is_tiled, texture.has_mipmaps) {
-            (false, _) => "ANYWHERE",
-            (true, false) => "IN_TILE",
-            (true, true) => "IN_TILE_MIPMAPS",
+            (false, _) => format!("texture({name}, uv)"),
+            (true, false) => format!("texture({name}, clamp(uv, bounds.xy, bounds.zw))"),
+            (true, true) => format!("mipmaps_in_tile({name}, {})", texture.most_reads),
         };
         self.sampler(name, texture);
-        self.define(&format!("{}_READ", name.to_uppercase()), read);
+        self.define(&format!("{}_READ(bounds)", name.to_uppercase()), read);
     }
 
     /// Gives a texture the next unit, and defines its name in capitals.
