@@ -194,6 +194,7 @@ impl Variation {
 pub(crate) enum Rarity {
     Lines,
     Multisampling,
+    Bias,
     Anisotropy,
 }
 

@@ -12,7 +12,7 @@ use super::draw::Draw;
 use super::setup::Primitive;
 use super::varied;
 use super::viewport::SUBPIXELS;
-use crate::lanes::{each, is_varied};
+use crate::lanes::each;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
@@ -92,9 +92,7 @@ impl Basis {
         let depths = primitive.corners.map(|corner| corner.z.into());
         let mut plane = self.plane(depths);
         if draw.state.depth_bias != [0.0; 2] && draw.topology.has_faces() {
-            if is_varied()
-                && let Some(depths) = varied::biased(depths, plane.slope, draw)
-            {
+            if let Some(depths) = varied::biased(depths, plane.slope, draw) {
                 return self.plane(depths);
             }
             let [constant, sloped] = draw.state.depth_bias.map(f64::from);

@@ -153,21 +153,25 @@ fn depth(exact: f32, gpu: &Variation) -> f32 {
 
 /// A triangle's `depths` with the draw's bias, unless that is the exact one. `slope` is the change
 /// of depth in one step.
-#[inline(never)]
+#[inline]
 pub(super) fn biased(depths: [f64; 3], slope: DVec2, draw: &Draw) -> Option<[f64; 3]> {
+    Rarity::Bias.note();
+    let gpu = is_varied().then(variation)?;
     let greatest = depths.into_iter().fold(0.0, f64::max);
     let power_of_two = f64::from_bits(greatest.to_bits() & f64::INFINITY.to_bits());
-    let (kind, [constant, sloped]) = (variation().bias, draw.state.depth_bias.map(f64::from));
-    let (scale, steepest) = match kind {
-        Bias::Exact => return None,
+    let (unit, steepest) = match gpu.bias {
+        Bias::Exact if gpu.depth_error == 0.0 => return None,
+        Bias::Exact => (0.5, slope.abs().max_element()),
         Bias::Float | Bias::AtVertices => (power_of_two, slope.abs().max_element()),
         Bias::Greatest => (1.0, slope.length()),
     };
-    let bias = constant * scale / f64::from(1 << 23) + sloped * steepest * f64::from(SUBPIXELS);
-    Some(
-        depths
-            .map(|z| if kind == Bias::AtVertices { (z + bias).clamp(0.0, 1.0) } else { z + bias }),
-    )
+    let [constant, sloped] = draw.state.depth_bias.map(f64::from);
+    // Each triangle's slope is rounded by itself, even where two share their steepest edge.
+    let key = (slope.element_sum() as f32).to_bits();
+    let error = if sloped * steepest == 0.0 { 0.0 } else { gpu.depth_error * gpu.sign(key) };
+    let bias = constant * unit / f64::from(1 << 23) + sloped * steepest * f64::from(SUBPIXELS);
+    let moved = depths.map(|z| z + bias + f64::from(error));
+    Some(if gpu.bias == Bias::AtVertices { moved.map(|z| z.clamp(0.0, 1.0)) } else { moved })
 }
 
 /// Moves the ends of a line. Its depth and varyings move with them, unless it is centred.

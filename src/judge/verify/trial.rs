@@ -9,7 +9,7 @@ use super::replay::{Frame, adopt_everywhere, has_met, in_bytes};
 use super::slack::Slack;
 use super::{Verifier, shot};
 use crate::judge::words;
-use crate::lanes::{Rarity, Variation};
+use crate::lanes::{Bias, Rarity, Variation};
 use crate::{Error, Image, Rect, Result};
 
 /// Beyond this many levels a pixel is simply wrong, so that a few cannot outweigh many.
@@ -54,8 +54,8 @@ impl Trial {
         Ok(if self.drops_alpha { picture.opaque() } else { picture })
     }
 
-    /// Holds the shot against the frame under `base`. A GPU has one sample pattern for the whole
-    /// picture, so the one that is nearer to the shot is taken.
+    /// Holds the shot against the frame under `base`. A GPU has one sample pattern and one unit of
+    /// depth bias for the whole picture, so those that are nearer to the shot are taken.
     pub fn hold(&self, frame: &mut Frame, mut base: Variation) -> Result<Finding> {
         let draw = &mut |variation| self.draw(frame, variation);
         let (mut exact, mut is_multisampled) = (draw(base)?, false);
@@ -65,6 +65,13 @@ impl Trial {
             is_multisampled = other != exact;
             if !self.slack.is_direct3d && self.misfit(&other) < self.misfit(&exact) {
                 (base, exact) = (mirrored, other);
+            }
+        }
+        if has_met(Rarity::Bias) {
+            let float = Variation { bias: Bias::Float, ..base };
+            let other = draw(float)?;
+            if self.misfit(&other) < self.misfit(&exact) {
+                (base, exact) = (float, other);
             }
         }
         let legal = Legal::new(exact, self.slack, base, is_multisampled, draw)?;
