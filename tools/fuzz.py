@@ -37,7 +37,7 @@ SMALL = ["--size", "24x16"]
 PATIENCE, MEMORY = 20, 3 << 30
 REFUSAL_PATIENCE, REFUSAL_MEMORY = 1, 200_000_000
 # How the program words a fault that its parser's first stage finds.
-SYNTAX = re.compile(rb"not valid TOML|expected .*, not |is missing after|not a valid GameMaker|not a text file")
+SYNTAX = re.compile(rb"expected .*, not |is missing after|not a? ?valid|not a text file")
 HARMLESS = {"accepted", "refused", "refused for its syntax"}
 
 Mutation = Callable[[random.Random, bytes, bytes], bytes]
@@ -136,6 +136,15 @@ def mutate_bytes(rng: random.Random, data: bytes, _other: bytes) -> bytes:
     return bytes(changed[: rng.randrange(len(changed))] if rng.random() < 0.15 else changed)
 
 
+def mutate_glb(rng: random.Random, data: bytes, other: bytes) -> bytes:
+    """Changes the numbers of its JSON, and mends the lengths in its header."""
+    end = 20 + struct.unpack_from("<I", data, 12)[0]
+    text, rest = data[20:end], data[end:] if rng.random() < 0.7 else mutate_bytes(rng, data[end:], other)
+    for _ in range(rng.choice([1, 2, 4])):
+        text = change_number(rng, text, other)
+    return data[:8] + struct.pack("<II", 20 + len(text) + len(rest), len(text)) + b"JSON" + text + rest
+
+
 def mutate_progress(rng: random.Random, data: bytes, other: bytes) -> bytes:
     """Mends the checksum, which would otherwise stop everything at the door."""
     body, state = mutate_bytes(rng, data[:-8], other), 0
@@ -167,6 +176,13 @@ def cases(kind: str, program: Path, folder: Path) -> list[Case]:
         return [Case(file, users(file), mutate_text) for file in sorted(scenes.rglob("*.[fv]sh"))]
     if kind == "buffer":
         return [Case(file, users(file), mutate_bytes) for file in sorted(scenes.rglob("*.vbuff"))]
+    if kind == "model":
+        saved = shutil.copytree(ROOT / "tests/data/saved", folder / "saved")
+        texts = [file for file in sorted(saved.rglob("*")) if file.suffix in (".obj", ".mtl", ".gltf", ".csv", ".json")]
+        models = sorted(scenes.glob("assets/**/*.glb"))
+        return [Case(file, [render(saved / "scene.toml")], mutate_text) for file in texts] + [
+            Case(file, [render(file)], mutate_glb) for file in models * 2
+        ]
     if kind == "progress":
         bake: list[str | Path] = ["bake", scenes / "bake/cornell.toml", "--atlas", "48x48", "--passes", "1", "-o", out]
         subprocess.run([program, *bake, "--shard", "1/1"], check=True, capture_output=True)
@@ -235,7 +251,7 @@ def fuzz(kind: str, arguments: argparse.Namespace) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("program", type=Path)
-    parser.add_argument("kinds", nargs="+", choices=["scene", "glsl", "buffer", "room", "progress"])
+    parser.add_argument("kinds", nargs="+", choices=["scene", "glsl", "buffer", "model", "room", "progress"])
     parser.add_argument("--seconds", type=float, default=600, help="for each kind")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--findings", type=Path, default=ROOT / "target/fuzz")
