@@ -5,6 +5,7 @@ use std::fmt;
 use std::mem;
 use std::num::NonZero;
 use std::str::FromStr;
+use std::thread::{self, JoinHandle};
 
 use fearless_simd::{Level, dispatch};
 
@@ -101,8 +102,22 @@ impl FromStr for Simd {
 /// ```
 #[derive(Debug)]
 pub struct Workers {
+    // Dropped first, which tells the threads to end.
     pool: rayon::ThreadPool,
+    _threads: Threads,
     simd: Simd,
+}
+
+/// Waits for its threads when it is dropped. One that is still ending as the program exits races
+/// with an OpenGL driver's exit handler, and both free the driver's state for that thread.
+#[derive(Debug, Default)]
+struct Threads(Vec<JoinHandle<()>>);
+
+impl Drop for Threads {
+    fn drop(&mut self) {
+        let others = self.0.drain(..).filter(|it| it.thread().id() != thread::current().id());
+        others.for_each(|thread| drop(thread.join()));
+    }
 }
 
 impl Workers {
@@ -114,17 +129,21 @@ impl Workers {
             return Err(Error::new(format!("{threads} threads are too many"))
                 .help(format!("use at most {}", limits::THREADS)));
         }
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        let mut started = Threads::default();
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(if threads == 0 { cores() } else { threads })
-            // Whole programs run inside, so match a main thread's stack.
-            .stack_size(8 << 20)
             .start_handler(move |_| CHOSEN.set(Some(level)))
+            .spawn_handler(|worker| {
+                // Whole programs run inside, so match a main thread's stack.
+                started.0.push(thread::Builder::new().stack_size(8 << 20).spawn(|| worker.run())?);
+                Ok(())
+            })
             .build()
             .map_err(|error| {
                 Error::new(format!("cannot start the threads: {error}")).help("ask for fewer")
             })?;
-        Ok(Self { pool, simd })
+        Ok(Self { pool, _threads: started, simd })
     }
 
     /// A second set like the present thread's, whose thread-local state is the caller's own.
