@@ -1,6 +1,6 @@
 //! What a scene takes from model files: a `part` of one, or all of it with its own materials.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -94,6 +94,7 @@ pub fn place_all(scene: &mut Scene, wholes: Vec<Whole>, files: &mut Vec<PathBuf>
     for (Whole { mesh, is_loaded, asked_by, path }, model) in wholes.into_iter().zip(models) {
         let model = model.map_err(|error| asked_by.blame(error))?;
         files.extend_from_slice(&model.files);
+        scene.warnings.extend_from_slice(&model.warnings);
         if !model.has_materials {
             if !is_loaded {
                 let opened = Mesh::open_without_tangents(&path, &mut Vec::new());
@@ -122,12 +123,9 @@ pub fn place_all(scene: &mut Scene, wholes: Vec<Whole>, files: &mut Vec<PathBuf>
             let parts = Placed::load(model.clone(), &path, is_mirrored, is_linear);
             scene.graft(parts.map_err(|error| asked_by.blame(error))?, mesh, is_mirrored);
         }
-        let is_known = |new: &&crate::Error| {
-            scene.warnings.iter().any(|old| old.to_string() == new.to_string())
-        };
-        let warnings: Vec<_> =
-            model.warnings.iter().filter(|new| !is_known(new)).cloned().collect();
-        scene.warnings.extend(warnings);
     }
+    // A file may have been read both as a mesh and as a model.
+    let mut seen = HashSet::new();
+    scene.warnings.retain(|warning| seen.insert(warning.to_string()));
     Ok(())
 }

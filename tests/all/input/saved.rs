@@ -155,6 +155,15 @@ fn what_cannot_be_read_has_its_cause_named() {
 }
 
 #[test]
+fn a_library_that_lacks_every_material_is_a_warning() {
+    let folder = Folder::with("saved");
+    folder.write(Path::new(ART).join("old wall.mtl"), "");
+    let scene = Scene::open(folder.path("saved/scene.toml")).unwrap();
+    let warnings: Vec<_> = scene.warnings().iter().map(|it| it.message()).collect();
+    assert_eq!(warnings, ["its libraries have no material `Red brick`"]);
+}
+
+#[test]
 fn an_error_far_along_a_line_keeps_its_column_and_little_of_the_line() {
     let error = Folder::new().render(&format!("{}formt = 1", " ".repeat(100_000))).unwrap_err();
     assert!(error.to_string().contains("scene.toml:2:100001"), "{error}");
