@@ -52,6 +52,18 @@ impl Floats {
         Self([value; LANES])
     }
 
+    /// Calls `function` with the number of each of a batch's lanes, as [`Vec4s::from_fn`](crate::Vec4s::from_fn) does.
+    #[inline(always)]
+    pub fn from_fn(function: impl Fn(usize) -> f32) -> Self {
+        Self(each!(i => function(i)))
+    }
+
+    /// The value in one of the lanes that [`from_fn`](Self::from_fn) numbers.
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> f32 {
+        self.0[lane % LANES]
+    }
+
     /// Calls `function` for each fragment.
     #[inline(always)]
     pub fn map(self, function: impl Fn(f32) -> f32) -> Self {
@@ -79,8 +91,27 @@ impl Floats {
         max(other) = math::max;
     }
 
+    /// [`math::pow`] of each value.
+    #[inline(always)]
+    pub fn powf(self, exponent: impl Into<Self>) -> Self {
+        #[inline(never)]
+        fn kernel(x: &Floats, y: &Floats) -> Floats {
+            vectorize(
+                #[inline(always)]
+                || {
+                    // Two short loops keep the CPU busier than one long one.
+                    let mut powers = Floats(each!(i => math::log2_of_power(x.0[i], y.0[i])));
+                    for power in &mut powers.0 {
+                        *power = math::exp2(*power);
+                    }
+                    powers
+                },
+            )
+        }
+        kernel(&self, &exponent.into())
+    }
+
     out_of_line! {
-        powf(exponent) = pow;
         exp() = exp;
         exp2() = exp2;
         ln() = ln;
@@ -123,6 +154,20 @@ impl Floats {
     pub fn smoothstep(self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
         let (low, high) = (low.into(), high.into());
         Self(each!(i => math::smoothstep(low.0[i], high.0[i], self.0[i])))
+    }
+
+    /// The least and the greatest value. A NaN makes one of them infinite.
+    #[inline(always)]
+    pub(super) fn range(&self) -> [f32; 2] {
+        // As integers in the same order, so that the compiler may take them in any.
+        let ordered = |bits: i32| bits ^ (bits >> 31 & i32::MAX);
+        let (mut least, mut most) = (i32::MAX, i32::MIN);
+        for value in self.0 {
+            let key = ordered(value.to_bits() as i32);
+            (least, most) = (least.min(key), most.max(key));
+        }
+        let [least, most] = [least, most].map(|key| f32::from_bits(ordered(key) as u32));
+        [math::max(least, f32::NEG_INFINITY), math::min(most, f32::INFINITY)]
     }
 
     /// Rounds towards zero, as `as i32` does.

@@ -46,9 +46,13 @@ pub fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
 /// 2 to the power `x`, within 2⁻²² relative, and exact for whole numbers.
 #[inline(always)]
 pub fn exp2(x: f32) -> f32 {
-    // At these two ends the scale below is 0 and infinity.
+    exp2_below_128(select(x > 128.0, 128.0, x))
+}
+
+#[inline(always)]
+pub(crate) fn exp2_below_128(x: f32) -> f32 {
+    // Here the scale below is 0, and at 128 it is infinity.
     let x = select(x < -127.0, -127.0, x);
-    let x = select(x > 128.0, 128.0, x);
     let whole = x.floor();
     let scale = f32::from_bits((to_int(whole).wrapping_add(127) as u32) << 23);
     let f = x - whole;
@@ -59,20 +63,30 @@ pub fn exp2(x: f32) -> f32 {
 /// The base-2 logarithm, within 2⁻²¹ relative, and exact for powers of two.
 #[inline(always)]
 pub fn log2(x: f32) -> f32 {
+    let log = select(x < f32::INFINITY, log2_of_normal(x), x);
+    let log = select(x < f32::MIN_POSITIVE, f32::NEG_INFINITY, log);
+    select(x < 0.0, f32::NAN, log)
+}
+
+/// [`log2`] of a finite number that is not negative. Below 2⁻¹²⁶ it gives -126 or less.
+#[inline(always)]
+pub(crate) fn log2_of_normal(x: f32) -> f32 {
     // x = 2^exponent · m, with m between √½ and √2.
     let exponent = (x.to_bits().wrapping_sub(FRAC_1_SQRT_2.to_bits()) as i32) >> 23;
     let m = f32::from_bits(x.to_bits().wrapping_sub((exponent << 23) as u32));
     let s = (m - 1.0) / (m + 1.0);
-    let log = exponent as f32 + s * polynomial!(s * s; 2.885_390_5, 0.961_587_85, 0.595_798_3);
-    let log = select(x < f32::INFINITY, log, x);
-    let log = select(x < f32::MIN_POSITIVE, f32::NEG_INFINITY, log);
-    select(x < 0.0, f32::NAN, log)
+    exponent as f32 + s * polynomial!(s * s; 2.885_390_5, 0.961_587_85, 0.595_798_3)
 }
 
 /// `x` to the power `y`, as `exp2(y · log2(x))`: NaN for a negative `x`, but 1 whenever `y` is 0.
 #[inline(always)]
 pub fn pow(x: f32, y: f32) -> f32 {
-    select(y == 0.0, 1.0, exp2(y * log2(varied_base(x))))
+    exp2(log2_of_power(x, y))
+}
+
+#[inline(always)]
+pub(super) fn log2_of_power(x: f32, y: f32) -> f32 {
+    select(y == 0.0, 0.0, y * log2(varied_base(x)))
 }
 
 /// e to the power `x`, as `exp2(x · log2(e))`.

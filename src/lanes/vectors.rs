@@ -86,6 +86,32 @@ macro_rules! vector {
                 Self { $first: $first.into() $(, $field: $field.into())* }
             }
 
+            /// Calls `function` with the number of each of a batch's lanes, for arithmetic in plain
+            /// glam on what [`lane`](Self::lane) gives. Mark it `#[inline(always)]` and leave out
+            /// branches: it then becomes one vectorized loop, whose values stay in registers. For
+            /// a long formula, that is up to twice as fast as the operators.
+            #[inline(always)]
+            pub fn from_fn(function: impl Fn(usize) -> $plain) -> Self {
+                // Zeros would be a call to `memset`, which takes longer.
+                let mut all = Self::from(1.0);
+                for lane in 0..LANES {
+                    all.set_lane(lane, function(lane));
+                }
+                all
+            }
+
+            /// The vector in one of the lanes that [`from_fn`](Self::from_fn) numbers.
+            #[inline(always)]
+            pub fn lane(&self, lane: usize) -> $plain {
+                $plain::new(self.$first.lane(lane) $(, self.$field.lane(lane))*)
+            }
+
+            #[inline(always)]
+            pub(crate) fn set_lane(&mut self, lane: usize, value: $plain) {
+                self.$first.0[lane] = value.$first;
+                $(self.$field.0[lane] = value.$field;)*
+            }
+
             componentwise! {
                 [$first $($field)*]
                 abs() sqrt() floor() ceil() fract_gl() saturate() ddx() ddy()
@@ -224,6 +250,13 @@ impl Vec3s {
         Vec2s::new(self.x, self.y)
     }
 
+    /// The corners of a box that holds every lane.
+    #[inline(always)]
+    pub(crate) fn bounds(&self) -> [Vec3; 2] {
+        let [x, y, z] = [self.x.range(), self.y.range(), self.z.range()];
+        [Vec3::new(x[0], y[0], z[0]), Vec3::new(x[1], y[1], z[1])]
+    }
+
     /// The cross product.
     #[inline(always)]
     pub fn cross(self, other: impl Into<Self>) -> Self {
@@ -254,10 +287,5 @@ impl Vec4s {
     #[inline(always)]
     pub(crate) fn lists_mut(&mut self) -> &mut [[f32; LANES]; 4] {
         bytemuck::cast_mut(self)
-    }
-
-    /// One fragment's vector.
-    pub(crate) fn lane(&self, lane: usize) -> Vec4 {
-        self.lists().map(|list| list[lane]).into()
     }
 }

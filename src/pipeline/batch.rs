@@ -36,8 +36,8 @@ pub(super) struct Run<'a> {
 /// Fragments that are shaded together. No sample is in it twice.
 pub(super) struct Batch<'a> {
     pub runs: Vec<Run<'a>>,
-    /// Each lane's pixel in the tile.
-    pub pixels: [u16; LANES],
+    /// See [`pixels`](Self::pixels). The rest is room for a patch that does not fit.
+    pixels: [u16; 2 * LANES + 8],
     /// The samples to draw. A lane with none only helps with derivatives, or fills the batch.
     pub samples: Samples,
     /// Set if the lanes are simply those of one block.
@@ -48,7 +48,13 @@ pub(super) struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub fn new() -> Self {
         let (runs, samples) = (Vec::with_capacity(LANES), Samples::default());
-        Self { runs, pixels: [0; LANES], samples, block: None, length: 0 }
+        Self { runs, pixels: [0; _], samples, block: None, length: 0 }
+    }
+
+    /// Each lane's pixel in the tile.
+    #[inline(always)]
+    pub fn pixels(&self) -> &[u16; LANES] {
+        &self.pixels.as_chunks().0[0]
     }
 
     #[inline(always)]
@@ -78,19 +84,30 @@ impl<'a> Batch<'a> {
             start: 0,
             end: LANES,
         });
-        self.pixels = each!(lane => (patch.block * LANES + lane) as u16);
+        self.pixels.as_chunks_mut::<LANES>().0[0] =
+            each!(lane => (patch.block * LANES + lane) as u16);
         (self.samples, self.block, self.length) = (patch.samples, Some(patch.block), LANES);
     }
 
     /// Adds as many of a patch's `lanes` as fit, and returns the rest.
     #[inline(always)]
     pub fn append(&mut self, patch: &Patch<'a>, lanes: u64, sample_count: usize) -> u64 {
-        let (start, mut rest) = (self.length, lanes);
-        let end = LANES.min(start + lanes.count_ones() as usize);
-        for pixel in &mut self.pixels[start..end] {
-            *pixel = (patch.block * LANES) as u16 + rest.trailing_zeros() as u16;
-            rest &= rest - 1;
+        let (start, count) = (self.length % LANES, lanes.count_ones() as usize);
+        let (end, first) = (LANES.min(start + count), (patch.block * LANES) as u16);
+        if count <= 8 {
+            for (pixel, lane) in self.pixels[start..start + 8].iter_mut().zip(ones(lanes)) {
+                *pixel = first + lane as u16;
+            }
+        } else {
+            let mut at = start;
+            for (number, byte) in lanes.to_le_bytes().into_iter().enumerate() {
+                let places: [u16; 8] =
+                    each!(i => first + 8 * number as u16 + ONES[usize::from(byte)][i]);
+                self.pixels[at % (2 * LANES)..][..8].copy_from_slice(&places);
+                at += byte.count_ones() as usize;
+            }
         }
+        let rest = if start + count > LANES { lanes & !0 << (self.pixels[LANES] % 64) } else { 0 };
         for (packed, &covered) in self.samples.0.iter_mut().zip(&patch.samples.0).take(sample_count)
         {
             *packed |= compress(covered, lanes & !rest) << start;
@@ -140,6 +157,19 @@ impl<'a> Batch<'a> {
         }
     }
 }
+
+/// For each byte, the positions of its ones.
+static ONES: [[u16; 8]; 256] = {
+    let (mut table, mut at) = ([[0; 8]; 256], 0_usize);
+    while at < 256 * 8 {
+        let (byte, bit) = (at / 8, at % 8);
+        if byte >> bit & 1 == 1 {
+            table[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u16;
+        }
+        at += 1;
+    }
+    table
+};
 
 /// The bits of `bits` at the places of `keep`, which is not 0, moved together at the low end.
 #[inline(always)]

@@ -59,6 +59,13 @@ pub(super) fn blocks_of(area: Area) -> impl Iterator<Item = (usize, IVec2)> {
     })
 }
 
+/// The lanes that lie in `area`, of the block whose top-left pixel is `corner`.
+#[inline(always)]
+pub(super) fn lanes_in(area: Area, corner: IVec2) -> u64 {
+    let (start, end) = (area.min - corner, area.max - corner);
+    lanes_between(0, start.x, end.x) & lanes_between(1, start.y, end.y)
+}
+
 /// The lanes of a block whose column (axis 0) or row (axis 1) is from `start` up to `end`.
 #[inline(always)]
 pub(super) fn lanes_between(axis: usize, start: i32, end: i32) -> u64 {

@@ -18,7 +18,8 @@ pub(super) fn offsets(
     batch.runs.iter().flat_map(move |run| {
         let edges = Edges::of(run.primitive);
         (run.start..run.end).filter_map(move |lane| {
-            let corner = (tile_origin + IVec2::from(place(batch.pixels[lane].into()))) * SUBPIXELS;
+            let corner =
+                (tile_origin + IVec2::from(place(batch.pixels()[lane].into()))) * SUBPIXELS;
             let is_covered = |&sample: &[i32; 2]| edges.hold(corner + IVec2::from(sample));
             let first = varied::centroids(samples).find(is_covered)?;
             let offset = IVec2::from(first).as_vec2() / SUBPIXELS as f32 - 0.5;

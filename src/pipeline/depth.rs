@@ -9,7 +9,7 @@ use super::plane::{Basis, Plane};
 use super::setup::Primitive;
 use super::varied::depth_place;
 use super::viewport::SUBPIXELS;
-use crate::lanes::Floats;
+use crate::lanes::{Floats, math};
 use crate::texture::Compare;
 
 /// A comparison, and whether the samples that pass store their depth.
@@ -28,6 +28,17 @@ impl Depth {
         Self { plane: basis.depth(primitive, draw), origin: basis.origin }
     }
 
+    /// Whether the centre of one `pixel` passes. It is one lane of [`test`](Self::test).
+    #[inline(always)]
+    pub fn test_one(&self, (compare, write): Test, stored: &mut u32, pixel: IVec2) -> bool {
+        let steps = (pixel * SUBPIXELS + depth_place([SUBPIXELS / 2; 2]) - self.origin).as_dvec2();
+        let (new, old) =
+            (math::saturate(self.plane.at(steps.x, steps.y) as f32), f32::from_bits(*stored));
+        let passes = compare.passes(new, old);
+        *stored = std::hint::select_unpredictable(passes & write, new.to_bits(), *stored);
+        passes
+    }
+
     /// Those of `lanes` whose sample at `offset` passes, in the block whose top-left pixel is `corner`.
     #[inline(always)]
     pub fn test<S: Simd>(
@@ -39,6 +50,19 @@ impl Depth {
         lanes: u64,
     ) -> u64 {
         let start = corner * SUBPIXELS + depth_place(offset) - self.origin;
+        if let Some(depth) = self.plane.constant().map(|depth| math::saturate(depth as f32)) {
+            // In 2D, a block soon has that depth everywhere.
+            if stored.0.iter().fold(0, |bits, stored| bits | stored ^ depth.to_bits()) == 0 {
+                return lanes & test.0.passing(0, 0);
+            }
+            return test_strips(
+                simd,
+                test,
+                [f32x16::splat(simd, depth); STRIPS],
+                strips_of(stored),
+                lanes,
+            );
+        }
         let first_strip = lanes.trailing_zeros() as usize / STRIP % STRIPS;
         if lanes >> (first_strip * STRIP) >> STRIP == 0 {
             // A small triangle.
@@ -47,10 +71,7 @@ impl Depth {
             return test_strips(simd, test, depths, stored, lanes >> (first_strip * STRIP))
                 << (first_strip * STRIP);
         }
-        let depths = match self.plane.constant() {
-            Some(depth) => [in_range(f32x16::splat(simd, depth as f32)); STRIPS],
-            None => all_in_range(self.plane.in_block(simd, start)),
-        };
+        let depths = all_in_range(self.plane.in_block(simd, start));
         test_strips(simd, test, depths, strips_of(stored), lanes)
     }
 }
@@ -116,8 +137,14 @@ fn all_in_range<S: Simd>([a, b, c, d]: [f32x16<S>; STRIPS]) -> [f32x16<S>; STRIP
     [in_range(a), in_range(b), in_range(c), in_range(d)]
 }
 
-/// Holds depths within 0..1. Instruction sets' own `max` disagree on the sign of a zero.
+/// Holds values within 0..1; NaN gives 0. Instruction sets' own `max` disagree on NaN and on the
+/// sign of a zero, but from this form the compiler picks it where it is right.
 #[inline(always)]
-pub(super) fn in_range<S: Simd, V: SimdFloat<S, Element = f32>>(depth: V) -> V {
-    depth.simd_gt(0.0).select(depth, V::splat(depth.token(), 0.0)).min(1.0)
+pub(super) fn in_range<S: Simd, V: SimdFloat<S, Element = f32>>(values: V) -> V {
+    let above_zero = V::from_fn(
+        values.token(),
+        #[inline(always)]
+        |lane| math::max(values[lane], 0.0),
+    );
+    above_zero.min(1.0)
 }

@@ -10,6 +10,7 @@ use super::Varyings;
 use super::batch::Batch;
 use super::depth::in_range;
 use super::plane::Basis;
+use super::viewport::SUBPIXELS;
 use super::weights::{Centres, Planes};
 use crate::lanes::{Floats, LANES, each, level};
 use crate::limits;
@@ -101,8 +102,11 @@ impl Inputs<'_> {
     pub fn places(&self) -> [Row; 6] {
         let mut rows = [Row::ZERO; 6];
         dispatch!(level(), simd => {
-            let centres = Centres::of(self.batch, self.tile_origin);
-            rows[..2].copy_from_slice(&centres.0);
+            let mut centres = Centres::ZERO;
+            centres.set(self.batch, self.tile_origin);
+            for (row, steps) in rows.iter_mut().zip(&centres.0) {
+                row.0 = each!(i => steps[i] as f32 / SUBPIXELS as f32);
+            }
             for run in &self.batch.runs {
                 let (planes, basis) = (Planes::of(run), Basis::of(run.primitive));
                 let depth = basis.depth(run.primitive, run.chunk.draw);

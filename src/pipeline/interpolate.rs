@@ -2,9 +2,8 @@
 //! when it changes, and many stay the same for a primitive or for a whole chunk.
 
 use std::cell::RefCell;
-use std::ops::{Add, Mul};
 
-use fearless_simd::{dispatch, f32x8, prelude::*};
+use fearless_simd::{dispatch, f32x8, prelude::*, u32x8};
 use glam::IVec2;
 
 use super::batch::{Batch, Run};
@@ -14,6 +13,7 @@ use super::inputs::{Inputs, Kept, PIECE, Row};
 use super::setup::Primitive;
 use super::store::Layout;
 use super::vertices::Chunk;
+use super::viewport::SUBPIXELS;
 use super::weights::{Centres, Planes};
 use crate::lanes::{LANES, level};
 
@@ -31,6 +31,9 @@ pub(super) struct Interpolator<'a> {
     primitive: Option<(&'a Primitive, Planes)>,
     changing: Words,
     slopes: Vec<Slopes>,
+    /// Room for a batch of several runs.
+    centres: Centres,
+    weights: [Row; 2],
 }
 
 /// Some of the words of the varyings, as bits and as a list.
@@ -60,6 +63,8 @@ impl<'a> Interpolator<'a> {
             primitive: None,
             changing: Words::default(),
             slopes: Vec::new(),
+            centres: Centres::ZERO,
+            weights: [Row::ZERO; 2],
         }
     }
 
@@ -74,8 +79,8 @@ impl<'a> Interpolator<'a> {
             Some(block) => self.fill_block(simd, first, block),
             None => {
                 self.primitive = None;
-                let centres = Centres::of(batch, self.origin);
-                fill_runs(simd, &mut self.rows, &self.varying.list, &batch.runs, &centres);
+                self.centres.set(batch, self.origin);
+                fill_runs(simd, &mut self.rows, &self.varying.list, &batch.runs, &self.centres, &mut self.weights);
                 self.varying.bits
             }
         });
@@ -120,7 +125,7 @@ impl<'a> Interpolator<'a> {
         let Some((_, planes)) = &self.primitive else { return stale };
         let [second, third] =
             planes.in_block(simd, self.origin + IVec2::from(place(block * LANES)));
-        for (&word, slopes) in self.changing.list.iter().zip(&self.slopes) {
+        for (&word, &slopes) in self.changing.list.iter().zip(&self.slopes) {
             let strips = self.rows[word].0.as_chunks_mut::<STRIP>().0;
             for (strip, values) in strips.iter_mut().enumerate() {
                 slopes.at([second[strip], third[strip]]).store_array(values);
@@ -150,20 +155,31 @@ impl<'a> Interpolator<'a> {
     /// Takes the words that ask for it at each pixel's centroid.
     #[inline(never)]
     fn refill_centroids(&mut self, batch: &Batch) {
-        let (mut moved, mut chosen) = (Centres::of(batch, self.origin), Words::default());
+        let (moved, mut chosen) = (&mut self.centres, Words::default());
+        moved.set(batch, self.origin);
         for (lane, offset) in centroid::offsets(batch, self.origin, self.samples) {
-            moved.0.iter_mut().zip(offset.to_array()).for_each(|(row, by)| row.0[lane] += by);
+            moved
+                .0
+                .iter_mut()
+                .zip(offset.to_array())
+                .for_each(|(row, by)| row[lane] += f64::from(by * SUBPIXELS as f32));
         }
         let draw = batch.runs[0].chunk.draw;
         chosen.set(draw.centroid & self.varying.bits, draw.words);
-        dispatch!(level(), simd => fill_runs(simd, &mut self.rows, &chosen.list, &batch.runs, &moved));
+        dispatch!(level(), simd => fill_runs(simd, &mut self.rows, &chosen.list, &batch.runs, moved, &mut self.weights));
     }
 }
 
 #[inline(always)]
-fn fill_runs<S: Simd>(simd: S, rows: &mut [Row], words: &[usize], runs: &[Run], centres: &Centres) {
+fn fill_runs<S: Simd>(
+    simd: S,
+    rows: &mut [Row],
+    words: &[usize],
+    runs: &[Run],
+    centres: &Centres,
+    weights: &mut [Row; 2],
+) {
     // All the weights come first, so that one run's long chain of divisions overlaps the next's.
-    let mut weights = [Row::ZERO; 2];
     for run in runs {
         let (planes, mut first_lane) = (Planes::of(run), run.start);
         while first_lane < run.end {
@@ -174,18 +190,41 @@ fn fill_runs<S: Simd>(simd: S, rows: &mut [Row], words: &[usize], runs: &[Run], 
         }
     }
     for run in runs {
-        let (vertices, mut first_lane) = (Vertices::of(run), run.start);
-        while first_lane < run.end {
-            let weights = [weights[0].piece(simd, first_lane), weights[1].piece(simd, first_lane)];
+        let vertices = Vertices::of(run);
+        let [a, b, c] = vertices.values;
+        let (b, c, rows) = (&b[..a.len()], &c[..a.len()], &mut rows[..a.len()]);
+        if run.end - run.start <= PIECE && vertices.flat == 0 {
+            // With so few lanes, a branch would cost more than the arithmetic.
+            let (second, third) =
+                (weights[0].piece(simd, run.start), weights[1].piece(simd, run.start));
             for &word in words {
-                let slopes = vertices.slopes(word);
-                let constant = f32x8::splat(simd, slopes.first);
+                let (a, b, c) = (
+                    f32x8::splat(simd, a[word]),
+                    f32x8::splat(simd, b[word]),
+                    f32x8::splat(simd, c[word]),
+                );
+                let bits = a.bitcast::<u32x8<S>>();
+                let is_constant =
+                    bits.simd_eq(b.bitcast::<u32x8<S>>()) & bits.simd_eq(c.bitcast::<u32x8<S>>());
                 rows[word].set_piece(
-                    first_lane,
-                    if slopes.is_constant { constant } else { slopes.at(weights) },
+                    run.start,
+                    is_constant.select(a, second * (b - a) + third * (c - a) + a),
                 );
             }
-            first_lane += PIECE;
+            continue;
+        }
+        for &word in words {
+            let (slopes, row, mut lane) = (vertices.slopes(word), &mut rows[word], run.start);
+            while lane < run.end {
+                let values = match slopes.is_constant {
+                    true => f32x8::splat(simd, slopes.first),
+                    false => {
+                        slopes.at([weights[0].piece(simd, lane), weights[1].piece(simd, lane)])
+                    }
+                };
+                row.set_piece(lane, values);
+                lane += PIECE;
+            }
         }
     }
 }
@@ -223,10 +262,7 @@ struct Slopes {
 
 impl Slopes {
     #[inline(always)]
-    fn at<T>(self, [second, third]: [T; 2]) -> T
-    where
-        T: Add<Output = T> + Add<f32, Output = T> + Mul<f32, Output = T>,
-    {
+    fn at<S: Simd, V: SimdFloat<S, Element = f32>>(self, [second, third]: [V; 2]) -> V {
         second * self.changes[0] + third * self.changes[1] + self.first
     }
 }

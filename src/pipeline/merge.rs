@@ -165,7 +165,7 @@ fn kept_bits(color_mask: [bool; 4], format: Format) -> [u32; 4] {
 fn load(plane: &Plane, batch: &Batch, words: &mut [u32; LANES]) {
     match batch.block {
         Some(block) => *words = plane[block].0,
-        None => gather(plane, &batch.pixels, words),
+        None => gather(plane, batch.pixels(), words),
     }
 }
 
@@ -182,7 +182,7 @@ fn store(words: &[u32; LANES], lanes: u64, kept: u32, batch: &Batch, plane: &mut
                 *stored = *stored & !written | words[lane] & written;
             }
         }
-        None => scatter(words, lanes, kept, &batch.pixels, plane),
+        None => scatter(words, lanes, kept, batch.pixels(), plane),
     }
 }
 

@@ -4,6 +4,7 @@
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
 use super::blocks::STRIP;
+use super::depth::in_range;
 use super::{Blend, BlendOp, Equation, Factor, State};
 use crate::lanes::{LANES, Vec4s, varies_blends};
 
@@ -47,17 +48,21 @@ impl AlphaBlend {
     /// Blends `color` into the packed `words`.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, simd: S, color: &Vec4s, words: &mut [u32; LANES]) {
+        let [[new_color, old_color], [new_alpha, old_alpha]] = self.weights;
         for (strip, words) in words.as_chunks_mut::<STRIP>().0.iter_mut().enumerate() {
             let words = bytemuck::cast_mut::<_, [i32; STRIP]>(words);
             let (old, alpha) =
                 (i32x16::load_array_ref(simd, words), channel(simd, color, 3, strip));
             let mut packed = i32x16::splat(simd, 0);
+            let weights = [
+                [alpha * new_color[1] + new_color[0], alpha * old_color[1] + old_color[0]],
+                [alpha * new_alpha[1] + new_alpha[0], alpha * old_alpha[1] + old_alpha[0]],
+            ];
             for at in 0..4 {
-                let [new_weight, old_weight] = self.weights[at / 3];
+                let [new_weight, old_weight] = weights[at / 3];
                 let level: f32x16<S> = (old >> (8 * at as u32) & 255).to_float();
                 let old = level * (1.0 / 256.0) + level * (1.0 / (256.0 * 255.0));
-                let sum = channel(simd, color, at, strip) * (alpha * new_weight[1] + new_weight[0])
-                    + old * (alpha * old_weight[1] + old_weight[0]);
+                let sum = channel(simd, color, at, strip) * new_weight + old * old_weight;
                 packed |= to_level(sum.min(1.0)) << (8 * at as u32);
             }
             packed.store_array(words);
@@ -80,8 +85,7 @@ pub(super) fn pack<S: Simd>(simd: S, color: &Vec4s, words: &mut [u32; LANES]) {
 /// One strip of one channel, held within 0..1; NaN gives 0.
 #[inline(always)]
 fn channel<S: Simd>(simd: S, color: &Vec4s, channel: usize, strip: usize) -> f32x16<S> {
-    let values = f32x16::load_array_ref(simd, &color.lists()[channel].as_chunks().0[strip]);
-    values.simd_gt(0.0).select(values, f32x16::splat(simd, 0.0)).min(1.0)
+    in_range(f32x16::load_array_ref(simd, &color.lists()[channel].as_chunks().0[strip]))
 }
 
 #[inline(always)]

@@ -28,6 +28,7 @@ mod paint;
 mod pass;
 mod plane;
 mod primitives;
+mod raster;
 mod read;
 mod settle;
 mod setup;

@@ -84,6 +84,7 @@ pub(super) fn picture(
                 |tile, block| {
                     let words = match tile.color.get(block) {
                         Some(Block(only)) if layout.samples.len() == 1 => only,
+                        None if layout.samples.len() == 1 => &[layout.clear_color[0]; LANES],
                         _ => &tile.resolve(block, layout)[0],
                     };
                     bytemuck::cast::<[u32; LANES], _>(each!(i => (words[i] | alpha).to_le()))

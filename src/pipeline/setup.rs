@@ -3,6 +3,7 @@
 
 use glam::{DVec2, IVec2};
 
+use super::blocks::TILE;
 use super::clip::Point;
 use super::store::Layout;
 use super::viewport::{Area, Corner, SUBPIXEL_BITS, SUBPIXELS, Viewport, snap};
@@ -38,6 +39,12 @@ impl Primitive {
     pub fn area(&self) -> Area {
         let [left, top, right, bottom] = self.area.map(i32::from);
         Area { min: IVec2::new(left, top), max: IVec2::new(right, bottom) }
+    }
+
+    /// The part of that in the tile at `origin`.
+    #[inline(always)]
+    pub fn area_in(&self, origin: IVec2) -> Area {
+        self.area().intersect(Area { min: origin, max: origin + TILE })
     }
 
     /// The shares of the source's second and third vertices at each corner.

@@ -1,18 +1,16 @@
 //! The pixel phase for one tile. It settles depth for many primitives first, drops the samples
 //! that later opaque ones cover, and shades only what is left, in the order recorded.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 
 use super::batch::Patch;
 use super::bins::Bin;
 use super::blocks::{BLOCKS, Samples};
-use super::coverage::Coverage;
-use super::depth::Depth;
 use super::paint::Painter;
+use super::raster::rasterize;
 use super::settle;
 use super::state::Timing;
 use super::store::{Layout, Tile};
-use super::vertices::Chunk;
 use crate::Result;
 use crate::lanes::level;
 
@@ -48,55 +46,6 @@ pub(super) fn draw(tiles: &mut [&mut Tile], bin: &Bin, layouts: &[Layout]) -> Re
     paint(&mut painter, &mut patches)
 }
 
-/// Adds the primitives' patches, tested against depth unless that must wait for the closure or the
-/// stencil.
-#[inline(always)]
-fn rasterize<'a, S: Simd>(
-    simd: S,
-    tile: &mut Tile,
-    chunk: &'a Chunk<'a>,
-    primitives: &[u32],
-    patches: &mut Vec<Patch<'a>>,
-    layout: &Layout,
-) {
-    let (state, origin) = (&chunk.draw.state, tile.origin);
-    let tests_now = state.uses_depth() && chunk.timing == Timing::Early && !state.uses_stencil();
-    let planes = if tests_now { tile.depth(layout) } else { &mut [] };
-    if tests_now && chunk.extent.as_ref().is_some_and(|it| it.is_hidden(state, planes, origin)) {
-        return;
-    }
-    let test = (state.depth_test, state.depth_write);
-    for &number in primitives {
-        let primitive = &chunk.primitives[number as usize];
-        let coverage = Coverage::new(simd, primitive, origin);
-        let depth = Depth::of(primitive, chunk.draw);
-        for (block, corner) in coverage.blocks() {
-            let mut is_pushed = false;
-            for (sample, &offset) in layout.samples.iter().enumerate() {
-                let mut lanes = coverage.lanes(simd, corner, offset);
-                if let Some(plane) = planes.get_mut(sample).filter(|_| lanes != 0) {
-                    lanes = depth.test(simd, test, &mut plane[block], (corner, offset), lanes);
-                }
-                if lanes != 0 {
-                    if !std::mem::replace(&mut is_pushed, true) {
-                        patches.push(Patch {
-                            chunk,
-                            primitive,
-                            block,
-                            samples: Samples::default(),
-                            is_shaded: false,
-                        });
-                    }
-                    patches
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|patch| patch.samples.0[sample] = lanes);
-                }
-            }
-        }
-    }
-}
-
 fn paint<'a>(painter: &mut Painter<'_, '_, 'a>, patches: &mut Vec<Patch<'a>>) -> Result<()> {
     dispatch!(level(), _ => drop_hidden(painter, patches))?;
     painter.paint(patches)?;
@@ -112,7 +61,7 @@ fn paint<'a>(painter: &mut Painter<'_, '_, 'a>, patches: &mut Vec<Patch<'a>>) ->
 fn drop_hidden<'a>(painter: &mut Painter<'_, '_, 'a>, patches: &mut [Patch<'a>]) -> Result<()> {
     let (mut replaced, mut lowest) = ([Samples::default(); BLOCKS], [0; BLOCKS]);
     for (at, patch) in patches.iter().enumerate().rev() {
-        lowest[patch.block] = at;
+        lowest[patch.block % BLOCKS] = at;
     }
     for (at, patch) in patches.iter_mut().enumerate().rev() {
         let replaced = &mut replaced[patch.block];

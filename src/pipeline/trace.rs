@@ -4,14 +4,14 @@ use fearless_simd::dispatch;
 use glam::{IVec2, Vec3, Vec4};
 
 use super::batch::Patch;
-use super::blocks::{BLOCK, Samples, pixel_at};
-use super::coverage::Coverage;
+use super::blocks::{BLOCK, Samples, lanes_in, pixel_at};
+use super::coverage::{Coverage, Edges};
 use super::draw::Draw;
 use super::paint::Painter;
 use super::store::{Layout, Tile};
 use super::viewport::Area;
 use super::{Blend, Cull, State, Target, Varying, bins, vertices};
-use crate::lanes::{LANES, level, math};
+use crate::lanes::{LANES, each, level, math};
 use crate::{Error, Result};
 
 /// What a pass does to one pixel. Its colours are as [`Target::to_image`] gives them.
@@ -108,11 +108,13 @@ pub(super) fn run(draws: &[Draw], targets: &[&Target], x: u32, y: u32) -> Result
         targets.iter().map(|target| target.tiles[layout.tile_at(at)].clone()).collect();
     let mut tiles: Vec<_> = copies.iter_mut().collect();
     let mut traces: Vec<_> = stored(&tiles, &layouts, at).map(Trace::starting_at).collect();
-    let (origin, mut painter) = (tiles[0].origin, Painter::new(&mut tiles, &layouts));
+    let mut painter = Painter::new(&mut tiles, &layouts);
     for (chunk, numbers) in bins::gather(&chunks, layout).swap_remove(layout.tile_at(at)) {
         for primitive in numbers.iter().map(|&number| &chunk.primitives[number as usize]) {
             let samples = dispatch!(level(), simd => {
-                Coverage::new(simd, primitive, origin).samples(simd, at & -BLOCK, layout)
+                let (coverage, corner) = (Coverage::new(simd, &Edges::of(primitive), layout.samples), at & -BLOCK);
+                let covered = Samples(each!(i => if i < layout.samples.len() { coverage.lanes(simd, corner, i) } else { 0 }));
+                covered.of_lanes(lanes_in(primitive.area(), corner))
             });
             let patch = Patch {
                 chunk,

@@ -17,7 +17,7 @@ use super::store::Layout;
 use super::viewport::{Corner, Viewport};
 use super::{State, varied};
 use crate::geometry::Topology;
-use crate::lanes::is_varied;
+use crate::lanes::{is_varied, vectorize};
 use crate::{Result, limits};
 
 /// Consecutive primitives of one draw, ready for the tiles.
@@ -93,7 +93,10 @@ fn chunk<'a>(
             vertices: slots.map(u32::from),
             number: number as u32,
         });
-        extent = set_up(&mut setup, draw.topology, sources, &positions, &viewport);
+        extent = vectorize(
+            #[inline(always)]
+            || set_up(&mut setup, draw.topology, sources, &positions, &viewport),
+        );
     }
     let (mut primitives, cuts) = setup.finish();
     let mut varyings = draw.closures.varyings(&keep_used(&vertices, &mut primitives));
@@ -120,6 +123,9 @@ fn chunk<'a>(
 /// The vertices that the primitives use, and each primitive's three slots in that list. Like a
 /// GPU, it remembers recent vertices, so that most are listed once.
 fn assemble(draw: &Draw, range: Range<usize>) -> Result<(Vec<u32>, Vec<[u16; 3]>)> {
+    if let Some(assembled) = assemble_dense(draw, range.clone()) {
+        return Ok(assembled);
+    }
     let mut vertices: Vec<u32> = Vec::with_capacity(range.len() * 3);
     let (mut assembled, mut recent) = (Vec::with_capacity(range.len()), [0_u16; 4096]);
     let each = draw.primitive_count();
@@ -150,7 +156,31 @@ fn assemble(draw: &Draw, range: Range<usize>) -> Result<(Vec<u32>, Vec<[u16; 3]>
     Ok((vertices, assembled))
 }
 
+/// The same for indexed triangles that use most of a run of vertices, as those of most meshes do.
+fn assemble_dense(draw: &Draw, range: Range<usize>) -> Option<(Vec<u32>, Vec<[u16; 3]>)> {
+    let is_list = draw.topology == Topology::Triangles && draw.instances == 1;
+    let triangles = &draw.indices.filter(|_| is_list)?.as_chunks::<3>().0[range];
+    vectorize(
+        #[inline(always)]
+        || {
+            let (mut least, mut most) = (u32::MAX, 0);
+            for &index in triangles.as_flattened() {
+                (least, most) = (least.min(index), most.max(index));
+            }
+            if most as usize >= draw.vertex_count || (most - least) as usize > triangles.len() {
+                return None;
+            }
+            let mut slots = vec![[0; 3]; triangles.len()];
+            for (slot, index) in slots.as_flattened_mut().iter_mut().zip(triangles.as_flattened()) {
+                *slot = (index - least) as u16;
+            }
+            Some(((least..=most).collect(), slots))
+        },
+    )
+}
+
 /// Sends each primitive to set-up, through the clipper if it needs that.
+#[inline(always)]
 fn set_up(
     setup: &mut Setup,
     topology: Topology,
@@ -158,9 +188,14 @@ fn set_up(
     positions: &[Vec4],
     viewport: &Viewport,
 ) -> Option<Extent> {
-    let wide = || positions.iter().map(|position| position.as_dvec4());
-    let codes: Vec<u8> = wide().map(|position| clip::outcode(position, viewport.reach)).collect();
-    let corners: Vec<Corner> = wide().map(|position| viewport.project(position)).collect();
+    let (mut codes, mut corners) =
+        (vec![0; positions.len()], vec![Corner::default(); positions.len()]);
+    for (code, position) in codes.iter_mut().zip(positions) {
+        *code = clip::outcode(position.as_dvec4(), viewport.reach);
+    }
+    for (corner, position) in corners.iter_mut().zip(positions) {
+        *corner = viewport.project(position.as_dvec4());
+    }
     for source in sources {
         let [a, b, c] = source.vertices.map(|slot| slot as usize);
         let outside = codes[a] | codes[b] | codes[c];

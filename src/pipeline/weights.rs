@@ -5,33 +5,43 @@ use glam::IVec2;
 
 use super::batch::{Batch, Run};
 use super::blocks::{STRIPS, place};
-use super::inputs::Row;
+use super::inputs::PIECE;
 use super::plane::{Basis, Plane};
 use super::varied;
 use super::viewport::SUBPIXELS;
-use crate::lanes::each;
+use crate::lanes::{LANES, each};
 
-/// The x and y of each lane's centre, in pixels.
-pub(super) struct Centres(pub [Row; 2]);
+/// The x and y of each lane's centre, in steps, with room after them as in a [`Row`](super::Row).
+#[repr(align(64))]
+pub(super) struct Centres(pub [[f64; LANES + PIECE]; 2]);
 
 impl Centres {
+    pub const ZERO: Self = Self([[0.0; LANES + PIECE]; 2]);
+
     #[inline(always)]
-    pub fn of(batch: &Batch, tile_origin: IVec2) -> Self {
-        let mut rows = [Row::ZERO; 2];
-        for (lane, &pixel) in batch.pixels.iter().enumerate() {
+    pub fn set(&mut self, batch: &Batch, tile_origin: IVec2) {
+        let first = tile_origin * SUBPIXELS + SUBPIXELS / 2;
+        for (lane, &pixel) in batch.pixels().iter().enumerate() {
             let [x, y] = place(pixel.into());
-            rows[0].0[lane] = (tile_origin.x + x) as f32 + 0.5;
-            rows[1].0[lane] = (tile_origin.y + y) as f32 + 0.5;
+            self.0[0][lane] = f64::from(first.x + x * SUBPIXELS);
+            self.0[1][lane] = f64::from(first.y + y * SUBPIXELS);
         }
-        Self(rows)
     }
 
     #[inline(always)]
     pub fn piece<S: Simd>(&self, simd: S, first_lane: usize, origin: IVec2) -> Offsets<S> {
-        let x = (self.0[0].piece(simd, first_lane) * SUBPIXELS as f32).widen();
-        let y = (self.0[1].piece(simd, first_lane) * SUBPIXELS as f32).widen();
-        let origin = origin.as_dvec2();
-        Offsets([[x.0 - origin.x, y.0 - origin.y], [x.1 - origin.x, y.1 - origin.y]])
+        let ([x, y], origin) =
+            (self.0.each_ref().map(|row| &row[first_lane % LANES..][..PIECE]), origin.as_dvec2());
+        Offsets([
+            [
+                f64x4::from_slice(simd, &x[..4]) - origin.x,
+                f64x4::from_slice(simd, &y[..4]) - origin.y,
+            ],
+            [
+                f64x4::from_slice(simd, &x[4..]) - origin.x,
+                f64x4::from_slice(simd, &y[4..]) - origin.y,
+            ],
+        ])
     }
 }
 
@@ -52,6 +62,8 @@ pub(super) struct Planes {
     pub inverse_w: Plane,
     shares: [Plane; 2],
     pub origin: IVec2,
+    /// Whether w is 1 throughout, as it is in 2D.
+    is_affine: bool,
 }
 
 impl Planes {
@@ -64,11 +76,15 @@ impl Planes {
             basis.plane(each!(corner => weights[corner].y * inverse_w[corner])),
         ];
         let origin = basis.origin - varied::centre_shift();
-        Self { inverse_w: basis.plane(inverse_w), shares, origin }
+        let inverse_w = basis.plane(inverse_w);
+        Self { inverse_w, shares, origin, is_affine: inverse_w.constant() == Some(1.0) }
     }
 
     #[inline(always)]
     pub fn weights<S: Simd>(&self, at: Offsets<S>) -> [f32x8<S>; 2] {
+        if self.is_affine {
+            return [at.on(&self.shares[0]), at.on(&self.shares[1])];
+        }
         let inverse_w = at.on(&self.inverse_w);
         let w = f32x8::splat(inverse_w.simd, 1.0) / inverse_w;
         [at.on(&self.shares[0]) * w, at.on(&self.shares[1]) * w]
@@ -80,7 +96,7 @@ impl Planes {
         let start = corner * SUBPIXELS + SUBPIXELS / 2 - self.origin;
         let [mut second, mut third] =
             [self.shares[0].in_block(simd, start), self.shares[1].in_block(simd, start)];
-        if self.inverse_w.constant() != Some(1.0) {
+        if !self.is_affine {
             for (strip, inverse_w) in self.inverse_w.in_block(simd, start).into_iter().enumerate() {
                 let w = f32x16::splat(simd, 1.0) / inverse_w;
                 (second[strip], third[strip]) = (second[strip] * w, third[strip] * w);

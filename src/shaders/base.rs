@@ -21,13 +21,13 @@ impl Base {
 }
 
 impl Bases {
-    /// The texture at the fragment, or white without one. On a tile map, it stays in the tile.
+    /// Reads the texture into `texel`, or white without one. On a tile map, it stays in the tile.
     #[inline(always)]
-    pub fn sample(&self, texture: Option<&Texture>, is_tiled: bool) -> Vec4s {
+    pub fn sample(&self, texture: Option<&Texture>, is_tiled: bool, texel: &mut Vec4s) {
         match texture {
-            Some(texture) if is_tiled => texture.sample_within(self.uv, self.tile),
-            Some(texture) => texture.sample(self.uv),
-            None => Vec4::ONE.into(),
+            Some(texture) if is_tiled => texture.sample_within_into(&self.uv, &self.tile, texel),
+            Some(texture) => texture.sample_into(&self.uv, texel),
+            None => *texel = Vec4::ONE.into(),
         }
     }
 }

@@ -1,8 +1,11 @@
 //! Lights, and how much of one arrives at a point.
 
+use std::hint::select_unpredictable as select;
+
 use glam::Vec3;
 
-use crate::{Floats, Mask, Probes, Vec3s, math};
+use crate::lanes::LANES;
+use crate::{Floats, Probes, Vec3s, math};
 
 /// The light in a scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,28 +88,34 @@ impl Light {
         Self { color, baked: true, shape: Shape::Sun { direction: unit(direction) } }
     }
 
-    /// `None` if `skip_unreached` is set and the light adds nothing at any of the points.
+    /// False only if the light adds nothing anywhere in the box from `least` to `most`.
     #[inline(always)]
-    pub(super) fn arrive(&self, points: &Vec3s, skip_unreached: bool) -> Option<Arrival> {
-        match self.shape {
+    pub(super) fn may_reach(&self, [least, most]: [Vec3; 2]) -> bool {
+        let Shape::Lamp { position, radius, .. } = self.shape else { return true };
+        // Rounding keeps the order of distances, so no point of the box comes out nearer.
+        (position - position.max(least).min(most)).length_squared() < radius * radius
+    }
+
+    #[inline(always)]
+    pub(super) fn arrive(&self, points: &Vec3s, Arrival { towards, share }: &mut Arrival) {
+        let (position, radius, cone) = match self.shape {
+            Shape::Lamp { position, radius, cone } => (position, radius, cone),
             Shape::Sun { direction } => {
-                Some(Arrival { towards: (-direction).into(), share: Floats::splat(1.0) })
+                return (*towards, *share) = ((-direction).into(), Floats::splat(1.0));
             }
-            Shape::Lamp { position, radius, cone } => {
-                let offset = position - *points;
-                let squared = offset.length_squared();
-                let reached: Mask = squared.cmplt(radius * radius);
-                if skip_unreached && !reached.any() {
-                    return None;
-                }
-                // The floor keeps a point that is on the light from becoming NaN.
-                let distance = squared.max(f32::MIN_POSITIVE).sqrt();
-                let towards = offset * distance.recip();
-                let mut share = reached.select((1.0 - distance * radius.recip()).max(0.0), 0.0);
-                if let Some(Cone { direction, inner, outer }) = cone {
-                    share *= towards.dot(-direction).smoothstep(outer, inner);
-                }
-                Some(Arrival { towards, share })
+        };
+        for i in 0..LANES {
+            let offset = position - points.lane(i);
+            let squared = offset.length_squared();
+            // The floor keeps a point that is on the light from becoming NaN.
+            let distance = math::max(squared, f32::MIN_POSITIVE).sqrt();
+            towards.set_lane(i, offset * distance.recip());
+            let left = math::max(1.0 - distance * radius.recip(), 0.0);
+            share.0[i] = select(squared < radius * radius, left, 0.0);
+        }
+        if let Some(Cone { direction, inner, outer }) = cone {
+            for i in 0..LANES {
+                share.0[i] *= math::smoothstep(outer, inner, towards.lane(i).dot(-direction));
             }
         }
     }

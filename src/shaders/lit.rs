@@ -1,10 +1,11 @@
 //! `lit`: point lights, flashlights and suns, with a fake bounce, a normal map and highlights.
 
-use glam::{DMat3, Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{DMat3, Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::base::{Base, Lightmap, fit, to_clip};
 use super::light::Arrival;
 use super::{Harmonics, Lighting};
+use crate::lanes::{LANES, math};
 use crate::{Camera, CubeMap, Floats, Fragment, Mesh, Pass, State, Texture, Vec3s, Vec4s};
 
 /// A surface under lights:
@@ -134,85 +135,134 @@ impl<'a> Lit<'a> {
 
     #[inline(always)]
     fn shade(&self, f: &Fragment<Surface>, eye: Vec3, is_tiled: bool) -> Vec4s {
-        let base = f.base.color * f.base.sample(self.texture, is_tiled);
         let gloss = match self.gloss_map {
             Some(map) if is_tiled => map.sample_within(f.base.uv, f.base.tile).x,
             Some(map) => map.sample_red(f.base.uv),
             None => Floats::splat(1.0),
         };
-        let normal = self.normal(f, is_tiled);
-        let mirrored = unit(f.place - eye).reflect(normal);
-        let (diffuse, specular) = self.light(f, &normal, &mirrored, &gloss);
-        let mut rgb = base.xyz() * diffuse + self.reflectivity * specular;
-        rgb += match self.emission_map {
-            Some(_) => f.base.sample(self.emission_map, is_tiled).xyz() * self.emission,
+        let mut texel = Vec4s::from(1.0);
+        let normal = self.normal(f, is_tiled, &mut texel);
+        let mirrored = Vec3s::from_fn(
+            #[inline(always)]
+            |i| {
+                let (sight, normal) = (unit(f.place.lane(i) - eye), normal.lane(i));
+                sight - normal * (2.0 * sight.dot(normal))
+            },
+        );
+        let mut diffuse = match (&self.probe, &self.lightmap) {
+            (Some(probe), _) => probe.lights(&normal),
+            (None, Some(lightmap)) => lightmap.light(f.lightmap_uv),
+            (None, None) => self.lighting.ambient.into(),
+        };
+        let mut specular = Vec3s::from(0.0);
+        self.add_lights(&f.place, [&normal, &mirrored], &gloss, [&mut diffuse, &mut specular]);
+        let emission = match self.emission_map {
+            Some(_) => {
+                f.base.sample(self.emission_map, is_tiled, &mut texel);
+                texel.xyz() * self.emission
+            }
             None => self.emission.into(),
         };
+        f.base.sample(self.texture, is_tiled, &mut texel);
+        let mut color = Vec4s::from_fn(
+            #[inline(always)]
+            |i| {
+                let base = f.base.color.lane(i) * texel.lane(i);
+                let lit = base.xyz() * diffuse.lane(i) + self.reflectivity * specular.lane(i);
+                (lit + emission.lane(i)).extend(base.w)
+            },
+        );
         if let Some(cubemap) = self.cubemap {
-            rgb += cubemap.sample(mirrored).xyz() * (self.cubemap_strength * gloss);
+            let seen = cubemap.sample(mirrored);
+            for i in 0..LANES {
+                let (own, strength) = (color.lane(i), self.cubemap_strength * gloss.lane(i));
+                color.set_lane(i, (own.xyz() + seen.lane(i).xyz() * strength).extend(own.w));
+            }
         }
-        rgb.extend(base.w)
+        color
     }
 
     #[inline(always)]
-    fn normal(&self, f: &Fragment<Surface>, is_tiled: bool) -> Vec3s {
-        let mut normal = f.normal;
-        if self.normal_map.is_some() {
-            let bump = f.base.sample(self.normal_map, is_tiled).xyz() * 2.0 - 1.0;
-            normal = f.tangent * bump.x + f.bitangent * bump.y + f.normal * bump.z;
-        }
+    fn normal(&self, f: &Fragment<Surface>, is_tiled: bool, texel: &mut Vec4s) -> Vec3s {
+        let mut normal = match self.normal_map {
+            None => Vec3s::from_fn(
+                #[inline(always)]
+                |i| unit(f.normal.lane(i)),
+            ),
+            Some(_) => {
+                f.base.sample(self.normal_map, is_tiled, texel);
+                Vec3s::from_fn(
+                    #[inline(always)]
+                    |i| {
+                        let bump = texel.lane(i).xyz() * 2.0 - 1.0;
+                        let along = f.tangent.lane(i) * bump.x + f.bitangent.lane(i) * bump.y;
+                        unit(along + f.normal.lane(i) * bump.z)
+                    },
+                )
+            }
+        };
         if self.vegetation {
             normal = f.is_front().select(normal, -normal);
         }
-        unit(normal)
+        normal
     }
 
-    /// The diffuse and specular light. `mirrored` is the line of sight after its bounce.
+    /// `mirrored` is the line of sight after its bounce. Each step has a short loop of its own,
+    /// whose rounds the CPU can overlap.
     #[inline(always)]
-    fn light(
+    fn add_lights(
         &self,
-        f: &Surfaces,
-        normal: &Vec3s,
-        mirrored: &Vec3s,
+        place: &Vec3s,
+        [normal, mirrored]: [&Vec3s; 2],
         gloss: &Floats,
-    ) -> (Vec3s, Vec3s) {
-        let Lighting { ambient, bounce, ref lights, .. } = *self.lighting;
-        let mut diffuse = match (&self.probe, &self.lightmap) {
-            (Some(probe), _) => probe.lights(normal),
-            (None, Some(lightmap)) => lightmap.light(f.lightmap_uv),
-            (None, None) => ambient.into(),
-        };
-        let mut specular = Vec3s::from(0.0);
+        [diffuse, specular]: [&mut Vec3s; 2],
+    ) {
+        let Lighting { bounce, ref lights, .. } = *self.lighting;
         let exponent = (self.shininess * *gloss).max(1.0);
+        let is_baked = self.lightmap.is_some() || self.probe.is_some();
         // As published, `L` points away from the light, and highlights ignore its strength.
         let sign = if self.as_published { -1.0 } else { 1.0 };
-        let (normal, mirrored) = (*normal * sign, *mirrored * sign);
-        for light in lights {
-            let Some(Arrival { towards, share }) = light.arrive(&f.place, !self.as_published)
-            else {
-                continue;
-            };
-            if !(light.baked && (self.lightmap.is_some() || self.probe.is_some())) {
-                let facing = towards.dot(normal);
-                let bounced = facing * (bounce * 0.325) + bounce * 0.675;
-                diffuse += light.color * (share * (facing.max(0.0) + bounced));
-            }
-            let alignment = towards.dot(mirrored).saturate();
-            if self.reflectivity != 0.0 && alignment.cmpgt(0.0).any() {
-                let highlight = alignment.powf(exponent);
-                if self.as_published {
-                    specular += highlight;
-                } else {
-                    specular += light.color * (share * highlight);
+        let mut arrival = Arrival { towards: 1.0.into(), share: 1.0.into() };
+        let (bounds, mut highlight) = (place.bounds(), Floats::splat(1.0));
+        for light in lights.iter().filter(|light| self.as_published || light.may_reach(bounds)) {
+            light.arrive(place, &mut arrival);
+            let (Arrival { towards, share }, mut color) = (&mut arrival, light.color);
+            if !(light.baked && is_baked) {
+                for i in 0..LANES {
+                    let facing = towards.lane(i).dot(normal.lane(i)) * sign;
+                    let bounced = facing * (bounce * 0.325) + bounce * 0.675;
+                    let strength = share.lane(i) * (math::max(facing, 0.0) + bounced);
+                    diffuse.set_lane(i, diffuse.lane(i) + color * strength);
                 }
             }
+            if self.reflectivity == 0.0 {
+                continue;
+            }
+            let mut any_alignment = 0;
+            for i in 0..LANES {
+                highlight.0[i] = math::saturate(towards.lane(i).dot(mirrored.lane(i)) * sign);
+                any_alignment |= highlight.0[i].to_bits();
+            }
+            if any_alignment == 0 {
+                continue;
+            }
+            if self.as_published {
+                (*share, color) = (1.0.into(), Vec3::ONE);
+            }
+            // This is `pow`, without the cases that a base within 0..1 never meets.
+            for i in 0..LANES {
+                highlight.0[i] = exponent.lane(i) * math::log2_of_normal(highlight.0[i]);
+            }
+            for i in 0..LANES {
+                let strength = share.lane(i) * math::exp2_below_128(highlight.0[i]);
+                specular.set_lane(i, specular.lane(i) + color * strength);
+            }
         }
-        (diffuse, specular)
     }
 }
 
 /// Normalizes, leaving a zero vector as it is: a NaN would make skipping a light visible.
 #[inline(always)]
-fn unit(vector: Vec3s) -> Vec3s {
-    vector * vector.length_squared().max(f32::MIN_POSITIVE).sqrt().recip()
+fn unit(vector: Vec3) -> Vec3 {
+    vector * math::max(vector.length_squared(), f32::MIN_POSITIVE).sqrt().recip()
 }

@@ -1,9 +1,9 @@
 //! `metaball`: soft particles that merge into water.
 
-use glam::{Mat4, Vec2, Vec4};
+use glam::{BVec2, Mat4, Vec2, Vec4, Vec4Swizzles};
 
 use super::base::{Base, fit, to_clip};
-use crate::{Camera, Mesh, Pass, State, Texture, Vec2s};
+use crate::{Camera, Mesh, Pass, State, Texture, Vec2s, Vec4s};
 
 /// Shows `texture` through the water that soft, round sprites have built up in `water`.
 ///
@@ -64,24 +64,35 @@ impl<'a> Metaball<'a> {
             move |v| (to_clip * v.position.extend(1.0), Base::new(v, self.color)),
             #[inline(always)]
             move |f| {
-                let here = water.sample(f.uv);
+                let (mut here, mut behind) = (Vec4s::from(1.0), Vec4s::from(1.0));
+                water.sample_into(&f.uv, &mut here);
                 let alpha =
                     here.w.powf(self.exponent).smoothstep(self.threshold[0], self.threshold[1]);
-                let mut shift = (0.5 - f.uv) * self.magnify;
+                let mut slope = Vec2s::from(0.0);
                 if self.refraction != 0.0 && alpha.cmpgt(0.0).any() {
-                    let slope = Vec2s::new(
-                        water.sample_alpha(f.uv - dx) - water.sample_alpha(f.uv + dx),
-                        water.sample_alpha(f.uv - dy) - water.sample_alpha(f.uv + dy),
-                    );
-                    shift += slope * self.refraction * texel;
+                    slope.x = water.sample_alpha(f.uv - dx) - water.sample_alpha(f.uv + dx);
+                    slope.y = water.sample_alpha(f.uv - dy) - water.sample_alpha(f.uv + dy);
                 }
-                let behind = match self.texture {
-                    Some(texture) => {
-                        texture.sample(alpha.cmpgt(0.0).select(f.uv + alpha * shift, f.uv))
-                    }
-                    None => Vec4::ONE.into(),
-                };
-                f.color * behind.xyz().lerp(behind.xyz() * here.xyz(), alpha).extend(behind.w)
+                let seen = Vec2s::from_fn(
+                    #[inline(always)]
+                    |i| {
+                        let (uv, alpha) = (f.uv.lane(i), alpha.lane(i));
+                        let shift =
+                            (0.5 - uv) * self.magnify + slope.lane(i) * self.refraction * texel;
+                        Vec2::select(BVec2::splat(alpha > 0.0), uv + alpha * shift, uv)
+                    },
+                );
+                if let Some(texture) = self.texture {
+                    texture.sample_into(&seen, &mut behind);
+                }
+                Vec4s::from_fn(
+                    #[inline(always)]
+                    |i| {
+                        let (dry, opacity) = (behind.lane(i).xyz(), behind.w.lane(i));
+                        let wet = dry * here.lane(i).xyz();
+                        f.color.lane(i) * (dry + (wet - dry) * alpha.lane(i)).extend(opacity)
+                    },
+                )
             },
         );
     }

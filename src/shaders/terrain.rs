@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 
 use super::base::{Base, WHOLE, fit, to_clip};
-use crate::{Camera, Mesh, Pass, State, Texture};
+use crate::{Camera, Mesh, Pass, State, Texture, Vec4s};
 
 /// Tiles give the outline and shading, and a texture laid over the whole layer gives the colour, so
 /// no grid shows.
@@ -65,12 +65,13 @@ impl<'a> Terrain<'a> {
             },
             #[inline(always)]
             move |f| {
-                let tile = f.base.sample(self.texture, mesh.is_tiled());
-                let mut rgb = tile.xyz();
+                let (mut tile, mut ground) = (Vec4s::from(1.0), Vec4s::from(1.0));
+                f.base.sample(self.texture, mesh.is_tiled(), &mut tile);
                 if let Some(terrain) = self.terrain {
-                    rgb *= terrain.sample(corner + extent * f.place.modulo(period) / period).xyz();
+                    let uv = corner + extent * f.place.modulo(period) / period;
+                    terrain.sample_into(&uv, &mut ground);
                 }
-                f.base.color * (rgb * self.blend_rate).extend(tile.w)
+                f.base.color * (tile.xyz() * ground.xyz() * self.blend_rate).extend(tile.w)
             },
         );
     }

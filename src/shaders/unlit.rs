@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::base::{Base, Lightmap, fit, to_clip};
-use crate::{Camera, Mesh, Pass, State, Texture};
+use crate::{Camera, Mesh, Pass, State, Texture, Vec3s, Vec4s, Vertex};
 
 /// Colour with no lights: `base.rgb · lightmap + emission`, where `base` is the vertex colour times
 /// `color` times `texture`.
@@ -40,25 +40,37 @@ impl<'a> Unlit<'a> {
         camera: &Camera,
         state: State,
     ) {
-        let to_clip = to_clip(world, camera);
-        pass.draw(
-            mesh,
-            fit(state, camera, [self.texture, self.lightmap.map(|lightmap| lightmap.texture)]),
-            #[inline(always)]
-            move |v| {
-                let (base, lightmap_uv) =
-                    (Base::new(v, self.color), Lightmap::place(self.lightmap, v));
-                (to_clip * v.position.extend(1.0), Surface { base, lightmap_uv })
-            },
-            #[inline(always)]
-            move |f| {
-                let base = f.base.color * f.base.sample(self.texture, mesh.is_tiled());
-                let mut rgb = base.xyz();
-                if let Some(lightmap) = &self.lightmap {
-                    rgb *= lightmap.light(f.lightmap_uv);
-                }
-                (rgb + self.emission).extend(base.w)
-            },
-        );
+        let (to_clip, is_tiled) = (to_clip(world, camera), mesh.is_tiled());
+        let state =
+            fit(state, camera, [self.texture, self.lightmap.map(|lightmap| lightmap.texture)]);
+        let vertex = move |v: &Vertex| {
+            let (base, lightmap_uv) = (Base::new(v, self.color), Lightmap::place(self.lightmap, v));
+            (to_clip * v.position.extend(1.0), Surface { base, lightmap_uv })
+        };
+        // A branch in so short a closure would double its time, in copies.
+        match self.lightmap {
+            None => pass.draw(
+                mesh,
+                state,
+                vertex,
+                #[inline(always)]
+                move |f| self.shade(f, is_tiled, Vec3::ONE.into()),
+            ),
+            Some(map) => pass.draw(
+                mesh,
+                state,
+                vertex,
+                #[inline(always)]
+                move |f| self.shade(f, is_tiled, map.light(f.lightmap_uv)),
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn shade(&self, f: &Surfaces, is_tiled: bool, light: Vec3s) -> Vec4s {
+        let mut texel = Vec4s::from(1.0);
+        f.base.sample(self.texture, is_tiled, &mut texel);
+        let base = f.base.color * texel;
+        (base.xyz() * light + self.emission).extend(base.w)
     }
 }

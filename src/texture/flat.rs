@@ -3,13 +3,14 @@
 use std::fmt;
 use std::ops::Range;
 
+use fearless_simd::dispatch;
 use glam::{UVec2, Vec2, Vec4};
 
 use super::lookup::{Detail, Lookup};
-use super::mipmap::{self, QUADS, quad_slopes};
+use super::mipmap::{self, QUADS, quad_slopes, quad_slopes_with};
 use super::texels::{Channels, Texels};
-use super::{Compare, Filter, Format, Image, Pixels, Sampler};
-use crate::lanes::{Floats, Ints, LANES, Vec2s, Vec4s, each, math, varies_reads, vectorize};
+use super::{Compare, Filter, Format, Image, Pixels, Sampler, Wrap};
+use crate::lanes::{Floats, Ints, LANES, Vec2s, Vec4s, each, level, math, varies_reads};
 
 /// An image of any size that shaders sample. Coordinate (0, 0) is its top-left corner and (1, 1)
 /// its bottom-right. Clones share their texels.
@@ -58,9 +59,15 @@ impl Texture {
         color(|out| self.read_quads(&uv, None, None, out))
     }
 
-    /// [`sample`](Self::sample) with no copies: all four `channels` of `color`, or only one.
+    /// [`sample`](Self::sample) into `color`, which spares a copy of both.
     #[inline(always)]
-    pub(crate) fn sample_into(
+    pub fn sample_into(&self, uv: &Vec2s, color: &mut Vec4s) {
+        self.read_quads(uv, None, None, Channels::all(color.lists_mut()));
+    }
+
+    /// [`sample_into`](Self::sample_into) for all four `channels` of `color`, or only one.
+    #[inline(always)]
+    pub(crate) fn sample_channels(
         &self,
         [u, v]: [&Floats; 2],
         channels: Range<usize>,
@@ -79,6 +86,12 @@ impl Texture {
     #[inline(always)]
     pub fn sample_within(&self, uv: Vec2s, bounds: Vec4s) -> Vec4s {
         color(|out| self.read_quads(&uv, Some(&bounds), None, out))
+    }
+
+    /// [`sample_within`](Self::sample_within) into `color`.
+    #[inline(always)]
+    pub fn sample_within_into(&self, uv: &Vec2s, bounds: &Vec4s, color: &mut Vec4s) {
+        self.read_quads(uv, Some(bounds), None, Channels::all(color.lists_mut()));
     }
 
     /// The red of [`sample`](Self::sample), for less work.
@@ -165,7 +178,7 @@ impl Texture {
         one(|out| self.read_texels([&[x], &[y]], level, out))
     }
 
-    #[inline]
+    #[inline(always)]
     fn read<const N: usize>(&self, lookup: &Lookup<N>, mut out: Channels<N>) {
         if varies_reads() {
             self.read_varied(lookup, out);
@@ -181,16 +194,33 @@ impl Texture {
         uv: &Vec2s,
         bounds: Option<&Vec4s>,
         bias: Option<&Floats>,
+        mut out: Channels<LANES>,
+    ) {
+        let Sampler { filter, wrap, .. } = self.sampler;
+        let is_usual = filter == Filter::Linear && matches!(wrap, Wrap::Repeat | Wrap::Clamp);
+        match self.levels[0].packed().filter(|_| is_usual && bounds.is_none() && !varies_reads()) {
+            Some(packed) => packed.bilinear([&uv.x.0, &uv.y.0], wrap, &mut out),
+            None => self.read_any_quads(uv, bounds, bias, out),
+        }
+    }
+
+    #[inline(never)]
+    fn read_any_quads(
+        &self,
+        uv: &Vec2s,
+        bounds: Option<&Vec4s>,
+        bias: Option<&Floats>,
         out: Channels<LANES>,
     ) {
         let (uv, bounds) = ([&uv.x.0, &uv.y.0], bounds.map(Vec4s::lists));
-        if varies_reads() && self.takes_derivatives() {
+        if !self.takes_derivatives() {
+            return self.read(&Lookup { bounds, ..Lookup::new(uv, Detail::FullSize) }, out);
+        }
+        if varies_reads() {
             return self.read_quads_varied(uv, bounds, bias, out);
         }
         let read = |detail| self.read(&Lookup { bounds, ..Lookup::new(uv, detail) }, out);
-        if !self.takes_derivatives() {
-            read(Detail::FullSize);
-        } else if bias.is_none() && self.sampler.most_reads() == 1 {
+        if bias.is_none() && self.sampler.most_reads() == 1 {
             read(Detail::Level(&self.details(uv)));
         } else {
             let ([ux, uy], [vx, vy]) = (quad_slopes(uv[0]), quad_slopes(uv[1]));
@@ -202,21 +232,17 @@ impl Texture {
     /// The usual case, with the level of detail worked out only once a quad.
     fn details(&self, [u, v]: [&[f32; LANES]; 2]) -> [f32; LANES] {
         let size = self.size().as_vec2();
-        vectorize(
-            #[inline(always)]
-            || {
-                let (u, v) = (quad_slopes(u), quad_slopes(v));
-                let details: [f32; QUADS] = each!(i => {
-                    let across = (Vec2::new(u[0][i], v[0][i]) * size).length_squared();
-                    let down = (Vec2::new(u[1][i], v[1][i]) * size).length_squared();
-                    mipmap::detail(math::max(across, down))
-                });
-                mipmap::spread(&details)
-            },
-        )
+        dispatch!(level(), simd => {
+            let (u, v) = (quad_slopes_with(simd, u), quad_slopes_with(simd, v));
+            let details: [f32; QUADS] = each!(i => {
+                let across = (Vec2::new(u[0][i], v[0][i]) * size).length_squared();
+                let down = (Vec2::new(u[1][i], v[1][i]) * size).length_squared();
+                mipmap::detail(math::max(across, down))
+            });
+            mipmap::spread(&details)
+        })
     }
 
-    /// `out` starts as zeros.
     #[inline(never)]
     fn read_texels<const N: usize>(
         &self,
@@ -224,7 +250,9 @@ impl Texture {
         level: u32,
         mut out: Channels<N>,
     ) {
-        let Some(level) = self.levels.get(level as usize) else { return };
+        let Some(level) = self.levels.get(level as usize) else {
+            return out.lists.fill([0.0; N]);
+        };
         let [width, height] = level.size.to_array();
         let columns: [u32; N] = each!(i => (x[i] as u32).min(width - 1));
         level.nearest(&columns, &each!(i => (y[i] as u32).min(height - 1)), &mut out);
@@ -237,7 +265,8 @@ impl Texture {
 /// The colours that `read` fills in.
 #[inline(always)]
 pub(super) fn color(read: impl FnOnce(Channels<LANES>)) -> Vec4s {
-    let mut color = Vec4s::from(0.0);
+    // Zeros would be a call to `memset`, which takes longer.
+    let mut color = Vec4s::from(1.0);
     read(Channels::all(color.lists_mut()));
     color
 }

@@ -34,19 +34,27 @@ impl<'a, const N: usize> Lookup<'a, N> {
         Self { uv, bounds: None, detail, comparison: None }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn read(&self, levels: &[Texels], sampler: &Sampler, out: &mut Channels<N>) {
+        match sampler.filter {
+            Filter::Trilinear => self.read_mipmaps(levels, sampler, out),
+            _ => self.filter(&levels[0], sampler, out),
+        }
+    }
+
+    #[inline(never)]
+    fn read_mipmaps(&self, levels: &[Texels], sampler: &Sampler, out: &mut Channels<N>) {
         match self.detail {
-            Detail::Level(details) if sampler.filter == Filter::Trilinear => {
+            Detail::Level(details) => {
                 let filter = |level: &_, out: &mut Channels<N>| self.filter(level, sampler, out);
                 mipmap::trilinear(levels, details, out, &filter);
             }
-            Detail::Gradients(gradients, bias) if sampler.filter == Filter::Trilinear => {
+            Detail::Gradients(gradients, bias) => {
                 let size = levels[0].size.as_vec2();
                 let footprints = Footprints::new(gradients, bias, size, sampler.most_reads());
                 self.average(&footprints, levels, sampler, out);
             }
-            _ => self.filter(&levels[0], sampler, out),
+            Detail::FullSize => self.filter(&levels[0], sampler, out),
         }
     }
 

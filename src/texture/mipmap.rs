@@ -2,13 +2,14 @@
 
 use std::hint::select_unpredictable as select;
 
+use fearless_simd::{dispatch, f32x16, prelude::*};
 use glam::UVec2;
 use rayon::prelude::*;
 
 use super::address::Taps;
-use super::texels::{Channels, Texels, mix_safely};
-use super::{Filter, Sampler, varied};
-use crate::lanes::{LANES, each, math, note_derivative, ones, varies_reads, vectorize};
+use super::texels::{Channels, Texels, mix, mix_safely};
+use super::{Filter, Pixels, Sampler, varied};
+use crate::lanes::{LANES, each, level, math, note_derivative, ones, varies_reads, vectorize};
 
 pub(super) const QUADS: usize = LANES / 4;
 
@@ -54,16 +55,23 @@ fn centres(texel: impl Fn(usize) -> usize, few: u32, many: u32) -> Taps<LANES> {
 }
 
 /// The derivatives along x and y that the level of detail uses: one pair for each quad.
-#[inline(always)]
 pub(super) fn quad_slopes(values: &[f32; LANES]) -> [[f32; QUADS]; 2] {
+    dispatch!(level(), simd => quad_slopes_with(simd, values))
+}
+
+#[inline(always)]
+pub(super) fn quad_slopes_with<S: Simd>(simd: S, values: &[f32; LANES]) -> [[f32; QUADS]; 2] {
     note_derivative();
     if varies_reads() {
         return varied::quad_slopes(values);
     }
-    [
-        each!(quad => values[4 * quad + 1] - values[4 * quad]),
-        each!(quad => values[4 * quad + 2] - values[4 * quad]),
-    ]
+    let [a, b, c, d] = bytemuck::cast_ref::<_, [[f32; QUADS]; 4]>(values);
+    let (left, right) =
+        f32x16::load_array_ref(simd, a).deinterleave(f32x16::load_array_ref(simd, b));
+    let (later_left, later_right) =
+        f32x16::load_array_ref(simd, c).deinterleave(f32x16::load_array_ref(simd, d));
+    let (top_left, bottom_left) = left.deinterleave(later_left);
+    [(right.unzip_low(later_right) - top_left).into(), (bottom_left - top_left).into()]
 }
 
 /// The level of detail, from the square of the full-size texels that a pixel spans.
@@ -101,6 +109,7 @@ pub(super) fn trilinear<const N: usize>(
         },
     );
     filter(&levels[u64::trailing_zeros(needed) as usize], out);
+    let may_be_infinite = matches!(*levels[0].pixels, Pixels::Floats(_));
     for level in ones(needed).skip(1) {
         let mut coarser = [[0.0; N]; 4];
         let coarser = &mut coarser[..out.lists.len()];
@@ -108,8 +117,10 @@ pub(super) fn trilinear<const N: usize>(
         vectorize(
             #[inline(always)]
             || {
-                for (sum, coarser) in out.lists.iter_mut().zip(&*coarser) {
-                    add_level(sum, coarser, &held, level as f32);
+                let (lists, level) = (out.lists.iter_mut().zip(&*coarser), level as f32);
+                match may_be_infinite {
+                    true => add_level(lists, &held, level, mix_safely),
+                    false => add_level(lists, &held, level, mix),
                 }
             },
         );
@@ -117,9 +128,14 @@ pub(super) fn trilinear<const N: usize>(
 }
 
 #[inline(always)]
-fn add_level<const N: usize>(sum: &mut [f32; N], color: &[f32; N], details: &[f32; N], level: f32) {
-    for i in 0..N {
-        let share = math::max(details[i] - (level - 1.0), 0.0);
-        sum[i] = select(details[i] >= level, color[i], mix_safely(sum[i], color[i], share));
+fn add_level<'a, const N: usize>(
+    lists: impl Iterator<Item = (&'a mut [f32; N], &'a [f32; N])>,
+    details: &[f32; N],
+    level: f32,
+    mix: impl Fn(f32, f32, f32) -> f32,
+) {
+    let shares: [f32; N] = each!(i => math::max(details[i] - (level - 1.0), 0.0));
+    for (sum, color) in lists {
+        *sum = each!(i => select(shares[i] >= 1.0, color[i], mix(sum[i], color[i], shares[i])));
     }
 }

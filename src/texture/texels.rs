@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
 use glam::{UVec2, Vec4};
 
 use super::address::Taps;
 use super::format::{from_level, from_srgb, level_of, linear_levels, unpack};
 use super::packed::Packed;
 use super::{Format, Image, Pixels};
-use crate::lanes::{LANES, each, level, vectorize};
+use crate::lanes::{LANES, each, vectorize};
 
 /// A list of `N` values for each channel from `first` on: all four, or only one.
 pub(super) struct Channels<'a, const N: usize> {
@@ -70,7 +69,7 @@ impl Texels {
     #[inline(never)]
     pub fn nearest<const N: usize>(&self, x: &[u32; N], y: &[u32; N], out: &mut Channels<N>) {
         if let (Some(packed), Some(mut out)) = (self.packed(), out.as_batch()) {
-            return dispatch!(level(), simd => packed.nearest(simd, [x, y], &mut out));
+            return packed.nearest([x, y], &mut out);
         }
         match &*self.pixels {
             Pixels::Bytes(bytes) if self.format == Format::Rgba8 => {

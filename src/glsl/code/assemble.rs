@@ -30,8 +30,8 @@ impl Builder {
             constant => constants.get(&constant).copied(),
         };
         let deaths = graph.deaths(&order, prologue, outputs, node_of);
-        let mut code = Code { memory, rows: 1, masks: 2, ..Code::default() };
-        let registers = graph.allocate(&order, &deaths, &mut code)?;
+        let mut code = Code { memory, ..Code::default() };
+        let registers = graph.allocate(&order, &deaths)?;
         let register =
             |value| node_of(value).map_or(u16::from(value == Value::TRUE), |node| registers[node]);
         let mut open = Vec::new();
@@ -71,6 +71,7 @@ impl Code {
         let here = self.body.len();
         match step.op {
             Op::Input => return self.inputs.push((step.immediate as usize, step.out.into())),
+            Op::Copy | Op::CopyMask if step.out == step.operands[0] => return,
             Op::Rejoin => {
                 return open
                     .pop()
@@ -212,12 +213,9 @@ impl Graph {
     }
 
     /// Each node's register. A result may take the place of an operand that dies with it.
-    fn allocate(
-        &self,
-        order: &[usize],
-        deaths: &[Vec<usize>],
-        code: &mut Code,
-    ) -> Option<Vec<u16>> {
+    fn allocate(&self, order: &[usize], deaths: &[Vec<usize>]) -> Option<Vec<u16>> {
+        // The first two masks are the constants.
+        let (mut rows, mut masks) = (1_usize, 2);
         let (mut registers, mut free) =
             (vec![0; self.nodes.len()], [Vec::new(), Vec::new(), Vec::new()]);
         for (&index, dying) in order.iter().zip(deaths) {
@@ -235,8 +233,8 @@ impl Graph {
                     continue;
                 }
                 (None, Class::Nowhere) => continue,
-                (None, Class::Row) => &mut code.rows,
-                (None, Class::Mask) => &mut code.masks,
+                (None, Class::Row) => &mut rows,
+                (None, Class::Mask) => &mut masks,
             };
             registers[index] = match free[node.op.class() as usize].pop() {
                 Some(register) => register,

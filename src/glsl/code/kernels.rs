@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 
-use super::{Op, Step};
+use super::{Op, REGISTERS, Step};
 use crate::lanes::{Floats, LANES, each, ones, vectorize};
 
 /// Lanes in a vector register.
@@ -10,8 +10,8 @@ const STRIP: usize = 16;
 
 pub(super) struct Registers<'a, S> {
     pub simd: S,
-    pub rows: &'a mut [Floats],
-    pub masks: &'a mut [u64],
+    pub rows: &'a mut [Floats; REGISTERS],
+    pub masks: &'a mut [u64; REGISTERS],
 }
 
 /// Runs `$body` for each `$strip`. A loop would not always be unrolled.

@@ -7,9 +7,9 @@ use fearless_simd::{Simd, dispatch};
 use super::kernels::Registers;
 use super::op::Class;
 use super::sampling::Reading;
-use super::{Bound, Code, OPERANDS, Op, Step, Value};
+use super::{Bound, Code, Op, REGISTERS, Step, Value};
 use crate::glsl::text::Span;
-use crate::lanes::{Floats, Vec4s, is_varied, level};
+use crate::lanes::{Floats, LANES, Vec4s, is_varied, level};
 use crate::limits;
 use crate::pipeline::whole_quads;
 
@@ -50,7 +50,8 @@ pub struct Halt(pub Span);
 
 /// A thread's registers.
 struct Machine {
-    rows: Vec<Floats>,
+    /// Plain zeros take no memory until they are used. The rows start where they are aligned.
+    words: Vec<f32>,
     masks: Vec<u64>,
     memory: Vec<Floats>,
     texel: Vec4s,
@@ -62,8 +63,8 @@ struct Machine {
 
 thread_local! {
     static MACHINE: RefCell<Machine> = RefCell::new(Machine {
-        rows: vec![Floats::splat(0.0); OPERANDS],
-        masks: vec![0; OPERANDS],
+        words: vec![0.0; (REGISTERS + 1) * LANES],
+        masks: vec![0; REGISTERS],
         memory: Vec::new(),
         texel: 0.0.into(),
         entries: Vec::new(),
@@ -80,7 +81,7 @@ pub fn run(
 ) -> Result<(), Halt> {
     MACHINE.with_borrow_mut(|machine| {
         let lanes = machine.run(code, context, batch)?;
-        finish(Results { rows: &machine.rows, outputs: &code.outputs, lanes });
+        finish(Results { rows: rows(&mut machine.words), outputs: &code.outputs, lanes });
         Ok(())
     })
 }
@@ -90,7 +91,7 @@ pub(super) fn evaluate(op: Op, operands: &[Value]) -> Value {
     MACHINE.with_borrow_mut(|machine| {
         machine.prepared = 0;
         for (register, operand) in operands.iter().enumerate() {
-            machine.rows[register] =
+            rows(&mut machine.words)[register] =
                 Floats::splat(f32::from_bits(operand.as_int().unwrap_or(0) as u32));
             machine.masks[register] = if *operand == Value::TRUE { !0 } else { 0 };
         }
@@ -100,7 +101,7 @@ pub(super) fn evaluate(op: Op, operands: &[Value]) -> Value {
         let _ = machine.execute(&[step], &Code::default(), &context, &batch);
         match op.class() {
             Class::Mask => Value::Truth(machine.masks[0] != 0),
-            _ => Value::float(machine.rows[0].0[0]),
+            _ => Value::float(rows(&mut machine.words)[0].0[0]),
         }
     })
 }
@@ -109,16 +110,14 @@ impl Machine {
     fn run(&mut self, code: &Code, context: &Context, batch: &Batch) -> Result<u64, Halt> {
         // A replay as another GPU has functions of its own.
         if self.prepared != context.key || is_varied() {
-            grow(&mut self.rows, code.rows, Floats::splat(0.0));
             grow(&mut self.memory, code.memory, Floats::splat(0.0));
-            grow(&mut self.masks, code.masks, 0);
             grow(&mut self.entries, code.loops.len(), 0);
             self.masks[..2].copy_from_slice(&[0, !0]);
             self.execute(&code.prologue, code, context, &Batch { lanes: !0, ..*batch })?;
             self.prepared = if is_varied() { 0 } else { context.key };
         }
         for &(word, row) in &code.inputs {
-            (batch.input)(word, &mut self.rows[row]);
+            (batch.input)(word, &mut rows(&mut self.words)[row]);
         }
         self.execute(&code.body, code, context, batch)
     }
@@ -143,8 +142,9 @@ impl Machine {
         context: &Context,
         batch: &Batch,
     ) -> Result<u64, Halt> {
-        let Self { rows, masks, memory, texel, entries, .. } = self;
-        let mut registers = Registers { simd, rows, masks };
+        let Self { words, masks, memory, texel, entries, .. } = self;
+        let masks = masks.first_chunk_mut().expect("there is a mask for each register");
+        let mut registers = Registers { simd, rows: rows(words), masks };
         let (mut lanes, mut rest) = (Lanes::new(batch.lanes, context), steps.iter());
         while let Some(step) = rest.next() {
             if registers.compute(step) {
@@ -183,7 +183,7 @@ impl Machine {
                 Op::Load => registers.load(step, &memory[immediate..]),
                 Op::Store => registers.store(step, &mut memory[immediate..]),
                 Op::Sample => {
-                    let (sampler, rows) = (registers.common_word(step), &*registers.rows);
+                    let (sampler, rows) = (registers.common_word(step), registers.rows.as_slice());
                     let reading =
                         Reading { step, rows, textures: context.textures, tile: batch.tile };
                     match sampler {
@@ -197,6 +197,11 @@ impl Machine {
         }
         Ok(lanes.drawn)
     }
+}
+
+#[inline(always)]
+fn rows(words: &mut [f32]) -> &mut [Floats; REGISTERS] {
+    bytemuck::pod_align_to_mut(words).1.first_chunk_mut().expect("there is a row to spare")
 }
 
 fn grow<T: Clone>(list: &mut Vec<T>, length: usize, value: T) {

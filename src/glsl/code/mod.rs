@@ -24,6 +24,9 @@ pub use sampling::Bound;
 /// The most operands that an operation has.
 const OPERANDS: usize = 7;
 
+/// One for each number that a step can name, so that none is checked as it runs.
+const REGISTERS: usize = 1 << u16::BITS;
+
 /// What computes some of a shader's outputs.
 #[derive(Default)]
 pub struct Code {
@@ -35,8 +38,6 @@ pub struct Code {
     /// The row of each output.
     outputs: Vec<usize>,
     loops: Vec<Loop>,
-    rows: usize,
-    masks: usize,
     /// Rows of the arrays that are too large to keep in registers.
     memory: usize,
 }

@@ -46,7 +46,7 @@ impl Reading<'_> {
                 let read = u32::from(self.step.out);
                 let first = read.trailing_zeros() as usize;
                 let channels = if read.is_power_of_two() { first..first + 1 } else { 0..4 };
-                texture.sample_into([self.operand(1), self.operand(2)], channels, texel);
+                texture.sample_channels([self.operand(1), self.operand(2)], channels, texel);
             }
             (bound, _, tile) => self.unusual(bound, tile, texel),
         }

@@ -60,6 +60,14 @@ impl Builder {
         {
             return Some(self.op(op, &[inverse, otherwise, then]));
         }
+        // What a branch within a branch changes needs only one choice.
+        if let Some(&[inner, new, old]) = self.operands_of(then, Op::Select)
+            && old == otherwise
+            && !self.is_shared(then)
+        {
+            let both = self.and(mask, inner);
+            return Some(self.op(op, &[both, new, old]));
+        }
         // Within `outer`, being in `outer & inner` is being in `inner`.
         if let Some(&[outer, inner, Value::FALSE]) = self.operands_of(mask, Op::Choose)
             && (then, otherwise) == (Value::FALSE, outer)
