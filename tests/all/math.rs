@@ -146,4 +146,6 @@ fn wide_vectors_equal_glams() {
         value.lerp(Vec4::ONE, 0.4).clamp(Vec4::splat(-0.5), Vec4::splat(2.0)),
     );
     check(&|w| 2.0 / -w.fract_gl(), 2.0 / -value.fract_gl());
+    check(&|w| Vec4s::from_fn(|lane| w.lane(lane).wzyx()), value.wzyx());
+    check(&|w| Floats::from_fn(|lane| w.y.lane(lane)).into(), Vec4::splat(value.y));
 }

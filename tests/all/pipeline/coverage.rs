@@ -60,6 +60,13 @@ proptest! {
     }
 
     #[test]
+    fn so_does_that_of_a_triangle_of_a_few_pixels(at in [-300..33_000, -300..33_000], corners in [[0..14, 0..14], [0..14, 0..14], [0..14, 0..14]], snap in select(&[1, 128])) {
+        let triangle = corners.map(|halves| IVec2::from(at) / snap * snap + IVec2::from(halves) * 128);
+        let drawn = hits(Topology::Triangles, &triangle.map(at_steps), adding(), 1);
+        prop_assert_eq!(first_difference(&drawn, &naive_hits(triangle, 1)), None);
+    }
+
+    #[test]
     fn a_triangulation_covers_each_sample_once(points in prop::collection::vec(point(), 1..80), samples in select(&[1, 2, 4, 8])) {
         let corners: Vec<_> = triangulate(&points).into_iter().map(at_steps).collect();
         // The sum finds a sample drawn twice, and the maximum a hole that would hide it.

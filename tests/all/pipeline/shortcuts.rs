@@ -2,15 +2,15 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use goldraster::glam::{Vec2, Vec4, vec2, vec4};
+use goldraster::glam::{Mat4, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 use goldraster::{
-    Blend, Compare, Factor, Filter, Format, Image, Pass, Sampler, State, Target, Texture, Vec4s,
-    Wrap,
+    Blend, Camera, Compare, Factor, Filter, Format, Image, Light, Lighting, Lit, Mesh, Pass,
+    Primitives, Sampler, State, Target, Texture, Topology, Vec4s, Wrap,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{SIDE, at_pixels, everywhere};
+use super::{SIDE, at_pixels, colors, everywhere, floats, pixels};
 
 type Triangle = [(Vec4, Vec4); 3];
 
@@ -83,6 +83,60 @@ proptest! {
         prop_assert!(skipping == plain);
     }
 
+    /// A closure that may discard has its depth tested later, a block at a time.
+    #[test]
+    fn tiny_triangles_have_the_depths_of_whole_blocks(
+        specks in prop::collection::vec(triangle(3.0), 300),
+        test in select(&[Compare::Less, Compare::GreaterEqual, Compare::Always][..]),
+        bias in select(&[[0.0, 0.0], [5.0, -0.25]][..]),
+    ) {
+        let [early, late] = [false, true].map(|discards| {
+            let (mut pass, mut target) = (Pass::new(), cleared(Format::Rgba32f, 1));
+            let state = State::new().depth_test(test).depth_bias(bias).discards(discards);
+            pass.draw(specks.as_flattened(), state, |&corner| corner, |f| **f);
+            pass.render(&mut target).unwrap();
+            (target.to_image(), target.to_depth())
+        });
+        prop_assert!(early == late);
+    }
+
+    #[test]
+    fn indices_into_a_run_of_vertices_equal_a_plain_list(
+        corners in prop::collection::vec(triangle(40.0), 10),
+        indices in prop::collection::vec(7_u32..28, 120),
+    ) {
+        let vertices = corners.as_flattened();
+        let listed: Vec<_> = indices.iter().map(|&index| vertices[index as usize]).collect();
+        let both = [Primitives::indexed(Topology::Triangles, vertices, &indices), listed[..].into()];
+        let [indexed, plain] = both.map(|primitives| {
+            let mut pass = Pass::new();
+            pass.draw(primitives, State::new(), |&corner| corner, |f| **f);
+            pass.render_image(&cleared(Format::Rgba32f, 1), None).unwrap()
+        });
+        prop_assert!(indexed == plain);
+    }
+
+    #[test]
+    fn no_light_that_reaches_a_pixel_is_skipped(
+        lamps in prop::collection::vec(([-1.2_f32..1.2, -1.2_f32..1.2], 0.01_f32..0.2, 0.02_f32..0.4), 20),
+    ) {
+        let mut lighting = Lighting::default();
+        lighting.ambient = Vec3::ZERO;
+        lighting.lights = lamps.iter().map(|&([x, y], z, radius)| Light::point(vec3(x, y, z), radius, Vec3::ONE)).collect();
+        let (card, mut pass, mut target) = (Mesh::quad(), Pass::new(), floats(1));
+        let camera = Camera::from_matrices(Mat4::from_translation(Vec3::Z * 0.5), Mat4::IDENTITY);
+        Lit::new(&lighting).draw(&mut pass, &card, Mat4::from_scale(Vec3::splat(3.0)), &camera, State::new());
+        pass.render(&mut target).unwrap();
+        for (pixel, color) in pixels().zip(colors(&target)) {
+            let place = ((pixel.as_vec2() + 0.5) / SIDE as f32 * 2.0 - 1.0) * vec2(1.0, -1.0);
+            let each = lamps.iter().map(|&(at, height, radius)| {
+                let distance = (Vec2::from(at) - place).extend(height).length();
+                (1.0 - distance / radius).max(0.0) * height / distance
+            });
+            prop_assert!((color.x - each.sum::<f32>()).abs() < 1e-4, "{pixel}");
+        }
+    }
+
     #[test]
     fn a_batch_reads_the_texels_that_one_pixel_does(
         [width, height] in [1_u32..40, 1_u32..40],
@@ -98,10 +152,16 @@ proptest! {
         let texture = Texture::new(image.unwrap(), Sampler::new().filter(filter).wrap(wrap));
         let (corners, target) = (everywhere(0.5), cleared(Format::Rgba32f, 1));
         let vertex = |at: &Vec4| -> (Vec4, Vec2) { (*at, vec2(at.x * 1.5 + at.y * 0.1, at.y * 1.5)) };
-        let (mut wide, mut single) = (Pass::new(), Pass::new());
+        let [mut wide, mut in_place, mut single] = [(); 3].map(|()| Pass::new());
         wide.draw(&corners, State::new(), vertex, |uv| texture.sample(**uv).xyz().extend(texture.sample_alpha(**uv)));
         single.draw_per_pixel(&corners, State::new(), vertex, |uv| texture.at(**uv));
-        prop_assert!(wide.render_image(&target, None).unwrap() == single.render_image(&target, None).unwrap());
+        in_place.draw(&corners, State::new(), vertex, |uv| {
+            let mut texel = Vec4s::from(f32::NAN);
+            texture.sample_into(uv, &mut texel);
+            Vec4s::from_fn(|lane| texel.lane(lane))
+        });
+        let [wide, in_place, single] = [wide, in_place, single].map(|pass| pass.render_image(&target, None).unwrap());
+        prop_assert!(wide == single && in_place == single);
     }
 }
 
