@@ -26,6 +26,8 @@ pub(crate) struct Variation {
     /// In pixels, for lines only; and how much longer they are at each end.
     pub line_shift: Vec2,
     pub line_growth: f32,
+    /// How many pixels along a line its depth and varyings are taken.
+    pub line_slide: f32,
     /// Whether lines run between the centres of their ends' pixels, as Bresenham's do.
     pub centres_lines: bool,
     /// In 1/256 pixel, for points only.

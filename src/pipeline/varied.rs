@@ -182,7 +182,8 @@ pub(super) fn line([from, to]: &mut [Corner; 2], weights: [&mut DVec2; 2]) {
     if along == IVec2::ZERO || gpu.fault == Some(Fault::NoLines) {
         return *to = *from;
     }
-    let growth = along.as_vec2() / along[major_axis(along)].abs() as f32 * gpu.line_growth;
+    let pixel = along.as_vec2() / along[major_axis(along)].abs() as f32;
+    let (growth, slide) = (pixel * gpu.line_growth, pixel * gpu.line_slide * SUBPIXELS as f32);
     // What is linear on the screen.
     let [first, last] = [(*from, *weights[0]), (*to, *weights[1])].map(|(end, weights)| {
         (weights.extend(1.0) * f64::from(end.inverse_w)).extend(end.z.into())
@@ -191,8 +192,10 @@ pub(super) fn line([from, to]: &mut [Corner; 2], weights: [&mut DVec2; 2]) {
     for ((end, weights), growth) in [from, to].into_iter().zip(weights).zip([-growth, growth]) {
         let at = if gpu.centres_lines { (end.at & -SUBPIXELS) + SUBPIXELS / 2 } else { end.at };
         let at = at + ((gpu.line_shift + growth) * SUBPIXELS as f32).as_ivec2();
-        let there = first.lerp(last, (at - start).as_dvec2().dot(along) / along.length_squared());
-        if gpu.centres_lines && there.z > 0.0 {
+        let taken = if gpu.centres_lines { at } else { end.at } + slide.as_ivec2();
+        let there =
+            first.lerp(last, (taken - start).as_dvec2().dot(along) / along.length_squared());
+        if taken != end.at && there.z > 0.0 {
             (end.inverse_w, end.z, *weights) =
                 (there.z as f32, there.w as f32, there.xy() / there.z);
         }

@@ -21,6 +21,9 @@ const BAND: usize = 8192;
 const STRETCH: usize = 256;
 const RUN: usize = 16;
 
+/// A range grows by a level at each end for so many that it spans, which spares the tight ones.
+const LEVELS_PER_MARGIN: u8 = 17;
+
 pub(super) type Draw<'a> = dyn FnMut(Variation) -> Result<Image> + 'a;
 
 pub(super) struct Legal {
@@ -70,7 +73,7 @@ impl Legal {
         if has_met(Rarity::Anisotropy) {
             legal.add_shading(Slack::anisotropies(base), draw)?;
         }
-        legal.widen_full_channels();
+        legal.widen_unseen();
         legal.settle_jumps(is_multisampled);
         Ok(legal)
     }
@@ -102,11 +105,17 @@ impl Legal {
         Ok(())
     }
 
-    /// A channel that is clamped to full hides errors that only together bring it down, so it
-    /// gets the slack that the pixel's other channels show.
-    fn widen_full_channels(&mut self) {
-        let bands = self.below.par_chunks_mut(BAND).zip(colors(&self.exact).par_chunks(BAND));
-        bands.for_each(|(below, exact)| {
+    /// Adds what the replays cannot show. They only sample a range, so a wide one ends a little
+    /// beyond them. And a channel that is clamped to full hides errors that only together bring it
+    /// down, so it gets the slack that the pixel's other channels show.
+    fn widen_unseen(&mut self) {
+        let bands = self.below.par_chunks_mut(BAND).zip(self.above.par_chunks_mut(BAND));
+        bands.zip(colors(&self.exact).par_chunks(BAND)).for_each(|((below, above), exact)| {
+            for (below, above) in below.as_flattened_mut().iter_mut().zip(above.as_flattened_mut())
+            {
+                let margin = below.saturating_add(*above) / LEVELS_PER_MARGIN;
+                (*below, *above) = (below.saturating_add(margin), above.saturating_add(margin));
+            }
             for (below, exact) in below.iter_mut().zip(exact) {
                 let most = below[0].max(below[1]).max(below[2]);
                 *below = from_fn(|i| if i < 3 && exact[i] == u8::MAX { most } else { below[i] });

@@ -61,6 +61,7 @@ impl Slack {
             varying_error: CORNERS[at].element_product() as f32 * VARYING_ERROR,
             wave_error: some_wave_error(at),
             centroid_turn: if self.is_direct3d { 0 } else { at },
+            line_slide: if self.is_direct3d { 0.0 } else { [0.5, -0.5, 0.25, -0.25][at] },
             ..base
         })
     }
@@ -80,6 +81,9 @@ impl Slack {
             has_cube_seams: !self.is_direct3d && at % 2 == 1,
             wave_error: some_wave_error(at + 4),
             filter_error: Vec4::W * corner.x * corner.y * ALPHA_FILTER_LEVELS,
+            // With the errors of alpha, since the least of them may be rounded up to a sample.
+            coverage_turn: at,
+            coverage_shift: -corner.x * COVERAGE_SHIFT,
             // Apart from the errors of the source, which some blends turn round.
             blend_error: Vec4::splat(corner.x * corner.y * BLEND_LEVELS),
             ..base
@@ -91,8 +95,6 @@ impl Slack {
             resolves_encoded: !self.is_direct3d && at >= 2,
             filter_error: (vec3(x, y, x * y) * FILTER_LEVELS + FILTER_BIAS).extend(0.0),
             color_error: vec4(x, y, x * y, 0.0) * COLOR_LEVELS,
-            coverage_turn: at,
-            coverage_shift: x * COVERAGE_SHIFT,
             ..base
         });
         [taps, colors]

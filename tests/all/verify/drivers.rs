@@ -75,3 +75,46 @@ fn the_twin_reads_an_emission_map() {
     let (conforms, said) = verify_on("llvmpipe", &scene);
     assert!(conforms && !said.contains("all one colour"), "{said}");
 }
+
+/// Asserts that llvmpipe's picture is accepted. The scene has `picture` as its texture `a`.
+fn accepts_with(picture: &str, sampler: &str, rest: &str) {
+    let file = format!("{}/scenes/assets/{picture}.png", env!("CARGO_MANIFEST_DIR"));
+    let scene = format!("format = 1\ntextures.a = {{ file = '{file}', {sampler} }}\n{rest}");
+    let (conforms, said) = verify_on("llvmpipe", &scene);
+    assert!(conforms, "{said}");
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn a_faint_texel_may_be_rounded_up_to_a_sample() {
+    let scene = "output = { size = [168, 121], samples = 4, clear = [1, 1, 1] }
+        camera = { kind = 'orthographic', position = [2.3, 1.8, 2.2], target = [0, 0, 0], height = 3.7 }
+        materials.hedge = { texture = 'a', blend = 'none', alpha_to_coverage = true }
+        nodes = [{ mesh = 'cube', material = 'hedge' }]";
+    accepts_with("frond", "filter = 'trilinear', wrap = 'clamp'", scene);
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn a_line_may_take_its_varyings_a_little_way_along() {
+    let scene = "output.size = [128, 96]
+        materials.wire = { texture = 'a' }
+        nodes = [{ mesh = 'star', material = 'wire' }]
+        [meshes.star]
+        topology = 'line_strip'
+        positions = [[47.4, 58.0], [80.1, 6.3], [1.7, 80.4], [33.2, 22.5], [127.4, 45.1], [107.1, 45.7],
+            [81.8, 14.5], [81.3, 83.3], [67.0, 71.2], [85.9, 6.1], [97.1, 56.7], [38.6, 3.0]]
+        uvs = [[1.2, 0.4], [0.9, 1.3], [0.9, 1.3], [0.3, 1.1], [0.4, 1.4], [1.3, -0.3],
+            [-0.2, -0.1], [1.4, 0.4], [0.8, 0.1], [0.5, 0.3], [0.2, 0.7], [0.7, 1.3]]";
+    accepts_with("ivy", "filter = 'nearest'", scene);
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn a_blend_may_round_either_way_on_both_sides_of_a_texel() {
+    let scene = "output = { size = [101, 96], clear = [0.817, 0.698, 0.221] }
+        camera = { kind = 'perspective', position = [1.8, 1.75, -2.8], target = [0, 0, 0], fov = 38 }
+        materials.glass = { texture = 'a', color = [0.823, 0.567, 0.506, 0.277], blend = 'normal' }
+        nodes = [{ mesh = 'cube', material = 'glass' }]";
+    accepts_with("chequer", "filter = 'nearest'", scene);
+}
