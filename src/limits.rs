@@ -145,7 +145,7 @@ pub const SHADER_LIVE_NUMBERS: usize = 65_535;
 pub const SHADER_OPERATIONS: usize = 500_000;
 
 /// Steps of a shader's loops for one pixel or vertex; an addition is 1 and a texture look-up 40.
-pub const SHADER_LOOP_STEPS: usize = 100_000_000;
+pub const SHADER_LOOP_STEPS: usize = 25_000_000;
 
 // GameMaker rooms
 

@@ -124,7 +124,7 @@ fn a_loop_that_never_ends_is_named_and_not_the_one_inside_it() {
     }";
     let error = shade(source, [256, 256]).unwrap_err();
     assert_eq!(error.line(), Some(2));
-    assert_says(&error, "has not ended after 100000000 steps");
+    assert_says(&error, "has not ended after 25000000 steps");
 }
 
 #[test]
