@@ -89,7 +89,7 @@ impl Race {
             "| workload | llvmpipe, ms | {best}, ms | ratio | {narrow}, ms | ratio | gain over one thread | peak MB |"
         );
         println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-        let (mut logs, mut peer) = ([0.0; 2], Timing::default());
+        let (mut of_closures, mut peer) = (Vec::new(), Timing::default());
         for name in &self.only {
             let scene = folder.join(name).with_extension("toml");
             let flags: [&[&str]; 4] =
@@ -107,10 +107,14 @@ impl Race {
                 alone.ms / ours.ms,
                 ours.megabytes,
             );
-            (logs, peer) = ([0, 1].map(|at| logs[at] + libm::log(ratios[at])), theirs);
+            of_closures.extend((!name.starts_with("glsl")).then_some(ratios));
+            peer = theirs;
         }
-        let [mean, narrower] = logs.map(|sum| libm::exp(sum / self.only.len() as f64));
-        println!("| geometric mean | | | {mean:.2} | | {narrower:.2} | | |");
+        if !of_closures.is_empty() {
+            let logs = |at: usize| of_closures.iter().map(|it| libm::log(it[at])).sum::<f64>();
+            let [mean, narrower] = [0, 1].map(|at| libm::exp(logs(at) / of_closures.len() as f64));
+            println!("| geometric mean, without GLSL | | | {mean:.2} | | {narrower:.2} | | |");
+        }
         println!("\n{} threads, against {}", peer.threads, peer.driver);
         Ok(())
     }
