@@ -52,59 +52,27 @@
 //! | bake light | [`Bake`], [`Prober`] |
 //! | choose threads and instructions | [`Workers`] |
 
-#[macro_use]
-mod macros;
-
-mod assets;
-mod bake;
-mod error;
-mod geometry;
-#[cfg(feature = "gl")]
-mod gl;
-mod glsl;
-mod import;
-mod judge;
-mod lanes;
-mod level;
-mod limits;
-mod pipeline;
-mod scene;
-mod shaders;
-mod suggest;
-mod texture;
 #[cfg(feature = "window")]
 mod window;
 
-pub use glam;
-
-pub use assets::{VertexElement, read_positions};
-pub use bake::{Bake, BakeMethod, BakeOptions, BakedFiles, Prober};
-pub use error::{Error, Result};
-pub use geometry::{
-    Autotile, Bounds, Camera, Mesh, MeshBuilder, Path, TileMap, Topology, Track, Vertex, Winding,
-    gamemaker, world_matrix,
+pub use goldraster_bake::{Bake, BakeMethod, BakeOptions, BakedFiles, Prober};
+pub use goldraster_core::{
+    Blend, BlendOp, Centroid, Colors, Compare, CubeMap, Cull, Equation, Error, Factor, Filter,
+    Flat, Floats, Format, Fragment, Image, Ints, Mask, Outcome, Pass, Pixel, Primitives, Rect,
+    Result, Sampler, Select, Simd, State, Stencil, StencilOp, Target, Texture, Topology, Trace,
+    TracedFragment, Varying, Varyings, Vec2s, Vec3s, Vec4s, Winding, Workers, Wrap, glam, math,
+    varyings,
 };
 #[cfg(feature = "gl")]
-pub use gl::GlRenderer;
-pub use glsl::{Glsl, GlslProgram};
-pub use import::{Import, Imported, RoomView};
-pub use judge::{
-    Case, Comparison, Diagram, ExplainedFragment, Explanation, Judge, PIXEL_REVISION, Show, Suite,
-    TestOutcome, Tolerance, Verdict, check_golden, heat_map, write_junit,
+pub use goldraster_scene::GlRenderer;
+pub use goldraster_scene::{
+    Autotile, Bounds, Camera, Case, Comparison, Diagram, Event, ExplainedFragment, Explanation,
+    Glsl, GlslProgram, Harmonics, Hint, Import, Imported, Judge, Level, LevelNode, Light, Lighting,
+    Lightmap, Lit, Mesh, MeshBuilder, Metaball, NodeKey, NodeLabel, Object, Overrides,
+    PIXEL_REVISION, Path, Probe, Probes, Profile, Readback, RoomView, Scene, Show, Suite, Targets,
+    Terrain, TestOutcome, TileMap, Tolerance, Track, Unlit, Variable, Verdict, Verification,
+    Verifier, Vertex, VertexElement, check_golden, gamemaker, heat_map, read_positions,
+    world_matrix, write_junit,
 };
-pub use judge::{Hint, Profile, Readback, Verification, Verifier};
-pub use lanes::{Floats, Ints, Mask, Select, Simd, Vec2s, Vec3s, Vec4s, Workers, math};
-pub use level::{Event, Level, LevelNode, NodeKey, Object, Variable};
-#[doc(hidden)]
-pub use pipeline::Row as __Row;
-pub use pipeline::{
-    Blend, BlendOp, Centroid, Colors, Cull, Equation, Factor, Flat, Fragment, Outcome, Pass, Pixel,
-    Primitives, Rect, State, Stencil, StencilOp, Target, Trace, TracedFragment, Varying, Varyings,
-};
-pub use scene::{NodeLabel, Overrides, Scene, Targets};
-pub use shaders::{
-    Harmonics, Light, Lighting, Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
-};
-pub use texture::{Compare, CubeMap, Filter, Format, Image, Sampler, Texture, Wrap};
 #[cfg(feature = "window")]
 pub use window::{Frame, Window};

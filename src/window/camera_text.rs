@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3};
 
 use crate::Winding;
-use crate::scene::{Lens, Look};
+use goldraster_scene::scene::{Lens, Look};
 
 /// A `[camera]` table that reads back as exactly this camera.
 pub(super) fn to_toml(lens: &Lens) -> String {

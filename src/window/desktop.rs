@@ -10,8 +10,9 @@ use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOption
 
 use super::input::{Button, ESCAPE, Input, SAVE};
 use super::viewer::{Printed, Viewer};
-use crate::error::printable;
-use crate::{Error, Result, limits};
+use crate::{Error, Result};
+use goldraster_base::limits;
+use goldraster_base::printable;
 
 /// minifb cannot wait for input, so it is asked: often while in use, and seldom after a while.
 const BUSY_POLL: Duration = Duration::from_millis(12);

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 
 use glam::UVec2;
 
-use crate::judge::{dimensions, levels_apart, words};
 use crate::{Comparison, Image, Tolerance, heat_map};
+use goldraster_scene::judge::{dimensions, levels_apart, words};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Layer {

@@ -25,9 +25,9 @@ use std::path::{Path, PathBuf};
 
 use glam::{UVec2, Vec3};
 
-use crate::scene::{Lens, Look};
-use crate::texture::check_size;
 use crate::{Camera, Image, Overrides, Result, Workers};
+use goldraster_core::texture::check_size;
+use goldraster_scene::scene::{Lens, Look};
 use live_scene::LiveScene;
 use stage::Stage;
 use subject::{Painter, Pictures, Subject};

@@ -9,9 +9,9 @@ use super::game::Game;
 use super::layers::{Layer, Layers};
 use super::rig::{Axes, Rig};
 use super::subject::{Shot, Subject};
-use crate::judge::{as_bytes, dimensions};
-use crate::scene::Lens;
 use crate::{Diagram, Error, Result, Show};
+use goldraster_scene::judge::{as_bytes, dimensions};
+use goldraster_scene::scene::Lens;
 
 /// A moving camera aims for frames of this length, if whole ones take twice as long.
 const SMOOTH_FRAME: Duration = Duration::from_millis(25);

@@ -9,9 +9,9 @@ use super::Frame;
 use super::game::Game;
 use super::rig::Rig;
 use super::watch::Watch;
-use crate::judge::dimensions;
-use crate::scene::Lens;
 use crate::{Diagram, Error, Image, Result, Show};
+use goldraster_scene::judge::dimensions;
+use goldraster_scene::scene::Lens;
 
 /// Everything that decides a picture. While it stays the same, nothing is drawn.
 #[derive(Clone, Copy, PartialEq)]

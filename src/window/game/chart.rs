@@ -3,9 +3,9 @@
 use glam::{IVec2, Mat4, Vec2, Vec4, ivec2, vec2};
 
 use crate::Scene;
-use crate::error::printable;
 use crate::window::canvas::{CELL, Canvas};
 use crate::window::loupe::Placement;
+use goldraster_base::printable;
 
 const LINK: u32 = 0x4e_e0_f2;
 const CHOSEN: u32 = 0xf2_c1_4e;

@@ -6,7 +6,7 @@
 use glam::{DAffine3, DMat4, DQuat, DVec2, DVec3, Mat4, UVec2, Vec2, Vec3};
 
 use crate::Camera;
-use crate::scene::{Lens, Look};
+use goldraster_scene::scene::{Lens, Look};
 
 /// Radians for a drag across the picture's height.
 const TURN: f64 = 3.0;

@@ -4,7 +4,7 @@ use glam::{Mat4, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
 
 use super::Rig;
 use crate::Camera;
-use crate::scene::{Lens, Look};
+use goldraster_scene::scene::{Lens, Look};
 
 const SIZE: UVec2 = uvec2(400, 300);
 const LOOK: Look =

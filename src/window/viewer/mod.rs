@@ -17,8 +17,8 @@ use super::overlay::{self, Panel};
 use super::rig::Rig;
 use super::stage::{Stage, fit_into};
 use crate::Result;
-use crate::error::printable;
-use crate::judge::words;
+use goldraster_base::printable;
+use goldraster_scene::judge::words;
 use play::Linking;
 
 /// A window opens no larger than this, and a picture smaller than `TINY` opens magnified.

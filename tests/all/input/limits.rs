@@ -1,4 +1,4 @@
-//! Keeps docs/limits.md in step with src/limits.rs.
+//! Keeps docs/limits.md in step with crates/base/src/limits.rs.
 
 use std::fs::read_to_string;
 
@@ -9,7 +9,7 @@ fn number(digits: &str) -> f64 {
 /// The first sentence of each constant's comment, and its value.
 fn constants() -> Vec<(String, f64)> {
     let (mut all, mut comment) = (Vec::new(), String::new());
-    for line in read_to_string("src/limits.rs").unwrap().lines() {
+    for line in read_to_string("crates/base/src/limits.rs").unwrap().lines() {
         if let Some(words) = line.strip_prefix("/// ") {
             comment += &format!("{words} ");
         } else if let Some((_, value)) = line.trim_end_matches(';').split_once(" = ") {

@@ -1,0 +1,129 @@
+//! Cuts a surface into charts: patches of joined triangles that face much the same way.
+//!
+//! Each chart is simply projected along one axis. Nothing is solved, so nothing can fail, whatever
+//! holes, slivers and doubled faces a mesh has.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+
+use super::flatten::{Chart, flatten};
+use crate::world::{Surface, Triangle, World};
+
+/// The cosine of the angle from a chart's axis within which it takes triangles, and so the least
+/// density of texels on them.
+const NARROW: f32 = 0.75;
+
+/// The same for scraps, which would waste more of the atlas on their own.
+const WIDE: f32 = 0.25;
+
+/// A chart of fewer texels than this is a scrap.
+const SCRAP: f64 = 40.0;
+
+/// A hard edge is cut if it is this many texels long and turns by more than this cosine's angle.
+const CREASE: (f64, f32) = (8.0, 0.95);
+
+const NONE: u32 = u32::MAX;
+
+struct Cutter<'a> {
+    triangles: &'a [Triangle],
+    /// The triangle across each edge.
+    neighbours: Vec<[u32; 3]>,
+    /// The chart of each triangle.
+    owners: Vec<u32>,
+    axes: Vec<Vec3>,
+}
+
+/// `texel` is about how wide a texel will be in the world.
+pub(super) fn unwrap(world: &World, surface: &Surface, texel: f64) -> Vec<Chart> {
+    let triangles = &world.triangles[surface.triangles.clone()];
+    let areas: Vec<f64> = triangles.iter().map(Triangle::area).collect();
+    let mut seeds: Vec<u32> = (0..triangles.len() as u32).collect();
+    seeds.sort_by(|&a, &b| areas[b as usize].total_cmp(&areas[a as usize]));
+    let neighbours = neighbours(world, triangles, texel);
+    let mut cutter =
+        Cutter { triangles, neighbours, owners: vec![NONE; seeds.len()], axes: Vec::new() };
+
+    cutter.sow(&seeds, NARROW);
+    let mut sizes = vec![0.0; cutter.axes.len()];
+    cutter.owners.iter().zip(&areas).for_each(|(&owner, area)| sizes[owner as usize] += area);
+    let is_scrap = |owner: &&mut u32| sizes[**owner as usize] < SCRAP * texel * texel;
+    cutter.owners.iter_mut().filter(is_scrap).for_each(|owner| *owner = NONE);
+    // Scraps go to the charts that suit them best first.
+    for least in [0.5, WIDE] {
+        let owned = seeds.iter().copied().filter(|&at| cutter.owners[at as usize] != NONE);
+        cutter.grow(owned.collect(), least);
+    }
+    cutter.sow(&seeds, WIDE);
+
+    let mut members = vec![Vec::new(); cutter.axes.len()];
+    for (triangle, &owner) in surface.triangles.clone().zip(&cutter.owners) {
+        members[owner as usize].push(triangle as u32);
+    }
+    let mut charts = Vec::new();
+    for (triangles, axis) in members.into_iter().zip(cutter.axes).filter(|(all, _)| !all.is_empty())
+    {
+        flatten(world, triangles, axis, texel, &mut charts);
+    }
+    charts
+}
+
+impl Cutter<'_> {
+    /// Grows a new chart from each seed that has none yet.
+    fn sow(&mut self, seeds: &[u32], least: f32) {
+        for &seed in seeds {
+            if self.owners[seed as usize] == NONE {
+                self.owners[seed as usize] = self.axes.len() as u32;
+                self.axes.push(self.triangles[seed as usize].normal);
+                self.grow([seed].into(), least);
+            }
+        }
+    }
+
+    /// Spreads the charts of the `frontier` over free triangles that face their way.
+    fn grow(&mut self, mut frontier: VecDeque<u32>, least: f32) {
+        while let Some(triangle) = frontier.pop_front() {
+            let owner = self.owners[triangle as usize];
+            for next in self.neighbours[triangle as usize] {
+                if self.owners.get(next as usize) == Some(&NONE)
+                    && self.triangles[next as usize].normal.dot(self.axes[owner as usize]) >= least
+                {
+                    self.owners[next as usize] = owner;
+                    frontier.push_back(next);
+                }
+            }
+        }
+    }
+}
+
+/// Joins triangles by the places of their corners, across the edges that just two of them share.
+fn neighbours(world: &World, triangles: &[Triangle], texel: f64) -> Vec<[u32; 3]> {
+    let mut edges = Vec::with_capacity(triangles.len() * 3);
+    for (number, triangle) in triangles.iter().enumerate() {
+        // Adding zero makes -0 equal to 0.
+        let places = triangle.corners.map(|corner| (corner + 0.0).to_array().map(f32::to_bits));
+        for side in 0..3 {
+            let (from, to) = (places[side], places[(side + 1) % 3]);
+            edges.push(([from.min(to), from.max(to)], number as u32, side as u8));
+        }
+    }
+    edges.sort_unstable();
+    let mut neighbours = vec![[NONE; 3]; triangles.len()];
+    for shared in edges.chunk_by(|a, b| a.0 == b.0) {
+        if let &[(_, a, a_side), (_, b, b_side)] = shared
+            && !is_crease(world, [a, b].map(|at| &triangles[at as usize]), a_side.into(), texel)
+        {
+            neighbours[a as usize][usize::from(a_side)] = b;
+            neighbours[b as usize][usize::from(b_side)] = a;
+        }
+    }
+    neighbours
+}
+
+/// Whether the light jumps at this side of the first triangle, so that texels must not span it.
+fn is_crease(world: &World, [a, b]: [&Triangle; 2], side: usize, texel: f64) -> bool {
+    let (from, to) = (a.corners[side], a.corners[(side + 1) % 3]);
+    let twin = b.corners.iter().position(|&corner| corner == from).unwrap_or(0);
+    f64::from(from.distance(to)) > CREASE.0 * texel
+        && world.attributes(a)[side].normal.dot(world.attributes(b)[twin].normal) < CREASE.1
+}

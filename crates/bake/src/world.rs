@@ -1,0 +1,232 @@
+//! What a bake looks at: the triangles of every node in one space, and how they take light.
+
+use std::ops::Range;
+
+use glam::{DMat3, DVec3, Vec2, Vec3, Vec4};
+
+use crate::{Error, Light, Lighting, Result, Texture, limits};
+use goldraster_scene::scene::{Part, Sides};
+use goldraster_scene::shaders::Shape;
+
+/// Rounding is relative, so every allowance for it is a share of a coordinate. This one is 8 to 16
+/// units in the last place.
+pub(super) const ROUNDING: f32 = 1.0 / (1 << 20) as f32;
+
+pub(super) struct World {
+    /// The point of the scene that is the origin here, so that a level far away keeps its digits.
+    pub centre: DVec3,
+    pub triangles: Vec<Triangle>,
+    pub vertices: Vec<Attributes>,
+    /// One for each part of the scene.
+    pub surfaces: Vec<Surface>,
+    pub lights: Vec<Light>,
+    pub sky: Vec3,
+}
+
+/// A triangle with an area. Points on it are given by their weights: one share for each corner.
+pub(super) struct Triangle {
+    pub corners: [Vec3; 3],
+    /// The unit normal of its front.
+    pub normal: Vec3,
+    /// The least weights of a point that is surely within its edges.
+    inset: Vec3,
+    /// The least height of a point that is surely above it.
+    clearance: f32,
+    pub surface: u32,
+    pub vertices: [u32; 3],
+}
+
+pub(super) struct Attributes {
+    pub normal: Vec3,
+    pub uv: Vec2,
+    /// The vertex's colour times the material's.
+    pub color: Vec4,
+}
+
+pub(super) struct Surface {
+    pub triangles: Range<usize>,
+    pub first_vertex: u32,
+    pub texture: Option<Texture>,
+    /// The base colour, if it is the same all over.
+    plain: Option<Vec4>,
+    pub emission: Vec3,
+    pub emission_map: Option<Texture>,
+    pub alpha_test: Option<f32>,
+    pub sides: Sides,
+    /// A decal takes light, but no view sees it.
+    pub is_decal: bool,
+}
+
+impl World {
+    pub fn new(parts: &[Part], lighting: &Lighting) -> Result<Self> {
+        let count: usize = parts.iter().map(|part| part.mesh.primitives().len()).sum();
+        if count > limits::BAKE_TRIANGLES {
+            let most = limits::BAKE_TRIANGLES;
+            let message = format!("the bake has {count} triangles, and the limit is {most}");
+            return Err(Error::new(message).help("give small props `moving = true`"));
+        }
+        let centre = centre(parts);
+        let lights = lighting.lights.iter().filter(|light| light.baked);
+        let mut world = Self {
+            centre,
+            triangles: Vec::with_capacity(count),
+            vertices: Vec::new(),
+            surfaces: Vec::new(),
+            lights: lights.map(|light| recentred(*light, centre)).collect(),
+            sky: lighting.sky,
+        };
+        parts.iter().try_for_each(|part| world.add(part))?;
+        Ok(world)
+    }
+
+    fn add(&mut self, part: &Part) -> Result<()> {
+        let (matrix, vertices) = (part.world.as_dmat4(), part.mesh.vertices());
+        let place = |at: Vec3| (matrix.transform_point3(at.as_dvec3()) - self.centre).as_vec3();
+        let places: Vec<Vec3> = vertices.iter().map(|vertex| place(vertex.position)).collect();
+        if !places.iter().all(|place| place.abs().max_element() <= limits::BAKE_REACH) {
+            let (node, most) = (&part.label, limits::BAKE_REACH);
+            let message = format!("{node} reaches more than {most:e} from the middle of the level");
+            return Err(Error::new(message).help("scale it down, or give it `baked = false`"));
+        }
+        let (first_vertex, first_triangle) = (self.vertices.len() as u32, self.triangles.len());
+        let turn = normal_matrix(DMat3::from_mat4(matrix));
+        self.vertices.extend(vertices.iter().map(|vertex| Attributes {
+            normal: (turn * vertex.normal.as_dvec3()).normalize_or_zero().as_vec3(),
+            uv: vertex.uv,
+            color: vertex.color * part.material.color,
+        }));
+        for indices in part.mesh.primitives() {
+            let (corners, vertices) =
+                (indices.map(|at| places[at as usize]), indices.map(|at| first_vertex + at));
+            let side = vertices.iter().map(|&at| self.vertices[at as usize].normal).sum();
+            self.triangles.extend(Triangle::new(corners, side, self.surfaces.len(), vertices));
+        }
+        let mut colors = self.vertices[first_vertex as usize..].iter().map(|vertex| vertex.color);
+        let plain = colors.next().filter(|&first| colors.all(|color| color == first));
+        self.surfaces.push(Surface {
+            triangles: first_triangle..self.triangles.len(),
+            first_vertex,
+            texture: part.texture.clone(),
+            plain: plain.filter(|_| part.texture.is_none()),
+            emission: part.emission,
+            emission_map: part.emission_map.clone(),
+            alpha_test: part.material.state.alpha_test,
+            sides: part.sides,
+            is_decal: part.is_decal,
+        });
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn surface(&self, triangle: &Triangle) -> &Surface {
+        &self.surfaces[triangle.surface as usize]
+    }
+
+    #[inline(always)]
+    pub fn attributes(&self, triangle: &Triangle) -> [&Attributes; 3] {
+        let [a, b, c] = triangle.vertices;
+        [&self.vertices[a as usize], &self.vertices[b as usize], &self.vertices[c as usize]]
+    }
+
+    /// The vertex colour times the material's colour and texture.
+    #[inline(always)]
+    pub fn base(&self, triangle: &Triangle, weights: Vec3) -> Vec4 {
+        let surface = self.surface(triangle);
+        surface.plain.unwrap_or_else(|| {
+            let [a, b, c] = self.attributes(triangle);
+            let color = mix([a.color, b.color, c.color], weights);
+            let texel = |texture: &Texture| texture.at(mix([a.uv, b.uv, c.uv], weights));
+            color * surface.texture.as_ref().map_or(Vec4::ONE, texel)
+        })
+    }
+
+    #[inline(always)]
+    pub fn emission(&self, triangle: &Triangle, weights: Vec3) -> Vec3 {
+        let surface = self.surface(triangle);
+        let texel = |map: &Texture| map.at(mix(self.attributes(triangle).map(|at| at.uv), weights));
+        surface.emission * surface.emission_map.as_ref().map_or(Vec4::ONE, texel).truncate()
+    }
+
+    /// Whether the alpha test leaves a hole here.
+    pub fn is_cut_out(&self, triangle: u32, weights: Vec3) -> bool {
+        let triangle = &self.triangles[triangle as usize];
+        let least = self.surface(triangle).alpha_test;
+        least.is_some_and(|least| self.base(triangle, weights).w <= least)
+    }
+
+    /// The interpolated normal.
+    pub fn normal(&self, triangle: &Triangle, weights: Vec3) -> Vec3 {
+        let normals = self.attributes(triangle).map(|vertex| vertex.normal);
+        mix(normals, weights).try_normalize().unwrap_or(triangle.normal)
+    }
+}
+
+impl Triangle {
+    /// `None` if it has no area. Its front is the one that `side` points to.
+    fn new(corners: [Vec3; 3], side: Vec3, surface: usize, vertices: [u32; 3]) -> Option<Self> {
+        let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+        let across = (b - a).cross(c - a);
+        let normal = across.try_normalize()?.as_vec3();
+        let heights = across.length() / DVec3::new(b.distance(c), c.distance(a), a.distance(b));
+        let rounding = a.abs().max(b.abs()).max(c.abs()).as_vec3() * ROUNDING;
+        Some(Self {
+            corners,
+            normal: if normal.dot(side) < 0.0 { -normal } else { normal },
+            inset: (4.0 * rounding.max_element() / heights.as_vec3()).min(Vec3::splat(0.25)),
+            clearance: 2.0 * rounding.dot(normal.abs()) + 0.5 * rounding.max_element(),
+            surface: surface as u32,
+            vertices,
+        })
+    }
+
+    /// Where a view can stand, on the side that `normal` points to: so far above the triangle and
+    /// within its edges that rounding cannot put it behind this wall or the next.
+    #[inline(always)]
+    pub fn stand(&self, weights: Vec3, normal: Vec3) -> Vec3 {
+        let weights = weights.max(self.inset);
+        mix(self.corners, weights * weights.element_sum().recip()) + normal * self.clearance
+    }
+
+    pub fn area(&self) -> f64 {
+        let [a, b, c] = self.corners.map(|corner| corner.as_dvec3());
+        (b - a).cross(c - a).length() / 2.0
+    }
+}
+
+/// The corners' values, each by its weight.
+#[inline(always)]
+pub(super) fn mix<T>([a, b, c]: [T; 3], weights: Vec3) -> T
+where
+    T: std::ops::Add<Output = T> + std::ops::Mul<f32, Output = T>,
+{
+    a * weights.x + b * weights.y + c * weights.z
+}
+
+/// The inverse transpose up to a positive scale, which a flattened node has too.
+fn normal_matrix(turn: DMat3) -> DMat3 {
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = turn;
+    let sign = if turn.determinant() < 0.0 { -1.0 } else { 1.0 };
+    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign
+}
+
+/// The median of the parts' middles, which a distant backdrop cannot drag away from the level.
+fn centre(parts: &[Part]) -> DVec3 {
+    let middle = |part: &Part| {
+        let bounds = part.mesh.bounds();
+        part.world
+            .as_dmat4()
+            .transform_point3(bounds.min.as_dvec3().midpoint(bounds.max.as_dvec3()))
+    };
+    let mut middles: Vec<DVec3> = parts.iter().map(middle).collect();
+    DVec3::from_array([0, 1, 2].map(|axis| {
+        middles.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
+        middles.get(middles.len() / 2).map_or(0.0, |median| median[axis])
+    }))
+}
+
+fn recentred(mut light: Light, centre: DVec3) -> Light {
+    if let Shape::Lamp { position, .. } = &mut light.shape {
+        *position = (position.as_dvec3() - centre).as_vec3();
+    }
+    light
+}

@@ -1,0 +1,67 @@
+//! Finding files, and telling whether two paths lead to the same one.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+/// The file that Windows would open: if `path` is not there as written, backslashes separate
+/// folders and letter case is ignored. A name that matches several files is left as it is.
+pub fn locate(path: &Path) -> PathBuf {
+    let Some(text) = path.to_str().filter(|_| !path.exists()) else { return path.into() };
+    let mut found = PathBuf::new();
+    for part in Path::new(&text.replace('\\', "/")).components() {
+        let mut matches = Vec::new();
+        if matches!(part, Component::Normal(_)) && !found.join(part).exists() {
+            let wanted = part.as_os_str().to_string_lossy().to_lowercase();
+            matches.extend(names_in(&found).into_iter().filter(|n| n.to_lowercase() == wanted));
+        }
+        match matches.as_slice() {
+            [only] => found.push(only),
+            _ => found.push(part),
+        }
+    }
+    found
+}
+
+/// In sorted order, and none if the folder cannot be read.
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.filter_map(|e| e.file_name().into_string().ok()).collect();
+    names.sort();
+    names
+}
+
+/// In lower case, and empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// The same for every way of naming a file that is there.
+pub fn identity(path: &Path) -> PathBuf {
+    let path = locate(path);
+    path.canonicalize().unwrap_or(path)
+}
+
+/// Where a path leads once its links are followed, even if its end is not there yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+        match part {
+            Component::ParentDir => _ = real.pop(),
+            _ => real.push(part),
+        }
+        real = real.canonicalize().unwrap_or(real);
+    }
+    real
+}
+
+/// The way from `folder` to `file`, or all of `file` if they are on different drives.
+pub fn relative(file: &Path, folder: &Path) -> String {
+    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return file.to_string_lossy().into();
+    }
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let steps =
+        up.chain(file.components().skip(shared)).map(|step| step.as_os_str().to_string_lossy());
+    steps.collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,54 @@
+//! Numbers, masks and vectors with one value for each fragment of a batch.
+//!
+//! They are plain arrays. Every operator is an inlined loop, which the compiler turns into the
+//! vector instructions of the function that it lands in; [`vectorize`] supplies that function.
+//! Only operations that IEEE 754 defines exactly are used, so every instruction set agrees.
+
+/// Builds an array from an expression of the index. Unlike a closure, this is always inlined.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! each {
+    ($i:ident => $value:expr) => {{
+        let mut out = [Default::default(); _];
+        for ($i, slot) in out.iter_mut().enumerate() {
+            *slot = $value;
+        }
+        out
+    }};
+}
+
+mod floats;
+mod ints;
+mod mask;
+pub mod math;
+mod quads;
+mod simd;
+mod variation;
+mod vectors;
+
+pub use floats::Floats;
+pub use ints::Ints;
+pub use mask::{Mask, Select};
+pub use simd::{Simd, Workers};
+pub use vectors::{Vec2s, Vec3s, Vec4s};
+
+pub use each;
+pub use quads::{note_derivative, took_derivative};
+pub use simd::{level, vectorize};
+pub use variation::{
+    Anisotropy, Bias, Fault, Footprint, Rarity, Snap, Ties, Variation, is_varied, variation,
+    varied_pair, varies_blends, varies_colors, varies_reads,
+};
+
+/// Fragments in a batch. Narrower batches wait on the latency of division and square root.
+pub const LANES: usize = 64;
+
+/// The positions of the ones in `bits`, lowest first.
+#[inline(always)]
+pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,124 @@
+//! The geometry of model files, and reading all of it as one mesh.
+
+use std::path::{Path, PathBuf};
+
+use glam::{DMat3, DMat4, Vec3};
+
+use super::model::{self, Contents};
+use super::{gltf, obj};
+use crate::geometry::check_counts;
+use crate::{Error, Mesh, Result, Topology, Vertex};
+
+impl Mesh {
+    /// Reads all the geometry of an OBJ, glTF or GLB file as one mesh. Missing normals and
+    /// tangents are generated, as [`Mesh::builder`] generates them.
+    ///
+    /// ```
+    /// # std::env::set_current_dir("../..").unwrap();
+    /// let knot = goldraster::Mesh::open("scenes/assets/knot.obj")?;
+    /// assert_eq!(knot.topology(), goldraster::Topology::Triangles);
+    /// # Ok::<(), goldraster::Error>(())
+    /// ```
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with_warnings(path).map(|(mesh, _)| mesh)
+    }
+
+    /// Like [`Mesh::open`], and also says what was amiss but did not stop it, such as a missing
+    /// `.mtl` file.
+    pub fn open_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<Error>)> {
+        let (mesh, warnings) = Self::open_without_tangents(path.as_ref(), &mut Vec::new())?;
+        Ok((mesh.fill_tangents().map_err(|error| error.in_file(path.as_ref()))?, warnings))
+    }
+
+    /// Tangents that the file lacks stay zero. The other files that it asks for are added to
+    /// `files`, even if it fails.
+    pub(crate) fn open_without_tangents(
+        path: &Path,
+        files: &mut Vec<PathBuf>,
+    ) -> Result<(Self, Vec<Error>)> {
+        model::read(path, |path, contents, warnings| {
+            let geometry = match contents {
+                Contents::Obj(text) => obj::read(path, text, warnings)?.geometry,
+                Contents::Gltf(json, data) => gltf::File::open(path, json, data, files)?.merge()?,
+            };
+            geometry.into_one_mesh(warnings)
+        })
+    }
+}
+
+/// What a reader has found so far. A zero normal or tangent is one that the file lacks.
+#[derive(Default)]
+pub(super) struct Geometry {
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<u32>,
+    pub lines: Vec<u32>,
+    pub points: Vec<u32>,
+}
+
+impl Geometry {
+    /// Refuses a model that has grown past the limits.
+    pub fn check_size(&self) -> Result<()> {
+        check_counts(
+            self.vertices.len(),
+            self.triangles.len() + self.lines.len() + self.points.len(),
+        )
+    }
+
+    /// The corners of each topology.
+    pub fn lists(&self) -> [(&[u32], Topology); 3] {
+        [
+            (&self.triangles, Topology::Triangles),
+            (&self.lines, Topology::Lines),
+            (&self.points, Topology::Points),
+        ]
+    }
+
+    pub fn into_lists(self) -> [(Vec<u32>, Topology); 3] {
+        [
+            (self.triangles, Topology::Triangles),
+            (self.lines, Topology::Lines),
+            (self.points, Topology::Points),
+        ]
+    }
+
+    /// A mesh has one topology: triangles if there are any, else lines, else points.
+    fn into_one_mesh(self, warnings: &mut Vec<Error>) -> Result<Mesh> {
+        let kinds = [
+            (self.triangles, Topology::Triangles, "faces"),
+            (self.lines, Topology::Lines, "lines"),
+            (self.points, Topology::Points, "points"),
+        ];
+        let mut present = kinds.into_iter().filter(|(indices, ..)| !indices.is_empty());
+        let (indices, topology, kept) = present.next().ok_or_else(nothing_to_draw)?;
+        warnings.extend(present.map(|(.., name)| {
+            Error::new(format!("its {name} are left out, and only its {kept} are drawn"))
+                .help(format!("export the {name} to a file of their own"))
+        }));
+        Mesh::new(self.vertices, Some(indices), topology)?.fill_normals()
+    }
+}
+
+pub(super) fn nothing_to_draw() -> Error {
+    Error::new("the model has no faces, lines or points")
+        .help("the file may be cut short, or nothing was selected when it was exported")
+}
+
+/// Moves vertices into the world. Zero normals and tangents stay zero.
+pub(super) fn place(vertices: &mut [Vertex], world: DMat4) {
+    if world == DMat4::IDENTITY {
+        return;
+    }
+    let linear = DMat3::from_mat4(world);
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = linear;
+    let sign = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
+    // The inverse transpose but for its scale, and defined for a flattened node too.
+    let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign;
+    let turned =
+        |by: DMat3, direction: Vec3| (by * direction.as_dvec3()).normalize_or_zero().as_vec3();
+    for vertex in vertices {
+        vertex.position = (world * vertex.position.as_dvec3().extend(1.0)).truncate().as_vec3();
+        vertex.normal = turned(for_normals, vertex.normal);
+        vertex.tangent =
+            turned(linear, vertex.tangent.truncate()).extend(vertex.tangent.w * sign as f32);
+    }
+}

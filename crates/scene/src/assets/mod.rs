@@ -1,0 +1,23 @@
+//! Files: images, models, particle lists, light probes and GameMaker projects.
+
+mod cutter;
+pub(crate) mod gamemaker;
+mod geometry;
+mod gltf;
+mod json;
+mod model;
+mod names;
+mod obj;
+mod polygon;
+mod positions;
+mod probes;
+mod vertex_buffer;
+
+pub use gltf::{Glb, encode_glb};
+pub(crate) use goldraster_base::files::*;
+pub(crate) use model::{Alpha, Lamp, Map, Material, Model, Piece, Span, View};
+pub use names::Names;
+pub(crate) use positions::most_positions;
+pub use positions::read_positions;
+pub use vertex_buffer::VertexElement;
+pub(crate) use vertex_buffer::vertices_in_buffer;

@@ -1,0 +1,101 @@
+//! Writing other programs' levels as scenes to edit.
+
+mod folder;
+mod gamemaker;
+mod model;
+mod room;
+
+use std::path::{Path, PathBuf};
+
+use crate::assets::gamemaker::too_old;
+use crate::assets::{Model, extension};
+use crate::{Error, Result};
+use folder::Folder;
+pub use room::RoomView;
+
+/// The name of each scene that is written.
+const SCENE: &str = "scene.toml";
+
+/// Writes a level as a scene, in a folder that holds all that it needs. The level is a `.glb`,
+/// `.gltf` or `.obj` model, a GameMaker room's `.yy`, or a `.yyp` for all of a project's rooms.
+///
+/// ```
+/// # std::env::set_current_dir("../..").unwrap();
+/// # let temporary = tempfile::tempdir().unwrap();
+/// # let folder = temporary.path();
+/// let imported = goldraster::Import::new("scenes/assets/gem.glb").write(folder)?;
+/// goldraster::Scene::open(&imported.scenes[0])?.render()?;
+/// # Ok::<(), goldraster::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Import {
+    source: PathBuf,
+    force: bool,
+    view: RoomView,
+    sprites: Vec<String>,
+}
+
+/// What an [`Import`] wrote.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The scene files.
+    pub scenes: Vec<PathBuf>,
+    /// What a room has that its scene cannot show, such as Draw events, each in words.
+    pub left_out: Vec<String>,
+    /// What was amiss, but did not stop it.
+    pub warnings: Vec<Error>,
+}
+
+impl Import {
+    /// Of this file.
+    pub fn new(source: impl Into<PathBuf>) -> Self {
+        Self { source: source.into(), force: false, view: RoomView::Whole, sprites: Vec::new() }
+    }
+
+    /// Whether to replace even files that an earlier import did not write, or that were edited
+    /// since.
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
+    /// Which part of a room to show.
+    pub fn view(self, view: RoomView) -> Self {
+        Self { view, ..self }
+    }
+
+    /// Also declares one of the project's sprites as a repeating texture, for a shader or a track.
+    pub fn sprite(mut self, name: impl Into<String>) -> Self {
+        self.sprites.push(name.into());
+        self
+    }
+
+    /// Writes `scene.toml`, or `ROOM/scene.toml` for each room of a project, and their files. If
+    /// the source is at fault, nothing is written.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<Imported> {
+        let (mut folder, mut imported) = (Folder::new(folder.as_ref()), Imported::default());
+        let refuse = |error: Error| Err(error.in_file(&self.source));
+        let is_for_rooms = self.view != RoomView::Whole || !self.sprites.is_empty();
+        match extension(&self.source).as_str() {
+            "yy" => gamemaker::import(self, false, &mut folder, &mut imported)?,
+            "yyp" => gamemaker::import(self, true, &mut folder, &mut imported)?,
+            "gmx" | "gmz" | "gmk" | "gm81" => return refuse(too_old()),
+            "yyz" => {
+                return refuse(
+                    Error::new("this is a packed project").help("unzip it, and give its .yyp"),
+                );
+            }
+            _ if !Model::is_file(&self.source) => {
+                let cure = "give a .glb, .gltf or .obj model, a GameMaker room's .yy, or a .yyp";
+                return refuse(Error::new("cannot tell what to import").help(cure));
+            }
+            _ if is_for_rooms => {
+                return refuse(Error::new("--view and --sprite only apply to GameMaker rooms"));
+            }
+            _ => model::import(&self.source, &mut folder, &mut imported)?,
+        }
+        folder.write(self.force)?;
+        Ok(imported)
+    }
+}

@@ -1,0 +1,146 @@
+//! Finds the files of a folder, and pairs each with the picture that it should match.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::paths::{files_under, has_extension, name_of, with_suffix};
+use crate::{Error, Image, Overrides, Result, Scene};
+
+const GOLDEN_KINDS: &[&str] = &["png", "exr"];
+/// A JPEG cannot be judged, but is found so that its test can say why.
+const SHOT_KINDS: &[&str] = &["png", "bmp", "jpg", "jpeg"];
+const PICTURE_KINDS: &[&str] = &["png", "exr", "bmp", "jpg", "jpeg"];
+
+/// The tests that a folder holds, in the order of their names.
+///
+/// ```
+/// # std::env::set_current_dir("../..").unwrap();
+/// use goldraster::{Judge, Overrides, Suite};
+///
+/// let suite = Suite::of_scenes("scenes/bake", "golden/bake")?;
+/// for case in &suite.cases {
+///     let verdict = Judge::new().test(case, &Overrides::new())?;
+///     assert!(!verdict.outcome.is_failure(), "{verdict}");
+/// }
+/// # Ok::<(), goldraster::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Suite {
+    /// One for each scene and each of its variants, or for each picture.
+    pub cases: Vec<Case>,
+    /// The goldens that belong to no scene.
+    pub orphans: Vec<PathBuf>,
+}
+
+/// One test: a scene or a picture, and the golden that it should match.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Case {
+    /// Its place in the folder, such as `rooms/hall`, or `rooms/hall@night` for a variant.
+    pub name: String,
+    /// The scene, or the actual picture.
+    pub source: PathBuf,
+    /// The scene's variant, if this is one.
+    pub variant: Option<String>,
+    /// The picture that it should match, which may be missing.
+    pub golden: PathBuf,
+}
+
+impl Suite {
+    /// Every `.toml` file under `scenes`, with the `.png` of the same relative name under
+    /// `goldens`; or the `.exr`, if there is one. Hidden files and folders are left out.
+    ///
+    /// A folder with no scenes is an error. A broken scene is not: it fails when it is drawn.
+    pub fn of_scenes(scenes: impl AsRef<Path>, goldens: impl AsRef<Path>) -> Result<Self> {
+        let (scenes, goldens) = (scenes.as_ref(), goldens.as_ref());
+        let (mut cases, mut unreadable) = (Vec::new(), Vec::new());
+        for file in files_under(scenes, &["toml"])? {
+            let case = |variant| Case::of_scene(scenes, &file, variant, goldens);
+            cases.push(case(None));
+            match Scene::variants(scenes.join(&file)) {
+                Ok(variants) => cases.extend(variants.into_iter().map(Some).map(case)),
+                Err(_) => unreadable.push(format!("{}@", case(None).name)),
+            }
+        }
+        if cases.is_empty() {
+            let error = Error::new("there are no scenes in this folder").in_file(scenes);
+            return Err(error.help("a scene is a `.toml` file"));
+        }
+        cases.sort_by(|a, b| a.name.cmp(&b.name));
+        refuse_twins(&cases)?;
+
+        let files = goldens.exists().then(|| files_under(goldens, GOLDEN_KINDS)).transpose()?;
+        let used: BTreeSet<_> = cases.iter().map(|case| &case.golden).collect();
+        // A broken scene may well have variants, so their goldens are not called orphans.
+        let may_be_used = |file: &Path| unreadable.iter().any(|at| name_of(file).starts_with(at));
+        let files = files.into_iter().flatten().filter(|file| !may_be_used(file));
+        let orphans = files.map(|file| goldens.join(file)).filter(|file| !used.contains(file));
+        Ok(Self { orphans: orphans.collect(), cases })
+    }
+
+    /// Like [`of_scenes`](Self::of_scenes), with a game's screenshots in place of the goldens: for
+    /// each scene, the `.png` or `.bmp` of the same relative name under `shots`.
+    #[doc(hidden)]
+    pub fn of_shots(scenes: impl AsRef<Path>, shots: impl AsRef<Path>) -> Result<Self> {
+        let shots = shots.as_ref();
+        let mut files: Vec<_> = files_under(shots, SHOT_KINDS)?.into_iter().collect();
+        files.sort_by_key(|file| SHOT_KINDS.iter().position(|kind| has_extension(file, kind)));
+        let mut cases = Self::of_scenes(scenes, shots)?.cases;
+        for case in &mut cases {
+            let own = files.iter().position(|file| name_of(&file.with_extension("")) == case.name);
+            let missing = || with_suffix(Path::new(&case.name), ".png");
+            case.golden = shots.join(own.map_or_else(missing, |at| files.remove(at)));
+        }
+        Ok(Self { cases, orphans: files.iter().map(|file| shots.join(file)).collect() })
+    }
+
+    /// Every picture under either folder, with the one of the same relative name under the other.
+    #[doc(hidden)]
+    pub fn of_pictures(expected: impl AsRef<Path>, actual: impl AsRef<Path>) -> Result<Self> {
+        let (expected, actual) = (expected.as_ref(), actual.as_ref());
+        let mut files = files_under(expected, PICTURE_KINDS)?;
+        files.extend(files_under(actual, PICTURE_KINDS)?);
+        if files.is_empty() {
+            let [a, b] = [expected, actual].map(Path::display);
+            return Err(Error::new(format!("there are no pictures in {a} or {b}")));
+        }
+        let case = |file: PathBuf| Case {
+            name: name_of(&file),
+            source: actual.join(&file),
+            variant: None,
+            golden: expected.join(&file),
+        };
+        Ok(Self { cases: files.into_iter().map(case).collect(), orphans: Vec::new() })
+    }
+}
+
+impl Case {
+    /// The test of the scene whose place under `scenes` is `file`.
+    pub fn of_scene(scenes: &Path, file: &Path, variant: Option<String>, goldens: &Path) -> Self {
+        let suffix = variant.as_ref().map(|variant| format!("@{variant}")).unwrap_or_default();
+        let stem = with_suffix(&file.with_extension(""), &suffix);
+        let [png, exr] = [".png", ".exr"].map(|kind| with_suffix(&goldens.join(&stem), kind));
+        let golden = if exr.exists() { exr } else { png };
+        Self { name: name_of(&stem), source: scenes.join(file), variant, golden }
+    }
+
+    /// Draws the scene, in its variant, with `overrides` on top.
+    pub fn render(&self, overrides: &Overrides) -> Result<Image> {
+        self.open(overrides)?.render()
+    }
+
+    pub(super) fn open(&self, overrides: &Overrides) -> Result<Scene> {
+        let overrides = self.variant.iter().fold(overrides.clone(), Overrides::variant);
+        Scene::open_with(&self.source, &overrides)
+    }
+}
+
+/// `hall@night.toml` and the variant `night` of `hall.toml` would overwrite each other's golden.
+fn refuse_twins(sorted: &[Case]) -> Result<()> {
+    let Some([a, b]) = sorted.windows(2).find(|pair| pair[0].golden == pair[1].golden) else {
+        return Ok(());
+    };
+    let [a, b, golden] = [&a.source, &b.source, &a.golden].map(|path| path.display());
+    Err(Error::new(format!("{a} and {b} both need the golden {golden}")).help("rename one of them"))
+}

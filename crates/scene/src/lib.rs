@@ -1,0 +1,38 @@
+//! goldraster's scenes: geometry, ready shaders, models, levels and the scene file.
+
+#[macro_use]
+extern crate goldraster_base;
+
+pub mod assets;
+mod geometry;
+#[cfg(feature = "gl")]
+mod gl;
+mod glsl;
+mod import;
+pub mod judge;
+mod level;
+pub mod scene;
+pub mod shaders;
+
+use goldraster_base::{limits, suggest};
+use goldraster_core::*;
+
+pub use assets::{VertexElement, read_positions};
+pub use geometry::{
+    Autotile, Bounds, Camera, Mesh, MeshBuilder, Path, TileMap, Track, Vertex, gamemaker,
+    world_matrix,
+};
+#[cfg(feature = "gl")]
+pub use gl::GlRenderer;
+pub use glsl::{Glsl, GlslProgram};
+pub use import::{Import, Imported, RoomView};
+pub use judge::{
+    Case, Comparison, Diagram, ExplainedFragment, Explanation, Judge, PIXEL_REVISION, Show, Suite,
+    TestOutcome, Tolerance, Verdict, check_golden, heat_map, write_junit,
+};
+pub use judge::{Hint, Profile, Readback, Verification, Verifier};
+pub use level::{Event, Level, LevelNode, NodeKey, Object, Variable};
+pub use scene::{NodeLabel, Overrides, Scene, Targets};
+pub use shaders::{
+    Harmonics, Light, Lighting, Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
+};
