@@ -1,9 +1,13 @@
 //! A scene's level, as the user plays it and edits its links. Only the edits are ever saved.
 
 mod chart;
+mod roster;
 mod walker;
 
-use crate::{Error, Event, Level, NodeLabel, Result, Scene};
+use std::rc::Rc;
+
+use crate::{Error, Event, Level, Result, Scene};
+use roster::Roster;
 
 pub(super) use chart::Chart;
 
@@ -14,51 +18,94 @@ pub(super) struct Game {
     pub scene: Scene,
     /// The level as it was opened.
     start: Level,
+    /// Its nodes, once a link has needed them.
+    roster: Option<Rc<Roster>>,
     edits: Vec<Edit>,
-    /// How many of the edits are in the file.
-    saved: usize,
     /// The node that the camera goes with.
     pub walker: Option<usize>,
+    /// What loading it again has to tell the user.
+    pub news: Vec<String>,
 }
 
+/// A link that was made or removed.
 struct Edit {
-    ends: [NodeLabel; 2],
+    /// The nodes of the last version of the file in which both ends were found.
+    roster: Rc<Roster>,
+    ends: [usize; 2],
     is_linked: bool,
+    status: Status,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    Unsaved,
+    Saved,
+    /// The file has lost one of its ends. An undo or a paste may bring that back.
+    SetAside,
 }
 
 impl Edit {
-    /// Goes by names where it can, since the file may have gained nodes.
     fn apply(&self, level: &mut Level) -> Result<()> {
-        let [from, to] = self.ends.each_ref().map(|end| match &end.name {
-            Some(name) => level.find(name.as_str()),
-            None => level.find(end.index),
-        });
-        if self.is_linked { level.link(from?, to?) } else { level.unlink(from?, to?) }
+        let [from, to] = self.ends;
+        match self.status {
+            Status::SetAside => Ok(()),
+            _ if self.is_linked => level.link(from, to),
+            _ => level.unlink(from, to),
+        }
     }
 }
 
 impl Game {
     pub fn new(scene: Scene) -> Self {
-        Self { start: scene.level().clone(), scene, edits: Vec::new(), saved: 0, walker: None }
+        Self {
+            start: scene.level().clone(),
+            scene,
+            roster: None,
+            edits: Vec::new(),
+            walker: None,
+            news: Vec::new(),
+        }
     }
 
     /// Starts again on the scene as it now is, with the edits that are not saved yet.
     pub fn reload(&mut self, scene: Scene) {
-        *self = Self { edits: self.edits.split_off(self.saved), ..Self::new(scene) };
+        let edits = std::mem::replace(self, Self::new(scene)).edits;
+        for mut edit in edits.into_iter().filter(|edit| edit.status != Status::Saved) {
+            let roster = self.roster();
+            let find = |end| edit.roster.find(end, &roster).filter(|&it| self.can_link(it));
+            if let [Some(from), Some(to)] = edit.ends.map(find) {
+                edit = Edit { roster, ends: [from, to], status: Status::Unsaved, ..edit };
+            } else if std::mem::replace(&mut edit.status, Status::SetAside) != Status::SetAside {
+                let [from, to] = edit.ends.map(|end| edit.roster.title(end));
+                self.news.push(format!(
+                    "the unsaved change to the link from {from} to {to} is set aside until the \
+                     file has both nodes again"
+                ));
+            }
+            self.edits.push(edit);
+        }
         self.restart();
     }
 
-    /// Undoes all that was played, and drops the edits whose nodes have gone.
+    /// Undoes all that was played.
     pub fn restart(&mut self) {
         let mut level = self.start.clone();
-        self.edits.retain(|edit| edit.apply(&mut level).is_ok());
         self.walker = None;
-        // A level that has opened is within every limit.
+        // The edits are of instances, and a level that has opened is within every limit.
+        let _ = self.edits.iter().try_for_each(|edit| edit.apply(&mut level));
         let _ = self.scene.play(|old| Ok(std::mem::replace(old, level)));
     }
 
     pub fn has_unsaved_links(&self) -> bool {
-        self.edits.len() > self.saved
+        self.edits.iter().any(|edit| edit.status == Status::Unsaved)
+    }
+
+    fn roster(&mut self) -> Rc<Roster> {
+        self.roster.get_or_insert_with(|| Roster::of(&self.scene).into()).clone()
+    }
+
+    fn can_link(&self, node: usize) -> bool {
+        self.check_linkable(node).is_ok()
     }
 
     /// Refuses a node that a link in the file could not name.
@@ -74,8 +121,7 @@ impl Game {
     pub fn toggle_link(&mut self, ends: [usize; 2]) -> Result<String> {
         ends.into_iter().try_for_each(|end| self.check_linkable(end))?;
         let is_linked = !self.scene.level().nodes[ends[0]].links.contains(&ends[1]);
-        let label = |index: usize| NodeLabel { index, name: self.start.nodes[index].name.clone() };
-        let edit = Edit { ends: ends.map(label), is_linked };
+        let edit = Edit { roster: self.roster(), ends, is_linked, status: Status::Unsaved };
         self.scene.play(|level| edit.apply(level))?;
         self.edits.push(edit);
         let [from, to] = ends.map(|end| self.scene.level().title(end));
@@ -87,10 +133,13 @@ impl Game {
         if !self.has_unsaved_links() {
             return Ok("no link has changed, so there is nothing to save".into());
         }
-        let (mut level, path) = (self.start.as_written(), self.scene.files()[0].clone());
+        let mut level = self.start.as_written();
+        let path = self.scene.files()[0].clone();
         self.edits.iter().try_for_each(|edit| edit.apply(&mut level))?;
         self.scene.save_level(&level, &path)?;
-        self.saved = self.edits.len();
+        for edit in self.edits.iter_mut().filter(|edit| edit.status == Status::Unsaved) {
+            edit.status = Status::Saved;
+        }
         Ok(format!("saved {}", path.display()))
     }
 

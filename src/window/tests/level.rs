@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 
 use super::{Button, ESCAPE, OUTPUT, Studio, User};
 use crate::window::input::SAVE;
-use crate::{Level, Overrides, Scene};
+use crate::{Level, Overrides, Scene, Window};
 
 const ROOM: &str = "
 nodes = [
@@ -84,6 +84,72 @@ fn an_unseen_node_is_linked_by_its_mark_and_unsaved_links_outlast_a_reload_and_o
     assert!(!user.viewer.is_closed && user.viewer.printed.messages.contains("unsaved"));
     user.press(&ESCAPE.to_string());
     assert!(user.viewer.is_closed);
+}
+
+#[test]
+fn an_unsaved_link_stays_on_its_nodes_whatever_an_editor_does() {
+    let switch = "{ name = 'switch', mesh = 'quad', scale = 30, position = [100, 100] }";
+    let door = "{ mesh = 'quad', scale = 30, position = [300, 100] }";
+    let other = "{ mesh = 'quad', scale = 30, position = [200, 200] }";
+    let renamed = &switch.replace("'switch'", "'lever'");
+    let named = &door.replace("mesh", "name = 'door', mesh");
+    let moved = &door.replace("300", "310");
+    let cases: [(&[&str], Option<[usize; 2]>); 9] = [
+        (&["{}", switch, other, door, other], Some([1, 3])),
+        (&[other, door, switch], Some([2, 1])),
+        (&[door, switch], Some([1, 0])),
+        (&[other, renamed, named], Some([1, 2])),
+        (&[switch, moved, other], Some([0, 1])),
+        (&[switch, other], None),
+        (&[switch, other, other], None),
+        (&[switch, "{ mesh = 'cube' }", other], None),
+        (&[door, other], None),
+    ];
+    for (nodes, expected) in cases {
+        let studio = Studio::new();
+        let write =
+            |nodes: &[&str]| studio.write(&["nodes = [", &nodes.join(",\n"), "]\n", OUTPUT]);
+        let saved_links = |user: &mut User| {
+            user.press(&SAVE.to_string());
+            let scene = studio.scene();
+            let nodes = scene.level().nodes().iter().enumerate();
+            let links = nodes.flat_map(|(from, it)| it.links.iter().map(move |&to| [from, to]));
+            links.collect::<Vec<_>>()
+        };
+        write(&[switch, door, other]);
+        let mut user = studio.user();
+        user.link([SWITCH, DOOR]);
+        write(nodes);
+        user.wait();
+        assert_eq!(saved_links(&mut user), expected.as_slice(), "{nodes:?}");
+        assert_eq!(user.viewer.printed.messages.contains("set aside"), expected.is_none());
+        if expected.is_none() {
+            write(&[other, switch, door]);
+            user.wait();
+            assert_eq!(saved_links(&mut user), [[1, 2]], "{nodes:?}");
+        }
+    }
+}
+
+#[test]
+fn a_link_is_saved_without_those_of_the_overrides() {
+    let variant = "[variants.v]\nnodes.switch.links = ['unseen']\n";
+    let named = ROOM.replace("{ mesh", "{ name = 'door', mesh");
+    let linked = named.replace("100, 100]", "100, 100], links = [\"door\"]");
+    let in_variant = variant.replace("'unseen'", "\"unseen\", \"door\"");
+    for (overrides, expected) in [
+        (Overrides::new().variant("v"), [&*named, OUTPUT, &in_variant]),
+        (Overrides::new().set("nodes.switch.links=['unseen']"), [&*linked, OUTPUT, variant]),
+    ] {
+        let studio = Studio::new();
+        studio.write(&[&named, OUTPUT, variant]);
+        let path = studio.path("scenes/box.toml");
+        let mut user =
+            User::of(Window::of_scene(&path, &overrides, None, &studio.workers).unwrap());
+        user.link([SWITCH, DOOR]);
+        user.press(&SAVE.to_string());
+        assert_eq!(fs::read_to_string(&path).unwrap(), expected.concat());
+    }
 }
 
 #[test]

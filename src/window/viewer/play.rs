@@ -61,6 +61,8 @@ impl Viewer<'_> {
     /// After a reload the nodes have new numbers, and the player is back at its start.
     pub(super) fn start_again(&mut self, was_walking: bool) {
         self.linking.start = None;
+        let news = self.stage.game_mut().map(|game| std::mem::take(&mut game.news));
+        news.into_iter().flatten().for_each(|text| self.notify(text));
         if was_walking {
             if self.stage.game().is_some_and(|game| game.scene.level().player().is_some()) {
                 self.stage.reset();

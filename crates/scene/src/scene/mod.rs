@@ -13,6 +13,7 @@ mod node;
 mod overrides;
 mod parts;
 mod passes;
+mod paths;
 mod play;
 mod presets;
 mod read;
@@ -25,12 +26,13 @@ mod variants;
 mod workload;
 mod writer;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use glam::UVec2;
 
+use crate::assets::Model;
 use crate::texture::check_size;
 use crate::{Camera, CubeMap, Error, Level, Lighting, Mesh, Result, Texture};
 use canvas::{OUTPUT, check_memory, surface_named};
@@ -174,6 +176,23 @@ impl Scene {
     /// Every file that the scene was read from, its own first.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// Those [files](Self::files), and every other that the scene would read under any of its
+    /// variants: what a program must not write over. Some may not be there.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let mut inputs = self.files.clone();
+        let Some(save::Origin { source, .. }) = &self.origin else { return inputs };
+        let Ok(root) = save::root_of(source) else { return inputs };
+        let mut known: HashSet<_> = inputs.iter().cloned().collect();
+        for file in paths::Paths::of(&root).mentions.iter().flat_map(|it| it.files(&source.path)) {
+            if known.insert(file.clone()) {
+                let model = Model::is_file(&file).then(|| Model::open(&file).ok()).flatten();
+                inputs.push(file);
+                inputs.extend(model.into_iter().flat_map(|model| model.files));
+            }
+        }
+        inputs
     }
 
     /// What was amiss in those files, but did not stop the loading.

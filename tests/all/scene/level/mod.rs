@@ -4,6 +4,8 @@ mod collision;
 mod links;
 mod presets;
 mod saving;
+mod saving_elsewhere;
+mod saving_overridden;
 mod variables;
 
 use goldraster::{Level, Scene};

@@ -21,6 +21,22 @@ const NAMED: [&str; 7] =
 pub struct Document(pub Value);
 
 impl Scene {
+    /// The keys that each node was read with, each value as text.
+    #[doc(hidden)]
+    pub fn node_keys(&self) -> Vec<std::collections::BTreeMap<String, String>> {
+        let read = |Origin { source, variant, .. }: &Origin| {
+            let mut tree = source.parse().ok()?;
+            overrides::apply(source, &mut tree, variant.as_deref()).ok()?;
+            Some(plain(tree.get("nodes")?.get_ref()))
+        };
+        let nodes = self.origin.as_ref().and_then(read).unwrap_or_default();
+        let keys = |node: &Value| {
+            let entries = node.as_object().into_iter().flatten();
+            entries.map(|(key, value)| (key.clone(), value.to_string())).collect()
+        };
+        nodes.as_array().into_iter().flatten().map(keys).collect()
+    }
+
     /// The scene with its overrides and its level's state, and with paths that start from `folder`.
     /// Of its variants, only those are kept that show the same level another way.
     pub fn document(&self, folder: &Path) -> Result<Document> {

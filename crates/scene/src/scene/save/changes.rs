@@ -4,62 +4,88 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use glam::Mat4;
+use glam::{Mat4, Vec3};
 use toml_writer::ToTomlValue;
 
 use super::patch::Entry;
-use crate::{Level, LevelNode, Variable};
+use crate::{Level, LevelNode, Result, Variable};
 
-/// The keys that make the node `old` into `new`.
-pub fn between(level: &Level, old: &LevelNode, new: &LevelNode) -> Vec<Entry> {
-    let mut entries = Vec::new();
-    let mut put = |has_changed: bool, path: &[&str], value: &dyn Fn() -> String| {
-        entries
-            .extend(has_changed.then(|| (path.iter().map(|&key| key.into()).collect(), value())));
-    };
-    for (key, old, new) in [("name", &old.name, &new.name), ("preset", &old.preset, &new.preset)] {
-        put(old != new, &[key], &|| new.as_deref().unwrap_or_default().to_toml_value());
+pub enum Change {
+    Name(String),
+    Position(Vec3),
+    Links {
+        old: Vec<usize>,
+        new: Vec<usize>,
+    },
+    /// Any other, with its value as TOML.
+    Key(Vec<String>, String),
+}
+
+impl Change {
+    /// As a key of a node that is placed by `matrix`, or else by a position.
+    pub fn entry(self, level: &Level, matrix: Option<Mat4>) -> Entry {
+        let (key, value) = match (self, matrix) {
+            (Self::Key(keys, value), _) => return (keys, value),
+            (Self::Name(name), _) => ("name", name.to_toml_value()),
+            (Self::Position(position), None) => ("position", list(position.to_array().map(number))),
+            (Self::Position(position), Some(matrix)) => {
+                let moved = Mat4 { w_axis: position.extend(matrix.w_axis.w), ..matrix };
+                ("matrix", list(moved.as_ref().map(number)))
+            }
+            (Self::Links { new, .. }, _) => {
+                let names = new.iter().filter_map(|&target| level.nodes[target].name.as_ref());
+                ("links", list(names.map(ToTomlValue::to_toml_value)))
+            }
+        };
+        (vec![key.into()], value)
     }
-    let has_moved = old.position != new.position;
-    match new.matrix.as_deref() {
-        Some(&matrix) => put(has_moved, &["matrix"], &|| {
-            list(
-                Mat4 { w_axis: new.position.extend(matrix.w_axis.w), ..matrix }
-                    .as_ref()
-                    .map(number),
-            )
-        }),
-        None => put(has_moved, &["position"], &|| list(new.position.to_array().map(number))),
+}
+
+/// What makes a spawned node of its preset.
+pub fn since_spawned(level: &Level, node: &LevelNode) -> Result<Vec<Change>> {
+    let preset = level.preset(node.preset.as_deref().unwrap_or_default())?;
+    Ok(between(level, &LevelNode { preset: None, ..preset.model.clone()? }, node))
+}
+
+/// What makes the node `old` into `new`.
+pub fn between(level: &Level, old: &LevelNode, new: &LevelNode) -> Vec<Change> {
+    let key = |keys: &[&str], value| Change::Key(keys.iter().map(|&it| it.into()).collect(), value);
+    let mut changes = Vec::new();
+    if old.name != new.name {
+        changes.extend(new.name.clone().map(Change::Name));
     }
-    for (path, old, new) in [
+    if old.preset != new.preset {
+        changes.extend(new.preset.as_ref().map(|name| key(&["preset"], name.to_toml_value())));
+    }
+    if old.position != new.position {
+        changes.push(Change::Position(new.position));
+    }
+    for (keys, old, new) in [
         (&["visible"][..], old.is_visible, new.is_visible),
         (&["light", "active"], old.is_lit, new.is_lit),
         (&["solid"], old.is_solid, new.is_solid),
         (&["destroyed"], old.is_destroyed, new.is_destroyed),
     ] {
-        put(old != new, path, &|| new.to_string());
+        changes.extend((old != new).then(|| key(keys, new.to_string())));
     }
     // Only spilling changes it.
-    put(old.touch != new.touch, &["touch"], &|| "collect".to_toml_value());
-    put(old.links != new.links, &["links"], &|| {
-        list(link_names(level, new).iter().map(ToTomlValue::to_toml_value))
-    });
+    if old.touch != new.touch {
+        changes.push(key(&["touch"], "collect".to_toml_value()));
+    }
+    if old.links != new.links {
+        changes.push(Change::Links { old: old.links.clone(), new: new.links.clone() });
+    }
     for item in old.inventory.keys().chain(new.inventory.keys()).collect::<BTreeSet<_>>() {
         let [old, new] = [old, new].map(|node| node.inventory.get(item).copied().unwrap_or(0));
-        put(old != new, &["inventory", item], &|| new.to_string());
+        changes.extend((old != new).then(|| key(&["inventory", item], new.to_string())));
     }
     for (name, value) in new.variables.iter().filter_map(|(name, it)| Some((name, it.as_ref()?))) {
-        let written = old.variables.get(name).and_then(Option::as_ref).map(variable);
-        put(written != Some(variable(value)), &["variables", name], &|| variable(value));
+        if old.variables.get(name).and_then(Option::as_ref).map(variable) != Some(variable(value)) {
+            changes.push(key(&["variables", name], variable(value)));
+        }
     }
-    if let Some(data) = changed_data(level, old, new) {
-        put(true, &["data"], &|| data.to_toml_value());
-    }
-    entries
-}
-
-pub fn link_names<'l>(level: &'l Level, node: &LevelNode) -> Vec<&'l str> {
-    node.links.iter().filter_map(|&target| level.nodes[target].name.as_deref()).collect()
+    changes.extend(changed_data(level, old, new).map(|data| key(&["data"], data.to_toml_value())));
+    changes
 }
 
 pub fn variable(value: &Variable) -> String {
@@ -87,6 +113,6 @@ fn number(number: f32) -> String {
     digits.strip_suffix(".0").filter(|&whole| whole != "-0").unwrap_or(&digits).into()
 }
 
-fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
 }

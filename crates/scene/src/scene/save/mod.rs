@@ -1,6 +1,8 @@
 //! Writes a level's changes into the text of its scene file.
 
 mod changes;
+mod edit;
+mod layers;
 mod patch;
 
 use std::path::Path;
@@ -9,10 +11,13 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_writer::ToTomlValue;
 
-use super::Scene;
+use super::paths::Paths;
 use super::syntax::{Item, Source};
-use crate::assets::{encode_like, identity, read_bytes, read_text, write_whole};
-use crate::{Error, Level, LevelNode, Result};
+use super::{Scene, overrides, presets, read};
+use crate::assets::{encode_like, identity, read_bytes, read_text, resolved, write_whole};
+use crate::{Error, Level, Result};
+use edit::Edit;
+use layers::{Layer, Layers};
 use patch::{Entry, Patch};
 
 /// The file that a scene came from.
@@ -33,10 +38,11 @@ impl Origin {
 impl Scene {
     /// Writes the scene file again with all that has happened in its [level](Self::level), whole or
     /// not at all. Comments, order, layout and unknown variables stay as they were. The changes
-    /// that [`Overrides`](crate::Overrides) made to keys are not written.
+    /// that [`Overrides`](crate::Overrides) made to keys are not written, and a change to a key
+    /// that the variant sets is written in the variant.
     ///
-    /// The scene's paths are written as they are, so `path` belongs in the same folder. It refuses
-    /// to replace the scene's own file if something else has changed that.
+    /// In another folder, the scene's paths are made to lead to the same files. It refuses to
+    /// replace the scene's own file if something else has changed that.
     ///
     /// ```
     /// # let temporary = tempfile::tempdir().unwrap();
@@ -60,15 +66,19 @@ impl Scene {
 
 fn save(origin: Option<&mut Origin>, level: &Level, path: &Path) -> Result<()> {
     let origin = origin.filter(|origin| origin.source.model.is_none());
-    let Some(Origin { source, saved, .. }) = origin else {
+    let Some(Origin { source, variant, saved }) = origin else {
         let error = Error::new("a model has no scene file to save into");
         return Err(error.help("`goldraster import` writes one"));
     };
-    let text = with_changes(source, level).map_err(|error| error.in_file(path))?;
     let is_own = path.exists() && identity(path) == identity(&source.path);
     if is_own && read_text(path)? != *saved.as_ref().unwrap_or(&source.text) {
         let error = Error::new("the file has changed since it was read").in_file(path);
         return Err(error.help("open it again, or save under another name"));
+    }
+    let in_file = |error: Error| if error.file().is_some() { error } else { error.in_file(path) };
+    let mut text = with_changes(source, variant.as_deref(), level).map_err(in_file)?;
+    if !is_own {
+        text = with_paths_from(path, &Source { text, ..source.clone() })?;
     }
     write_whole(path, encode_like(&read_bytes(&source.path).unwrap_or_default(), &text))?;
     if is_own {
@@ -80,61 +90,82 @@ fn save(origin: Option<&mut Origin>, level: &Level, path: &Path) -> Result<()> {
 /// The keys that have changed in each node since it was read or spawned, by its number.
 pub(super) fn changed_keys(level: &Level) -> Result<Vec<(usize, Vec<Entry>)>> {
     let written = level.originals.range(..level.written);
-    let written = written.map(|(&at, old)| (at, changes::between(level, old, &level.nodes[at])));
-    Ok(written.chain((level.written..).zip(spawned(level)?)).collect())
-}
-
-fn spawned(level: &Level) -> Result<Vec<Vec<Entry>>> {
-    let mut spawned = Vec::new();
-    for node in &level.nodes[level.written..] {
-        let Some(preset) = &node.preset else { continue };
-        let model = LevelNode { preset: None, ..level.preset(preset)?.model.clone()? };
-        spawned.push(changes::between(level, &model, node));
-    }
-    Ok(spawned)
-}
-
-fn with_changes(source: &Source, level: &Level) -> Result<String> {
-    let root = Spanned::new(0..0, DeValue::Table(source.parse()?));
-    let tables = root.get_ref().get("nodes").and_then(|nodes| nodes.get_ref().as_array());
-    let tables: &[Item] = tables.map_or(&[], |tables| tables);
-    let replaced = || {
-        Error::new("the level cannot be saved, since an override has replaced the file's nodes")
-            .help("open the scene without it")
+    let written =
+        written.map(|(&at, old)| Ok((at, changes::between(level, old, &level.nodes[at]))));
+    let spawned = level.nodes.iter().enumerate().skip(level.written);
+    let spawned = spawned.map(|(at, node)| Ok((at, changes::since_spawned(level, node)?)));
+    let entries = |(at, changes): (usize, Vec<changes::Change>)| {
+        let matrix = level.nodes[at].matrix.as_deref().copied();
+        (at, changes.into_iter().map(|change| change.entry(level, matrix)).collect())
     };
-    if tables.len() != level.written {
-        return Err(replaced());
-    }
-    let mut patch = Patch::new(&source.text);
-    for (&number, old) in level.originals.range(..level.written) {
-        let (table, new) = (&tables[number], &level.nodes[number]);
-        let name = table.get_ref().get("name").and_then(|name| name.get_ref().as_str());
-        if name.is_some() && name != old.name.as_deref() {
-            return Err(replaced());
-        }
-        for (path, value) in changes::between(level, old, new) {
-            match table.get_ref().get("links").filter(|_| path == ["links"]) {
-                Some(list) => {
-                    patch.set_texts(list, &changes::link_names(level, new), str::to_toml_value);
-                }
-                None => patch.set(table, &path, &value),
-            }
-        }
-    }
-    for (name, preset) in &level.presets {
-        for variable in &preset.edited {
-            let path = ["presets", name, "variables", variable].map(String::from);
-            let value = preset.variables[variable].iter().map(changes::variable);
-            value.for_each(|value| patch.set(&root, &path, &value));
-        }
-    }
-    patch.push_tables(&root, "nodes", &spawned(level)?);
+    written.chain(spawned).map(|node: Result<_>| node.map(entries)).collect()
+}
 
-    let text = patch.finish();
-    if let Err(fault) = DeTable::parse(&text) {
-        let message =
-            format!("the changes do not fit the file as it is written: {}", fault.message());
-        return Err(Error::new(message));
+fn with_changes(source: &Source, variant: Option<&str>, level: &Level) -> Result<String> {
+    let unset = Source { settings: Vec::new(), ..source.clone() };
+    let layers = Layers::new(source, &unset, variant)?;
+    let root = &root_of(source)?;
+    let edited = |usual| {
+        let mut patch = Patch::new(&source.text);
+        Edit { source, root, layers: &layers, level, variant, usual }.write(&mut patch)?;
+        let edited = Source { text: patch.finish(), ..unset.clone() };
+        if let Err(fault) = DeTable::parse(&edited.text) {
+            let why = fault.message();
+            return Err(Error::new(format!(
+                "the changes do not fit the file as it is written: {why}"
+            )));
+        }
+        if (variant.is_some() || !source.settings.is_empty()) && edited.text != source.text {
+            check_opens(&edited, &unset, variant)?;
+        }
+        Ok(edited.text)
+    };
+    // A change to what only the variant has, such as its light, has a meaning only there.
+    edited(Layer::Base).or_else(|error| match variant {
+        Some(_) => edited(Layer::Variant).map_err(|_| error),
+        None => Err(error),
+    })
+}
+
+/// Refuses changes that would stop the file from opening as it did.
+fn check_opens(edited: &Source, old: &Source, variant: Option<&str>) -> Result<()> {
+    for variant in std::iter::once(None).chain(variant.map(Some)) {
+        let open = |source: &Source| {
+            let mut tree = source.parse()?;
+            overrides::apply(source, &mut tree, variant)?;
+            tree.remove("play");
+            presets::expand(source, &mut tree)?;
+            read::scene(source, tree, &Default::default(), &mut Vec::new())
+        };
+        if let Err(error) = open(edited)
+            && open(old).is_ok()
+        {
+            let message = format!("the saved file would not open: {}", error.message());
+            let cure = "a change relies on a variant or a setting; put what it needs in the scene";
+            return Err(Error::new(message).help(cure));
+        }
     }
-    Ok(text)
+    Ok(())
+}
+
+/// The text of `source`, for the file `path`.
+fn with_paths_from(path: &Path, source: &Source) -> Result<String> {
+    let folder = |file: &Path| resolved(&file.with_file_name("."));
+    let target = folder(path);
+    if target == folder(&source.path) {
+        return Ok(source.text.clone());
+    }
+    let root = root_of(source)?;
+    let paths = Paths::of(&root);
+    let mut patch = Patch::new(&source.text);
+    for mention in &paths.mentions {
+        if let Some(text) = paths.moved(mention, &source.path, &target) {
+            patch.replace(mention.item, text.to_toml_value());
+        }
+    }
+    Ok(patch.finish())
+}
+
+pub(super) fn root_of(source: &Source) -> Result<Item<'_>> {
+    Ok(Spanned::new(0..0, DeValue::Table(source.parse()?)))
 }

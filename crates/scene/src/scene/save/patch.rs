@@ -26,10 +26,10 @@ impl<'a> Patch<'a> {
     }
 
     /// Gives the key at `path` this value. `table` is the root, or has a header or braces.
-    pub fn set(&mut self, table: &Item, path: &[String], value: &str) {
+    pub fn set(&mut self, table: &Item, path: &[&str], value: &str) {
         let (mut host, mut rest, mut item) = (table, path, table);
         for (depth, key) in path.iter().enumerate() {
-            let Some(child) = item.get_ref().get(key.as_str()) else {
+            let Some(child) = item.get_ref().get(*key) else {
                 return self.add(host, format!("{} = {value}", dotted(rest)));
             };
             item = child;
@@ -37,7 +37,11 @@ impl<'a> Patch<'a> {
                 (host, rest) = (child, &path[depth + 1..]);
             }
         }
-        self.edits.push((item.span(), value.into()));
+        self.replace(item, value.into());
+    }
+
+    pub fn replace(&mut self, item: &Item, value: String) {
+        self.edits.push((item.span(), value));
     }
 
     /// Makes a list of strings hold `new`, and leaves those that stay where they are.
@@ -187,8 +191,8 @@ impl<'a> Patch<'a> {
     }
 }
 
-fn dotted(path: &[String]) -> String {
-    path.iter().map(ToTomlKey::to_toml_key).collect::<Vec<_>>().join(".")
+fn dotted(path: &[impl AsRef<str>]) -> String {
+    path.iter().map(|key| key.as_ref().to_toml_key()).collect::<Vec<_>>().join(".")
 }
 
 /// Where the last of a table's values ends, those under headers of their own included.

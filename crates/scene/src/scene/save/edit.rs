@@ -1,0 +1,197 @@
+//! Writes each of a level's changes where the file gives that key its value. Nothing that an
+//! override did is written with it.
+
+use std::collections::BTreeSet;
+
+use glam::Mat4;
+use toml_writer::ToTomlValue;
+
+use super::changes::{self, Change};
+use super::layers::{Layer, Layers, find};
+use super::patch::{Entry, Patch};
+use crate::scene::syntax::{Item, Source, Value};
+use crate::{Error, Level, LevelNode, Result};
+
+pub struct Edit<'a> {
+    pub source: &'a Source,
+    /// The file as it is written.
+    pub root: &'a Item<'a>,
+    pub layers: &'a Layers<'a>,
+    pub level: &'a Level,
+    pub variant: Option<&'a str>,
+    /// Where a change goes if the variant leaves its key alone.
+    pub usual: Layer,
+}
+
+/// What a changed key is to hold.
+enum New<'a> {
+    Toml(String),
+    Links(Vec<&'a str>),
+}
+
+impl<'a> Edit<'a> {
+    pub fn write(&self, patch: &mut Patch) -> Result<()> {
+        self.layers.check_own(&["nodes"])?;
+        let level = self.level;
+        // The nodes that links lead to. The file may have no name for them.
+        let mut targets = BTreeSet::new();
+        for (&number, old) in level.originals.range(..level.written) {
+            for change in changes::between(level, old, &level.nodes[number]) {
+                self.change_node(patch, number, change, &mut targets)?;
+            }
+        }
+        let spawned = level.nodes[level.written..].iter();
+        let spawned = spawned.map(|node| self.spawned(node, &mut targets));
+        let spawned = spawned.collect::<Result<Vec<_>>>()?;
+        for &target in targets.range(..level.written) {
+            let node = ["nodes", &target.to_string()];
+            self.layers.check_own(&node)?;
+            if let Some(name) = &level.nodes[target].name
+                && self.written_name(Layer::Base, target).is_none()
+            {
+                self.set(patch, &node, &["name"], New::Toml(name.to_toml_value()))?;
+            }
+        }
+        for (name, preset) in &level.presets {
+            for variable in &preset.edited {
+                let Some(value) = &preset.variables[variable] else { continue };
+                let path = ["presets", name, "variables", variable];
+                let start = self.start_of(self.layer_of(&[&path]));
+                let value = New::Toml(changes::variable(value));
+                self.set(patch, &[], &[&start[..], &path].concat(), value)?;
+            }
+        }
+        patch.push_tables(self.root, "nodes", &spawned);
+        Ok(())
+    }
+
+    fn change_node(
+        &self,
+        patch: &mut Patch,
+        number: usize,
+        change: Change,
+        targets: &mut BTreeSet<usize>,
+    ) -> Result<()> {
+        let node = ["nodes", &number.to_string()];
+        self.layers.check_own(&node)?;
+        let within = |key| [node[0], node[1], key];
+        let layer = match &change {
+            Change::Name(_) => {
+                targets.insert(number);
+                return Ok(());
+            }
+            Change::Position(_) => self.layer_of(&[&within("position"), &within("matrix")]),
+            Change::Links { .. } => self.layer_of(&[&within("links")]),
+            Change::Key(keys, _) => self.layer_of(&[&[&node[..], &texts(keys)].concat()]),
+        };
+        let Some((keys, new)) = self.spell(change, layer, &node, targets) else { return Ok(()) };
+        if layer == Layer::Base {
+            return self.set(patch, &node, &texts(&keys), new);
+        }
+        let start = [&self.start_of(layer)[..], &["nodes"]].concat();
+        let key = self.key_in_variant(&start, number, &keys[0]);
+        self.set(patch, &[], &[&start[..], &[&key], &texts(&keys)].concat(), new)
+    }
+
+    /// The keys of a node that is not in the file yet.
+    fn spawned(&self, node: &LevelNode, targets: &mut BTreeSet<usize>) -> Result<Vec<Entry>> {
+        let preset = ["presets", node.preset.as_deref().unwrap_or_default()];
+        let changes = changes::since_spawned(self.level, node)?.into_iter();
+        let entries = changes.filter_map(|it| self.spell(it, Layer::Base, &preset, targets));
+        Ok(entries.map(|(keys, new)| (keys, new.toml())).collect())
+    }
+
+    /// A change as a key of the node or preset at `owner`, on top of what `layer` says there.
+    fn spell(
+        &self,
+        change: Change,
+        layer: Layer,
+        owner: &[&str; 2],
+        targets: &mut BTreeSet<usize>,
+    ) -> Option<(Vec<String>, New<'a>)> {
+        let written = |key| {
+            let item = self.layers.get(layer, &[owner[0], owner[1], key])?;
+            Some(Value { source: self.source, key, item })
+        };
+        let Change::Links { old, new } = change else {
+            let matrix: Option<Mat4> = written("matrix").and_then(|it| it.matrix().ok());
+            let (keys, value) = change.entry(self.level, matrix);
+            return Some((keys, New::Toml(value)));
+        };
+        let names = |nodes: &[usize]| -> Vec<&'a str> {
+            let name = |&node: &usize| {
+                self.written_name(layer, node).or(self.level.nodes[node].name.as_deref())
+            };
+            nodes.iter().filter_map(name).collect()
+        };
+        let listed = written("links").and_then(|list| list.list(Value::text).ok());
+        let listed = listed.unwrap_or_default();
+        let links = merged(&listed, &names(&old), names(&new));
+        targets.extend(new.iter().filter(|target| !old.contains(target)));
+        (links != listed).then(|| (vec!["links".into()], New::Links(links)))
+    }
+
+    fn set(&self, patch: &mut Patch, table: &[&str], keys: &[&str], new: New) -> Result<()> {
+        let table = find(self.root, table).unwrap_or(self.root);
+        match (find(table, keys), new) {
+            (Some(old), _) if old.get_ref().is_table() && keys.first() == Some(&"variants") => {
+                let key = keys[keys.len() - 1];
+                let message = format!("`{key}` cannot be saved, as the variant sets it by parts");
+                let error = Error::new(message).help("give it there as one whole list");
+                return Err(self.source.blame(error, old.span()));
+            }
+            (Some(list), New::Links(names)) if list.get_ref().is_array() => {
+                patch.set_texts(list, &names, str::to_toml_value);
+            }
+            (_, new) => patch.set(table, keys, &new.toml()),
+        }
+        Ok(())
+    }
+
+    fn layer_of(&self, paths: &[&[&str]]) -> Layer {
+        let is_varied = paths.iter().any(|path| self.layers.is_varied(path));
+        if is_varied { Layer::Variant } else { self.usual }
+    }
+
+    /// The path to a layer's table.
+    fn start_of(&self, layer: Layer) -> Vec<&'a str> {
+        let variant = self.variant.filter(|_| layer == Layer::Variant);
+        variant.map_or(Vec::new(), |name| vec!["variants", name])
+    }
+
+    /// How the variant's table of `nodes` calls a node where it sets `key`, or else how it can.
+    fn key_in_variant(&self, nodes: &[&str], node: usize, key: &str) -> String {
+        let number = node.to_string();
+        let names = [Layer::Base, Layer::Variant].map(|layer| self.written_name(layer, node));
+        let sets_key = |name: &&str| find(self.root, &[nodes, &[name, key]].concat()).is_some();
+        let used = names.into_iter().flatten().chain([&*number]).find(sets_key);
+        used.or(names[0].filter(|_| names[0] == names[1])).unwrap_or(&number).into()
+    }
+
+    fn written_name(&self, layer: Layer, node: usize) -> Option<&'a str> {
+        self.layers.get(layer, &["nodes", &node.to_string(), "name"])?.get_ref().as_str()
+    }
+}
+
+impl New<'_> {
+    fn toml(self) -> String {
+        match self {
+            Self::Toml(text) => text,
+            Self::Links(names) => changes::list(names.iter().map(ToTomlValue::to_toml_value)),
+        }
+    }
+}
+
+/// The file's links, with the step from `old` to `new` taken. An override may have given `old`.
+fn merged<'a>(listed: &[&'a str], old: &[&str], new: Vec<&'a str>) -> Vec<&'a str> {
+    if listed == old {
+        return new;
+    }
+    let kept = listed.iter().filter(|name| new.contains(name) || !old.contains(name));
+    let added = new.iter().filter(|name| !old.contains(name) && !listed.contains(name));
+    kept.chain(added).copied().collect()
+}
+
+fn texts(keys: &[String]) -> Vec<&str> {
+    keys.iter().map(String::as_str).collect()
+}
