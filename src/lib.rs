@@ -58,21 +58,22 @@ mod window;
 pub use goldraster_bake::{Bake, BakeMethod, BakeOptions, BakedFiles, Prober};
 pub use goldraster_core::{
     Blend, BlendOp, Centroid, Colors, Compare, CubeMap, Cull, Equation, Error, Factor, Filter,
-    Flat, Floats, Format, Fragment, Image, Ints, Mask, Outcome, Pass, Pixel, Primitives, Rect,
-    Result, Sampler, Select, Simd, State, Stencil, StencilOp, Target, Texture, Topology, Trace,
-    TracedFragment, Varying, Varyings, Vec2s, Vec3s, Vec4s, Winding, Workers, Wrap, glam, math,
-    varyings,
+    Flat, Floats, Format, Fragment, Image, Ints, LANES, Mask, Masks, Mat2s, Mat3s, Mat4s, Outcome,
+    Pass, Pixel, Primitives, Rect, Result, Sampler, Select, Simd, State, Stencil, StencilOp,
+    Target, Texture, Topology, Trace, TracedFragment, Varying, Varyings, Vec2s, Vec3s, Vec4s,
+    Widen, Winding, Workers, Wrap, glam, math, portable, varyings,
 };
 #[cfg(feature = "gl")]
 pub use goldraster_scene::GlRenderer;
 pub use goldraster_scene::{
-    Autotile, Bounds, Camera, Case, Comparison, Diagram, Event, ExplainedFragment, Explanation,
-    Glsl, GlslProgram, Harmonics, Hint, Import, Imported, Judge, Level, LevelNode, Light, Lighting,
-    Lightmap, Lit, Mesh, MeshBuilder, Metaball, NodeKey, NodeLabel, Object, Overrides,
-    PIXEL_REVISION, Path, Probe, Probes, Profile, Readback, RoomView, Scene, Show, Suite, Targets,
-    Terrain, TestOutcome, TileMap, Tolerance, Track, Unlit, Variable, Verdict, Verification,
-    Verifier, Vertex, VertexElement, check_golden, gamemaker, heat_map, read_positions,
-    world_matrix, write_junit,
+    Autotile, BaseColor, BaseColors, Bounds, Camera, Case, Comparison, Cone, Diagram, Event,
+    ExplainedFragment, Explanation, Glsl, GlslProgram, Harmonics, Hint, Import, Imported,
+    Incidence, Incidences, Judge, Level, LevelNode, Light, LightShape, Lighting, Lightmap, Lit,
+    Mesh, MeshBuilder, Metaball, NodeKey, NodeLabel, Object, Overrides, PIXEL_REVISION, Path,
+    Probe, Probes, Profile, Readback, RoomView, Scene, Show, Suite, Targets, Terrain, TestOutcome,
+    TileMap, Tolerance, Track, Unlit, Variable, Verdict, Verification, Verifier, Vertex,
+    VertexElement, check_golden, gamemaker, heat_map, normal_matrix, read_positions, world_matrix,
+    write_junit,
 };
 #[cfg(feature = "window")]
 pub use window::{Frame, Window};

@@ -2,7 +2,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use goldraster::glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use goldraster::glam::{Affine3, Vec2, Vec3, vec2, vec3};
+use goldraster::portable::from_axis_angle;
 
 use crate::Result;
 use crate::noise::random;
@@ -69,7 +70,7 @@ fn arch() -> Shape {
     let plinth = Shape::block(vec3(-0.4, 0.0, -0.4), vec3(0.4, 0.22, 0.4));
     let column: Shape = [Shape::lathe(16, &profile), plinth].into_iter().collect();
     let columns =
-        [-3.7, 3.7].map(|x| column.clone().placed(Affine3A::from_translation(Vec3::X * x)));
+        [-3.7, 3.7].map(|x| column.clone().placed(Affine3::from_translation(Vec3::X * x)));
     let section =
         [[4.0, 0.26], [3.66, 0.26], [3.66, 0.16], [3.5, 0.08], [3.5, -0.08], [3.66, -0.26]];
     let rib = section.windows(2).map(|ends| {
@@ -153,8 +154,8 @@ fn grove() -> Shape {
         let pine: Shape = [Shape::lathe(9, &skirts).colored(green), trunk].into_iter().collect();
         let place = around(i as f32 * 0.382, vec2(0.36 * (i as f32).sqrt(), 0.0));
         pine.placed(
-            Affine3A::from_translation(place)
-                * Affine3A::from_scale(Vec3::splat(1.2 - 0.08 * i as f32)),
+            Affine3::from_translation(place)
+                * Affine3::from_scale(Vec3::splat(1.2 - 0.08 * i as f32)),
         )
     };
     (0..7).map(pine).collect()
@@ -163,7 +164,7 @@ fn grove() -> Shape {
 /// A racing car about 2 long that points along +x. Its paintwork is white, to be tinted.
 fn car() -> Shape {
     let lying = |x: f32, y: f32| {
-        Affine3A::from_rotation_translation(Quat::from_rotation_z(-FRAC_PI_2), vec3(x, y, 0.0))
+        Affine3::from_rotation_translation(from_axis_angle(Vec3::Z, -FRAC_PI_2), vec3(x, y, 0.0))
     };
     let body = Shape::lathe(
         10,
@@ -182,13 +183,13 @@ fn car() -> Shape {
         &[[0.0, 0.07], [0.16, 0.1], [0.2, 0.07], [0.2, -0.07], [0.16, -0.1], [0.0, -0.07]],
     );
     let tyres = [[0.56, 0.38], [0.56, -0.38], [-0.64, 0.42], [-0.64, -0.42]].map(|[x, z]| {
-        tyre.clone().placed(Affine3A::from_rotation_translation(
-            Quat::from_rotation_x(FRAC_PI_2),
+        tyre.clone().placed(Affine3::from_rotation_translation(
+            from_axis_angle(Vec3::X, FRAC_PI_2),
             vec3(x, 0.2, z),
         ))
     });
     let trim = [
-        helmet.placed(Affine3A::from_translation(vec3(-0.05, 0.44, 0.0))),
+        helmet.placed(Affine3::from_translation(vec3(-0.05, 0.44, 0.0))),
         Shape::block(vec3(-0.92, 0.2, -0.06), vec3(-0.8, 0.48, 0.06)),
         Shape::block(vec3(0.53, 0.18, -0.3), vec3(0.59, 0.22, 0.3)),
         Shape::block(vec3(-0.67, 0.18, -0.35), vec3(-0.61, 0.22, 0.35)),

@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use goldraster::Image;
 use goldraster::glam::{Vec2, Vec3, Vec4, vec2, vec3};
+use goldraster::{Image, portable};
 
 use crate::{Result, asset};
 
@@ -34,13 +34,13 @@ pub fn smooth(from: f32, to: f32, x: f32) -> f32 {
 
 /// The unit vector at so many whole turns.
 pub fn turn(turns: f32) -> Vec2 {
-    Vec2::from_angle(turns * TAU)
+    portable::from_angle(turns * TAU)
 }
 
 /// Folds a point into one of `count` sectors about the origin, and then onto that sector's upper
 /// half, so that a shape drawn along +x repeats all round.
 pub fn kaleidoscope(point: Vec2, count: f32) -> Vec2 {
-    let sector = (point.to_angle() / TAU * count).round();
+    let sector = (portable::to_angle(point) / TAU * count).round();
     turn(-sector / count).rotate(point).abs()
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use goldraster::glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+use goldraster::glam::{Affine3, Vec2, Vec3, vec2, vec3};
 
 use crate::paint::turn;
 use crate::{Result, asset};
@@ -71,7 +71,7 @@ impl Shape {
     }
 
     /// Turns, moves, or scales evenly.
-    pub fn placed(mut self, by: Affine3A) -> Self {
+    pub fn placed(mut self, by: Affine3) -> Self {
         for corner in &mut self.corners {
             corner.position = by.transform_point3(corner.position);
             corner.normal = by.transform_vector3(corner.normal).normalize();

@@ -12,6 +12,7 @@ mod glsl;
 mod goldens;
 mod input;
 mod judge;
+mod lanes;
 mod math;
 mod models;
 mod pipeline;

@@ -127,7 +127,7 @@ fn wide_functions_equal_plain_ones_on_every_instruction_set() {
 #[test]
 fn wide_vectors_equal_glams() {
     let (value, other) = (Vec4::new(0.3, -1.7, 2.9, 0.4), Vec3::new(0.6, 0.0, -0.8));
-    let (v, turn) = (value.xyz(), Mat3::from_rotation_x(0.5));
+    let (v, turn) = (value.xyz(), Mat3::from_mat4(goldraster::portable::from_rotation_x(0.5)));
     let check = |closure: &(dyn Fn(Vec4s) -> Vec4s + Sync), expected: Vec4| {
         assert!(wide(value, closure).abs_diff_eq(expected, 1e-6), "{expected}");
     };
@@ -135,7 +135,10 @@ fn wide_vectors_equal_glams() {
         &|w| w.xyz().cross(other).extend(w.xyz().dot(other)),
         v.cross(other).extend(v.dot(other)),
     );
-    check(&|w| w.xyz().normalize().extend(w.length()), v.normalize().extend(value.length()));
+    check(
+        &|w| w.xyz().normalize().extend(w.length()),
+        v.normalize().extend(value.as_dvec4().length() as f32),
+    );
     check(
         &|w| w.xyz().reflect(other).extend(w.xyz().distance(other)),
         v.reflect(other).extend(v.distance(other)),
@@ -145,7 +148,7 @@ fn wide_vectors_equal_glams() {
         &|w| w.lerp(Vec4::ONE, w.w).clamp(-0.5, 2.0),
         value.lerp(Vec4::ONE, 0.4).clamp(Vec4::splat(-0.5), Vec4::splat(2.0)),
     );
-    check(&|w| 2.0 / -w.fract_gl(), 2.0 / -value.fract_gl());
+    check(&|w| 2.0 / -w.fract_gl(), 2.0 / -value.map(|x| x - x.floor()));
     check(&|w| Vec4s::from_fn(|lane| w.lane(lane).wzyx()), value.wzyx());
     check(&|w| Floats::from_fn(|lane| w.y.lane(lane)).into(), Vec4::splat(value.y));
 }

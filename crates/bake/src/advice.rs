@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Bake;
 use super::dice::Dice;
 use crate::{BakeMethod, Error, limits};
-use goldraster_scene::shaders::Shape;
+use goldraster_scene::shaders::LightShape;
 
 /// How many points are tried to learn whether light dies out.
 const TRIALS: u32 = 64;
@@ -37,8 +37,8 @@ impl Bake<'_> {
             (&self.scenery.world, self.options.clone().method(BakeMethod::Batched));
         let mut gatherer = self.scenery.gatherer(&options);
         let mut places = world.lights.iter().filter_map(|light| match light.shape {
-            Shape::Lamp { position, .. } => Some(position),
-            Shape::Sun { .. } => None,
+            LightShape::Lamp { position, .. } => Some(position),
+            LightShape::Sun { .. } => None,
         });
         let place = places
             .find(|&at| gatherer.is_buried(at, Vec3::Y) && gatherer.is_buried(at, -Vec3::Y))?;

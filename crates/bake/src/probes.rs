@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::{Mat4, UVec3, Vec3};
+use glam::{Affine3, Mat4, UVec3, Vec3};
 use rayon::prelude::*;
 
 use super::light::Scenery;
@@ -83,7 +83,8 @@ pub(super) fn places(scene: &Scene, world: &World, options: &BakeOptions) -> Res
         let Bounds { min, max } =
             Bounds::around(world.triangles.iter().flat_map(|one| one.corners));
         let middle = (min.midpoint(max).as_dvec3() + world.centre).as_vec3();
-        (Mat4::from_translation(middle) * Mat4::from_scale((max - min) / 2.0), counts.into())
+        let scale = Mat4::from_diagonal(((max - min) / 2.0).extend(1.0));
+        (Mat4::from_translation(middle) * scale, counts.into())
     });
     let grids: Vec<(Mat4, UVec3)> = scene.probe_grids().chain(whole_level).collect();
     check_count(grids.iter().map(|(_, counts)| counts.as_dvec3().element_product()).sum())?;
@@ -92,6 +93,7 @@ pub(super) fn places(scene: &Scene, world: &World, options: &BakeOptions) -> Res
 
 /// The middles of the cells of the cube from -1 to 1, which keeps them off a room's walls.
 fn grid(cube: Mat4, counts: UVec3) -> impl Iterator<Item = Vec3> {
+    let cube = Affine3::from_mat4(cube);
     (0..counts.element_product()).map(move |at| {
         let cell = UVec3::new(at, at / counts.x, at / (counts.x * counts.y)) % counts;
         cube.transform_point3((2 * cell + 1).as_vec3() / counts.as_vec3() - 1.0)

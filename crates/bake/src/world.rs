@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use glam::{DMat3, DVec3, Vec2, Vec3, Vec4};
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
 use crate::{Error, Light, Lighting, Result, Texture, limits};
 use goldraster_scene::scene::{Part, Sides};
-use goldraster_scene::shaders::Shape;
+use goldraster_scene::shaders::LightShape;
 
 /// Rounding is relative, so every allowance for it is a share of a coordinate. This one is 8 to 16
 /// units in the last place.
@@ -80,7 +80,8 @@ impl World {
     }
 
     fn add(&mut self, part: &Part) -> Result<()> {
-        let (matrix, vertices) = (part.world.as_dmat4(), part.mesh.vertices());
+        let matrix = DAffine3::from_mat4(part.world.as_dmat4());
+        let vertices = part.mesh.vertices();
         let place = |at: Vec3| (matrix.transform_point3(at.as_dvec3()) - self.centre).as_vec3();
         let places: Vec<Vec3> = vertices.iter().map(|vertex| place(vertex.position)).collect();
         if !places.iter().all(|place| place.abs().max_element() <= limits::BAKE_REACH) {
@@ -89,7 +90,7 @@ impl World {
             return Err(Error::new(message).help("scale it down, or give it `baked = false`"));
         }
         let (first_vertex, first_triangle) = (self.vertices.len() as u32, self.triangles.len());
-        let turn = normal_matrix(DMat3::from_mat4(matrix));
+        let turn = goldraster_scene::cofactors(matrix.matrix3);
         self.vertices.extend(vertices.iter().map(|vertex| Attributes {
             normal: (turn * vertex.normal.as_dvec3()).normalize_or_zero().as_vec3(),
             uv: vertex.uv,
@@ -202,19 +203,11 @@ where
     a * weights.x + b * weights.y + c * weights.z
 }
 
-/// The inverse transpose up to a positive scale, which a flattened node has too.
-fn normal_matrix(turn: DMat3) -> DMat3 {
-    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = turn;
-    let sign = if turn.determinant() < 0.0 { -1.0 } else { 1.0 };
-    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign
-}
-
 /// The median of the parts' middles, which a distant backdrop cannot drag away from the level.
 fn centre(parts: &[Part]) -> DVec3 {
     let middle = |part: &Part| {
         let bounds = part.mesh.bounds();
-        part.world
-            .as_dmat4()
+        DAffine3::from_mat4(part.world.as_dmat4())
             .transform_point3(bounds.min.as_dvec3().midpoint(bounds.max.as_dvec3()))
     };
     let mut middles: Vec<DVec3> = parts.iter().map(middle).collect();
@@ -225,7 +218,7 @@ fn centre(parts: &[Part]) -> DVec3 {
 }
 
 fn recentred(mut light: Light, centre: DVec3) -> Light {
-    if let Shape::Lamp { position, .. } = &mut light.shape {
+    if let LightShape::Lamp { position, .. } = &mut light.shape {
         *position = (position.as_dvec3() - centre).as_vec3();
     }
     light

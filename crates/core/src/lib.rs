@@ -7,13 +7,17 @@ extern crate goldraster_base;
 
 pub mod lanes;
 pub mod pipeline;
+pub mod portable;
 pub mod texture;
 
 pub use glam;
 use goldraster_base::limits;
 pub use goldraster_base::{Error, Image, Result};
 
-pub use lanes::{Floats, Ints, Mask, Select, Simd, Vec2s, Vec3s, Vec4s, Workers, math};
+pub use lanes::{
+    Floats, Ints, LANES, Mask, Masks, Mat2s, Mat3s, Mat4s, Select, Simd, Vec2s, Vec3s, Vec4s,
+    Widen, Workers, math,
+};
 #[doc(hidden)]
 pub use pipeline::Row as __Row;
 pub use pipeline::{

@@ -19,8 +19,8 @@ use goldraster_core::*;
 
 pub use assets::{VertexElement, read_positions};
 pub use geometry::{
-    Autotile, Bounds, Camera, Mesh, MeshBuilder, Path, TileMap, Track, Vertex, gamemaker,
-    world_matrix,
+    Autotile, Bounds, Camera, Mesh, MeshBuilder, Path, TileMap, Track, Vertex, cofactors,
+    gamemaker, normal_matrix, world_matrix,
 };
 #[cfg(feature = "gl")]
 pub use gl::GlRenderer;
@@ -34,5 +34,6 @@ pub use judge::{Hint, Profile, Readback, Verification, Verifier};
 pub use level::{Event, Level, LevelNode, NodeKey, Object, Variable};
 pub use scene::{NodeLabel, Overrides, Scene, Targets};
 pub use shaders::{
-    Harmonics, Light, Lighting, Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
+    BaseColor, BaseColors, Cone, Harmonics, Incidence, Incidences, Light, LightShape, Lighting,
+    Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
 };

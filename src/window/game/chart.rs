@@ -87,7 +87,7 @@ impl<'a> Chart<'a> {
         });
         let (mut first, mut last) = (0.0_f32, 1.0_f32);
         for side in [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y].map(|side| side + Vec4::W) {
-            match [a, b].map(|end| side.dot(end)) {
+            match [a, b].map(|end| crate::portable::dot(side, end)) {
                 [..0.0, ..0.0] => return None,
                 [from @ ..0.0, to] => first = first.max(from / (from - to)),
                 [from, to @ ..0.0] => last = last.min(from / (from - to)),

@@ -6,6 +6,7 @@
 use glam::{DAffine3, DMat4, DQuat, DVec2, DVec3, Mat4, UVec2, Vec2, Vec3};
 
 use crate::Camera;
+use crate::portable::from_axis_angle_f64;
 use goldraster_scene::scene::{Lens, Look};
 
 /// Radians for a drag across the picture's height.
@@ -105,7 +106,7 @@ impl Rig {
     pub fn axes(&self, size: UVec2) -> Option<Axes> {
         let camera = self.lens.camera(self.written, size).ok()?;
         let to_clip = to_clip(&camera);
-        let (to_world, depth) = (to_clip.inverse(), to_clip.project_point3(self.pivot).z);
+        let (to_world, depth) = (to_clip.try_inverse()?, to_clip.project_point3(self.pivot).z);
         let point = |x, y| to_world.project_point3(DVec3::new(x, y, depth));
         let eye = camera.eye.as_dvec3();
         let axes = Axes {
@@ -129,11 +130,11 @@ impl Rig {
             let side = axes.forward.cross(up).normalize();
             // A positive turn about `side` takes the view towards `up`.
             let climb = angles.y * side.cross(axes.forward).dot(axes.down).signum();
-            let from_up = axes.forward.angle_between(up);
+            let from_up = libm::acos(axes.forward.dot(up).clamp(-1.0, 1.0));
             let room = |angle: f64| (angle - POLE).max(0.0);
             let climb = climb.clamp(-room(std::f64::consts::PI - from_up), room(from_up));
             let swing = angles.x * up.cross(axes.forward).dot(axes.right).signum();
-            let turn = DQuat::from_axis_angle(up, swing) * DQuat::from_axis_angle(side, climb);
+            let turn = from_axis_angle_f64(up, swing) * from_axis_angle_f64(side, climb);
             let centre = centre(rig, axes);
             rig.carry(DAffine3::from_rotation_translation(turn, centre - turn * centre));
         });
@@ -219,10 +220,11 @@ fn to_clip(camera: &Camera) -> DMat4 {
 /// world's origin, or else one well inside the range of depths.
 fn guess_pivot(camera: &Camera) -> DVec3 {
     let to_clip = to_clip(camera);
-    let [a, b] = [0.02, 0.98].map(|z| to_clip.inverse().project_point3(DVec3::new(0.0, 0.0, z)));
+    let to_world = to_clip.inverse_or_zero();
+    let [a, b] = [0.02, 0.98].map(|z| to_world.project_point3(DVec3::new(0.0, 0.0, z)));
     let eye = camera.eye.as_dvec3();
     let (near, far) = if a.distance(eye) < b.distance(eye) { (a, b) } else { (b, a) };
-    let sight = (far - near).normalize();
+    let sight = (far - near).normalize_or_zero();
     let nearest = near - sight * near.dot(sight);
     let is_seen = (nearest - near).dot(sight) > 0.0 && to_clip.project_point3(nearest).z < 1.0;
     if is_seen && nearest.distance(eye) > 1e-6 { nearest } else { far }

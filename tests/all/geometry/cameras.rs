@@ -67,7 +67,7 @@ fn degenerate_cameras_are_errors_but_singular_matrices_are_not() {
 fn nodes_turn_about_x_then_y_then_z_and_quarter_turns_are_exact() {
     let world = world_matrix(vec3(0.0, 0.0, 10.0), vec3(90.0, -270.0, 450.0), vec3(1.0, 2.0, 3.0));
     // Scaled (1, 2, 3); about x (1, -3, 2); about y (2, -3, -1); about z (3, 2, -1).
-    assert_eq!(world.transform_point3(Vec3::ONE), vec3(3.0, 2.0, 9.0));
+    assert_eq!(world.project_point3(Vec3::ONE), vec3(3.0, 2.0, 9.0));
 }
 
 #[test]

@@ -5,14 +5,14 @@ use goldraster::glam::{Mat4, Vec3, vec3};
 fn matrix_build_turns_about_y_x_z_and_then_scales() {
     let matrix = matrix_build(vec3(0.0, 0.0, 10.0), Vec3::splat(90.0), vec3(1.0, 10.0, 100.0));
     // About y (-3, 2, 1); about x (-3, 1, -2); about z (1, 3, -2).
-    assert_eq!(matrix.transform_point3(vec3(1.0, 2.0, 3.0)), vec3(1.0, 30.0, -190.0));
+    assert_eq!(matrix.project_point3(vec3(1.0, 2.0, 3.0)), vec3(1.0, 30.0, -190.0));
 }
 
 #[test]
 fn matrix_multiply_applies_its_first_argument_first() {
     let product =
         matrix_multiply(Mat4::from_translation(Vec3::X), Mat4::from_scale(Vec3::splat(2.0)));
-    assert_eq!(product.transform_point3(Vec3::ZERO), Vec3::X * 2.0);
+    assert_eq!(product.project_point3(Vec3::ZERO), Vec3::X * 2.0);
 }
 
 #[test]

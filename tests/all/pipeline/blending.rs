@@ -75,7 +75,7 @@ fn an_srgb_target_blends_in_linear_light() {
         Vec4::ONE.with_w(0.5),
         State::new().blend(Blend::NORMAL),
     );
-    assert_eq!((half * 255.0).round(), Vec4::new(188.0, 188.0, 188.0, 191.0));
+    assert_eq!((half * 255.0).map(f32::round), Vec4::new(188.0, 188.0, 188.0, 191.0));
 }
 
 #[test]

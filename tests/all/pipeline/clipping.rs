@@ -11,7 +11,7 @@ use crate::seeded;
 pub fn intersect(triangle: [Vec4; 3], pixel: DVec2) -> (DVec3, [f64; 2]) {
     let [a, b, c] = triangle.map(|corner| corner.xyw().as_dvec3());
     let ndc = pixel / f64::from(SIDE / 2) - 1.0;
-    let over_w = DMat3::from_cols(a, b, c).inverse() * DVec3::new(ndc.x, -ndc.y, 1.0);
+    let over_w = DMat3::from_cols(a, b, c).inverse_or_zero() * DVec3::new(ndc.x, -ndc.y, 1.0);
     let depth = over_w.dot(Vec3::from(triangle.map(|corner| corner.z)).as_dvec3());
     (over_w / over_w.element_sum(), [depth, 1.0 / over_w.element_sum()])
 }

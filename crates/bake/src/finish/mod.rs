@@ -7,8 +7,6 @@ mod stitch;
 
 use std::iter::repeat;
 
-use glam::Vec4;
-
 use super::Bake;
 use super::atlas::by_texel;
 use crate::{Image, Result};
@@ -40,7 +38,7 @@ impl Bake<'_> {
         for (covers, (&mean, passes)) in by_texel(&self.covers).zip(means) {
             let at = covers[0].texel as usize;
             kinds[at] = if mean.w > FEW * passes as f32 { Texel::Sampled } else { Texel::Buried };
-            lights[at] = Vec4 { w: 1.0, ..mean }.into();
+            lights[at] = mean.with_w(1.0).into();
         }
         pad::spread(&mut lights, &mut kinds, size, Texel::Buried, u32::MAX);
         // A chart that is buried whole stays black, and has its padding too.

@@ -144,8 +144,8 @@ impl Gatherer<'_> {
 /// The view from a point to a lamp that reaches it, and the lamp's strength there.
 #[inline(always)]
 pub(super) fn arriving(lamp: &Light, origin: Vec3) -> Option<(View, Vec3)> {
-    let (direction, distance, share) = lamp.arrive_at(origin)?;
-    Some((View { origin, direction, reach: distance * 0.9999 }, lamp.color * share))
+    let crate::Incidence { direction, distance, attenuation } = lamp.incidence(origin)?;
+    Some((View { origin, direction, reach: distance * 0.9999 }, lamp.color * attenuation))
 }
 
 /// Like [`arriving`], with the light that a surface would get.

@@ -90,7 +90,7 @@ impl<'a> Literal<'a> {
         if let Err(error) = pass.render(&mut self.target) {
             self.outcome = Err(error);
         }
-        let Vec4 { x, y, z, w } = self.target.first_pixel();
+        let [x, y, z, w] = self.target.first_pixel().to_array();
         (w == 1.0).then(|| Sight { triangle: z as u32, weights: weights(Vec2::new(x, y)) })
     }
 

@@ -1,30 +1,19 @@
 //! A real number for each fragment.
 
-use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use std::ops::{Neg, RangeInclusive};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::mask::comparisons;
-use super::{Ints, LANES, Mask, math, vectorize};
+use super::mask::{Mask, comparisons};
+use super::scalar::{in_line, operators, scalar_lanes};
+use super::{LANES, math, vectorize};
 
 /// An `f32` for each fragment of a batch. It mixes freely with plain `f32`s.
 ///
 /// Every method gives the same bits on every machine; [`math`] states how exact each one is.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Floats(pub [f32; LANES]);
-
-/// Methods that apply a short function of one `f32` in line.
-macro_rules! in_line {
-    ($($(#[$doc:meta])* $method:ident($($other:ident),*) = $function:path;)*) => {$(
-        $(#[$doc])*
-        #[inline(always)]
-        pub fn $method(self $(, $other: impl Into<Self>)*) -> Self {
-            $(let $other = $other.into();)*
-            Self(each!(i => $function(self.0[i] $(, $other.0[i])*)))
-        }
-    )*};
-}
+pub struct Floats(#[doc(hidden)] pub [f32; LANES]);
 
 /// Methods for the long functions of [`math`]. Each is compiled once, here, so that closures stay
 /// small and quick to compile.
@@ -45,31 +34,10 @@ macro_rules! out_of_line {
     )*};
 }
 
+scalar_lanes!(Floats, f32);
+comparisons!(Floats, f32);
+
 impl Floats {
-    /// The same value for every fragment.
-    #[inline(always)]
-    pub fn splat(value: f32) -> Self {
-        Self([value; LANES])
-    }
-
-    /// Calls `function` with the number of each of a batch's lanes, as [`Vec4s::from_fn`](crate::Vec4s::from_fn) does.
-    #[inline(always)]
-    pub fn from_fn(function: impl Fn(usize) -> f32) -> Self {
-        Self(each!(i => function(i)))
-    }
-
-    /// The value in one of the lanes that [`from_fn`](Self::from_fn) numbers.
-    #[inline(always)]
-    pub fn lane(&self, lane: usize) -> f32 {
-        self.0[lane % LANES]
-    }
-
-    /// Calls `function` for each fragment.
-    #[inline(always)]
-    pub fn map(self, function: impl Fn(f32) -> f32) -> Self {
-        Self(each!(i => function(self.0[i])))
-    }
-
     in_line! {
         /// The magnitude.
         abs() = f32::abs;
@@ -81,8 +49,38 @@ impl Floats {
         floor() = f32::floor;
         /// Rounds up.
         ceil() = f32::ceil;
+        /// Rounds towards zero.
+        trunc() = f32::trunc;
+        /// Rounds to the nearest whole number, ties away from zero.
+        round() = f32::round;
         /// Rounds to the nearest whole number, ties to even.
+        #[doc(alias = "roundEven")]
         round_ties_even() = f32::round_ties_even;
+        /// `self - trunc(self)`, as in Rust and glam. GLSL's is [`fract_gl`](Self::fract_gl).
+        fract() = f32::fract;
+        /// 1 or -1 by the sign bit, even for zero, as in Rust and glam. NaN gives NaN.
+        signum() = f32::signum;
+        /// -1, 0 or 1, as in GLSL.
+        sign() = math::sign;
+        /// The magnitude of `self` with the sign of `sign`.
+        copysign(sign) = f32::copysign;
+        /// 0 where `x` is below `self`, and otherwise 1. As in glam and GLSL, the edge comes first.
+        /// For a plain edge, `x.cmpge(edge).as_floats()` is shorter.
+        step(x) = math::step;
+        /// Radians from degrees.
+        #[doc(alias = "radians")]
+        to_radians() = f32::to_radians;
+        /// Degrees from radians.
+        #[doc(alias = "degrees")]
+        to_degrees() = f32::to_degrees;
+        /// The remainder that is never negative. It is exact, and slower than [`modulo`](Self::modulo).
+        rem_euclid(divisor) = f32::rem_euclid;
+        /// [`math::sinh`] of each value.
+        sinh() = math::sinh;
+        /// [`math::cosh`] of each value.
+        cosh() = math::cosh;
+        /// [`math::tanh`] of each value.
+        tanh() = math::tanh;
         /// Holds the value within 0..1; NaN gives 0.
         saturate() = math::saturate;
         /// The smaller value; if one is NaN, the other.
@@ -92,6 +90,7 @@ impl Floats {
     }
 
     /// [`math::pow`] of each value.
+    #[doc(alias = "pow")]
     #[inline(always)]
     pub fn powf(self, exponent: impl Into<Self>) -> Self {
         #[inline(never)]
@@ -124,6 +123,31 @@ impl Floats {
         atan2(x) = atan2;
     }
 
+    /// [`math::powi`] of each value.
+    #[inline(always)]
+    pub fn powi(self, exponent: i32) -> Self {
+        math::whole_power(self, exponent)
+    }
+
+    /// [`math::atan`] of each value.
+    #[inline(always)]
+    pub fn atan(self) -> Self {
+        self.atan2(1.0)
+    }
+
+    /// The sine and the cosine.
+    #[inline(always)]
+    pub fn sin_cos(self) -> (Self, Self) {
+        (self.sin(), self.cos())
+    }
+
+    /// 1 divided by the square root.
+    #[doc(alias("inversesqrt", "rsqrt"))]
+    #[inline(always)]
+    pub fn inverse_sqrt(self) -> Self {
+        self.sqrt().recip()
+    }
+
     /// Holds the value between `low` and `high`; NaN gives `low`.
     #[inline(always)]
     pub fn clamp(self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
@@ -137,6 +161,7 @@ impl Floats {
     }
 
     /// `self - divisor · floor(self / divisor)`, which is GLSL's `mod`.
+    #[doc(alias = "mod")]
     #[inline(always)]
     pub fn modulo(self, divisor: impl Into<Self>) -> Self {
         let divisor = divisor.into();
@@ -144,6 +169,7 @@ impl Floats {
     }
 
     /// `self + (other - self) · t`, which is GLSL's `mix`.
+    #[doc(alias = "mix")]
     #[inline(always)]
     pub fn lerp(self, other: impl Into<Self>, t: impl Into<Self>) -> Self {
         self + (other.into() - self) * t.into()
@@ -152,35 +178,46 @@ impl Floats {
     /// 0 up to `low`, 1 from `high`, and a smooth curve between.
     #[inline(always)]
     pub fn smoothstep(self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
-        let (low, high) = (low.into(), high.into());
+        let low = low.into();
+        let high = high.into();
         Self(each!(i => math::smoothstep(low.0[i], high.0[i], self.0[i])))
     }
 
-    /// The least and the greatest value. A NaN makes one of them infinite.
+    /// Where the value is NaN.
     #[inline(always)]
-    pub(super) fn range(&self) -> [f32; 2] {
-        // As integers in the same order, so that the compiler may take them in any.
-        let ordered = |bits: i32| bits ^ (bits >> 31 & i32::MAX);
-        let (mut least, mut most) = (i32::MAX, i32::MIN);
-        for value in self.0 {
-            let key = ordered(value.to_bits() as i32);
-            (least, most) = (least.min(key), most.max(key));
-        }
-        let [least, most] = [least, most].map(|key| f32::from_bits(ordered(key) as u32));
-        [math::max(least, f32::NEG_INFINITY), math::min(most, f32::INFINITY)]
+    pub fn is_nan(self) -> Mask {
+        self.cmpne(self)
     }
 
-    /// Rounds towards zero, as `as i32` does.
+    /// Where the value is neither infinite nor NaN.
     #[inline(always)]
-    pub fn as_ints(self) -> Ints {
-        Ints(each!(i => self.0[i] as i32))
+    pub fn is_finite(self) -> Mask {
+        self.abs().cmplt(f32::INFINITY)
+    }
+
+    /// From the batch's least value to its greatest. A NaN makes one end infinite. Like
+    /// [`Mask::any`], it is only for skipping work that would change nothing.
+    #[inline(always)]
+    pub fn range(&self) -> RangeInclusive<f32> {
+        // As integers in the same order, so that the compiler may take them in any.
+        let ordered = |bits: i32| bits ^ (bits >> 31 & i32::MAX);
+        let mut least = i32::MAX;
+        let mut most = i32::MIN;
+        for value in self.0 {
+            let key = ordered(value.to_bits() as i32);
+            least = least.min(key);
+            most = most.max(key);
+        }
+        let [least, most] = [least, most].map(|key| f32::from_bits(ordered(key) as u32));
+        math::max(least, f32::NEG_INFINITY)..=math::min(most, f32::INFINITY)
     }
 }
 
-impl From<f32> for Floats {
+impl Mask {
+    /// 1 where the mask is true, and 0 elsewhere.
     #[inline(always)]
-    fn from(value: f32) -> Self {
-        Self::splat(value)
+    pub fn as_floats(self) -> Floats {
+        self.select(1.0, 0.0)
     }
 }
 
@@ -193,51 +230,11 @@ impl Neg for Floats {
     }
 }
 
-comparisons!(Floats);
-
-macro_rules! operators {
-    ($($trait:ident $method:ident, $assign_trait:ident $assign:ident;)*) => {$(
-        impl $trait for Floats {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(each!(i => self.0[i].$method(other.0[i])))
-            }
-        }
-
-        impl $trait<f32> for Floats {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: f32) -> Self {
-                Self(each!(i => self.0[i].$method(other)))
-            }
-        }
-
-        impl $trait<Floats> for f32 {
-            type Output = Floats;
-
-            #[inline(always)]
-            fn $method(self, other: Floats) -> Floats {
-                Floats(each!(i => self.$method(other.0[i])))
-            }
-        }
-
-        impl<T> $assign_trait<T> for Floats
-        where
-            Self: $trait<T, Output = Self>,
-        {
-            #[inline(always)]
-            fn $assign(&mut self, other: T) {
-                *self = (*self).$method(other);
-            }
-        }
-    )*};
-}
 operators! {
-    Add add, AddAssign add_assign;
-    Sub sub, SubAssign sub_assign;
-    Mul mul, MulAssign mul_assign;
-    Div div, DivAssign div_assign;
+    Floats, f32:
+    Add add, AddAssign add_assign = |a, b| a + b;
+    Sub sub, SubAssign sub_assign = |a, b| a - b;
+    Mul mul, MulAssign mul_assign = |a, b| a * b;
+    Div div, DivAssign div_assign = |a, b| a / b;
+    Rem rem, RemAssign rem_assign = |a, b| a % b;
 }

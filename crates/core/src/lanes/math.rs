@@ -8,6 +8,7 @@
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E, PI};
 // A plain `if` may become a branch, and then the loop around it is not vectorized.
 use std::hint::select_unpredictable as select;
+use std::ops::{Div, Mul};
 
 use super::variation::{varied_base, varied_wave};
 
@@ -36,6 +37,18 @@ pub fn saturate(x: f32) -> f32 {
     min(max(x, 0.0), 1.0)
 }
 
+/// -1, 0 or 1, which is GLSL's `sign`; NaN gives 0.
+#[inline(always)]
+pub fn sign(x: f32) -> f32 {
+    select(x > 0.0, 1.0, select(x < 0.0, -1.0, 0.0))
+}
+
+/// 0 if `x` is below `edge`, and otherwise 1.
+#[inline(always)]
+pub fn step(edge: f32, x: f32) -> f32 {
+    select(x < edge, 0.0, 1.0)
+}
+
 /// 0 up to `low`, 1 from `high`, and a smooth curve between.
 #[inline(always)]
 pub fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
@@ -49,6 +62,7 @@ pub fn exp2(x: f32) -> f32 {
     exp2_below_128(select(x > 128.0, 128.0, x))
 }
 
+/// [`exp2`] of a number up to 128, which spares a comparison.
 #[inline(always)]
 pub fn exp2_below_128(x: f32) -> f32 {
     // Here the scale below is 0, and at 128 it is infinity.
@@ -87,6 +101,29 @@ pub fn pow(x: f32, y: f32) -> f32 {
 #[inline(always)]
 pub(super) fn log2_of_power(x: f32, y: f32) -> f32 {
     select(y == 0.0, 0.0, y * log2(varied_base(x)))
+}
+
+/// `x` to a whole power, by repeated squaring. Unlike [`pow`], it takes a negative `x`.
+#[inline(always)]
+pub fn powi(x: f32, exponent: i32) -> f32 {
+    whole_power(x, exponent)
+}
+
+#[inline(always)]
+pub(super) fn whole_power<T>(mut base: T, exponent: i32) -> T
+where
+    T: Copy + From<f32> + Mul<Output = T> + Div<Output = T>,
+{
+    let mut power = T::from(1.0);
+    let mut bits = exponent.unsigned_abs();
+    while bits != 0 {
+        if bits & 1 == 1 {
+            power = power * base;
+        }
+        base = base * base;
+        bits >>= 1;
+    }
+    if exponent < 0 { T::from(1.0) / power } else { power }
 }
 
 /// e to the power `x`, as `exp2(x · log2(e))`.
@@ -132,6 +169,12 @@ pub fn atan2(y: f32, x: f32) -> f32 {
     select(x < 0.0, PI - angle, angle).copysign(y)
 }
 
+/// The arctangent in radians, within 2⁻²¹ absolute.
+#[inline(always)]
+pub fn atan(x: f32) -> f32 {
+    atan2(x, 1.0)
+}
+
 /// The arcsine in radians, within 2⁻²¹ absolute.
 #[inline(always)]
 pub fn asin(x: f32) -> f32 {
@@ -144,7 +187,26 @@ pub fn acos(x: f32) -> f32 {
     atan2(((1.0 - x) * (1.0 + x)).sqrt(), x)
 }
 
+/// The hyperbolic sine, as `(exp(x) - exp(-x)) / 2`.
+#[inline(always)]
+pub fn sinh(x: f32) -> f32 {
+    (exp(x) - exp(-x)) / 2.0
+}
+
+/// The hyperbolic cosine, as `(exp(x) + exp(-x)) / 2`.
+#[inline(always)]
+pub fn cosh(x: f32) -> f32 {
+    (exp(x) + exp(-x)) / 2.0
+}
+
+/// The hyperbolic tangent, within 2⁻²¹ absolute.
+#[inline(always)]
+pub fn tanh(x: f32) -> f32 {
+    (1.0 - 2.0 / (exp(2.0 * x.abs()) + 1.0)).copysign(x)
+}
+
 /// The nearest integer, ties to even, for magnitudes below 2²². Unlike `as`, it vectorizes.
+#[doc(hidden)]
 #[inline(always)]
 pub fn to_int(x: f32) -> i32 {
     // Adding 1.5·2²³ leaves the integer in the low bits of the mantissa.

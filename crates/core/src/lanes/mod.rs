@@ -19,18 +19,21 @@ macro_rules! each {
 
 mod floats;
 mod ints;
+mod lookup;
 mod mask;
 pub mod math;
 mod quads;
+mod scalar;
 mod simd;
 mod variation;
 mod vectors;
 
 pub use floats::Floats;
 pub use ints::Ints;
+pub use lookup::Widen;
 pub use mask::{Mask, Select};
 pub use simd::{Simd, Workers};
-pub use vectors::{Vec2s, Vec3s, Vec4s};
+pub use vectors::{Masks, Mat2s, Mat3s, Mat4s, Vec2s, Vec3s, Vec4s};
 
 pub use each;
 pub use quads::{note_derivative, took_derivative};
@@ -40,7 +43,8 @@ pub use variation::{
     varied_pair, varies_blends, varies_colors, varies_reads,
 };
 
-/// Fragments in a batch. Narrower batches wait on the latency of division and square root.
+/// Fragments in a batch. It may change between releases.
+// Narrower batches wait on the latency of division and square root.
 pub const LANES: usize = 64;
 
 /// The positions of the ones in `bits`, lowest first.

@@ -17,6 +17,12 @@ impl Floats {
         self.difference_across(2)
     }
 
+    /// `abs(ddx) + abs(ddy)`: about how much the value changes across a pixel.
+    #[inline(always)]
+    pub fn fwidth(self) -> Self {
+        self.ddx().abs() + self.ddy().abs()
+    }
+
     #[inline(always)]
     fn difference_across(self, step: usize) -> Self {
         note_derivative();

@@ -13,6 +13,17 @@ use crate::limits;
 /// A single colour may also be a plain `Vec4`, or [`Floats`], which fill all four channels.
 ///
 /// The trait's items are not part of the API.
+///
+/// ```compile_fail,E0277
+/// # use goldraster_core::{Pass, State, glam::Vec4};
+/// Pass::new().draw(&[Vec4::W; 3], State::new(), |&at| (at, at.truncate()), |rgb| **rgb);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "a fragment closure cannot return `{Self}`",
+    label = "this must give red, green, blue and alpha as a `{C}`",
+    note = "add alpha to three components with `.extend(1.0)`, and turn a `Mask` into a colour with `.select(a, b)`",
+    note = "for several targets, return an array of `{C}`"
+)]
 pub trait Colors<C> {
     #[doc(hidden)]
     const COUNT: usize = 1;

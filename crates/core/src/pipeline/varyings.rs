@@ -1,24 +1,41 @@
 //! What a vertex closure hands to a fragment closure.
 
-use glam::{Mat3, Vec2, Vec3, Vec4};
+mod fields;
+
+use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use super::Row;
-use crate::lanes::{Floats, Ints, Vec2s, Vec3s, Vec4s};
+use crate::lanes::{Floats, Ints, Mat2s, Mat3s, Mat4s, Vec2s, Vec3s, Vec4s};
 
 /// Values that are interpolated across a primitive, with perspective.
 ///
 /// | a vertex closure gives | a wide fragment closure gets |
 /// |---|---|
 /// | `f32`, `Vec2`, `Vec3`, `Vec4` | [`Floats`], [`Vec2s`], [`Vec3s`], [`Vec4s`] |
-/// | `Mat3` | its three columns |
+/// | `Mat2`, `Mat3`, `Mat4` | [`Mat2s`], [`Mat3s`], [`Mat4s`] |
 /// | `i32`, `u32` | [`Ints`], from the first vertex |
 /// | [`Flat<T>`] | what `T` gives, from the first vertex |
 /// | [`Centroid<T>`] | what `T` gives, taken inside the primitive |
-/// | tuples of up to eight, `()` | tuples |
+/// | arrays, tuples of up to eight, `()` | arrays, tuples |
 /// | a struct made with [`varyings!`](crate::varyings) | its wide twin |
 ///
 /// They may hold 128 numbers in all. A value equal at all the vertices arrives unchanged.
 /// The trait's methods are not part of the API: implement it only through the macro.
+///
+/// A struct that was not declared with the macro is refused:
+///
+/// ```compile_fail,E0277
+/// # use goldraster_core::{Pass, State, glam::{Vec2, Vec4}};
+/// struct Corner { uv: Vec2 }
+/// let vertex = |&at: &Vec4| (at, Corner { uv: Vec2::ZERO });
+/// Pass::new().draw(&[Vec4::W; 3], State::new(), vertex, |_| Vec4::ONE);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot pass from a vertex closure to a fragment closure",
+    label = "its varyings must be interpolated",
+    note = "declare a struct with the macro: `goldraster::varyings! {{ struct Corner => Corners {{ uv: Vec2 }} }}`",
+    note = "varyings are `f32`, `i32`, `u32`, `Vec2` to `Vec4`, `Mat2` to `Mat4`, and tuples and arrays of them; for none, give `()`"
+)]
 pub trait Varyings: Sized {
     /// The same values for a whole batch of fragments.
     type Lanes: 'static;
@@ -69,21 +86,28 @@ pub struct Varying {
     pub value: Vec<f64>,
 }
 
-macro_rules! leaves {
-    ($($type:ty, $words:literal, $flat:literal: $store:expr, $load:expr, $show:expr => $lanes:ty;)*) => {$(
+/// A value with no varyings inside it, which `$to_words` makes `$words` floats of.
+macro_rules! leaf {
+    ($type:ty => $lanes:ty {
+        words: $words:literal,
+        flat: $flat:literal,
+        to_words: $to_words:expr,
+        from_words: $from_words:expr,
+        components: $components:expr $(,)?
+    }) => {
         impl Varyings for $type {
             type Lanes = $lanes;
             const WORDS: usize = $words;
-            const FLAT: u128 = $flat;
+            const FLAT: u128 = if $flat { every_word($words) } else { 0 };
 
             #[inline(always)]
             fn store(&self, words: &mut [f32]) {
-                words[..$words].copy_from_slice(&$store(self));
+                words[..$words].copy_from_slice(&$to_words(self));
             }
 
             #[inline(always)]
             fn load(words: &[f32]) -> Self {
-                $load(words)
+                $from_words(words)
             }
 
             fn blank() -> $lanes {
@@ -101,25 +125,89 @@ macro_rules! leaves {
             }
 
             fn describe(&self, name: &str, list: &mut Vec<Varying>) {
-                let value = $show(self).map(f64::from).into();
+                let value = $components(self).map(f64::from).into();
                 list.push(Varying { name: name.trim_start_matches('.').into(), value });
             }
         }
+    };
+}
+
+/// Leaves of `$words` floats, which `$to_array` gives and `$from_slice` takes.
+macro_rules! floats {
+    ($to_array:ident, $from_slice:ident: $($type:ty => $lanes:ty, $words:literal;)*) => {$(
+        leaf!($type => $lanes {
+            words: $words,
+            flat: false,
+            to_words: <$type>::$to_array,
+            from_words: <$type>::$from_slice,
+            components: <$type>::$to_array,
+        });
     )*};
 }
+floats!(to_array, from_slice: Vec2 => Vec2s, 2; Vec3 => Vec3s, 3; Vec4 => Vec4s, 4;);
+floats!(to_cols_array, from_cols_slice: Mat2 => Mat2s, 4; Mat3 => Mat3s, 9; Mat4 => Mat4s, 16;);
 
-fn alone<T: Copy>(value: &T) -> [T; 1] {
-    [*value]
+/// A leaf of one number, whose bits are its word.
+macro_rules! number {
+    ($type:ty => $lanes:ty, flat: $flat:literal) => {
+        leaf!($type => $lanes {
+            words: 1,
+            flat: $flat,
+            to_words: |&number: &$type| [bytemuck::cast(number)],
+            from_words: |words: &[f32]| bytemuck::cast(words[0]),
+            components: |&number: &$type| [number],
+        });
+    };
+}
+number!(f32 => Floats, flat: false);
+number!(i32 => Ints, flat: true);
+number!(u32 => Ints, flat: true);
+
+/// A bit for each of so many words.
+const fn every_word(words: usize) -> u128 {
+    !u128::MAX.unbounded_shl(words as u32)
 }
 
-leaves! {
-    f32, 1, 0: alone, |words: &[f32]| words[0], alone => Floats;
-    Vec2, 2, 0: Vec2::to_array, Vec2::from_slice, Vec2::to_array => Vec2s;
-    Vec3, 3, 0: Vec3::to_array, Vec3::from_slice, Vec3::to_array => Vec3s;
-    Vec4, 4, 0: Vec4::to_array, Vec4::from_slice, Vec4::to_array => Vec4s;
-    Mat3, 9, 0: Mat3::to_cols_array, Mat3::from_cols_slice, Mat3::to_cols_array => [Vec3s; 3];
-    i32, 1, 1: |&int| [bytemuck::cast(int)], |words: &[f32]| bytemuck::cast(words[0]), alone => Ints;
-    u32, 1, 1: |&int| [bytemuck::cast(int)], |words: &[f32]| bytemuck::cast(words[0]), alone => Ints;
+/// `bits`, which are for `words` words, `count` times over.
+const fn repeated(bits: u128, words: usize, count: usize) -> u128 {
+    if count == 0 { 0 } else { bits | repeated(bits, words, count - 1).unbounded_shl(words as u32) }
+}
+
+impl<T: Varyings, const N: usize> Varyings for [T; N] {
+    type Lanes = [T::Lanes; N];
+    const WORDS: usize = N * T::WORDS;
+    const FLAT: u128 = repeated(T::FLAT, T::WORDS, N);
+    const CENTROID: u128 = repeated(T::CENTROID, T::WORDS, N);
+
+    #[inline(always)]
+    fn store(&self, words: &mut [f32]) {
+        for (at, item) in self.iter().enumerate() {
+            item.store(&mut words[at * T::WORDS..]);
+        }
+    }
+
+    #[inline(always)]
+    fn load(words: &[f32]) -> Self {
+        std::array::from_fn(|at| T::load(&words[at * T::WORDS..]))
+    }
+
+    fn blank() -> Self::Lanes {
+        std::array::from_fn(|_| T::blank())
+    }
+
+    #[inline(always)]
+    fn refresh(lanes: &mut Self::Lanes, rows: &[Row], stale: u128) {
+        for (at, item) in lanes.iter_mut().enumerate() {
+            let first = at * T::WORDS;
+            T::refresh(item, &rows[first..], stale.unbounded_shr(first as u32));
+        }
+    }
+
+    fn describe(&self, name: &str, list: &mut Vec<Varying>) {
+        for (at, item) in self.iter().enumerate() {
+            item.describe(&format!("{name}.{at}"), list);
+        }
+    }
 }
 
 /// A type that marks all of `T`'s words with the bits of `$marks`, and keeps those of `$kept`.
@@ -128,7 +216,7 @@ macro_rules! marker {
         impl<T: Varyings> Varyings for $name<T> {
             type Lanes = T::Lanes;
             const WORDS: usize = T::WORDS;
-            const $marks: u128 = !u128::MAX.unbounded_shl(T::WORDS as u32);
+            const $marks: u128 = every_word(T::WORDS);
             const $kept: u128 = T::$kept;
 
             #[inline(always)]
@@ -158,113 +246,3 @@ macro_rules! marker {
 }
 marker!(Flat, FLAT, CENTROID);
 marker!(Centroid, CENTROID, FLAT);
-
-/// The items of a `Varyings` implementation for anything with fields. `$make` and `$make_wide`
-/// build it and its twin from variables named `$local`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __varyings_of_fields {
-    (@bits $name:ident: $($type:ty),*) => {
-        const $name: u128 = {
-            let (bits, _at) = (0, 0);
-            $(let (bits, _at) = (
-                bits | <$type as $crate::Varyings>::$name.unbounded_shl(_at),
-                _at + <$type as $crate::Varyings>::WORDS as u32,
-            );)*
-            bits
-        };
-    };
-    ($make:expr, $make_wide:expr, $($field:tt $local:ident: $type:ty),*) => {
-        const WORDS: usize = 0 $(+ <$type as $crate::Varyings>::WORDS)*;
-        $crate::__varyings_of_fields!(@bits FLAT: $($type),*);
-        $crate::__varyings_of_fields!(@bits CENTROID: $($type),*);
-
-        #[inline(always)]
-        fn store(&self, _words: &mut [f32]) {$(
-            $crate::Varyings::store(&self.$field, _words);
-            let _words = &mut _words[<$type as $crate::Varyings>::WORDS..];
-        )*}
-
-        #[inline(always)]
-        fn load(_words: &[f32]) -> Self {
-            $(let $local = <$type as $crate::Varyings>::load(_words);
-            let _words = &_words[<$type as $crate::Varyings>::WORDS..];)*
-            $make
-        }
-
-        fn blank() -> Self::Lanes {
-            $(let $local = <$type as $crate::Varyings>::blank();)*
-            $make_wide
-        }
-
-        #[inline(always)]
-        fn refresh(_lanes: &mut Self::Lanes, _rows: &[$crate::__Row], _stale: u128) {$(
-            <$type as $crate::Varyings>::refresh(&mut _lanes.$field, _rows, _stale);
-            let _words = <$type as $crate::Varyings>::WORDS;
-            let (_rows, _stale) = (&_rows[_words..], _stale.unbounded_shr(_words as u32));
-        )*}
-
-        fn describe(&self, _name: &str, _list: &mut Vec<$crate::Varying>) {$(
-            $crate::Varyings::describe(&self.$field, &format!("{_name}.{}", stringify!($field)), _list);
-        )*}
-    };
-}
-
-/// Declares a struct of [`Varyings`] with named fields, and its twin for a batch of fragments.
-///
-/// ```
-/// # use goldraster_core as goldraster;
-/// use goldraster::glam::{Vec2, Vec4};
-/// use goldraster::{Flat, Fragment, Vec4s};
-///
-/// goldraster::varyings! {
-///     struct Corner => Corners { uv: Vec2, tint: Flat<Vec4> }
-/// }
-///
-/// fn shade(f: &Fragment<Corner>) -> Vec4s {
-///     f.tint * f.uv.x
-/// }
-/// ```
-#[macro_export]
-macro_rules! varyings {
-    ($(#[$meta:meta])* $vis:vis struct $name:ident => $wide:ident {
-        $($(#[$field_meta:meta])* $field_vis:vis $field:ident: $type:ty),* $(,)?
-    }) => {
-        $(#[$meta])*
-        $vis struct $name {
-            $($(#[$field_meta])* $field_vis $field: $type),*
-        }
-
-        #[doc = concat!("`", stringify!($name), "` for a batch of fragments.")]
-        $vis struct $wide {
-            $($(#[$field_meta])* $field_vis $field: <$type as $crate::Varyings>::Lanes),*
-        }
-
-        impl $crate::Varyings for $name {
-            type Lanes = $wide;
-            $crate::__varyings_of_fields!(
-                $name { $($field),* }, $wide { $($field),* }, $($field $field: $type),*
-            );
-        }
-    };
-}
-
-macro_rules! tuples {
-    ($(($($field:tt $local:ident $type:ident),*))*) => {$(
-        impl<$($type: Varyings),*> Varyings for ($($type,)*) {
-            type Lanes = ($($type::Lanes,)*);
-            __varyings_of_fields!(($($local,)*), ($($local,)*), $($field $local: $type),*);
-        }
-    )*};
-}
-tuples! {
-    ()
-    (0 a A)
-    (0 a A, 1 b B)
-    (0 a A, 1 b B, 2 c C)
-    (0 a A, 1 b B, 2 c C, 3 d D)
-    (0 a A, 1 b B, 2 c C, 3 d D, 4 e E)
-    (0 a A, 1 b B, 2 c C, 3 d D, 4 e E, 5 f F)
-    (0 a A, 1 b B, 2 c C, 3 d D, 4 e E, 5 f F, 6 g G)
-    (0 a A, 1 b B, 2 c C, 3 d D, 4 e E, 5 f F, 6 g G, 7 h H)
-}

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable as select;
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
 use super::address::{Axis, Mode, Taps};
 use super::texels::{Channels, Texels, mix, mix_safely};
@@ -193,7 +193,7 @@ impl<const N: usize> Footprints<N> {
             #[inline(always)]
             || {
                 for i in 0..N {
-                    let Vec4 { x, y, z, w } = Vec4::from_array(each!(part => gradients[part][i]));
+                    let [x, y, z, w]: [f32; 4] = each!(part => gradients[part][i]);
                     let (across, down) = (Vec2::new(x, y) * size, Vec2::new(z, w) * size);
                     let (across, down) = (across.length_squared(), down.length_squared());
                     let (long, short) = (math::max(across, down), math::min(across, down));

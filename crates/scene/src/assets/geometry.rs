@@ -109,10 +109,8 @@ pub(super) fn place(vertices: &mut [Vertex], world: DMat4) {
         return;
     }
     let linear = DMat3::from_mat4(world);
-    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = linear;
     let sign = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
-    // The inverse transpose but for its scale, and defined for a flattened node too.
-    let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign;
+    let for_normals = crate::geometry::cofactors(linear);
     let turned =
         |by: DMat3, direction: Vec3| (by * direction.as_dvec3()).normalize_or_zero().as_vec3();
     for vertex in vertices {

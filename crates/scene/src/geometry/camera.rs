@@ -91,7 +91,7 @@ impl Camera {
     /// The matrices that a program passed to its GPU. They may be singular; if `view` is, the eye
     /// is the origin.
     pub fn from_matrices(view: Mat4, projection: Mat4) -> Self {
-        let eye = view.as_dmat4().inverse().w_axis.truncate().as_vec3();
+        let eye = view.as_dmat4().inverse_or_zero().w_axis.truncate().as_vec3();
         let eye = if eye.is_finite() { eye } else { Vec3::ZERO };
         Self { view, projection, eye, front: Winding::CounterClockwise }
     }
@@ -118,6 +118,11 @@ impl Camera {
         let projection = matrix_build_projection_perspective_fov(fov, aspect, near, far);
         Self::gamemaker(matrix_build_lookat(position, target, up)?, projection)
             .standing_at(position)
+    }
+
+    /// From the space of a mesh that `world` places to clip space, rounded once.
+    pub fn to_clip(&self, world: Mat4) -> Mat4 {
+        (self.projection.as_dmat4() * self.view.as_dmat4() * world.as_dmat4()).as_mat4()
     }
 
     /// Whether `mesh`, placed by `world`, might touch a pixel. When this is false, leaving the mesh

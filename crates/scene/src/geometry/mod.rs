@@ -27,4 +27,4 @@ pub use mesh::{Mesh, Vertex};
 pub use path::Path;
 pub use tile_map::TileMap;
 pub use track::Track;
-pub use transform::world_matrix;
+pub use transform::{cofactors, normal_matrix, world_matrix};

@@ -65,7 +65,7 @@ pub(super) fn flat_tangents(corners: [&Vertex; 3]) -> [Vec4; 3] {
     let along_u = ((b - a) * (r.y - p.y) - (c - a) * (q.y - p.y)) * sign;
     corners.map(|vertex| {
         let normal = vertex.normal.as_dvec3().normalize_or_zero();
-        let tangent = along_u.reject_from_normalized(normal).try_normalize();
+        let tangent = (along_u - normal * along_u.dot(normal)).try_normalize();
         tangent.map_or_else(|| any_tangent(vertex), |tangent| tangent.extend(sign).as_vec4())
     })
 }

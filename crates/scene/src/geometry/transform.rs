@@ -1,6 +1,6 @@
 //! Placing things in the world, with angles in degrees.
 
-use glam::{DMat3, DMat4, DVec3, Mat4, Vec3};
+use glam::{DMat3, DMat4, DVec3, Mat3, Mat4, Vec3};
 
 /// A node's world matrix: translate · rotate z · rotate y · rotate x · scale.
 ///
@@ -8,6 +8,21 @@ use glam::{DMat3, DMat4, DVec3, Mat4, Vec3};
 pub fn world_matrix(position: Vec3, rotation: Vec3, scale: Vec3) -> Mat4 {
     let [x, y, z] = turns(rotation);
     translated(z * y * x * DMat3::from_diagonal(scale.as_dvec3()), position)
+}
+
+/// What turns the normals of a mesh that `world` places: its inverse transpose up to a positive
+/// scale, which a flattened mesh has too. Normalize what it gives.
+pub fn normal_matrix(world: Mat4) -> Mat3 {
+    let cofactors = cofactors(DMat3::from_mat4(world.as_dmat4()));
+    let largest = cofactors.abs().to_cols_array().into_iter().fold(f64::MIN_POSITIVE, f64::max);
+    (cofactors / largest).as_mat3()
+}
+
+/// The inverse transpose times the determinant's magnitude, which needs no division.
+pub fn cofactors(linear: DMat3) -> DMat3 {
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = linear;
+    let sign = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
+    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign
 }
 
 /// The right-handed turns about x, y and z.

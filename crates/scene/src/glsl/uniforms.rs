@@ -7,7 +7,6 @@ use glam::Mat4;
 use super::lower::Lowered;
 use super::text::{Source, Span};
 use super::types::{Scalar, Type};
-use crate::shaders::to_clip;
 use crate::suggest::suggest;
 use crate::{Camera, Error, Result, State, limits};
 
@@ -235,7 +234,7 @@ impl<'a> Uniforms<'a> {
     /// Sets what GameMaker does for every draw.
     pub fn place(&mut self, world: Mat4, camera: &Camera, state: &State) {
         let world_view = (camera.view.as_dmat4() * world.as_dmat4()).as_mat4();
-        let matrices = [camera.view, camera.projection, world, world_view, to_clip(world, camera)];
+        let matrices = [camera.view, camera.projection, world, world_view, camera.to_clip(world)];
         self.set_gamemakers(
             "gm_Matrices",
             matrices.map(|matrix| matrix.to_cols_array()).as_flattened(),

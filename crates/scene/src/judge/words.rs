@@ -24,6 +24,6 @@ pub fn pixel(image: &Image, at: UVec2) -> String {
 
 pub fn channels(image: &Image, at: UVec2) -> Option<[String; 4]> {
     let color = image.pixel(at.x, at.y)?;
-    let stored = if image.is_float() { color } else { (color * 255.0).round() };
+    let stored = if image.is_float() { color } else { (color * 255.0).map(f32::round) };
     Some(stored.to_array().map(|channel| channel.to_string()))
 }

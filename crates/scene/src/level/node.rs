@@ -6,7 +6,7 @@ use glam::{Mat4, Vec3};
 
 use super::Written;
 use super::object::Data;
-use crate::shaders::Shape;
+use crate::shaders::LightShape;
 use crate::{Bounds, Light};
 
 /// Which node of a [`Level`](super::Level) is meant. A `&str` or a `usize` converts to it.
@@ -121,7 +121,7 @@ impl LevelNode {
     pub(crate) fn shining(&self) -> Option<Light> {
         let is_on = self.is_lit && !self.is_destroyed;
         let Lamp { mut light, offset } = **self.lamp.as_ref().filter(|_| is_on)?;
-        if let Shape::Lamp { position, .. } = &mut light.shape {
+        if let LightShape::Lamp { position, .. } = &mut light.shape {
             *position = self.position + offset;
         }
         Some(light)

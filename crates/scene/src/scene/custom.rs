@@ -8,7 +8,7 @@ use glam::{UVec2, Vec4};
 use super::draws::Draw;
 use super::material::TextureId;
 use crate::glsl::{Scalar, Uniform, Uniforms};
-use crate::shaders::Shape;
+use crate::shaders::LightShape;
 use crate::{GlslProgram, Lighting};
 
 /// GameMaker has this many fixed lights.
@@ -133,10 +133,10 @@ impl Custom {
 /// The position and radius, and the colour, of each light that is no sun.
 pub fn lamps(lighting: &Lighting) -> impl Iterator<Item = (Vec4, Vec4)> {
     lighting.lights.iter().filter_map(|light| match light.shape {
-        Shape::Lamp { position, radius, .. } => {
+        LightShape::Lamp { position, radius, .. } => {
             Some((position.extend(radius), light.color.extend(1.0)))
         }
-        Shape::Sun { .. } => None,
+        LightShape::Sun { .. } => None,
     })
 }
 
@@ -158,8 +158,10 @@ fn set_fixed_lights(uniforms: &mut Uniforms, lighting: &Lighting) {
     for (slot, light) in lighting.lights.iter().take(FIXED_LIGHTS).enumerate() {
         colors[slot] = light.color.extend(1.0).into();
         match light.shape {
-            Shape::Lamp { position, radius, .. } => places[slot] = position.extend(radius).into(),
-            Shape::Sun { direction } => directions[slot] = (-direction).extend(1.0).into(),
+            LightShape::Lamp { position, radius, .. } => {
+                places[slot] = position.extend(radius).into()
+            }
+            LightShape::Sun { direction } => directions[slot] = (-direction).extend(1.0).into(),
         }
     }
     uniforms.set_gamemakers("gm_LightingEnabled", &[1.0]);

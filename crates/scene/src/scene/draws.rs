@@ -1,6 +1,6 @@
 //! A frame as plain data: its passes, and the draws of each.
 
-use glam::{Mat4, UVec2, Vec4};
+use glam::{Affine3, Mat4, UVec2, Vec4};
 use rayon::prelude::*;
 
 use super::Scene;
@@ -10,7 +10,6 @@ use super::material::Material;
 use super::node::{Node, Role};
 use super::passes::Step;
 use super::workload::check_draws;
-use crate::shaders::to_clip;
 use crate::{Camera, Compare, Harmonics, Lighting, Mesh, Rect, Result, State};
 
 /// Fewer nodes than this are not worth handing to another thread.
@@ -59,13 +58,15 @@ pub struct Draw<'a> {
 impl Draw<'_> {
     /// From the mesh to clip space, to the bit as the built-in shaders have it.
     pub fn to_clip(self) -> Mat4 {
-        to_clip(self.world, &self.camera)
+        self.camera.to_clip(self.world)
     }
 
     /// What the probes give at the middle of a moving mesh.
     pub fn probe(&self, lighting: &Lighting) -> Option<Harmonics> {
         let bounds = self.is_moving.then(|| self.mesh.bounds())?;
-        lighting.probes.at(self.world.transform_point3(bounds.min.midpoint(bounds.max)))
+        lighting
+            .probes
+            .at(Affine3::from_mat4(self.world).transform_point3(bounds.min.midpoint(bounds.max)))
     }
 }
 

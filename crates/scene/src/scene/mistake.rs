@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::Scene;
 use super::canvas::OUTPUT;
 use super::material::{Finish, Material, Shader, TextureId};
-use crate::shaders::Shape;
+use crate::shaders::LightShape;
 use crate::{Compare, Cull, Factor, Format, Image, Sampler, State, Texture};
 use goldraster_base::printable;
 
@@ -43,7 +43,7 @@ impl Scene {
             Mistake::Srgb(textures, targets) => scene.set_srgb(textures, targets),
             Mistake::Samples(samples) => scene.canvases[OUTPUT].samples = samples,
             Mistake::Radius(factor) => scene.lighting.lights.iter_mut().for_each(|light| {
-                if let Shape::Lamp { radius, .. } = &mut light.shape {
+                if let LightShape::Lamp { radius, .. } = &mut light.shape {
                     *radius *= factor;
                 }
             }),

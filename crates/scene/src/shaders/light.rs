@@ -1,11 +1,12 @@
 //! Lights, and how much of one arrives at a point.
 
 use std::hint::select_unpredictable as select;
+use std::ops::RangeInclusive;
 
 use glam::Vec3;
+use goldraster_core::{Floats, LANES, Vec3s, math};
 
-use crate::lanes::LANES;
-use crate::{Floats, Probes, Vec3s, math};
+use super::probes::Probes;
 
 /// The light in a scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,8 +26,13 @@ pub struct Lighting {
 
 impl Default for Lighting {
     fn default() -> Self {
-        let (ambient, probes) = (Vec3::new(0.31, 0.36, 0.37), Probes::default());
-        Self { ambient, bounce: 0.0, lights: Vec::new(), sky: Vec3::ZERO, probes }
+        Self {
+            ambient: Vec3::new(0.31, 0.36, 0.37),
+            bounce: 0.0,
+            lights: Vec::new(),
+            sky: Vec3::ZERO,
+            probes: Probes::default(),
+        }
     }
 }
 
@@ -38,35 +44,71 @@ pub struct Light {
     pub color: Vec3,
     /// Whether lightmaps hold its light already, so that it adds only its highlight to them.
     pub baked: bool,
-    pub shape: Shape,
+    /// Where it shines.
+    pub shape: LightShape,
 }
 
+/// Where a [`Light`] shines.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
-    Lamp { position: Vec3, radius: f32, cone: Option<Cone> },
-    Sun { direction: Vec3 },
+pub enum LightShape {
+    /// From a point.
+    Lamp {
+        /// Where it is in the world.
+        position: Vec3,
+        /// The distance at which it has faded to nothing.
+        radius: f32,
+        /// A flashlight's beam.
+        cone: Option<Cone>,
+    },
+    /// Equally everywhere.
+    Sun {
+        /// The unit vector that it shines along.
+        direction: Vec3,
+    },
 }
 
-/// A unit direction, and the cosines of the angles from it at which the light is full and gone.
+/// A flashlight's beam.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cone {
+    /// The unit vector that it shines along.
     pub direction: Vec3,
+    /// The cosine of the angle within which it is full.
     pub inner: f32,
+    /// The cosine of the angle beyond which it is gone.
     pub outer: f32,
 }
 
-/// A light as a batch of points sees it.
-pub(super) struct Arrival {
+impl Cone {
+    #[inline(always)]
+    fn attenuation(&self, to_light: Vec3) -> f32 {
+        math::smoothstep(self.outer, self.inner, to_light.dot(-self.direction))
+    }
+}
+
+/// A light as one point sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Incidence {
     /// The unit vector towards the light.
-    pub towards: Vec3s,
-    /// The share of its colour that arrives.
-    pub share: Floats,
+    pub direction: Vec3,
+    /// How far the light is; `f32::MAX` for a sun.
+    pub distance: f32,
+    /// The fraction of its colour that arrives.
+    pub attenuation: f32,
+}
+
+/// A light as a batch of points sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Incidences {
+    /// The unit vector towards the light.
+    pub direction: Vec3s,
+    /// The fraction of its colour that arrives.
+    pub attenuation: Floats,
 }
 
 impl Light {
     /// Shines everywhere, fading evenly to nothing at `radius`.
     pub fn point(position: Vec3, radius: f32, color: Vec3) -> Self {
-        Self { color, baked: true, shape: Shape::Lamp { position, radius, cone: None } }
+        Self { color, baked: true, shape: LightShape::Lamp { position, radius, cone: None } }
     }
 
     /// A point light that shines along `direction`. `cone` is the half-angles, in degrees, within
@@ -80,60 +122,74 @@ impl Light {
     ) -> Self {
         let [inner, outer] = cone.map(|degrees| math::cos(degrees.to_radians()));
         let cone = Some(Cone { direction: unit(direction), inner, outer });
-        Self { color, baked: true, shape: Shape::Lamp { position, radius, cone } }
+        Self { color, baked: true, shape: LightShape::Lamp { position, radius, cone } }
     }
 
     /// Shines along `direction`, equally everywhere.
     pub fn sun(direction: Vec3, color: Vec3) -> Self {
-        Self { color, baked: true, shape: Shape::Sun { direction: unit(direction) } }
+        Self { color, baked: true, shape: LightShape::Sun { direction: unit(direction) } }
     }
 
-    /// False only if the light adds nothing anywhere in the box from `least` to `most`.
+    /// False only if the light adds nothing anywhere in `bounds`, such as a [`Vec3s::range`].
     #[inline(always)]
-    pub(super) fn may_reach(&self, [least, most]: [Vec3; 2]) -> bool {
-        let Shape::Lamp { position, radius, .. } = self.shape else { return true };
+    pub fn may_reach(&self, bounds: &RangeInclusive<Vec3>) -> bool {
+        let LightShape::Lamp { position, radius, .. } = self.shape else { return true };
         // Rounding keeps the order of distances, so no point of the box comes out nearer.
-        (position - position.max(least).min(most)).length_squared() < radius * radius
+        let nearest = position.max(*bounds.start()).min(*bounds.end());
+        position.distance_squared(nearest) < radius * radius
     }
 
+    /// How the light reaches each of `points`.
     #[inline(always)]
-    pub(super) fn arrive(&self, points: &Vec3s, Arrival { towards, share }: &mut Arrival) {
-        let (position, radius, cone) = match self.shape {
-            Shape::Lamp { position, radius, cone } => (position, radius, cone),
-            Shape::Sun { direction } => {
-                return (*towards, *share) = ((-direction).into(), Floats::splat(1.0));
-            }
-        };
-        for i in 0..LANES {
-            let offset = position - points.lane(i);
-            let squared = offset.length_squared();
-            // The floor keeps a point that is on the light from becoming NaN.
-            let distance = math::max(squared, f32::MIN_POSITIVE).sqrt();
-            towards.set_lane(i, offset * distance.recip());
-            let left = math::max(1.0 - distance * radius.recip(), 0.0);
-            share.0[i] = select(squared < radius * radius, left, 0.0);
-        }
-        if let Some(Cone { direction, inner, outer }) = cone {
-            for i in 0..LANES {
-                share.0[i] *= math::smoothstep(outer, inner, towards.lane(i).dot(-direction));
-            }
-        }
+    pub fn incidences(&self, points: &Vec3s) -> Incidences {
+        let mut incidences = Incidences { direction: 1.0.into(), attenuation: 1.0.into() };
+        self.incidences_into(points, &mut incidences);
+        incidences
     }
 
-    /// [`arrive`](Self::arrive) for one point: the way to the light, how far it is, and the share.
+    /// [`incidences`](Self::incidences) into ones that you keep, which is faster for many lights.
     #[inline(always)]
-    pub fn arrive_at(&self, point: Vec3) -> Option<(Vec3, f32, f32)> {
+    pub fn incidences_into(&self, points: &Vec3s, incidences: &mut Incidences) {
+        let Incidences { direction: to_light, attenuation } = incidences;
         match self.shape {
-            Shape::Sun { direction } => Some((-direction, f32::MAX, 1.0)),
-            Shape::Lamp { position, radius, cone } => {
-                let squared = position.distance_squared(point);
-                let distance =
-                    (0.0 < squared && squared < radius * radius).then(|| squared.sqrt())?;
-                let (towards, mut share) = ((position - point) / distance, 1.0 - distance / radius);
-                if let Some(Cone { direction, inner, outer }) = cone {
-                    share *= math::smoothstep(outer, inner, towards.dot(-direction));
+            LightShape::Sun { direction } => {
+                *to_light = (-direction).into();
+                *attenuation = Floats::splat(1.0);
+            }
+            LightShape::Lamp { position, radius, cone } => {
+                for i in 0..LANES {
+                    let offset = position - points.lane(i);
+                    let squared = offset.length_squared();
+                    // The floor keeps a point that is on the light from becoming NaN.
+                    let distance = math::max(squared, f32::MIN_POSITIVE).sqrt();
+                    to_light.set_lane(i, offset * distance.recip());
+                    let left = math::max(1.0 - distance * radius.recip(), 0.0);
+                    attenuation.set_lane(i, select(squared < radius * radius, left, 0.0));
                 }
-                (share > 0.0).then_some((towards, distance, share))
+                let Some(cone) = cone else { return };
+                for i in 0..LANES {
+                    attenuation
+                        .set_lane(i, attenuation.lane(i) * cone.attenuation(to_light.lane(i)));
+                }
+            }
+        }
+    }
+
+    /// How the light reaches one point; `None` if none of it does.
+    #[inline(always)]
+    pub fn incidence(&self, point: Vec3) -> Option<Incidence> {
+        match self.shape {
+            LightShape::Sun { direction } => {
+                Some(Incidence { direction: -direction, distance: f32::MAX, attenuation: 1.0 })
+            }
+            LightShape::Lamp { position, radius, cone } => {
+                let squared = position.distance_squared(point);
+                let is_in_reach = 0.0 < squared && squared < radius * radius;
+                let distance = is_in_reach.then(|| squared.sqrt())?;
+                let direction = (position - point) / distance;
+                let beam = cone.map_or(1.0, |cone| cone.attenuation(direction));
+                let attenuation = (1.0 - distance / radius) * beam;
+                (attenuation > 0.0).then_some(Incidence { direction, distance, attenuation })
             }
         }
     }

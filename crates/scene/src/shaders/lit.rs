@@ -1,12 +1,11 @@
 //! `lit`: point lights, flashlights and suns, with a fake bounce, a normal map and highlights.
 
-use glam::{DMat3, Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::base::{Base, Lightmap, fit, to_clip};
-use super::light::Arrival;
-use super::{Harmonics, Lighting};
-use crate::lanes::{LANES, math};
-use crate::{Camera, CubeMap, Floats, Fragment, Mesh, Pass, State, Texture, Vec3s, Vec4s};
+use super::{
+    BaseColor, Camera, CubeMap, Floats, Fragment, Harmonics, Incidences, LANES, Lighting, Lightmap,
+    Mesh, Pass, State, Texture, Vec3s, Vec4s, math, normal_matrix, varyings,
+};
 
 /// A surface under lights:
 /// `base.rgb · diffuse + reflectivity · specular + emission + cubemap · cubemap_strength · gloss`.
@@ -48,9 +47,9 @@ pub struct Lit<'a> {
     pub emission_map: Option<&'a Texture>,
 }
 
-crate::varyings! {
-    struct Surface => Surfaces {
-        base: Base,
+varyings! {
+    struct LitPoint => LitPoints {
+        base: BaseColor,
         lightmap_uv: Vec2,
         place: Vec3,
         normal: Vec3,
@@ -90,51 +89,47 @@ impl<'a> Lit<'a> {
         camera: &Camera,
         state: State,
     ) {
-        let (to_clip, eye) = (to_clip(world, camera), camera.eye);
-        let (turn, turn_normals) = (Mat3::from_mat4(world), self.normal_matrix(world));
-        let lightmap = self.lightmap.map(|lightmap| lightmap.texture);
-        let mut state = fit(
-            state,
-            camera,
-            [self.texture, self.normal_map, self.gloss_map, self.emission_map, lightmap],
-        );
-        state.derivatives |= self.cubemap.is_some_and(CubeMap::takes_derivatives);
+        let to_clip = camera.to_clip(world);
+        let eye = camera.eye;
+        let turn = Mat3::from_mat4(world);
+        let turn_normals = self.normal_matrix(world);
         pass.draw(
             mesh,
-            state,
+            state.front(camera.front).derivatives(self.takes_derivatives()),
             #[inline(always)]
             move |v| {
+                let position = v.position.extend(1.0);
                 let normal = (turn_normals * v.normal).normalize_or_zero();
                 let tangent = (turn * v.tangent.truncate()).normalize_or_zero();
-                let surface = Surface {
-                    base: Base::new(v, self.color),
-                    lightmap_uv: Lightmap::place(self.lightmap, v),
-                    place: world.transform_point3(v.position),
+                let point = LitPoint {
+                    base: BaseColor::new(v, self.color),
+                    lightmap_uv: self.lightmap.map_or(v.lightmap_uv, |lightmap| lightmap.uv(v)),
+                    place: (world * position).truncate(),
                     normal,
                     tangent,
                     bitangent: normal.cross(tangent) * v.tangent.w,
                 };
-                (to_clip * v.position.extend(1.0), surface)
+                (to_clip * position, point)
             },
             #[inline(always)]
             move |f| self.shade(f, eye, mesh.is_tiled()),
         );
     }
 
-    /// The inverse transpose up to a positive scale, which a flattened model has too.
-    pub(crate) fn normal_matrix(&self, world: Mat4) -> Mat3 {
-        if self.as_published {
-            return Mat3::from_mat4(world);
-        }
-        let turn = DMat3::from_mat4(world.as_dmat4());
-        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = turn;
-        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-        let largest = cofactors.abs().to_cols_array().into_iter().fold(f64::MIN_POSITIVE, f64::max);
-        (cofactors / if turn.determinant() < 0.0 { -largest } else { largest }).as_mat3()
+    /// What turns the normals of a mesh that `world` places.
+    pub fn normal_matrix(&self, world: Mat4) -> Mat3 {
+        if self.as_published { Mat3::from_mat4(world) } else { normal_matrix(world) }
+    }
+
+    fn takes_derivatives(&self) -> bool {
+        let lightmap = self.lightmap.map(|lightmap| lightmap.texture);
+        let textures = [self.texture, self.normal_map, self.gloss_map, self.emission_map, lightmap];
+        textures.into_iter().flatten().any(Texture::takes_derivatives)
+            || self.cubemap.is_some_and(CubeMap::takes_derivatives)
     }
 
     #[inline(always)]
-    fn shade(&self, f: &Fragment<Surface>, eye: Vec3, is_tiled: bool) -> Vec4s {
+    fn shade(&self, f: &Fragment<LitPoint>, eye: Vec3, is_tiled: bool) -> Vec4s {
         let gloss = match self.gloss_map {
             Some(map) if is_tiled => map.sample_within(f.base.uv, f.base.tile).x,
             Some(map) => map.sample_red(f.base.uv),
@@ -142,55 +137,58 @@ impl<'a> Lit<'a> {
         };
         let mut texel = Vec4s::from(1.0);
         let normal = self.normal(f, is_tiled, &mut texel);
-        let mirrored = Vec3s::from_fn(
+        let reflection = Vec3s::from_fn(
             #[inline(always)]
             |i| {
-                let (sight, normal) = (unit(f.place.lane(i) - eye), normal.lane(i));
-                sight - normal * (2.0 * sight.dot(normal))
+                let view = unit(f.place.lane(i) - eye);
+                view - normal.lane(i) * (2.0 * view.dot(normal.lane(i)))
             },
         );
         let mut diffuse = match (&self.probe, &self.lightmap) {
-            (Some(probe), _) => probe.lights(&normal),
-            (None, Some(lightmap)) => lightmap.light(f.lightmap_uv),
+            (Some(probe), _) => probe.sample(&normal),
+            (None, Some(lightmap)) => lightmap.sample(f.lightmap_uv),
             (None, None) => self.lighting.ambient.into(),
         };
         let mut specular = Vec3s::from(0.0);
-        self.add_lights(&f.place, [&normal, &mirrored], &gloss, [&mut diffuse, &mut specular]);
+        self.add_lights(&f.place, &normal, &reflection, &gloss, &mut diffuse, &mut specular);
         let emission = match self.emission_map {
             Some(_) => {
-                f.base.sample(self.emission_map, is_tiled, &mut texel);
+                f.base.sample_into(self.emission_map, is_tiled, &mut texel);
                 texel.xyz() * self.emission
             }
             None => self.emission.into(),
         };
-        f.base.sample(self.texture, is_tiled, &mut texel);
+        f.base.sample_into(self.texture, is_tiled, &mut texel);
         let mut color = Vec4s::from_fn(
             #[inline(always)]
             |i| {
-                let base = f.base.color.lane(i) * texel.lane(i);
-                let lit = base.xyz() * diffuse.lane(i) + self.reflectivity * specular.lane(i);
-                (lit + emission.lane(i)).extend(base.w)
+                let albedo = f.base.color.lane(i).xyz() * texel.lane(i).xyz();
+                let alpha = f.base.color.w.lane(i) * texel.w.lane(i);
+                let lit = albedo * diffuse.lane(i) + self.reflectivity * specular.lane(i);
+                (lit + emission.lane(i)).extend(alpha)
             },
         );
         if let Some(cubemap) = self.cubemap {
-            let seen = cubemap.sample(mirrored);
+            let seen = cubemap.sample(reflection);
             for i in 0..LANES {
-                let (own, strength) = (color.lane(i), self.cubemap_strength * gloss.lane(i));
+                let own = color.lane(i);
+                let strength = self.cubemap_strength * gloss.lane(i);
                 color.set_lane(i, (own.xyz() + seen.lane(i).xyz() * strength).extend(own.w));
             }
         }
         color
     }
 
+    /// `texel` is only room to work in.
     #[inline(always)]
-    fn normal(&self, f: &Fragment<Surface>, is_tiled: bool, texel: &mut Vec4s) -> Vec3s {
+    fn normal(&self, f: &Fragment<LitPoint>, is_tiled: bool, texel: &mut Vec4s) -> Vec3s {
         let mut normal = match self.normal_map {
             None => Vec3s::from_fn(
                 #[inline(always)]
                 |i| unit(f.normal.lane(i)),
             ),
             Some(_) => {
-                f.base.sample(self.normal_map, is_tiled, texel);
+                f.base.sample_into(self.normal_map, is_tiled, texel);
                 Vec3s::from_fn(
                     #[inline(always)]
                     |i| {
@@ -207,31 +205,35 @@ impl<'a> Lit<'a> {
         normal
     }
 
-    /// `mirrored` is the line of sight after its bounce. Each step has a short loop of its own,
+    /// `reflection` is the line of sight after its bounce. Each step has a short loop of its own,
     /// whose rounds the CPU can overlap.
     #[inline(always)]
     fn add_lights(
         &self,
         place: &Vec3s,
-        [normal, mirrored]: [&Vec3s; 2],
+        normal: &Vec3s,
+        reflection: &Vec3s,
         gloss: &Floats,
-        [diffuse, specular]: [&mut Vec3s; 2],
+        diffuse: &mut Vec3s,
+        specular: &mut Vec3s,
     ) {
         let Lighting { bounce, ref lights, .. } = *self.lighting;
         let exponent = (self.shininess * *gloss).max(1.0);
         let is_baked = self.lightmap.is_some() || self.probe.is_some();
         // As published, `L` points away from the light, and highlights ignore its strength.
         let sign = if self.as_published { -1.0 } else { 1.0 };
-        let mut arrival = Arrival { towards: 1.0.into(), share: 1.0.into() };
-        let (bounds, mut highlight) = (place.bounds(), Floats::splat(1.0));
-        for light in lights.iter().filter(|light| self.as_published || light.may_reach(bounds)) {
-            light.arrive(place, &mut arrival);
-            let (Arrival { towards, share }, mut color) = (&mut arrival, light.color);
+        let bounds = place.range();
+        let mut incidences = Incidences { direction: 1.0.into(), attenuation: 1.0.into() };
+        let mut highlight = Floats::splat(1.0);
+        for light in lights.iter().filter(|light| self.as_published || light.may_reach(&bounds)) {
+            light.incidences_into(place, &mut incidences);
+            let Incidences { direction, attenuation } = &mut incidences;
+            let mut color = light.color;
             if !(light.baked && is_baked) {
                 for i in 0..LANES {
-                    let facing = towards.lane(i).dot(normal.lane(i)) * sign;
+                    let facing = direction.lane(i).dot(normal.lane(i)) * sign;
                     let bounced = facing * (bounce * 0.325) + bounce * 0.675;
-                    let strength = share.lane(i) * (math::max(facing, 0.0) + bounced);
+                    let strength = attenuation.lane(i) * (math::max(facing, 0.0) + bounced);
                     diffuse.set_lane(i, diffuse.lane(i) + color * strength);
                 }
             }
@@ -240,21 +242,23 @@ impl<'a> Lit<'a> {
             }
             let mut any_alignment = 0;
             for i in 0..LANES {
-                highlight.0[i] = math::saturate(towards.lane(i).dot(mirrored.lane(i)) * sign);
-                any_alignment |= highlight.0[i].to_bits();
+                let alignment = math::saturate(direction.lane(i).dot(reflection.lane(i)) * sign);
+                highlight.set_lane(i, alignment);
+                any_alignment |= alignment.to_bits();
             }
             if any_alignment == 0 {
                 continue;
             }
             if self.as_published {
-                (*share, color) = (1.0.into(), Vec3::ONE);
+                *attenuation = 1.0.into();
+                color = Vec3::ONE;
             }
             // This is `pow`, without the cases that a base within 0..1 never meets.
             for i in 0..LANES {
-                highlight.0[i] = exponent.lane(i) * math::log2_of_normal(highlight.0[i]);
+                highlight.set_lane(i, exponent.lane(i) * math::log2_of_normal(highlight.lane(i)));
             }
             for i in 0..LANES {
-                let strength = share.lane(i) * math::exp2_below_128(highlight.0[i]);
+                let strength = attenuation.lane(i) * math::exp2_below_128(highlight.lane(i));
                 specular.set_lane(i, specular.lane(i) + color * strength);
             }
         }

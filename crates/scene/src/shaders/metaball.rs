@@ -2,8 +2,7 @@
 
 use glam::{BVec2, Mat4, Vec2, Vec4, Vec4Swizzles};
 
-use super::base::{Base, fit, to_clip};
-use crate::{Camera, Mesh, Pass, State, Texture, Vec2s, Vec4s};
+use super::{BaseColor, Camera, Mesh, Pass, State, Texture, Vec2s, Vec4s};
 
 /// Shows `texture` through the water that soft, round sprites have built up in `water`.
 ///
@@ -54,20 +53,25 @@ impl<'a> Metaball<'a> {
         camera: &Camera,
         state: State,
     ) {
-        let (to_clip, water) = (to_clip(world, camera), self.water);
+        let to_clip = camera.to_clip(world);
+        let water = self.water;
+        let [dry_below, wet_from] = self.threshold;
         let texel = 1.0 / water.size().as_vec2();
-        let (dx, dy) = (Vec2::X * self.reach * texel, Vec2::Y * self.reach * texel);
+        let dx = Vec2::X * self.reach * texel;
+        let dy = Vec2::Y * self.reach * texel;
+        let derivatives =
+            water.takes_derivatives() || self.texture.is_some_and(Texture::takes_derivatives);
         pass.draw(
             mesh,
-            fit(state, camera, [self.texture, Some(water)]),
+            state.front(camera.front).derivatives(derivatives),
             #[inline(always)]
-            move |v| (to_clip * v.position.extend(1.0), Base::new(v, self.color)),
+            move |v| (to_clip * v.position.extend(1.0), BaseColor::new(v, self.color)),
             #[inline(always)]
             move |f| {
-                let (mut here, mut behind) = (Vec4s::from(1.0), Vec4s::from(1.0));
+                let mut here = Vec4s::from(1.0);
+                let mut behind = Vec4s::from(1.0);
                 water.sample_into(&f.uv, &mut here);
-                let alpha =
-                    here.w.powf(self.exponent).smoothstep(self.threshold[0], self.threshold[1]);
+                let alpha = here.w.powf(self.exponent).smoothstep(dry_below, wet_from);
                 let mut slope = Vec2s::from(0.0);
                 if self.refraction != 0.0 && alpha.cmpgt(0.0).any() {
                     slope.x = water.sample_alpha(f.uv - dx) - water.sample_alpha(f.uv + dx);
@@ -76,7 +80,8 @@ impl<'a> Metaball<'a> {
                 let seen = Vec2s::from_fn(
                     #[inline(always)]
                     |i| {
-                        let (uv, alpha) = (f.uv.lane(i), alpha.lane(i));
+                        let uv = f.uv.lane(i);
+                        let alpha = alpha.lane(i);
                         let shift =
                             (0.5 - uv) * self.magnify + slope.lane(i) * self.refraction * texel;
                         Vec2::select(BVec2::splat(alpha > 0.0), uv + alpha * shift, uv)
@@ -88,9 +93,11 @@ impl<'a> Metaball<'a> {
                 Vec4s::from_fn(
                     #[inline(always)]
                     |i| {
-                        let (dry, opacity) = (behind.lane(i).xyz(), behind.w.lane(i));
+                        let tint = f.color.lane(i);
+                        let dry = behind.lane(i).xyz();
                         let wet = dry * here.lane(i).xyz();
-                        f.color.lane(i) * (dry + (wet - dry) * alpha.lane(i)).extend(opacity)
+                        let mixed = dry + (wet - dry) * alpha.lane(i);
+                        (tint.xyz() * mixed).extend(tint.w * behind.w.lane(i))
                     },
                 )
             },

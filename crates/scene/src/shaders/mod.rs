@@ -1,17 +1,26 @@
-//! The built-in shaders. Each is a pair of closures on the public API, and records one draw.
+//! The built-in shaders. Each is a pair of closures that records one draw.
+//!
+//! `lit`, `metaball`, `terrain` and `unlit` use the public API alone, so a copy of one compiles
+//! anywhere with `goldraster` in place of `super`, and `goldraster::glam` in place of `glam`.
 
-mod base;
+mod base_color;
 mod light;
+mod lightmap;
 mod lit;
 mod metaball;
 mod probes;
 mod terrain;
 mod unlit;
 
-pub use base::Lightmap;
-pub use base::{WHOLE, to_clip};
-pub use light::Shape;
-pub use light::{Light, Lighting};
+use goldraster_core::{
+    CubeMap, Floats, Fragment, LANES, Pass, State, Texture, Vec2s, Vec3s, Vec4s, math, varyings,
+};
+
+use crate::geometry::{Camera, Mesh, Vertex, normal_matrix};
+
+pub use base_color::{BaseColor, BaseColors};
+pub use light::{Cone, Incidence, Incidences, Light, LightShape, Lighting};
+pub use lightmap::{Lightmap, WHOLE};
 pub use lit::Lit;
 pub use metaball::Metaball;
 pub use probes::{Harmonics, Probe, Probes};

@@ -3,19 +3,21 @@
 use std::f32::consts::PI;
 
 use glam::Vec3;
-
-use crate::Vec3s;
+use goldraster_core::Vec3s;
 
 /// What makes each of the nine polynomials of [`Harmonics`] a harmonic of unit size.
 const SCALES: [f32; 9] = {
-    let [first, second, third] = [0.282_094_8, 0.488_602_5, 1.092_548_5];
-    [first, second, second, second, third, third, 0.315_391_57, third, third / 2.0]
+    let linear = 0.488_602_5;
+    let quadratic = 1.092_548_5;
+    let zonal = 0.315_391_57;
+    [0.282_094_8, linear, linear, linear, quadratic, quadratic, zonal, quadratic, quadratic / 2.0]
 };
 
-/// How much of each harmonic of the light is left when a matt surface has taken it in.
-const TAKEN: [f32; 9] = {
-    let [second, third] = [2.0 * PI / 3.0, PI / 4.0];
-    [PI, second, second, second, third, third, third, third, third]
+/// The cosine lobe: how much of each harmonic of the light a matt surface takes in.
+const COSINE_LOBE: [f32; 9] = {
+    let linear = 2.0 * PI / 3.0;
+    let quadratic = PI / 4.0;
+    [PI, linear, linear, linear, quadratic, quadratic, quadratic, quadratic, quadratic]
 };
 
 /// How many probes light one place.
@@ -28,9 +30,10 @@ pub struct Harmonics {
     pub terms: [Vec3; 9],
 }
 
-macro_rules! polynomials {
+/// What the terms after the first multiply, for a `Vec3` or a `Vec3s`.
+macro_rules! basis {
     ($normal:expr) => {{
-        let (x, y, z) = ($normal.x, $normal.y, $normal.z);
+        let [x, y, z] = $normal.to_array();
         [y, z, x, x * y, y * z, 3.0 * z * z - 1.0, x * z, x * x - y * y]
     }};
 }
@@ -38,31 +41,34 @@ macro_rules! polynomials {
 impl Harmonics {
     /// The light on a surface with this unit normal. It is never negative.
     pub fn light(&self, normal: Vec3) -> Vec3 {
-        let terms = self.terms[1..].iter().zip(polynomials!(normal));
-        terms.fold(self.terms[0], |sum, (term, share)| sum + term * share).max(Vec3::ZERO)
+        let terms = self.terms[1..].iter().zip(basis!(normal));
+        terms.fold(self.terms[0], |sum, (term, basis)| sum + term * basis).max(Vec3::ZERO)
     }
 
-    /// [`light`](Self::light) for each fragment.
+    /// [`light`](Self::light) for each fragment of a batch.
     #[inline(never)]
-    pub(super) fn lights(&self, normal: &Vec3s) -> Vec3s {
-        let terms = self.terms[1..].iter().zip(polynomials!(normal));
-        terms.fold(Vec3s::from(self.terms[0]), |sum, (&term, share)| sum + term * share).max(0.0)
+    pub fn sample(&self, normal: &Vec3s) -> Vec3s {
+        let terms = self.terms[1..].iter().zip(basis!(normal));
+        terms.fold(Vec3s::from(self.terms[0]), |sum, (&term, basis)| sum + term * basis).max(0.0)
     }
 
     /// Adds light from one direction, which gives `strength` on a surface that faces it.
     pub fn add_beam(&mut self, towards: Vec3, strength: Vec3) {
-        let shares = [1.0].into_iter().chain(polynomials!(towards));
-        for (at, share) in shares.enumerate() {
-            self.terms[at] += strength * (share * (TAKEN[at] * SCALES[at] * SCALES[at]));
+        for (at, basis) in [1.0].into_iter().chain(basis!(towards)).enumerate() {
+            self.terms[at] += strength * (basis * (COSINE_LOBE[at] * SCALES[at] * SCALES[at]));
         }
     }
 
+    /// Adds light that is the same for every normal.
     pub fn add_even(&mut self, light: Vec3) {
         self.terms[0] += light;
     }
 
+    /// Adds `other` times `scale`.
     pub fn add_scaled(&mut self, other: &Self, scale: f32) {
-        self.terms.iter_mut().zip(other.terms).for_each(|(term, other)| *term += other * scale);
+        for (term, other) in self.terms.iter_mut().zip(other.terms) {
+            *term += other * scale;
+        }
     }
 }
 
@@ -83,8 +89,7 @@ impl Probe {
     }
 }
 
-/// The probes of a level. Collect them from an iterator, or get them from a
-/// [`Prober`](crate::Prober).
+/// The probes of a level. Collect them from an iterator, or get them from a `Prober`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Probes(Vec<Probe>);
 
@@ -96,28 +101,41 @@ impl Probes {
 
     /// The light at a place, from the eight nearest valid probes; `None` if none is valid.
     ///
-    /// A probe's share fades to nothing at the distance of the ninth, so the light does not jump
+    /// A probe's weight fades to nothing at the distance of the ninth, so the light does not jump
     /// as the place moves.
     pub fn at(&self, place: Vec3) -> Option<Harmonics> {
-        let mut near: Vec<(f64, &Harmonics)> = Vec::with_capacity(NEAREST + 2);
-        for Probe { position, light } in &self.0 {
-            let distance = position.as_dvec3().distance(place.as_dvec3()).max(1e-30);
-            if let (Some(light), at @ 0..=NEAREST) =
-                (light, near.partition_point(|it| it.0 <= distance))
-            {
-                near.insert(at, (distance, light));
-                near.truncate(NEAREST + 1);
-            }
+        let near = self.nearest(place, NEAREST + 1);
+        // A little beyond, or probes that are all equally far would have no weight at all.
+        let reach = near.get(NEAREST).map_or(f64::INFINITY, |ninth| ninth.distance * 1.001);
+        let weight = |neighbour: &Neighbour| {
+            let nearness = 1.0 / neighbour.distance - 1.0 / reach;
+            nearness * nearness
+        };
+        let total: f64 = near.iter().map(weight).sum();
+        let mut sum = Harmonics::default();
+        for neighbour in &near {
+            sum.add_scaled(neighbour.light, (weight(neighbour) / total) as f32);
         }
-        // A little beyond, or probes that are all equally far would have no share at all.
-        let reach = near.get(NEAREST).map_or(f64::INFINITY, |ninth| ninth.0 * 1.001);
-        let share = |distance: f64| (1.0 / distance - 1.0 / reach) * (1.0 / distance - 1.0 / reach);
-        let (total, mut sum) =
-            (near.iter().map(|it| share(it.0)).sum::<f64>(), Harmonics::default());
-        near.iter()
-            .for_each(|&(distance, light)| sum.add_scaled(light, (share(distance) / total) as f32));
         (total > 0.0).then_some(sum)
     }
+
+    /// Up to `count` valid probes, nearest first.
+    fn nearest(&self, place: Vec3, count: usize) -> Vec<Neighbour<'_>> {
+        let mut near: Vec<Neighbour> = Vec::with_capacity(count + 1);
+        for probe in &self.0 {
+            let Some(light) = &probe.light else { continue };
+            let distance = probe.position.as_dvec3().distance(place.as_dvec3()).max(1e-30);
+            let rank = near.partition_point(|other| other.distance <= distance);
+            near.insert(rank, Neighbour { distance, light });
+            near.truncate(count);
+        }
+        near
+    }
+}
+
+struct Neighbour<'a> {
+    distance: f64,
+    light: &'a Harmonics,
 }
 
 impl FromIterator<Probe> for Probes {

@@ -2,8 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 
-use super::base::{Base, WHOLE, fit, to_clip};
-use crate::{Camera, Mesh, Pass, State, Texture, Vec4s};
+use super::{BaseColor, Camera, Mesh, Pass, State, Texture, Vec4s, varyings};
 
 /// Tiles give the outline and shading, and a texture laid over the whole layer gives the colour, so
 /// no grid shows.
@@ -30,15 +29,15 @@ impl Default for Terrain<'_> {
             texture: None,
             color: Vec4::ONE,
             terrain: None,
-            terrain_rect: WHOLE,
+            terrain_rect: Vec4::new(0.0, 0.0, 1.0, 1.0),
             terrain_size: None,
             blend_rate: 1.0,
         }
     }
 }
 
-crate::varyings! {
-    struct Ground => Grounds { base: Base, place: Vec2 }
+varyings! {
+    struct TerrainPoint => TerrainPoints { base: BaseColor, place: Vec2 }
 }
 
 impl<'a> Terrain<'a> {
@@ -51,22 +50,26 @@ impl<'a> Terrain<'a> {
         camera: &Camera,
         state: State,
     ) {
-        let (to_clip, period) = (to_clip(world, camera), self.period());
-        let (corner, extent) =
-            (self.terrain_rect.xy(), self.terrain_rect.zw() - self.terrain_rect.xy());
+        let to_clip = camera.to_clip(world);
+        let period = self.period();
+        let corner = self.terrain_rect.xy();
+        let extent = self.terrain_rect.zw() - corner;
+        let textures = [self.texture, self.terrain];
+        let derivatives = textures.into_iter().flatten().any(Texture::takes_derivatives);
         pass.draw(
             mesh,
-            fit(state, camera, [self.texture, self.terrain]),
+            state.front(camera.front).derivatives(derivatives),
             #[inline(always)]
             move |v| {
-                let ground =
-                    Ground { base: Base::new(v, self.color), place: v.position.truncate() };
-                (to_clip * v.position.extend(1.0), ground)
+                let base = BaseColor::new(v, self.color);
+                let point = TerrainPoint { base, place: v.position.truncate() };
+                (to_clip * v.position.extend(1.0), point)
             },
             #[inline(always)]
             move |f| {
-                let (mut tile, mut ground) = (Vec4s::from(1.0), Vec4s::from(1.0));
-                f.base.sample(self.texture, mesh.is_tiled(), &mut tile);
+                let mut tile = Vec4s::from(1.0);
+                let mut ground = Vec4s::from(1.0);
+                f.base.sample_into(self.texture, mesh.is_tiled(), &mut tile);
                 if let Some(terrain) = self.terrain {
                     let uv = corner + extent * f.place.modulo(period) / period;
                     terrain.sample_into(&uv, &mut ground);
@@ -77,7 +80,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// The distance after which the terrain repeats.
-    pub(crate) fn period(&self) -> f32 {
+    pub fn period(&self) -> f32 {
         let page_width = self.terrain.map_or(1, |terrain| terrain.size().x) as f32;
         self.terrain_size.unwrap_or((self.terrain_rect.z - self.terrain_rect.x).abs() * page_width)
     }

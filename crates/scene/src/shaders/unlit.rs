@@ -2,8 +2,9 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::base::{Base, Lightmap, fit, to_clip};
-use crate::{Camera, Mesh, Pass, State, Texture, Vec3s, Vec4s, Vertex};
+use super::{
+    BaseColor, Camera, Lightmap, Mesh, Pass, State, Texture, Vec3s, Vec4s, Vertex, varyings,
+};
 
 /// Colour with no lights: `base.rgb · lightmap + emission`, where `base` is the vertex colour times
 /// `color` times `texture`.
@@ -26,8 +27,8 @@ impl Default for Unlit<'_> {
     }
 }
 
-crate::varyings! {
-    struct Surface => Surfaces { base: Base, lightmap_uv: Vec2 }
+varyings! {
+    struct UnlitPoint => UnlitPoints { base: BaseColor, lightmap_uv: Vec2 }
 }
 
 impl<'a> Unlit<'a> {
@@ -40,12 +41,17 @@ impl<'a> Unlit<'a> {
         camera: &Camera,
         state: State,
     ) {
-        let (to_clip, is_tiled) = (to_clip(world, camera), mesh.is_tiled());
-        let state =
-            fit(state, camera, [self.texture, self.lightmap.map(|lightmap| lightmap.texture)]);
+        let to_clip = camera.to_clip(world);
+        let is_tiled = mesh.is_tiled();
+        let textures = [self.texture, self.lightmap.map(|lightmap| lightmap.texture)];
+        let derivatives = textures.into_iter().flatten().any(Texture::takes_derivatives);
+        let state = state.front(camera.front).derivatives(derivatives);
         let vertex = move |v: &Vertex| {
-            let (base, lightmap_uv) = (Base::new(v, self.color), Lightmap::place(self.lightmap, v));
-            (to_clip * v.position.extend(1.0), Surface { base, lightmap_uv })
+            let point = UnlitPoint {
+                base: BaseColor::new(v, self.color),
+                lightmap_uv: self.lightmap.map_or(v.lightmap_uv, |lightmap| lightmap.uv(v)),
+            };
+            (to_clip * v.position.extend(1.0), point)
         };
         // A branch in so short a closure would double its time, in copies.
         match self.lightmap {
@@ -61,15 +67,15 @@ impl<'a> Unlit<'a> {
                 state,
                 vertex,
                 #[inline(always)]
-                move |f| self.shade(f, is_tiled, map.light(f.lightmap_uv)),
+                move |f| self.shade(f, is_tiled, map.sample(f.lightmap_uv)),
             ),
         }
     }
 
     #[inline(always)]
-    fn shade(&self, f: &Surfaces, is_tiled: bool, light: Vec3s) -> Vec4s {
+    fn shade(&self, f: &UnlitPoints, is_tiled: bool, light: Vec3s) -> Vec4s {
         let mut texel = Vec4s::from(1.0);
-        f.base.sample(self.texture, is_tiled, &mut texel);
+        f.base.sample_into(self.texture, is_tiled, &mut texel);
         let base = f.base.color * texel;
         (base.xyz() * light + self.emission).extend(base.w)
     }

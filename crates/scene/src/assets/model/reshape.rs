@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use glam::{BVec2, DMat4, DVec3, Vec2, Vec3};
+use glam::{BVec2, DAffine3, DMat4, DVec3, Vec2, Vec3};
 
 use super::{Material, Model};
 use crate::assets::geometry::place;
@@ -14,7 +14,9 @@ impl Model {
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.pieces.iter().flat_map(|piece| {
             let corners = self.meshes[piece.mesh].1.bounds().corners();
-            corners.map(|corner| piece.world.transform_point3(corner.as_dvec3()).as_vec3())
+            corners.map(|corner| {
+                DAffine3::from_mat4(piece.world).transform_point3(corner.as_dvec3()).as_vec3()
+            })
         }))
     }
 

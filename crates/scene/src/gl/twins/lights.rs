@@ -1,15 +1,15 @@
 //! The lights as `lit.frag` reads them: sorted by kind, so that each kind has a loop of its own.
 
-use crate::shaders::Shape;
+use crate::shaders::LightShape;
 use crate::{Light, Lighting};
 
 const KINDS: [&str; 3] = ["POINTS", "FLASHLIGHTS", "SUNS"];
 
 fn kind(light: &Light) -> usize {
     match light.shape {
-        Shape::Lamp { cone: None, .. } => 0,
-        Shape::Lamp { .. } => 1,
-        Shape::Sun { .. } => 2,
+        LightShape::Lamp { cone: None, .. } => 0,
+        LightShape::Lamp { .. } => 1,
+        LightShape::Sun { .. } => 2,
     }
 }
 
@@ -31,8 +31,8 @@ fn fields(light: &Light) -> [[f32; 4]; 4] {
     let color = light.color.extend(if light.baked { 0.0 } else { 1.0 }).into();
     let unused = [0.0; 4];
     match light.shape {
-        Shape::Sun { direction } => [color, unused, direction.extend(0.0).into(), unused],
-        Shape::Lamp { position, radius, cone } => [
+        LightShape::Sun { direction } => [color, unused, direction.extend(0.0).into(), unused],
+        LightShape::Lamp { position, radius, cone } => [
             color,
             position.extend(radius.recip()).into(),
             cone.map_or(unused, |cone| cone.direction.extend(0.0).into()),

@@ -10,7 +10,7 @@ mod survey;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use glam::{DMat3, DMat4, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DMat4, DVec3, Vec3};
 
 use super::Writer;
 use crate::assets::{Alpha, Model, Piece};
@@ -79,7 +79,9 @@ fn write_pieces(out: &mut Writer, model: &Model, home: Home, is_linear: bool, ey
     let distance = |piece: &Piece| {
         let bounds = model.meshes[piece.mesh].1.bounds();
         let centre = bounds.min.as_dvec3().midpoint(bounds.max.as_dvec3());
-        eye.map_or(0.0, |eye| piece.world.transform_point3(centre).distance(eye))
+        eye.map_or(0.0, |eye| {
+            DAffine3::from_mat4(piece.world).transform_point3(centre).distance(eye)
+        })
     };
     blended.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
     for piece in opaque.into_iter().chain(blended) {

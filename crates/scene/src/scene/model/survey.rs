@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
-use glam::{DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 
 use crate::assets::{Lamp, Model};
 
@@ -37,7 +37,8 @@ impl Survey {
         let triangles = || {
             meshes().filter(|(mesh, _)| mesh.topology().has_faces()).flat_map(|(mesh, world)| {
                 let at = move |&index: &u32| {
-                    world.transform_point3(mesh.vertices()[index as usize].position.as_dvec3())
+                    DAffine3::from_mat4(world)
+                        .transform_point3(mesh.vertices()[index as usize].position.as_dvec3())
                 };
                 let faces = mesh.indices().unwrap_or_default().as_chunks::<3>().0;
                 faces.iter().step_by(step).map(move |face| face.each_ref().map(at))

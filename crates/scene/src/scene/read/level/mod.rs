@@ -6,7 +6,7 @@ mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{Mat4, Vec4};
+use glam::{Affine3, Mat4, Vec4};
 
 use super::{lights, named_entries, nodes};
 use crate::level::{Preset, Touch};
@@ -150,7 +150,9 @@ impl LevelReader<'_> {
     fn extent(&self, look: &Node) -> Option<Bounds> {
         let turned = Mat4 { w_axis: Vec4::W, ..look.world };
         let corners = self.scene.solid_bounds(look)?.corners();
-        Some(Bounds::around(corners.map(|corner| turned.transform_point3(corner))))
+        Some(Bounds::around(
+            corners.map(|corner| Affine3::from_mat4(turned).transform_point3(corner)),
+        ))
     }
 
     fn links(&self, table: Table) -> Result<Vec<usize>> {
