@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # Builds goldraster in other ways, and holds each build to the bits of a plain release build.
 #
-#     tools/same_bits.sh [git] [package] [arm]
+#     tools/same_bits.sh [git] [package] [glam] [arm]
 #
 # git      a debug build of the last commit, from `cargo install --git`
 # package  a release build of `cargo package`, for this very CPU and with the newest dependencies
+# glam     builds with features of glam that a user's crate may switch on: one with `scalar-math` and `libm`,
+#          and one with `glam-assert` for this very CPU, where glam fuses multiplies with adds
 # arm      builds for aarch64, with NEON and without, run by qemu-user
 #
 # `arm` needs Rust's standard library for aarch64-unknown-linux-gnu, and Debian's qemu-user,
@@ -75,6 +77,14 @@ hold_package() {
     hold "target-cpu=native and updated, from the package" "$work/package/bin/goldraster"
 }
 
+hold_glam() {
+    local install=(cargo install --locked --force --path "$checkout" --root "$work/glam")
+    "${install[@]}" --features glam/scalar-math,glam/libm
+    hold "glam's scalar-math and libm" "$work/glam/bin/goldraster"
+    RUSTFLAGS="-C target-cpu=native" "${install[@]}" --features glam/glam-assert
+    hold "glam's assertions and fused operations" "$work/glam/bin/goldraster"
+}
+
 hold_arm() {
     local target=aarch64-unknown-linux-gnu
     local build=(cargo build --release --locked --target "$target" --config "target.$target.linker='aarch64-linux-gnu-gcc'")
@@ -86,9 +96,9 @@ hold_arm() {
     hold "aarch64 without NEON" "${run[@]}" --simd baseline
 }
 
-(($#)) || set -- git package arm
+(($#)) || set -- git package glam arm
 for build; do
-    declare -F "hold_$build" >/dev/null || { echo "usage: $0 [git] [package] [arm]" >&2 && exit 2; }
+    declare -F "hold_$build" >/dev/null || { echo "usage: $0 [git] [package] [glam] [arm]" >&2 && exit 2; }
 done
 record_reference
 for build; do

@@ -2,6 +2,7 @@
 
 mod copies;
 mod floats;
+mod glam_features;
 mod ints;
 mod vectors;
 
