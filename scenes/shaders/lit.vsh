@@ -1,4 +1,4 @@
-// With lit.fsh, the built-in `lit` shader as a GameMaker game would have it.
+// With lit.fsh, a game's own lighting: point lights on a normal map.
 
 attribute vec3 in_Position;
 attribute vec3 in_Normal;

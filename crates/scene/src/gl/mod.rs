@@ -9,6 +9,7 @@ mod effect;
 mod player;
 mod renderer;
 mod textures;
+mod tiles;
 mod twins;
 
 pub use renderer::GlRenderer;

@@ -7,7 +7,7 @@ use super::custom::{CustomDraws, Setting};
 use super::driver::{Framebuffer, Geometry, Gl, Program, Source};
 use super::effect::Effect;
 use super::textures::Textures;
-use super::twins::{Twin, light_block};
+use super::twins::{Features, Twin, light_block};
 use crate::scene::{DrawList, Material, Shader};
 use crate::{Mesh, Result, Scene};
 
@@ -24,11 +24,7 @@ pub(super) struct Player<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct EffectKey {
     material: *const Material,
-    has_colors: bool,
-    is_tiled: bool,
-    /// OpenGL ignores alpha to coverage on a single sample, so the shader must stand in.
-    is_cut_out: bool,
-    has_probe: bool,
+    features: Features,
 }
 
 impl<'a> Player<'a> {
@@ -71,13 +67,15 @@ impl<'a> Player<'a> {
                 continue;
             }
             let geometry = cached(&mut self.meshes, draw.mesh, |_| Geometry::new(gl, draw.mesh))?;
-            let (has_colors, is_tiled) = (geometry.has_colors, draw.mesh.is_tiled());
-            let has_probe = draw.probe(lighting).is_some();
-            let key =
-                EffectKey { material: draw.material, has_colors, is_tiled, is_cut_out, has_probe };
+            let features = Features {
+                has_colors: geometry.has_colors,
+                is_tiled: draw.mesh.is_tiled(),
+                has_probe: draw.probe(lighting).is_some(),
+                is_cut_out,
+            };
+            let key = EffectKey { material: draw.material, features };
             let effect = cached(&mut self.effects, key, |_| {
-                let mut twin = Twin::new(draw, has_colors, lighting, &self.textures);
-                twin.flag("CUT_OUT", is_cut_out);
+                let twin = Twin::new(draw, features, lighting, &self.textures);
                 Effect::new(gl, twin, &mut self.programs)
             })?;
             if last_effect.replace(key) != Some(key) {

@@ -11,12 +11,12 @@ pub(super) type Attribute = (&'static str, usize, fn(&Vertex) -> [f32; 4]);
 
 /// In the order of their locations.
 pub(super) const ATTRIBUTES: [Attribute; 7] = [
-    ("in_position", 3, |vertex| vertex.position.extend(0.0).into()),
-    ("in_normal", 3, |vertex| vertex.normal.extend(0.0).into()),
-    ("in_tangent", 4, |vertex| vertex.tangent.into()),
-    ("in_uv", 2, |vertex| [vertex.uv.x, vertex.uv.y, 0.0, 0.0]),
-    ("in_lightmap_uv", 2, |vertex| [vertex.lightmap_uv.x, vertex.lightmap_uv.y, 0.0, 0.0]),
-    ("in_color", 4, |vertex| vertex.color.into()),
+    ("in_Position", 3, |vertex| vertex.position.extend(0.0).into()),
+    ("in_Normal", 3, |vertex| vertex.normal.extend(0.0).into()),
+    ("in_Tangent", 4, |vertex| vertex.tangent.into()),
+    ("in_TextureCoord", 2, |vertex| [vertex.uv.x, vertex.uv.y, 0.0, 0.0]),
+    ("in_LightmapCoord", 2, |vertex| [vertex.lightmap_uv.x, vertex.lightmap_uv.y, 0.0, 0.0]),
+    ("in_Colour", 4, |vertex| vertex.color.into()),
     ("in_tile", 4, |vertex| vertex.uv_bounds.into()),
 ];
 

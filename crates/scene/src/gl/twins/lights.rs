@@ -1,4 +1,4 @@
-//! The lights as `lit.frag` reads them: sorted by kind, so that each kind has a loop of its own.
+//! The lights as `lit.fsh` reads them: sorted by kind, so that each kind has a loop of its own.
 
 use crate::shaders::LightShape;
 use crate::{Light, Lighting};

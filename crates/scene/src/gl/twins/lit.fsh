@@ -1,11 +1,11 @@
 // The twin of `Lit`. The numbers of lights are constants, so that the driver can unroll the loops.
 
-in vec3 place, normal, tangent, bitangent;
-flat in vec4 normal_tile, gloss_tile, emission_tile;
+varying vec3 place, normal, tangent, bitangent;
 
 uniform vec3 eye, ambient;
 uniform float bounce, shininess, reflectivity, cubemap_strength;
-uniform samplerCube cube_map;
+uniform sampler2D normal_map, gloss_map, emission_map;
+uniform samplerCube cubemap;
 
 // The unit normal, the line of sight after its bounce, and the highlight's exponent.
 vec3 n, mirrored;
@@ -24,12 +24,14 @@ struct Light {
     vec2 cone;
 };
 
-layout(std140) uniform Lights {
-    Light lights[LIGHTS];
-};
+#ifdef GL_ES
+uniform Light lights[LIGHTS];
+#else
+layout(std140) uniform Lights { Light lights[LIGHTS]; };
+#endif
 
-void add_light(int i, vec3 towards, float share) {
-    vec3 strength = lights[i].color * share;
+void add_light(int i, vec3 towards, float attenuation) {
+    vec3 strength = lights[i].color * attenuation;
 #ifdef AS_PUBLISHED
     towards = -towards;
 #endif
@@ -38,7 +40,7 @@ void add_light(int i, vec3 towards, float share) {
 #ifdef BOUNCE
     taken += facing * (bounce * 0.325) + bounce * 0.675;
 #endif
-#if defined(LIGHT_MAP) || defined(PROBE)
+#if defined(LIGHTMAP) || defined(PROBE)
     taken *= lights[i].unbaked;
 #endif
     diffuse += strength * taken;
@@ -55,11 +57,11 @@ void add_lamp(int i, bool has_cone) {
     float squared = max(dot(offset, offset), 1e-37);
     float nearness = inversesqrt(squared);
     vec3 towards = offset * nearness;
-    float share = max(1.0 - squared * nearness * lights[i].inverse_radius, 0.0);
+    float attenuation = max(1.0 - squared * nearness * lights[i].inverse_radius, 0.0);
     if (has_cone) {
-        share *= ramp(lights[i].cone.x, lights[i].cone.y, -dot(towards, lights[i].direction));
+        attenuation *= ramp(lights[i].cone.x, lights[i].cone.y, -dot(towards, lights[i].direction));
     }
-    add_light(i, towards, share);
+    add_light(i, towards, attenuation);
 }
 
 void add_lights() {
@@ -73,7 +75,7 @@ void add_lights() {}
 
 vec3 surface_normal() {
 #ifdef NORMAL_MAP
-    vec3 bump = NORMAL_MAP_READ(normal_tile).rgb * 2.0 - 1.0;
+    vec3 bump = texture2D(normal_map, uv).rgb * 2.0 - 1.0;
     vec3 direction = mat3(tangent, bitangent, normal) * bump;
 #else
     vec3 direction = normal;
@@ -86,7 +88,7 @@ vec3 surface_normal() {
 
 vec4 shade() {
 #ifdef GLOSS_MAP
-    float gloss = GLOSS_MAP_READ(gloss_tile).r;
+    float gloss = texture2D(gloss_map, uv).r;
 #else
     float gloss = 1.0;
 #endif
@@ -95,7 +97,7 @@ vec4 shade() {
     sharpness = max(shininess * gloss, 1.0);
 #ifdef PROBE
     diffuse = probe_light(n);
-#elif defined(LIGHT_MAP)
+#elif defined(LIGHTMAP)
     diffuse = baked_light();
 #else
     diffuse = ambient;
@@ -103,15 +105,15 @@ vec4 shade() {
     specular = vec3(0.0);
     add_lights();
 
-    vec4 base = vertex_color * base_texel();
+    vec4 base = vertex_color * base_texel(uv);
     vec3 rgb = base.rgb * diffuse + reflectivity * specular;
 #ifdef EMISSION_MAP
-    rgb += EMISSION_MAP_READ(emission_tile).rgb * emission;
+    rgb += texture2D(emission_map, uv).rgb * emission;
 #else
     rgb += emission;
 #endif
-#ifdef CUBE_MAP
-    rgb += texture(cube_map, mirrored).rgb * (cubemap_strength * gloss);
+#ifdef CUBEMAP
+    rgb += textureCube(cubemap, mirrored).rgb * (cubemap_strength * gloss);
 #endif
     return vec4(rgb, base.a);
 }

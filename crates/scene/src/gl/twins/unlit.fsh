@@ -1,14 +1,14 @@
 // The twin of `Unlit`.
 
 #ifdef PROBE
-in vec3 normal;
+varying vec3 normal;
 #endif
 
 vec4 shade() {
-    vec4 base = vertex_color * base_texel();
+    vec4 base = vertex_color * base_texel(uv);
 #ifdef PROBE
     base.rgb *= probe_light(unit(normal));
-#elif defined(LIGHT_MAP)
+#elif defined(LIGHTMAP)
     base.rgb *= baked_light();
 #endif
     return vec4(base.rgb + emission, base.a);
