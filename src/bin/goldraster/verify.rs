@@ -21,7 +21,7 @@ const SLOW_PIXELS: u32 = 1 << 20;
 pub struct Verify {
     #[command(flatten)]
     scene: SceneArgs,
-    /// The GPU's picture of that scene: a PNG or BMP of the same size
+    /// The GPU's picture of that scene: a PNG, BMP or EXR of the same size
     #[arg(required_unless_present = "backend", conflicts_with = "backend")]
     shot: Option<PathBuf>,
     /// Draw the picture now, in place of SHOT
@@ -54,6 +54,8 @@ pub struct Rules {
 impl Rules {
     pub fn verifier(&self) -> Verifier {
         let verifier = Verifier::new().profile(self.gpu.unwrap_or_default()).hints(!self.no_hints);
+        // The program prints the warnings with the rest.
+        let verifier = verifier.quiet(true);
         self.ignore.iter().copied().fold(verifier, Verifier::ignore)
     }
 }

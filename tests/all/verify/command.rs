@@ -85,14 +85,32 @@ fn a_failure_shows_where_and_why() {
 }
 
 #[test]
-fn alpha_counts_only_where_scene_and_shot_both_have_it() {
+fn alpha_counts_if_the_scene_keeps_it() {
     let (project, good) = project();
     changed(&good, |_, _, [r, g, b, _]| [r, g, b, 7]).save(project.path("faint.png")).unwrap();
     project.write("good.bmp", bmp(&good));
     project.run(0, &words("faint.png", &[]));
     let keeps_alpha = ["--set", "output.alpha=true", "--set", "output.clear=#20406080"];
     project.run(1, &words("faint.png", &keeps_alpha));
-    assert!(project.run(0, &words("good.bmp", &keeps_alpha)).stdout.contains("has no alpha"));
+    assert_eq!(project.json(1, &words("good.bmp", &keeps_alpha))["causes"], json!(["no_alpha"]));
+    project.run(0, &words("good.bmp", &keeps_alpha[..2]));
+}
+
+#[test]
+fn a_float_shot_is_judged_as_floats_alone_and_in_a_folder() {
+    let project = Project::new();
+    project.write(
+        "scenes/glow.toml",
+        "output = { size = [4, 4], format = 'rgba16f' }
+        materials.m = { color = [0, 0, 0, 1], emission = [4, 4, 4] }
+        nodes = [{ mesh = 'screen', material = 'm' }]",
+    );
+    for (grey, status) in [(4.0, 0), (400.0, 1)] {
+        let shot = Image::from_rgba32f(4, 4, [grey, grey, grey, 1.0].repeat(16)).unwrap();
+        shot.save(project.path("shots/glow.exr")).unwrap();
+        project.run(status, &["verify", "scenes/glow.toml", "shots/glow.exr"]);
+        project.run(status, &["test", "--shots", "shots"]);
+    }
 }
 
 #[test]

@@ -118,3 +118,37 @@ fn a_blend_may_round_either_way_on_both_sides_of_a_texel() {
         nodes = [{ mesh = 'cube', material = 'glass' }]";
     accepts_with("chequer", "filter = 'nearest'", scene);
 }
+
+#[test]
+#[ignore = "needs Mesa"]
+fn float_targets_are_judged_as_floats() {
+    for format in ["rgba16f", "rgba32f"] {
+        let scene = format!(
+            "output = {{ size = [96, 64], format = '{format}' }}
+            camera = {{ kind = 'perspective', position = [0, 1, 3], target = [0, 0, 0] }}
+            materials.ball = {{ shader = 'lit', reflectivity = 1, shininess = 200, emission = [3, 0, 0.1] }}
+            materials.haze = {{ blend = 'add', color = [0.3, 0.7, 0.1, 0.37] }}
+            nodes = [{{ mesh = 'sphere', material = 'ball' }}, {{ mesh = 'screen', material = 'haze' }},
+                {{ position = [1, 2, 2], light = {{ radius = 9, brightness = 30 }} }}]"
+        );
+        for driver in ["llvmpipe", "softpipe"] {
+            let (conforms, said) = verify_on(driver, &scene);
+            assert!(conforms && !said.contains("warning"), "{format}: {said}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn multisampled_lines_and_points_have_enough_ink() {
+    let places: Vec<_> = (0..40).map(|at| [at * 37 % 128, at * 53 % 96]).collect();
+    for topology in ["lines", "points"] {
+        let scene = format!(
+            "output = {{ size = [128, 96], samples = 4 }}
+            meshes.thin = {{ topology = '{topology}', positions = {places:?} }}
+            nodes = [{{ mesh = 'thin' }}]"
+        );
+        let (conforms, said) = verify_on("llvmpipe", &scene);
+        assert!(conforms, "{said}");
+    }
+}

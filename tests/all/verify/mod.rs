@@ -7,10 +7,13 @@ mod dice;
 #[cfg(all(feature = "cli", feature = "gl"))]
 mod drivers;
 mod engines;
+mod floats;
 mod hints;
+mod ink;
 #[cfg(all(feature = "cli", feature = "gl"))]
 mod random;
 mod rules;
+mod undefined;
 
 use goldraster::{Image, Overrides, Scene};
 

@@ -231,6 +231,38 @@ fn only_frames_with_lines_or_samples_pay_for_their_replays() {
 }
 
 #[test]
+fn a_closure_that_draws_nothing_in_a_replay_is_the_callers_error() {
+    let draw = || frame(Topology::Triangles, &ASKEW, 1);
+    let shot = draw().unwrap();
+    let elsewhere = Workers::new(1, Simd::best()).unwrap();
+    let mut kept = None;
+    for outcome in [
+        Verifier::new().verify(&shot, || Ok(shot.clone())),
+        Verifier::new().verify(&shot, || kept.get_or_insert_with(draw).clone()),
+        Verifier::new().verify(&shot, || elsewhere.run(draw)),
+        Verifier::new().verify(&shot, || std::thread::spawn(draw).join().unwrap()),
+    ] {
+        assert!(outcome.unwrap_err().message().contains("drew nothing"));
+    }
+}
+
+/// Runs itself again, to read what a test that passes leaves on the terminal.
+#[test]
+fn a_pass_that_proves_little_says_so_in_a_test_that_only_asserts() {
+    const INNER: &str = "GOLDRASTER_TEST_INNER";
+    if std::env::var_os(INNER).is_some() {
+        let found = judge(Profile::Portable, &[], &by_hand(&[], &CENTRE));
+        return assert!(found.conforms, "{found}");
+    }
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = again.arg("in_a_test_that_only_asserts").env(INNER, "1").output().unwrap();
+    assert!(output.status.success());
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("warning: the frame is all one colour")
+    );
+}
+
+#[test]
 fn readbacks_lose_their_padding_and_order() {
     let bytes = [1, 2, 3, 4, 0, 0, 5, 6, 7, 8];
     let read =

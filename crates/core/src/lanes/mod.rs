@@ -39,8 +39,8 @@ pub use each;
 pub use quads::{note_derivative, took_derivative};
 pub use simd::{level, vectorize};
 pub use variation::{
-    Anisotropy, Bias, Fault, Footprint, Rarity, Snap, Ties, Variation, is_varied, variation,
-    varied_pair, varies_blends, varies_colors, varies_reads,
+    Anisotropy, Bias, Fault, Footprint, Rarity, Snap, Ties, Variation, is_varied, note_undefined,
+    take_undefined, variation, varied_pair, varies_blends, varies_colors, varies_reads,
 };
 
 /// Fragments in a batch. It may change between releases.

@@ -3,7 +3,8 @@
 //! A variation belongs to a thread, so it reaches into any closure. The stages ask [`is_varied`],
 //! at most once a batch or primitive, and leave the rest to the `varied` file of their folder.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 
 use glam::{IVec2, UVec2, Vec2, Vec4};
 
@@ -30,6 +31,8 @@ pub struct Variation {
     pub line_slide: f32,
     /// Whether lines run between the centres of their ends' pixels, as Bresenham's do.
     pub centres_lines: bool,
+    /// Whether a multisampled line is Vulkan's parallelogram, a pixel across its minor axis.
+    pub narrows_lines: bool,
     /// In 1/256 pixel, for points only.
     pub point_shift: IVec2,
     /// Whether the sample pattern is upside down, as in a window whose y points up.
@@ -70,6 +73,8 @@ pub struct Variation {
     pub wave_error: f32,
     /// Whether `pow` ignores the sign of its base, for which it is undefined.
     pub has_unsigned_pow: bool,
+    /// What a shader language's undefined outputs become, by channel. With it, they are noted too.
+    pub stand_in: Option<Vec4>,
     /// What no GPU does, but programs do.
     pub fault: Option<Fault>,
 }
@@ -192,12 +197,17 @@ impl Variation {
 }
 
 /// What many frames lack, so that the replays that are only about it can be left out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Rarity {
     Lines,
     Multisampling,
     Bias,
     Anisotropy,
+    /// Any pass at all.
+    Pass,
+    /// Code in a shader language, which may leave results undefined.
+    Shader,
+    UndefinedPosition,
 }
 
 impl Rarity {
@@ -205,10 +215,20 @@ impl Rarity {
         RARITIES.set(RARITIES.get() | 1 << self as u8);
     }
 
-    /// Whether the present thread has ever noted it.
-    pub fn is_noted(self) -> bool {
-        RARITIES.get() >> self as u8 & 1 == 1
+    /// Whether the present thread has noted it since the last call.
+    pub fn take(self) -> bool {
+        RARITIES.replace(RARITIES.get() & !(1 << self as u8)) >> self as u8 & 1 == 1
     }
+}
+
+/// Notes why an output of a shader is undefined.
+pub fn note_undefined(cause: &str) {
+    UNDEFINED.with_borrow_mut(|causes| causes.contains(cause) || causes.insert(cause.into()));
+}
+
+/// What the present thread has noted so since the last call.
+pub fn take_undefined() -> BTreeSet<String> {
+    UNDEFINED.take()
 }
 
 /// The part of a variation that [`math`](super::math) applies. It takes no branch, so that the
@@ -227,6 +247,7 @@ thread_local! {
     static VARIES_READS: Cell<bool> = const { Cell::new(false) };
     static VARIATION: Cell<Option<Variation>> = const { Cell::new(None) };
     static RARITIES: Cell<u8> = const { Cell::new(0) };
+    static UNDEFINED: RefCell<BTreeSet<String>> = const { RefCell::new(BTreeSet::new()) };
     static MATHS: Cell<MathErrors> =
         const { Cell::new(MathErrors { wave: 0, seed: 0, dropped_sign: 0 }) };
 }

@@ -132,7 +132,7 @@ impl<'a> Setup<'a> {
         if self.is_multisampled {
             let side =
                 (to.at - from.at).as_dvec2().normalize().perp() * (0.7 * f64::from(SUBPIXELS));
-            let side = IVec2::new(snap(side.x), snap(side.y));
+            let side = varied::line_side(IVec2::new(snap(side.x), snap(side.y)));
             self.strip(source, [(from, ends[0].weights), (to, ends[1].weights)], side);
         } else {
             let cut = self.cut([ends[0].weights, ends[1].weights, ends[0].weights]);

@@ -203,6 +203,15 @@ pub(super) fn line([from, to]: &mut [Corner; 2], weights: [&mut DVec2; 2]) {
     }
 }
 
+/// The way from the middle of a multisampled line to one of its sides, in steps.
+#[inline]
+pub(super) fn line_side(exact: IVec2) -> IVec2 {
+    if !is_varied() || !variation().narrows_lines {
+        return exact;
+    }
+    IVec2::AXES[major_axis(exact)] * exact.signum() * (SUBPIXELS / 2)
+}
+
 /// Changes the varyings of a draw's vertices, except the flat ones.
 #[inline(never)]
 pub(super) fn varyings(words: &mut [f32], draw: &Draw) {

@@ -17,7 +17,7 @@ use super::state::Timing;
 use super::store::Layout;
 use super::viewport::{Corner, Viewport};
 use super::{State, varied};
-use crate::lanes::{is_varied, vectorize};
+use crate::lanes::{Rarity, is_varied, vectorize};
 use crate::{Result, limits};
 
 /// Consecutive primitives of one draw, ready for the tiles.
@@ -47,6 +47,7 @@ pub(super) fn run<'a>(
     layouts: &[Layout],
     adjust: fn(State) -> State,
 ) -> Result<Vec<Chunk<'a>>> {
+    Rarity::Pass.note();
     draws.iter().try_for_each(check)?;
     let jobs: Vec<_> = draws.iter().flat_map(split).collect();
     let jobs = jobs.into_par_iter().with_max_len(4);

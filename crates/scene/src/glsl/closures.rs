@@ -11,12 +11,18 @@ use super::attributes::Column;
 use super::code::{self, Batch, Code, Context, Halt, Results};
 use super::link::Feed;
 use super::lower::Global;
-use crate::lanes::{Floats, LANES, Mask, Vec4s, vectorize};
+use super::tracked::Tracked;
+use crate::lanes::{
+    Floats, LANES, Mask, Rarity, Vec4s, is_varied, ones, took_derivative, variation, vectorize,
+};
 use crate::pipeline::{Closures, Inputs, Outputs};
-use crate::{Error, Mesh, Result, Varying, limits};
+use crate::{Error, Mesh, Result, Topology, Varying, limits};
 
 const VERTEX: usize = 0;
 const FRAGMENT: usize = 1;
+
+/// The first of a program's three codes.
+const POSITIONS: u64 = 0;
 
 pub struct Shaders<'a> {
     glsl: Glsl<'a>,
@@ -51,6 +57,35 @@ impl<'a> Shaders<'a> {
         self.glsl.program.varying_words() + if self.has_tiles { 4 } else { 0 }
     }
 
+    /// The code that follows undefined values, if `verify` has asked for stand-ins for them.
+    #[inline]
+    fn tracked(&self) -> Option<&'a Tracked> {
+        let is_asked = is_varied() && variation().stand_in.is_some();
+        if is_asked { self.glsl.program.tracked() } else { None }
+    }
+
+    /// Puts the replay's stand-in in place of each undefined channel. One that has no alpha also
+    /// discards the fragments that may have been discarded.
+    #[cold]
+    fn stand_in(&self, tracked: &Tracked, results: &Results, outputs: &mut Outputs) {
+        let gpu = variation();
+        let stand_in = gpu.stand_in.unwrap_or_default();
+        let program = self.glsl.program;
+        let rows = outputs.colors[..program.colors].iter_mut().flat_map(Vec4s::lists_mut);
+        for (output, row) in rows.enumerate() {
+            for lane in ones(tracked.report(FRAGMENT, &results.taint(output), results.lanes)) {
+                row[lane] = stand_in[output % 4] * gpu.sign((output * LANES + lane) as u32);
+            }
+        }
+        if stand_in.w < 0.0 && program.fragment_code.discards() {
+            outputs.discarded |= results.lost() & results.lanes;
+        }
+        if !self.has_helpers {
+            // Only an undefined condition leads to a derivative that the plain code lacks.
+            took_derivative();
+        }
+    }
+
     #[inline(always)]
     fn run(
         &self,
@@ -83,6 +118,7 @@ impl<'a> Shaders<'a> {
     }
 
     /// Runs vertex code, and fills the first `outputs` of the `stride` words that each vertex has.
+    /// Tracked code gives NaN for a word that is undefined.
     fn for_vertices(
         &self,
         code: (u64, &Code),
@@ -99,6 +135,13 @@ impl<'a> Shaders<'a> {
                 for output in 0..outputs {
                     let places = words[output..].iter_mut().step_by(stride);
                     places.zip(&results.output(output).0).for_each(|(word, value)| *word = *value);
+                    if let Some(tracked) = self.tracked() {
+                        let undefined = tracked.report(VERTEX, &results.taint(output), batch.lanes);
+                        ones(undefined).for_each(|lane| words[lane * stride + output] = f32::NAN);
+                        if undefined != 0 && code.0 == POSITIONS {
+                            Rarity::UndefinedPosition.note();
+                        }
+                    }
                 }
             });
         }
@@ -121,14 +164,16 @@ impl<'a> Shaders<'a> {
 
 impl Closures for Shaders<'_> {
     fn positions(&self, vertices: &[u32]) -> Vec<Vec4> {
-        let words = self.for_vertices((0, &self.glsl.program.position_code), vertices, 4, 4);
+        Rarity::Shader.note();
+        let code = self.tracked().map_or(&self.glsl.program.position_code, |it| &it.position_code);
+        let words = self.for_vertices((POSITIONS, code), vertices, 4, 4);
         words.chunks(4).map(Vec4::from_slice).collect()
     }
 
     fn varyings(&self, vertices: &[u32]) -> Vec<f32> {
         let (own, stride) = (self.glsl.program.varying_words(), self.words());
-        let mut words =
-            self.for_vertices((1, &self.glsl.program.varying_code), vertices, own, stride);
+        let code = self.tracked().map_or(&self.glsl.program.varying_code, |it| &it.varying_code);
+        let mut words = self.for_vertices((1, code), vertices, own, stride);
         if self.has_tiles {
             for (words, &vertex) in words.chunks_mut(stride).zip(vertices) {
                 self.mesh.vertices()[vertex as usize].uv_bounds.write_to_slice(&mut words[own..]);
@@ -139,6 +184,10 @@ impl Closures for Shaders<'_> {
 
     fn shade(&self, inputs: &Inputs, outputs: &mut Outputs) {
         let (program, places) = (self.glsl.program, OnceCell::new());
+        let tracked = self.tracked();
+        // Only a point has a `gl_PointCoord`.
+        let is_undefined = tracked.is_some() && self.mesh.topology() != Topology::Points;
+        let middle = if is_undefined { f32::NAN } else { 0.5 };
         let input = |word: usize, row: &mut Floats| {
             vectorize(
                 #[inline(always)]
@@ -150,7 +199,7 @@ impl Closures for Shaders<'_> {
                     Feed::Front => {
                         *row = Mask::from_bits(inputs.front()).select(Floats::splat(1.0), 0.0)
                     }
-                    Feed::Half => *row = Floats::splat(0.5),
+                    Feed::Half => *row = Floats::splat(middle),
                 },
             );
         };
@@ -163,7 +212,8 @@ impl Closures for Shaders<'_> {
             batch.tile = Some(&bounds);
         }
         outputs.discarded = 0;
-        self.run(FRAGMENT, (2, &program.fragment_code), &batch, |results| {
+        let code = tracked.map_or(&program.fragment_code, |it| &it.fragment_code);
+        self.run(FRAGMENT, (2, code), &batch, |results| {
             outputs.discarded = batch.lanes & !results.lanes;
             vectorize(
                 #[inline(always)]
@@ -180,6 +230,9 @@ impl Closures for Shaders<'_> {
                     }
                 },
             );
+            if let Some(tracked) = tracked {
+                self.stand_in(tracked, &results, outputs);
+            }
         });
     }
 

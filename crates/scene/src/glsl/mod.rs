@@ -16,6 +16,7 @@ mod lower;
 mod parse;
 mod program;
 mod text;
+mod tracked;
 mod tree;
 mod types;
 mod uniforms;

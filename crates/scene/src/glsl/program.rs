@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::attributes::Attribute;
 use super::code::{Code, Value};
@@ -9,6 +10,7 @@ use super::link::{self, Feed};
 use super::lower::{Global, Lowered, lower};
 use super::parse::parse;
 use super::text::{Source, Span, Stage, preprocess};
+use super::tracked::Tracked;
 use super::uniforms::Layout;
 use crate::assets::extension;
 use crate::{Error, Result, limits};
@@ -41,6 +43,8 @@ pub struct GlslProgram {
     pub(super) position_code: Code,
     pub(super) varying_code: Code,
     pub(super) fragment_code: Code,
+    /// Compiled when `verify` first asks for it.
+    tracked: OnceLock<Option<Tracked>>,
     /// How many targets it writes to.
     pub(crate) colors: usize,
     /// Whether its vertex stage is the user's, which may put a mesh anywhere.
@@ -95,27 +99,25 @@ impl GlslProgram {
             let stages = [compile(&sources[0])?, compile(&sources[1])?];
             let [vertex, fragment] = &stages;
             let joint = link::join(&sources, &stages, moves_vertices)?;
-            let (output, colors) = match fragment.colors {
-                0 => ("gl_FragColor", 1),
-                count => ("gl_FragData", count),
-            };
             Ok(Self {
                 attributes: Attribute::all(&vertex.inputs),
                 layout: Layout::new(&sources, &stages)?,
                 position_code: assemble(&sources[0], vertex, vertex.output("gl_Position"))?,
                 varying_code: assemble(&sources[0], vertex, &joint.values)?,
-                fragment_code: assemble(
-                    &sources[1],
-                    fragment,
-                    &fragment.output(output)[..4 * colors],
-                )?,
+                fragment_code: assemble(&sources[1], fragment, fragment.color_words())?,
+                tracked: OnceLock::new(),
                 varyings: joint.varyings,
                 feeds: joint.feeds,
                 sources,
-                colors,
+                colors: fragment.colors.max(1),
                 moves_vertices,
             })
         })
+    }
+
+    pub(super) fn tracked(&self) -> Option<&Tracked> {
+        let compile = || with_deep_stack(|| Ok(Tracked::new(&self.sources, &self.varyings)));
+        self.tracked.get_or_init(|| compile().ok().flatten()).as_ref()
     }
 
     pub(super) fn varying_words(&self) -> usize {

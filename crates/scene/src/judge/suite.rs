@@ -8,7 +8,7 @@ use crate::{Error, Image, Overrides, Result, Scene};
 
 const GOLDEN_KINDS: &[&str] = &["png", "exr"];
 /// A JPEG cannot be judged, but is found so that its test can say why.
-const SHOT_KINDS: &[&str] = &["png", "bmp", "jpg", "jpeg"];
+const SHOT_KINDS: &[&str] = &["exr", "png", "bmp", "jpg", "jpeg"];
 const PICTURE_KINDS: &[&str] = &["png", "exr", "bmp", "jpg", "jpeg"];
 
 /// The tests that a folder holds, in the order of their names.
@@ -80,7 +80,7 @@ impl Suite {
     }
 
     /// Like [`of_scenes`](Self::of_scenes), with a game's screenshots in place of the goldens: for
-    /// each scene, the `.png` or `.bmp` of the same relative name under `shots`.
+    /// each scene, the `.exr`, `.png` or `.bmp` of the same relative name under `shots`.
     #[doc(hidden)]
     pub fn of_shots(scenes: impl AsRef<Path>, shots: impl AsRef<Path>) -> Result<Self> {
         let shots = shots.as_ref();

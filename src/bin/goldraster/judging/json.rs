@@ -42,6 +42,8 @@ fn verification_json(found: &Verification) -> Value {
         "near_misses": found.near_misses,
         "judged_pixels": found.judged_pixels,
         "tight_pixels": found.tight_pixels,
+        "undefined_pixels": found.undefined_pixels,
+        "loose_nodes": found.loose_nodes.iter().map(node_json).collect::<Vec<_>>(),
         "max_difference": found.max_levels,
         "worst_pixel": found.worst_pixel.map(|at| at.to_array()),
         "region": found.region.map(|[first, last]| [first.x, first.y, last.x, last.y]),

@@ -34,13 +34,18 @@ impl Image {
         decode_image(&read_bytes(&path)?).map_err(|error| error.in_file(path.as_ref()))
     }
 
-    /// Like [`Image::open`], for a picture to verify. It refuses a JPEG, and says why.
+    /// Like [`Image::open`], for a picture to verify. It refuses a JPEG, and says why. Only an EXR
+    /// gives floats.
     pub fn open_shot(path: impl AsRef<Path>) -> Result<Self> {
         match read_bytes(&path)?.as_slice() {
             [0xff, 0xd8, ..] => Err(Error::new(
                 "a JPEG cannot be judged: its compression changes pixels more than a GPU may",
             )
             .help("take the screenshot again as PNG or BMP; converting this one will not do")),
+            // Its 16 bits are clamped to 0..1, so they are not a float target's values.
+            png @ [0x89, b'P', ..] => decode_image(png).and_then(|shot| {
+                Self::from_rgba8(shot.width(), shot.height(), shot.to_rgba8().into_owned())
+            }),
             bytes => decode_image(bytes),
         }
         .map_err(|error| error.in_file(path.as_ref()))

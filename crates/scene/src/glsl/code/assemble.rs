@@ -47,6 +47,9 @@ impl Builder {
             if place < prologue {
                 code.prologue.push(step);
             } else {
+                if self.is_tracked && !matches!(step.op, Op::Input | Op::Rejoin | Op::Channel) {
+                    code.body.push(Step { op: Op::Track, ..step });
+                }
                 code.append(step, &mut open, self);
             }
         }

@@ -32,6 +32,8 @@ impl Node {
 
 #[derive(Default)]
 pub struct Builder {
+    /// Whether the code follows undefined values.
+    pub is_tracked: bool,
     pub(super) nodes: Vec<Node>,
     pub(super) loop_spans: Vec<Span>,
     /// What has been computed on every way here.
@@ -41,6 +43,10 @@ pub struct Builder {
 }
 
 impl Builder {
+    pub fn new(is_tracked: bool) -> Self {
+        Self { is_tracked, ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
@@ -91,6 +97,28 @@ impl Builder {
         if mask != Value::FALSE {
             self.push(Node::new(Op::Discard, &[mask], 0));
         }
+    }
+
+    /// `value`, which `site` makes undefined where `mask` is set.
+    pub fn undefined(&mut self, value: Value, mask: Value, site: u16) -> Value {
+        if mask == Value::FALSE {
+            return value;
+        }
+        if self.is_mask(value) {
+            let word = self.select(value, Value::ZERO, Value::ONE);
+            let word = self.undefined(word, mask, site);
+            return self.op(Op::IntEqual, &[word, Value::ZERO]);
+        }
+        self.once(Node::new(Op::Undefined, &[value, mask], site.into()))
+    }
+
+    /// The quads that are not wholly `running`.
+    pub fn parted_quads(&mut self, running: Value) -> Value {
+        self.push(Node::new(Op::PartedQuads, &[running], 0))
+    }
+
+    pub fn has_mipmaps(&mut self, sampler: Value) -> Value {
+        self.once(Node::new(Op::HasMipmaps, &[sampler], 0))
     }
 
     /// Starts code that may be skipped if `mask` is empty. Afterwards, its values may be used only

@@ -75,7 +75,7 @@ impl<S: Simd> Registers<'_, S> {
             Op::Offset => row!(i32x16 a b c d => a + b.max(0).min(c) * d),
             Op::ToInt => row!(f32x16 a => a.to_int_precise::<i32x16<S>>()),
             Op::ToFloat => row!(i32x16 a => a.to_float::<f32x16<S>>()),
-            Op::Copy => row!(f32x16 a => a),
+            Op::Copy | Op::Undefined => row!(f32x16 a => a),
             Op::Less => mask!(f32x16 a b => a.simd_lt(b)),
             Op::LessOrEqual => mask!(f32x16 a b => a.simd_le(b)),
             Op::Equal => mask!(f32x16 a b => a.simd_eq(b)),

@@ -7,7 +7,8 @@ use fearless_simd::{Simd, dispatch};
 use super::kernels::Registers;
 use super::op::Class;
 use super::sampling::Reading;
-use super::{Bound, Code, Op, REGISTERS, Step, Value};
+use super::tracker::{Snapshot, Tracker};
+use super::{Bound, Code, Op, REGISTERS, Step, Taint, Value};
 use crate::glsl::text::Span;
 use crate::lanes::{Floats, LANES, Vec4s, is_varied, level};
 use crate::limits;
@@ -35,6 +36,7 @@ pub struct Batch<'a> {
 pub struct Results<'a> {
     rows: &'a [Floats],
     outputs: &'a [usize],
+    tracker: &'a Tracker,
     /// The batch's lanes that were not discarded.
     pub lanes: u64,
 }
@@ -42,6 +44,16 @@ pub struct Results<'a> {
 impl Results<'_> {
     pub fn output(&self, number: usize) -> &Floats {
         &self.rows[self.outputs[number]]
+    }
+
+    /// Where an output of tracked code is undefined.
+    pub fn taint(&self, number: usize) -> Taint {
+        self.tracker.output(self.outputs[number])
+    }
+
+    /// The lanes in which tracked code may have done anything, a discard included.
+    pub fn lost(&self) -> u64 {
+        self.tracker.lost.lanes()
     }
 }
 
@@ -59,6 +71,7 @@ struct Machine {
     entries: Vec<usize>,
     /// The key of the prologue whose results are in the registers.
     prepared: u64,
+    tracker: Tracker,
 }
 
 thread_local! {
@@ -69,6 +82,7 @@ thread_local! {
         texel: 0.0.into(),
         entries: Vec::new(),
         prepared: 0,
+        tracker: Tracker::new(),
     });
 }
 
@@ -81,7 +95,8 @@ pub fn run(
 ) -> Result<(), Halt> {
     MACHINE.with_borrow_mut(|machine| {
         let lanes = machine.run(code, context, batch)?;
-        finish(Results { rows: rows(&mut machine.words), outputs: &code.outputs, lanes });
+        let Machine { words, tracker, .. } = machine;
+        finish(Results { rows: rows(words), outputs: &code.outputs, tracker, lanes });
         Ok(())
     })
 }
@@ -114,6 +129,7 @@ impl Machine {
             grow(&mut self.entries, code.loops.len(), 0);
             self.masks[..2].copy_from_slice(&[0, !0]);
             self.execute(&code.prologue, code, context, &Batch { lanes: !0, ..*batch })?;
+            self.tracker.start();
             self.prepared = if is_varied() { 0 } else { context.key };
         }
         for &(word, row) in &code.inputs {
@@ -142,7 +158,7 @@ impl Machine {
         context: &Context,
         batch: &Batch,
     ) -> Result<u64, Halt> {
-        let Self { words, masks, memory, texel, entries, .. } = self;
+        let Self { words, masks, memory, texel, entries, tracker, .. } = self;
         let masks = masks.first_chunk_mut().expect("there is a mask for each register");
         let mut registers = Registers { simd, rows: rows(words), masks };
         let (mut lanes, mut rest) = (Lanes::new(batch.lanes, context), steps.iter());
@@ -192,6 +208,15 @@ impl Machine {
                     }
                 }
                 Op::Channel => registers.fill(out, &texel.lists()[immediate % 4]),
+                Op::Track => {
+                    let machine = Snapshot {
+                        rows: registers.rows,
+                        masks: registers.masks,
+                        textures: context.textures,
+                        discarded: lanes.discarded,
+                    };
+                    tracker.follow(rest.as_slice(), machine);
+                }
                 _ => {}
             }
         }
@@ -216,6 +241,7 @@ struct Lanes {
     needed: u64,
     /// Those that may keep a loop going.
     looping: u64,
+    discarded: u64,
     /// The cost of all the rounds so far.
     work: usize,
 }
@@ -224,11 +250,12 @@ impl Lanes {
     #[inline(always)]
     fn new(drawn: u64, context: &Context) -> Self {
         let needed = if context.has_helpers { whole_quads(drawn) } else { drawn };
-        Self { drawn, needed, looping: needed, work: 0 }
+        Self { drawn, needed, looping: needed, discarded: 0, work: 0 }
     }
 
     #[inline(always)]
     fn discard(&mut self, mask: u64, context: &Context) {
+        self.discarded |= mask;
         let Self { drawn, needed, .. } = Self::new(self.drawn & !mask, context);
         (self.drawn, self.needed, self.looping) = (drawn, needed, self.looping & needed);
     }

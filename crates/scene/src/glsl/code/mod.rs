@@ -11,6 +11,7 @@ mod machine;
 mod op;
 mod sampling;
 mod simplify;
+mod tracker;
 
 use std::ops::Range;
 
@@ -20,6 +21,7 @@ pub use builder::Builder;
 pub use machine::{Batch, Context, Halt, Results, run};
 pub use op::{Lookup, Op, Value};
 pub use sampling::Bound;
+pub use tracker::Taint;
 
 /// The most operands that an operation has.
 const OPERANDS: usize = 7;
@@ -73,7 +75,7 @@ impl Code {
     pub fn takes_derivatives(&self, has_mipmaps: bool) -> bool {
         self.body.iter().any(|step| match step.op {
             Op::Ddx | Op::Ddy => true,
-            Op::Sample => has_mipmaps && matches!(step.lookup(), Lookup::Plain | Lookup::Bias),
+            Op::Sample => has_mipmaps && step.lookup().is_implicit(),
             _ => false,
         })
     }

@@ -117,6 +117,15 @@ pub enum Op {
     Loop,
     /// Jumps back unless the mask a is empty.
     Repeat,
+
+    /// Has the tracker follow the next step. It and those below are only in tracked code.
+    Track,
+    /// a, which is undefined where the mask b is set, by the site that the immediate numbers.
+    Undefined,
+    /// The quads of which some lane is not in the mask a, or has been discarded.
+    PartedQuads,
+    /// Where the sampler a reads a texture with mipmaps.
+    HasMipmaps,
 }
 
 /// How a texture's level of detail is found.
@@ -133,6 +142,11 @@ pub enum Lookup {
 
 impl Lookup {
     pub(super) const ALL: [Self; 4] = [Self::Plain, Self::Bias, Self::Level, Self::Gradients];
+
+    /// Whether it takes derivatives of the coordinates, if the texture has mipmaps.
+    pub fn is_implicit(self) -> bool {
+        matches!(self, Self::Plain | Self::Bias)
+    }
 }
 
 /// Where an operation's result goes.
@@ -148,7 +162,8 @@ impl Op {
         use Op::*;
         match self {
             Less | LessOrEqual | Equal | IntLess | IntEqual | Choose | CopyMask => Class::Mask,
-            Store | Sample | Discard | Skip | Rejoin | Loop | Repeat => Class::Nowhere,
+            PartedQuads | HasMipmaps => Class::Mask,
+            Store | Sample | Discard | Skip | Rejoin | Loop | Repeat | Track => Class::Nowhere,
             _ => Class::Row,
         }
     }
@@ -160,6 +175,7 @@ impl Op {
             Sample => 40,
             Pow | Sin | Cos | Tan | Asin | Acos | Atan2 | IntDivide | Load | Store => 12,
             Exp | Exp2 | Log | Log2 | Divide | Sqrt | Length3 | Distance3 | Smoothstep => 4,
+            Track | Undefined => 0,
             _ => 1,
         }
     }

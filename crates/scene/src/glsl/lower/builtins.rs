@@ -14,6 +14,11 @@ const ONE: &[Value] = &[Value::ONE];
 impl Lowering<'_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, operands: &[Typed]) -> Vec<Value> {
         let all: Vec<_> = operands.iter().map(|(value, _)| *value).collect();
+        let result = self.formula(builtin, operands, &all);
+        self.mark_domain(builtin, &all, result)
+    }
+
+    fn formula(&mut self, builtin: Builtin, operands: &[Typed], all: &[&[Value]]) -> Vec<Value> {
         let [a, b, c] = [0, 1, 2].map(|at| all.get(at).copied().unwrap_or(ONE));
         // An operation on each component, whose operands may be such calls too.
         macro_rules! each {
@@ -23,7 +28,7 @@ impl Lowering<'_> {
             }};
         }
         match builtin {
-            Builtin::Each(op) => self.each(op, &all),
+            Builtin::Each(op) => self.each(op, all),
             Builtin::Radians => each!(Multiply, a, [Value::float(PI / 180.0)]),
             Builtin::Degrees => each!(Multiply, a, [Value::float(180.0 / PI)]),
             Builtin::Atan => each!(Atan2, a, b),
@@ -116,6 +121,7 @@ impl Lowering<'_> {
         } else {
             operands.extend(more.concat());
         }
-        self.code.sample(lookup, &operands)
+        let texel = self.code.sample(lookup, &operands);
+        if lookup.is_implicit() { self.mark_implicit_level(sampler, texel) } else { texel }
     }
 }

@@ -37,7 +37,9 @@ impl Lowering<'_> {
             }
         }
         let (returned, result_words) = (self.push(&[Value::FALSE]), function.result.words());
-        self.push(&zeros(&function.result));
+        let cause = format!("the result of `{}`, which ends without `return`", function.name);
+        let result = self.mark(zeros(&function.result), &[Value::TRUE], &cause);
+        self.push(&result);
         self.frame = Frame { returned, result_words, stopped: returned, skipping: returned };
         self.calls.push(index);
         self.statement(body)?;

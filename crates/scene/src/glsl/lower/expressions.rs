@@ -85,7 +85,8 @@ impl Lowering<'_> {
     /// `condition ? sides[0] : sides[1]`
     fn choice(&mut self, condition: &Expression, sides: [&Expression; 2]) -> Result<Vec<Value>> {
         let condition = self.value(condition)?[0];
-        if sides.iter().all(|side| side.is_simple) {
+        // Tracked code must know which lanes a derivative is taken in.
+        if sides.iter().all(|side| side.is_simple) && !self.code.is_tracked {
             let pairs = self.value(sides[0])?.into_iter().zip(self.value(sides[1])?);
             return Ok(pairs
                 .map(|(then, otherwise)| self.code.select(condition, then, otherwise))
@@ -136,7 +137,9 @@ impl Lowering<'_> {
             Arithmetic::Multiply => (Op::Multiply, Op::IntMultiply),
             Arithmetic::Divide => (Op::Divide, Op::IntDivide),
         };
-        self.each(if left.scalar() == Some(Scalar::Int) { int } else { float }, &[a, b])
+        let op = if left.scalar() == Some(Scalar::Int) { int } else { float };
+        let result = self.each(op, &[a, b]);
+        self.mark_arithmetic(op, [a, b], result)
     }
 
     pub(super) fn less(
@@ -204,7 +207,10 @@ impl Lowering<'_> {
 
     fn convert(&mut self, word: Value, from: Option<Scalar>, to: Option<Scalar>) -> Value {
         match from.zip(to) {
-            Some((Scalar::Float, Scalar::Int)) => self.code.op(Op::ToInt, &[word]),
+            Some((Scalar::Float, Scalar::Int)) => {
+                let int = self.code.op(Op::ToInt, &[word]);
+                self.mark_overflow(&[word], vec![int])[0]
+            }
             Some((Scalar::Int, Scalar::Float)) => self.code.op(Op::ToFloat, &[word]),
             Some((Scalar::Bool, Scalar::Int)) => self.code.select(word, Value::int(1), Value::ZERO),
             Some((Scalar::Bool, Scalar::Float)) => self.code.select(word, Value::ONE, Value::ZERO),

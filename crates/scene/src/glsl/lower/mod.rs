@@ -13,6 +13,7 @@ mod expressions;
 mod loops;
 mod places;
 mod statements;
+mod undefined;
 
 use std::collections::HashMap;
 
@@ -25,6 +26,7 @@ use branches::Branch;
 use effects::Effects;
 use places::{Place, Space};
 use statements::Frame;
+pub use undefined::Site;
 
 /// A uniform, attribute, varying or output.
 #[derive(Clone)]
@@ -50,12 +52,22 @@ pub struct Lowered {
     pub memory: usize,
     /// How many elements of `gl_FragData` it writes to.
     pub colors: usize,
+    /// Where its values may become undefined, if that is tracked. They are numbered from 1.
+    pub sites: Vec<Site>,
 }
 
 impl Lowered {
     pub fn output(&self, name: &str) -> &[Value] {
         let output = self.outputs.iter().find(|output| output.name == name);
         output.map_or(&[], |output| &self.results[output.word..][..output.ty.words()])
+    }
+
+    /// The words of a fragment shader's colours.
+    pub fn color_words(&self) -> &[Value] {
+        match self.colors {
+            0 => self.output("gl_FragColor"),
+            count => &self.output("gl_FragData")[..4 * count],
+        }
     }
 }
 
@@ -83,15 +95,25 @@ struct Lowering<'a> {
     span: Span,
     depth: usize,
     work: usize,
+    sites: Vec<Site>,
 }
 
 /// The words of a constant expression.
 pub fn constant(source: &Source, expression: &Expression) -> Result<Vec<Value>> {
-    Lowering::new(source, &Unit::default()).value(expression)
+    Lowering::new(source, &Unit::default(), Builder::default()).value(expression)
 }
 
 pub fn lower(source: &Source, unit: &Unit) -> Result<Lowered> {
-    let mut lowering = Lowering::new(source, unit);
+    lower_into(Builder::default(), source, unit)
+}
+
+/// Like [`lower`], with marks on the values that are undefined.
+pub fn lower_tracked(source: &Source, unit: &Unit) -> Result<Lowered> {
+    lower_into(Builder::new(true), source, unit)
+}
+
+fn lower_into(code: Builder, source: &Source, unit: &Unit) -> Result<Lowered> {
+    let mut lowering = Lowering::new(source, unit, code);
     let is_vertex = source.stage == Stage::Vertex;
     let those = |test: &dyn Fn(&Variable) -> bool| -> Vec<usize> {
         (0..unit.variables.len()).filter(|&index| test(&unit.variables[index])).collect()
@@ -130,15 +152,16 @@ pub fn lower(source: &Source, unit: &Unit) -> Result<Lowered> {
             0
         },
         builder: lowering.code,
+        sites: lowering.sites,
     })
 }
 
 impl<'a> Lowering<'a> {
-    fn new(source: &'a Source, unit: &'a Unit) -> Self {
+    fn new(source: &'a Source, unit: &'a Unit, code: Builder) -> Self {
         Self {
             source,
             unit,
-            code: Builder::default(),
+            code,
             slots: vec![Value::FALSE],
             homes: vec![Place::at(Space::Slots, 0); unit.variables.len()],
             is_used: vec![false; unit.variables.len()],
@@ -151,6 +174,7 @@ impl<'a> Lowering<'a> {
             span: Span::PREAMBLE,
             depth: 0,
             work: 0,
+            sites: Vec::new(),
         }
     }
 
@@ -179,6 +203,15 @@ impl<'a> Lowering<'a> {
         for &input in inputs.iter().filter(|&&input| self.unit.variables[input].ty == Type::BOOL) {
             let slot = self.homes[input].word;
             self.slots[slot] = self.as_scalar(self.slots[slot], Scalar::Bool);
+        }
+        for &input in inputs.iter().filter(|_| self.source.stage == Stage::Fragment) {
+            let Variable { name, ty, span, .. } = &self.unit.variables[input];
+            let slots = self.homes[input].word..self.homes[input].word + ty.words();
+            if *ty != Type::BOOL {
+                self.span = *span;
+                let marked = self.mark_varying(name, self.slots[slots.clone()].to_vec());
+                self.slots[slots].copy_from_slice(&marked);
+            }
         }
         Ok(())
     }

@@ -25,11 +25,20 @@ pub struct Place {
     /// Every value that `offset` can have, for slots.
     choices: Vec<usize>,
     swizzle: Option<Vec<usize>>,
+    /// Where one of its indices is out of range, if that is tracked.
+    is_out_of_range: Value,
 }
 
 impl Place {
     pub fn at(space: Space, word: usize) -> Self {
-        Self { space, word, offset: Value::ZERO, choices: vec![0], swizzle: None }
+        Self {
+            space,
+            word,
+            offset: Value::ZERO,
+            choices: vec![0],
+            swizzle: None,
+            is_out_of_range: Value::FALSE,
+        }
     }
 
     fn component(&self, index: usize) -> usize {
@@ -45,8 +54,14 @@ pub fn zeros(ty: &Type) -> Vec<Value> {
 impl Lowering<'_> {
     /// Gives a variable a home. Without a value, it starts at zero.
     pub(super) fn declare(&mut self, variable: usize, value: Option<Vec<Value>>) -> Result<()> {
-        let Variable { ty, span, .. } = &self.unit.variables[variable];
-        let value = value.unwrap_or_else(|| zeros(ty));
+        let Variable { name, ty, span, .. } = &self.unit.variables[variable];
+        let value = value.unwrap_or_else(|| {
+            let here = std::mem::replace(&mut self.span, *span);
+            let cause = format!("`{name}`, where nothing has been written to it");
+            let unwritten = self.mark(zeros(ty), &[Value::TRUE], &cause);
+            self.span = here;
+            unwritten
+        });
         self.spend(value.len())?;
         if ty.has_array() && value.len() > LARGE_ARRAY {
             self.homes[variable] = Place::at(Space::Memory, self.memory);
@@ -92,6 +107,8 @@ impl Lowering<'_> {
     /// An index that is out of range picks the nearest element.
     fn index(&mut self, place: &mut Place, mut index: Value, mut length: usize, stride: usize) {
         let int = |number: usize| Value::int(number as i32);
+        let is_out_of_range = self.is_out_of_range(index, length);
+        place.is_out_of_range = self.code.or(place.is_out_of_range, is_out_of_range);
         if let Some(index) = index.as_int() {
             place.word = place.component(index.clamp(0, length as i32 - 1) as usize * stride);
             place.swizzle = None;
@@ -129,11 +146,13 @@ impl Lowering<'_> {
             };
             self.as_scalar(stored, scalar)
         };
-        Ok(ty.scalars().into_iter().enumerate().map(read).collect())
+        let words = ty.scalars().into_iter().enumerate().map(read).collect();
+        Ok(self.mark(words, &[place.is_out_of_range], "a read at an index out of range"))
     }
 
     pub(super) fn write(&mut self, place: &Place, value: &[Value]) -> Result<()> {
         self.spend(value.len() * place.choices.len())?;
+        self.mark_everything(place.is_out_of_range, "a write at an index out of range");
         for (index, &new) in value.iter().enumerate() {
             let word = place.component(index);
             if place.space == Space::Memory {

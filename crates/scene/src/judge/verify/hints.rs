@@ -1,14 +1,13 @@
 //! Finds the suspects that explain a failure.
 
-use std::fmt;
-
 use glam::Vec2;
 
-use super::Verification;
-use super::range::count_nonzero;
-use super::replay::{Frame, adopt_everywhere, frame_of};
+use super::channel::Channel;
+use super::picture::{Picture, count_nonzero};
+use super::replay::{Frame, adopt_everywhere};
 use super::suspects::{self, Suspect};
 use super::trial::Trial;
+use super::verification::{Hint, Verification};
 use crate::lanes::{Variation, variation};
 use crate::scene::Mistake;
 use crate::{Image, Result, Scene, Targets};
@@ -16,39 +15,19 @@ use crate::{Image, Result, Scene, Targets};
 /// How many suspects get a whole trial, after one picture of each has ranked them.
 const FINALISTS: usize = 3;
 
-/// A mistake that would give the shot, or most of what is wrong with it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Hint {
-    /// A fixed name for its kind, such as `upside_down`. docs/verify.md lists them.
-    pub cause: &'static str,
-    /// The mistake, in words.
-    pub message: String,
-    /// How many pixels are still outside once it is allowed for.
-    pub unexplained_pixels: u64,
-}
-
-impl fmt::Display for Hint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.unexplained_pixels {
-            0 => write!(f, "{} (this explains every pixel)", self.message),
-            left => write!(f, "{} (this explains all but {left})", self.message),
-        }
-    }
-}
-
 /// A suspect must bring the frame nearer to the shot, and clear three quarters of the pixels that
 /// are outside. Once one clears them all, those that do not are dropped.
-pub(super) fn find(
-    trial: &Trial,
+pub(super) fn find<C: Channel>(
+    trial: &Trial<C>,
     frame: &mut Frame,
     scene: Option<&Scene>,
     found: &Verification,
 ) -> Result<Vec<Hint>> {
-    let (mut ranked, misfit) = (Vec::new(), trial.misfit(&found.expected));
+    let (mut ranked, misfit) = (Vec::new(), trial.misfit(&Picture::new(found.expected.clone())));
     for suspect in suspects::all(found, scene) {
         // A mistake may make a frame that cannot be drawn, and then it is not the one.
-        let picture = commit(&suspect, frame, scene, |frame| trial.draw(frame, suspect.variation));
+        let picture =
+            commit(&suspect, frame, scene, |frame| trial.replayer(frame).draw(suspect.variation));
         ranked.extend(picture.map(|picture| (trial.misfit(&picture), suspect)));
     }
     ranked.retain(|(own, _)| *own < misfit);
@@ -57,7 +36,9 @@ pub(super) fn find(
     for (_, suspect) in ranked {
         if tried.len() < FINALISTS && !tried.contains(&suspect.cause) {
             tried.push(suspect.cause);
-            let finding = commit(&suspect, frame, scene, |it| trial.hold(it, suspect.variation))?;
+            let finding = commit(&suspect, frame, scene, |it| {
+                trial.hold(&mut trial.replayer(it), suspect.variation)
+            })?;
             let unexplained_pixels = count_nonzero(&finding.excess);
             hints.push(Hint { cause: suspect.cause, message: suspect.message, unexplained_pixels });
         }
@@ -101,8 +82,8 @@ fn with_surfaces_in_place(scene: &Scene) -> Result<Image> {
 }
 
 /// Whether most of the pixels that are outside show what lies behind some node.
-fn missing_part(
-    trial: &Trial,
+fn missing_part<C: Channel>(
+    trial: &Trial<C>,
     scene: Option<&Scene>,
     found: &Verification,
 ) -> Result<Option<Hint>> {
@@ -110,7 +91,8 @@ fn missing_part(
     let (mut left, mut names) = (found.excess.clone(), Vec::new());
     for (node, count) in found.nodes.iter().take(FINALISTS) {
         let without = scene.with_mistake(Mistake::NoNode(node.index));
-        let excess = trial.hold(&mut frame_of(&without), Variation::default())?.excess;
+        let excess =
+            trial.hold(&mut trial.replayer(&mut frame_of(&without)), Variation::default())?.excess;
         let rest: Vec<_> = left.iter().zip(excess).map(|(&a, b)| a.min(b)).collect();
         if count_nonzero(&left) - count_nonzero(&rest) > count / 2 {
             left = rest;
@@ -123,4 +105,16 @@ fn missing_part(
         message: format!("some triangles of {} are missing", names.join(" and ")),
         unexplained_pixels,
     }))
+}
+
+/// Draws a scene again and again in the same memory.
+pub(super) fn frame_of(scene: &Scene) -> impl FnMut() -> Result<Image> + Send {
+    let (mut targets, mut is_mirrored) = (Targets::new(), false);
+    move || {
+        // A target keeps the sample pattern that it was made with.
+        if is_mirrored != variation().mirrors_samples {
+            (targets, is_mirrored) = (Targets::new(), !is_mirrored);
+        }
+        scene.render_on(&mut targets)
+    }
 }

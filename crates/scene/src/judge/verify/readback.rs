@@ -1,7 +1,7 @@
 //! The bytes that a program read back from its GPU.
 
-use crate::texture::{Pixels, check_size};
-use crate::{Error, Image, Result};
+use goldraster_base::{Error, Image, Result, check_size};
+use half::f16;
 
 /// How the bytes that a program read back from its GPU are laid out.
 ///
@@ -20,20 +20,52 @@ pub struct Readback {
     width: u32,
     height: u32,
     bytes_per_row: usize,
-    is_bgra: bool,
+    texel: Texel,
     is_bottom_up: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Texel {
+    Rgba8,
+    Bgra8,
+    Rgba16f,
+    Rgba32f,
+}
+
+impl Texel {
+    fn bytes(self) -> usize {
+        match self {
+            Self::Rgba8 | Self::Bgra8 => 4,
+            Self::Rgba16f => 8,
+            Self::Rgba32f => 16,
+        }
+    }
 }
 
 impl Readback {
     /// Red, green, blue and alpha bytes, in rows from the top with no padding.
     pub fn rgba(width: u32, height: u32) -> Self {
-        let bytes_per_row = (width as usize).saturating_mul(4);
-        Self { width, height, bytes_per_row, is_bgra: false, is_bottom_up: false }
+        Self::of(Texel::Rgba8, width, height)
     }
 
     /// Like [`rgba`](Self::rgba), with blue first.
     pub fn bgra(width: u32, height: u32) -> Self {
-        Self { is_bgra: true, ..Self::rgba(width, height) }
+        Self::of(Texel::Bgra8, width, height)
+    }
+
+    /// Like [`rgba`](Self::rgba), with a little-endian half float for each channel.
+    pub fn rgba16f(width: u32, height: u32) -> Self {
+        Self::of(Texel::Rgba16f, width, height)
+    }
+
+    /// Like [`rgba`](Self::rgba), with a little-endian float for each channel.
+    pub fn rgba32f(width: u32, height: u32) -> Self {
+        Self::of(Texel::Rgba32f, width, height)
+    }
+
+    fn of(texel: Texel, width: u32, height: u32) -> Self {
+        let bytes_per_row = (width as usize).saturating_mul(texel.bytes());
+        Self { width, height, bytes_per_row, texel, is_bottom_up: false }
     }
 
     /// Sets how far apart the rows start.
@@ -52,7 +84,8 @@ impl Readback {
     pub fn to_image(self, bytes: &[u8]) -> Result<Image> {
         let Self { width, height, bytes_per_row, .. } = self;
         check_size(width, height)?;
-        let (used, rows) = (width as usize * 4, height as usize);
+        let used = width as usize * self.texel.bytes();
+        let rows = height as usize;
         if bytes_per_row < used {
             return Err(Error::new(format!("a row of {width} pixels needs {used} bytes"))
                 .help(format!("`bytes_per_row` is {bytes_per_row}; it counts bytes, not pixels")));
@@ -71,9 +104,20 @@ impl Readback {
             rows.reverse();
         }
         let mut pixels = rows.concat();
-        if self.is_bgra {
-            pixels.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+        match self.texel {
+            Texel::Rgba8 => Image::from_rgba8(width, height, pixels),
+            Texel::Bgra8 => {
+                pixels.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+                Image::from_rgba8(width, height, pixels)
+            }
+            Texel::Rgba16f => {
+                let halves = pixels.as_chunks().0.iter().map(|&half| f16::from_le_bytes(half));
+                Image::from_rgba32f(width, height, halves.map(f16::to_f32).collect())
+            }
+            Texel::Rgba32f => {
+                let floats = pixels.as_chunks().0.iter().map(|&float| f32::from_le_bytes(float));
+                Image::from_rgba32f(width, height, floats.collect())
+            }
         }
-        Ok(Image::from_pixels(width, height, Pixels::Bytes(pixels)))
     }
 }

@@ -1,8 +1,13 @@
 //! Draws a frame again and again, as other GPUs might.
 
-use crate::judge::golden::as_bytes;
-use crate::lanes::{Rarity, Variation, variation};
-use crate::{Image, Result, Scene, Targets, Workers};
+use std::collections::BTreeSet;
+
+use goldraster_core::lanes::{Rarity, Variation, take_undefined};
+use goldraster_core::{Error, Image, Result, Workers};
+
+use super::channel::Channel;
+use super::picture::Picture;
+use super::shot::check_fit;
 
 /// Draws a whole frame on the present threads.
 pub(super) type Frame<'a> = dyn FnMut() -> Result<Image> + Send + 'a;
@@ -17,23 +22,62 @@ pub(super) fn adopt_everywhere(variation: Variation) {
     rayon::broadcast(|_| variation.adopt());
 }
 
-/// Whether any replay so far has had it.
-pub(super) fn has_met(rarity: Rarity) -> bool {
-    rayon::broadcast(|_| rarity.is_noted()).contains(&true)
+pub(super) struct Replayer<'a, 'f, C> {
+    frame: &'a mut Frame<'f>,
+    /// Every replay must have its size.
+    shot: &'a Picture<C>,
+    judges_alpha: bool,
+    /// What the replays so far have used, and why they had undefined results.
+    used: Vec<Rarity>,
+    pub undefined: BTreeSet<String>,
+    /// The first replay, just as the frame gave it.
+    pub first: Option<Image>,
 }
 
-/// Draws a scene again and again in the same memory.
-pub(super) fn frame_of(scene: &Scene) -> impl FnMut() -> Result<Image> + Send {
-    let (mut targets, mut is_mirrored) = (Targets::new(), false);
-    move || {
-        // A target keeps the sample pattern that it was made with.
-        if is_mirrored != variation().mirrors_samples {
-            (targets, is_mirrored) = (Targets::new(), !is_mirrored);
+impl<'a, 'f, C: Channel> Replayer<'a, 'f, C> {
+    pub fn new(frame: &'a mut Frame<'f>, shot: &'a Picture<C>, judges_alpha: bool) -> Self {
+        Self {
+            frame,
+            shot,
+            judges_alpha,
+            used: Vec::new(),
+            undefined: BTreeSet::new(),
+            first: None,
         }
-        scene.render_on(&mut targets)
+    }
+
+    /// One replay, with only the channels that are judged.
+    pub fn draw(&mut self, gpu: Variation) -> Result<Picture<C>> {
+        use Rarity::*;
+        adopt_everywhere(gpu);
+        let image = (self.frame)();
+        let all = [Lines, Multisampling, Bias, Anisotropy, Pass, Shader, UndefinedPosition];
+        let used = rayon::broadcast(|_| all.into_iter().filter(|it| it.take()).collect::<Vec<_>>());
+        let used = used.concat();
+        self.undefined.extend(rayon::broadcast(|_| take_undefined()).into_iter().flatten());
+        let image = image?;
+        if !used.contains(&Pass) {
+            return Err(drew_nothing());
+        }
+        self.used.extend(used);
+        check_fit(&self.shot.image, [image.width(), image.height()])?;
+        self.first.get_or_insert_with(|| image.clone());
+        Ok(Picture::new(if self.judges_alpha { image } else { image.opaque() }))
+    }
+
+    pub fn draw_group(&mut self, [a, b, c, d]: [Variation; 4]) -> Result<[Picture<C>; 4]> {
+        Ok([self.draw(a)?, self.draw(b)?, self.draw(c)?, self.draw(d)?])
+    }
+
+    pub fn has_used(&self, feature: Rarity) -> bool {
+        self.used.contains(&feature)
     }
 }
 
-pub(super) fn in_bytes(picture: Image) -> Image {
-    if picture.is_float() { as_bytes(&picture) } else { picture }
+/// Such a frame looks the same on every GPU, so a right shot would be blamed.
+fn drew_nothing() -> Error {
+    Error::new("the closure given to `verify` drew nothing when it was called for a replay").help(
+        "render the passes inside it on every call: do not return a kept picture, and do not draw \
+         on other threads or `Workers`",
+    )
 }

@@ -1,8 +1,7 @@
 //! Mistakes that are made on the finished picture, as it is read back or saved.
 
-use super::range::{Color, colors, picture};
-use super::replay::in_bytes;
-use crate::{Format, Image};
+use goldraster_core::Image;
+use goldraster_core::texture::{from_srgb, to_byte, to_srgb};
 
 #[derive(Clone, Copy)]
 pub(super) enum Retouch {
@@ -13,41 +12,48 @@ pub(super) enum Retouch {
     DecodeSrgb,
     Premultiply,
     Unpremultiply,
+    DropAlpha,
     Gain(f32),
 }
 
 impl Retouch {
+    /// The picture keeps its kind of number.
     pub fn apply(self, drawn: Image) -> Image {
-        let drawn = in_bytes(drawn);
-        let (mut pixels, width) = (colors(&drawn).to_vec(), drawn.width() as usize);
-        let by_level = |pixels: &mut [Color], change: &dyn Fn(u8) -> u8| {
-            let table: [u8; 256] = std::array::from_fn(|level| change(level as u8));
-            for level in pixels.iter_mut().flat_map(|color| &mut color[..3]) {
-                *level = table[usize::from(*level)];
-            }
+        let mut floats = drawn.to_rgba32f().into_owned();
+        self.change(floats.as_chunks_mut().0, drawn.width() as usize);
+        let retouched = if drawn.is_float() {
+            Image::from_rgba32f(drawn.width(), drawn.height(), floats)
+        } else {
+            Image::from_rgba8(
+                drawn.width(),
+                drawn.height(),
+                floats.into_iter().map(to_byte).collect(),
+            )
         };
-        let by_alpha = |pixels: &mut [Color], scale: fn(f32) -> f32| {
-            for [rgb @ .., alpha] in pixels {
-                *rgb = rgb.map(|level| times(level, scale(f32::from(*alpha) / 255.0)));
-            }
-        };
-        let recode = |from: Format, to: Format| {
-            move |level: u8| to.encode_one(from.decode_one([level.into(); 4]))[0] as u8
-        };
+        retouched.expect("the size is the same")
+    }
+
+    fn change(self, pixels: &mut [[f32; 4]], width: usize) {
         match self {
-            Self::FlipRows => pixels = pixels.rchunks(width).flatten().copied().collect(),
+            Self::FlipRows => {
+                pixels.reverse();
+                Self::FlipColumns.change(pixels, width);
+            }
             Self::FlipColumns => pixels.chunks_mut(width).for_each(<[_]>::reverse),
             Self::SwapRedAndBlue => pixels.iter_mut().for_each(|color| color.swap(0, 2)),
-            Self::EncodeSrgb => by_level(&mut pixels, &recode(Format::Rgba8, Format::Rgba8Srgb)),
-            Self::DecodeSrgb => by_level(&mut pixels, &recode(Format::Rgba8Srgb, Format::Rgba8)),
-            Self::Premultiply => by_alpha(&mut pixels, |alpha| alpha),
-            Self::Unpremultiply => by_alpha(&mut pixels, f32::recip),
-            Self::Gain(gain) => by_level(&mut pixels, &|level| times(level, gain)),
+            Self::DropAlpha => pixels.iter_mut().for_each(|color| color[3] = 1.0),
+            Self::EncodeSrgb => change_colors(pixels, |value, _| to_srgb(value)),
+            Self::DecodeSrgb => change_colors(pixels, |value, _| from_srgb(value)),
+            Self::Premultiply => change_colors(pixels, |value, alpha| value * alpha),
+            Self::Unpremultiply => change_colors(pixels, |value, alpha| value / alpha),
+            Self::Gain(gain) => change_colors(pixels, |value, _| value * gain),
         }
-        picture(&drawn, pixels)
     }
 }
 
-fn times(level: u8, factor: f32) -> u8 {
-    (f32::from(level) * factor + 0.5) as u8
+/// Changes red, green and blue, each given with its alpha.
+fn change_colors(pixels: &mut [[f32; 4]], change: impl Fn(f32, f32) -> f32) {
+    for [rgb @ .., alpha] in pixels {
+        *rgb = rgb.map(|value| change(value, *alpha));
+    }
 }

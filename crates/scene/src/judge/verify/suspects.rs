@@ -2,12 +2,11 @@
 
 use glam::{Vec2, vec2};
 
-use super::Verification;
-use super::range::colors;
 use super::retouch::Retouch;
+use super::verification::Verification;
 use crate::lanes::{Fault, Variation};
 use crate::scene::Mistake;
-use crate::{Filter, Scene, Wrap, limits};
+use crate::{Filter, Image, Scene, Wrap, limits};
 
 /// A mistake, made in the pipeline, in the scene, or on the finished picture.
 #[derive(Default)]
@@ -65,6 +64,8 @@ fn of_pictures() -> Vec<Suspect> {
             .retouched(&[Premultiply]),
         suspect("premultiplied_alpha", "the picture was divided by alpha, as if premultiplied")
             .retouched(&[Unpremultiply]),
+        suspect("no_alpha", "the picture is opaque: it was saved without its alpha")
+            .retouched(&[DropAlpha]),
     ]
 }
 
@@ -186,13 +187,16 @@ fn of_lights(scene: &Scene) -> Vec<Suspect> {
 /// Colours scaled by as much as those outside are: on the picture, in the shaders, and in the
 /// shaders of two passes in a row.
 fn of_brightness(found: &Verification) -> Option<[Suspect; 3]> {
-    let pixels = colors(&found.shot).iter().zip(colors(&found.expected)).zip(&found.excess);
+    let [shot, expected] = [&found.shot, &found.expected].map(Image::to_rgba32f);
+    let pixels = shot.chunks(4).zip(expected.chunks(4)).zip(&found.excess);
+    // What is clamped says nothing of the factor.
+    let most = if found.shot.is_float() { f32::MAX } else { 1.0 };
     let channels = pixels.filter(|(_, levels)| **levels > 0).flat_map(|((seen, expected), _)| {
-        seen.iter().zip(expected).take(3).filter(|&(&a, &b)| a.max(b) < 255)
+        seen.iter().zip(expected).take(3).filter(|&(a, b)| a.abs() < most && b.abs() < most)
     });
     let (seen, expected) =
-        channels.fold((0, 0), |(a, b), (&c, &d)| (a + u64::from(c), b + u64::from(d)));
-    let gain = (expected > 0).then(|| seen as f32 / expected as f32)?;
+        channels.fold((0.0, 0.0), |(a, b), (&c, &d)| (a + f64::from(c), b + f64::from(d)));
+    let gain = (expected > 0.0).then(|| (seen / expected) as f32).filter(|gain| *gain >= 0.0)?;
     let scaled = |what: &str, gain: f32| {
         let how = if gain < 1.0 { "dark" } else { "bright" };
         suspect("brightness", format!("{what} too {how}, by a factor of {gain:.2}"))

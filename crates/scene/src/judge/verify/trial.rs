@@ -1,16 +1,18 @@
 //! One shot, and the ways to hold a frame against it.
 
-use glam::I64Vec2;
+use goldraster_core::Result;
+use goldraster_core::lanes::{Bias, Rarity, Variation};
 use rayon::prelude::*;
 
-use super::legal::{Draw, Legal};
-use super::range::{colors, count_nonzero, distance, is_opaque, largest};
-use super::replay::{Frame, adopt_everywhere, has_met, in_bytes};
-use super::slack::Slack;
-use super::{Verifier, shot};
-use crate::judge::words;
-use crate::lanes::{Bias, Rarity, Variation};
-use crate::{Error, Image, Rect, Result};
+use super::channel::{Channel, Precision};
+use super::ink::Balance;
+use super::interval::{Interval, distance, largest};
+use super::legal::{Baseline, Legal};
+use super::lines::REACH;
+use super::picture::{Picture, count_nonzero};
+use super::replay::{Frame, Replayer};
+use super::strength::Strength;
+use super::tolerances::GpuTolerances;
 
 /// Beyond this many levels a pixel is simply wrong, so that a few cannot outweigh many.
 const MOST_LEVELS: u8 = 16;
@@ -20,129 +22,133 @@ const MOST_LEVELS: u8 = 16;
 const NEAR_MISSES: u64 = 6;
 const PIXELS_PER_NEAR_MISS: u64 = 8192;
 
-pub(super) struct Trial {
-    slack: Slack,
-    /// As bytes.
-    pub shot: Image,
-    /// Whether the frame has an alpha that the shot lacks.
-    pub drops_alpha: bool,
+pub(super) struct Trial<C> {
+    pub tolerances: GpuTolerances,
+    pub shot: Picture<C>,
+    pub judges_alpha: bool,
     /// For each pixel, all ones if it counts and 0 if it is ignored.
     pub mask: Vec<u8>,
+    /// The node that should be seen at each pixel; empty if the frame has no nodes.
+    pub nodes: Vec<Option<usize>>,
 }
 
-pub(super) struct Finding {
-    pub legal: Legal,
-    /// For each pixel, how many levels the shot is outside; 0 where it is ignored or pardoned.
+pub(super) struct Finding<C> {
+    pub legal: Legal<C>,
+    pub strength: Strength,
+    /// For each pixel, how many levels the shot is outside; 0 where it is ignored or a near miss.
     pub excess: Vec<u8>,
     pub near_misses: u64,
+    /// How many of the pixels outside are so only for want of ink.
+    pub short_of_ink: u64,
+    pub has_thin_shapes: bool,
 }
 
-impl Trial {
-    /// A shot with full alpha everywhere is taken to have none.
-    pub fn new(verifier: &Verifier, shot: &Image, frame_has_alpha: bool) -> Result<Self> {
-        let shot = in_bytes(shot.clone());
-        let drops_alpha = frame_has_alpha && is_opaque(&shot);
-        let mask = mask(&shot, &verifier.ignore)?;
-        Ok(Self { slack: Slack::of(verifier.profile), shot, drops_alpha, mask })
+impl<C: Channel> Trial<C> {
+    pub fn replayer<'a, 'f>(&'a self, frame: &'a mut Frame<'f>) -> Replayer<'a, 'f, C> {
+        Replayer::new(frame, &self.shot, self.judges_alpha)
     }
 
-    /// One replay, with only the channels that are judged.
-    pub fn draw(&self, frame: &mut Frame, variation: Variation) -> Result<Image> {
-        adopt_everywhere(variation);
-        let picture = in_bytes(frame()?);
-        shot::check_fit(&self.shot, [picture.width(), picture.height()])?;
-        Ok(if self.drops_alpha { picture.opaque() } else { picture })
-    }
-
-    /// Holds the shot against the frame under `base`. A GPU has one sample pattern and one unit of
-    /// depth bias for the whole picture, so those that are nearer to the shot are taken.
-    pub fn hold(&self, frame: &mut Frame, mut base: Variation) -> Result<Finding> {
-        let draw = &mut |variation| self.draw(frame, variation);
-        let (mut exact, mut is_multisampled) = (draw(base)?, false);
-        if has_met(Rarity::Multisampling) {
-            let mirrored = Variation { mirrors_samples: true, ..base };
-            let other = draw(mirrored)?;
-            is_multisampled = other != exact;
-            if !self.slack.is_direct3d && self.misfit(&other) < self.misfit(&exact) {
-                (base, exact) = (mirrored, other);
-            }
-        }
-        if has_met(Rarity::Bias) {
-            let float = Variation { bias: Bias::Float, ..base };
-            let other = draw(float)?;
-            if self.misfit(&other) < self.misfit(&exact) {
-                (base, exact) = (float, other);
-            }
-        }
-        let legal = Legal::new(exact, self.slack, base, is_multisampled, draw)?;
+    /// Holds the shot against the frame under `base`.
+    pub fn hold(&self, replayer: &mut Replayer<C>, base: Variation) -> Result<Finding<C>> {
+        let baseline = self.nearest_baseline(replayer, base)?;
+        let base = baseline.gpu;
+        let precision = Precision::of([&self.shot.image, &baseline.exact.image]);
+        let legal = Legal::new(replayer, baseline, self.tolerances, precision)?;
         let mut excess = legal.excess(&self.shot);
         excess.iter_mut().zip(&self.mask).for_each(|(levels, mask)| *levels &= mask);
-        let (outside, judged) = (count_nonzero(&excess), count_nonzero(&self.mask));
-        let mut near_misses = 0;
-        if (1..=NEAR_MISSES + judged / PIXELS_PER_NEAR_MISS).contains(&outside) {
-            self.pardon(&mut excess, &legal, base, draw)?;
-            near_misses = outside - count_nonzero(&excess);
-        }
-        Ok(Finding { legal, excess, near_misses })
-    }
+        let near_misses = self.clear_near_misses(&mut excess, &legal, replayer, base)?;
 
-    /// Clears the pixels that are only just outside, and those that one more replay comes near.
-    fn pardon(
-        &self,
-        excess: &mut [u8],
-        legal: &Legal,
-        base: Variation,
-        draw: &mut Draw,
-    ) -> Result<()> {
-        let outside: Vec<_> = (0..excess.len()).filter(|&pixel| excess[pixel] > 0).collect();
-        let mut left = outside.clone();
-        left.retain(|&pixel| !legal.is_near_miss(pixel, excess[pixel]));
-        for variation in self.slack.long_shots(base) {
-            if !left.is_empty() {
-                let replay = draw(variation)?;
-                left.retain(|&pixel| {
-                    let gap = distance(colors(&replay)[pixel], colors(&self.shot)[pixel]);
-                    gap > largest(legal.slack_around(pixel))
-                });
+        let strength = Strength::new(&legal.shading.exact, &legal.spans(), &self.mask, &self.nodes);
+        let owner = |pixel| self.loose_node_near(pixel, &strength);
+        let balance = Balance::new(&legal, &self.shot, |pixel| self.mask[pixel] != 0, owner);
+        let mut short_of_ink = 0;
+        for pixel in balance.short {
+            if excess[pixel] == 0 {
+                excess[pixel] = legal.own(pixel).excess(self.shot.colors()[pixel]);
+                short_of_ink += u64::from(excess[pixel] > 0);
             }
         }
+        let has_thin_shapes = balance.has_thin_shapes;
+        Ok(Finding { legal, strength, excess, near_misses, short_of_ink, has_thin_shapes })
+    }
+
+    /// A GPU has one sample pattern and one unit of depth bias for the whole picture, so those that
+    /// are nearer to the shot are taken.
+    fn nearest_baseline(&self, replayer: &mut Replayer<C>, gpu: Variation) -> Result<Baseline<C>> {
+        let mut nearest = Baseline { gpu, exact: replayer.draw(gpu)?, is_multisampled: false };
+        if replayer.has_used(Rarity::Multisampling) {
+            let gpu = Variation { mirrors_samples: true, ..gpu };
+            let mirrored = replayer.draw(gpu)?;
+            nearest.is_multisampled = mirrored != nearest.exact;
+            if !self.tolerances.is_direct3d {
+                self.take_if_nearer(&mut nearest, gpu, mirrored);
+            }
+        }
+        if replayer.has_used(Rarity::Bias) {
+            let gpu = Variation { bias: Bias::Float, ..nearest.gpu };
+            self.take_if_nearer(&mut nearest, gpu, replayer.draw(gpu)?);
+        }
+        Ok(nearest)
+    }
+
+    fn take_if_nearer(&self, nearest: &mut Baseline<C>, gpu: Variation, exact: Picture<C>) {
+        if self.misfit(&exact) < self.misfit(&nearest.exact) {
+            nearest.gpu = gpu;
+            nearest.exact = exact;
+        }
+    }
+
+    /// If few pixels are outside, clears those that are only just so, and those that an extra
+    /// replay comes near. Says how many that is.
+    fn clear_near_misses(
+        &self,
+        excess: &mut [u8],
+        legal: &Legal<C>,
+        replayer: &mut Replayer<C>,
+        base: Variation,
+    ) -> Result<u64> {
+        let most = NEAR_MISSES + count_nonzero(&self.mask) / PIXELS_PER_NEAR_MISS;
+        if !(1..=most).contains(&count_nonzero(excess)) {
+            return Ok(0);
+        }
+        let shot = self.shot.colors();
+        let outside: Vec<_> = (0..excess.len()).filter(|&pixel| excess[pixel] > 0).collect();
+        let mut left = outside.clone();
+        left.retain(|&pixel| !legal.is_near_miss(pixel, shot[pixel]));
+        for gpu in self.tolerances.extra_replays(base) {
+            if left.is_empty() {
+                break;
+            }
+            let replay = replayer.draw(gpu)?;
+            left.retain(|&pixel| {
+                let gap = Interval::of(replay.colors()[pixel]).gap(shot[pixel]);
+                gap > largest(legal.shading.tolerance_around(pixel))
+            });
+        }
         outside.iter().filter(|pixel| !left.contains(pixel)).for_each(|&pixel| excess[pixel] = 0);
-        Ok(())
+        Ok((outside.len() - left.len()) as u64)
+    }
+
+    /// The loosely held node that is seen nearest to a pixel, if it may have moved so far.
+    fn loose_node_near(&self, pixel: usize, strength: &Strength) -> Option<usize> {
+        if strength.loose_nodes.is_empty() {
+            return None;
+        }
+        let near = (0..=REACH).flat_map(|reach| self.shot.grid().around(pixel, reach));
+        near.filter_map(|near| self.nodes[near])
+            .find(|node| strength.loose_nodes.contains_key(node))
     }
 
     /// How badly one picture matches the shot, rounding aside.
-    pub fn misfit(&self, picture: &Image) -> u64 {
-        let width = self.shot.width() as usize;
-        let [drawn, shot] = [picture, &self.shot].map(|picture| colors(picture).par_chunks(width));
+    pub fn misfit(&self, picture: &Picture<C>) -> u64 {
+        let width = self.shot.grid().width;
+        let [drawn, shot] = [picture, &self.shot].map(|picture| picture.colors().par_chunks(width));
         let row = |((drawn, shot), mask): ((&[_], &[_]), &[u8])| {
             let levels = drawn.iter().zip(shot).zip(mask).map(|((&a, &b), mask)| {
-                u32::from((distance(a, b) & mask).saturating_sub(1).min(MOST_LEVELS))
+                u32::from((distance::<C>(a, b) & mask).saturating_sub(1).min(MOST_LEVELS))
             });
             u64::from(levels.sum::<u32>())
         };
         drawn.zip(shot).zip(self.mask.par_chunks(width)).map(row).sum()
     }
-}
-
-fn mask(shot: &Image, ignored: &[Rect]) -> Result<Vec<u8>> {
-    let size = crate::judge::comparison::dimensions(shot);
-    let mut mask = vec![u8::MAX; colors(shot).len()];
-    for &Rect { x, y, width, height } in ignored {
-        let corner = I64Vec2::new(x.into(), y.into());
-        let [min, max] = [corner, corner + I64Vec2::new(width.into(), height.into())]
-            .map(|at| at.clamp(I64Vec2::ZERO, size.as_i64vec2()));
-        if min.cmpeq(max).any() {
-            return Err(Error::new(format!(
-                "the region to ignore, {x},{y},{width},{height}, has no pixel of the {} shot",
-                words::size(size)
-            ))
-            .help("give its left, top, width and height in pixels"));
-        }
-        let rows = mask.chunks_mut(size.x as usize).take(max.y as usize).skip(min.y as usize);
-        rows.for_each(|row| row[min.x as usize..max.x as usize].fill(0));
-    }
-    if mask.iter().all(|&counts| counts == 0) {
-        return Err(Error::new("every pixel is ignored, so there is nothing to judge"));
-    }
-    Ok(mask)
 }

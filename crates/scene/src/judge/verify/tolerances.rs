@@ -2,12 +2,12 @@
 
 use glam::{IVec2, Vec2, Vec4, ivec2, vec2, vec3, vec4};
 
-use super::Profile;
-use crate::lanes::{Anisotropy, Bias, Footprint, Snap, Ties, Variation};
+use super::profile::Profile;
+use goldraster_core::lanes::{Anisotropy, Bias, Footprint, Snap, Ties, Variation};
 
 /// How far a profile's GPUs may stray.
 #[derive(Clone, Copy)]
-pub(super) struct Slack {
+pub(super) struct GpuTolerances {
     /// In 1/256 pixel.
     vertex_steps: i32,
     texels: f32,
@@ -33,10 +33,13 @@ const POINT_STEPS: i32 = 32;
 /// Just under half a sample, so that alpha to coverage may round either way.
 const COVERAGE_SHIFT: f32 = 0.499;
 
+/// The most replays that [`GpuTolerances::coverage`] gives.
+pub(super) const COVERAGE_REPLAYS: usize = 12;
+
 /// Whatever its slope, an edge or a gradient moves farthest at one of these.
 const CORNERS: [IVec2; 4] = [ivec2(1, 1), ivec2(-1, -1), ivec2(1, -1), ivec2(-1, 1)];
 
-impl Slack {
+impl GpuTolerances {
     pub fn of(profile: Profile) -> Self {
         match profile {
             Profile::Portable => Self {
@@ -109,13 +112,14 @@ impl Slack {
 
     /// Replays in which other primitives may cover a sample.
     pub fn coverage(self, base: Variation) -> Vec<Variation> {
-        let corners = (0..4).flat_map(|at| [self.farthest(at, base), self.scattered(at, base)]);
+        let corners =
+            (0..).zip(self.farthest(base)).flat_map(|(at, far)| [far, self.scattered(at, base)]);
         (8..).zip(corners.chain(self.devices(base))).map(seeded).collect()
     }
 
     /// Replays that are drawn only if a few pixels are still outside: rare slips at ties, and
     /// several errors at once.
-    pub fn long_shots(self, base: Variation) -> Vec<Variation> {
+    pub fn extra_replays(self, base: Variation) -> Vec<Variation> {
         let slips = [Ties::Both, Ties::Neither].map(|ties| Variation { ties, ..base });
         let ways = [vec2(0.7, 0.2), vec2(-0.7, -0.2), vec2(0.2, -0.7), vec2(-0.2, 0.7)];
         let mixed = ways.into_iter().enumerate().map(|(at, way)| Variation {
@@ -131,8 +135,12 @@ impl Slack {
         slips.chain((20..).zip(mixed).map(seeded)).collect()
     }
 
-    /// Moves everything towards one corner, as far as it may go.
-    fn farthest(self, at: usize, base: Variation) -> Variation {
+    /// Replays that move everything towards each corner, as far as it may go.
+    pub fn farthest(self, base: Variation) -> [Variation; 4] {
+        [0, 1, 2, 3].map(|at| self.towards(at, base))
+    }
+
+    fn towards(self, at: usize, base: Variation) -> Variation {
         let loose = if self.is_direct3d { IVec2::ZERO } else { CORNERS[at] };
         Variation {
             snap: if self.is_direct3d { Snap::Strict } else { Snap::Fine },
@@ -142,6 +150,7 @@ impl Slack {
             point_shift: loose * POINT_STEPS,
             line_shift: loose.as_vec2() / 2.0,
             line_growth: (loose.x * loose.y) as f32,
+            narrows_lines: loose.x * loose.y > 0,
             coverage_turn: at,
             coverage_shift: CORNERS[at].x as f32 * COVERAGE_SHIFT,
             ..base
@@ -175,6 +184,7 @@ impl Slack {
         if self.is_direct3d {
             return vec![clipped];
         }
+        let narrow = Variation { narrows_lines: true, ..clipped };
         let early = |vertex_nudge| Variation { snap: Snap::CoarseEarly, vertex_nudge, ..clipped };
         let bresenham = |tie: f32, device| Variation {
             centres_lines: true,
@@ -183,8 +193,8 @@ impl Slack {
             ..device
         };
         vec![
-            bresenham(1.0, Variation { ties: Ties::TopRight, bias: Bias::AtVertices, ..clipped }),
-            Variation { snap: Snap::Coarse, ..clipped },
+            bresenham(1.0, Variation { ties: Ties::TopRight, bias: Bias::AtVertices, ..narrow }),
+            Variation { snap: Snap::Coarse, ..narrow },
             early(ivec2(1, 2)),
             bresenham(-1.0, early(ivec2(-1, -2))),
         ]
