@@ -128,8 +128,12 @@ pub const SHADER_BYTES: u64 = 1 << 20;
 /// Tokens that a shader's macros make.
 pub const SHADER_MACRO_TOKENS: usize = 1_000_000;
 
-/// Nesting of a shader's brackets, operators, blocks or macros; twice this through its calls.
-pub const SHADER_NESTING: usize = 1000;
+/// Nesting of a shader's brackets, blocks or macros; twice this through its calls. The compiler
+/// recurses so deeply, which a 2 MiB stack must hold without optimization.
+pub const SHADER_NESTING: usize = 128;
+
+/// Operators in one chain of a shader, such as `a + b + c`.
+pub const SHADER_CHAIN: usize = 1000;
 
 /// Nesting of a shader's structs.
 pub const SHADER_STRUCT_NESTING: usize = 32;

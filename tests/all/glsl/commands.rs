@@ -23,7 +23,8 @@ fn lighting() -> Project {
 
 #[test]
 fn one_flipped_sign_fails_the_golden_test() {
-    let (project, file) = (lighting(), "scenes/shaders/lit.vsh");
+    let project = lighting();
+    let file = "scenes/shaders/lit.vsh";
     project.run(0, &["test"]);
     project.write(
         file,

@@ -127,8 +127,8 @@ fn text(lines: &[Line], at: Place) -> String {
             )
         }
         Line::Loop(is_for, end, body) => {
-            let (i, body) =
-                (format!("i{}", at.loops + 1), text(body, Place { loops: at.loops + 1, ..at }));
+            let i = format!("i{}", at.loops + 1);
+            let body = text(body, Place { loops: at.loops + 1, ..at });
             match is_for {
                 true => format!(
                     "for (int {i} = 0; {i} < {} && {i} < 5; {i}++) {{\n{body}}}",
@@ -189,7 +189,8 @@ impl Pixel {
             match (line, at.callee) {
                 (Line::Assign(variable, value), _) => self.variables[*variable] = self.value(value),
                 (Line::Store(array, index, value), _) => {
-                    let (index, value) = (self.index(*array, index), self.value(value));
+                    let index = self.index(*array, index);
+                    let value = self.value(value);
                     self.arrays[*array][index] = self.arrays[*array][index].wrapping_add(value);
                 }
                 (Line::Swap, _) => self.variables.swap(1, 2),
@@ -198,7 +199,8 @@ impl Pixel {
                 }
                 (Line::Loop(is_for, end, body), _) => self.repeat(*is_for, end, body, at)?,
                 (Line::Call(value), Some(callee)) => {
-                    let ([_, a, b, _], counter) = (self.variables, self.counter);
+                    let [_, a, b, _] = self.variables;
+                    let counter = self.counter;
                     (self.variables, self.counter) =
                         ([self.variables[0], b, self.value(value), 1], 0);
                     let result = self.call(callee, None)?;

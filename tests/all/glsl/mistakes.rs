@@ -58,18 +58,25 @@ fn the_stages_must_agree() {
 }
 
 #[test]
+fn a_varying_that_the_pass_through_lacks_asks_for_the_vertex_shader() {
+    let fragment = "varying vec4 v_vNormal; void main() { gl_FragColor = v_vNormal; }";
+    assert_says(&GlslProgram::from_text(None, fragment).unwrap_err(), "`.vsh` as `vertex`");
+}
+
+#[test]
 fn every_kind_of_growth_meets_a_limit() {
     let chain = |count, link: &dyn Fn(usize) -> String| (1..count).map(link).collect::<String>();
     let in_main = |before: &str, body: &str| format!("{before}\nvoid main() {{ {body} }}");
     let value =
         |before: &str, value: &str| in_main(before, &format!("gl_FragColor = vec4({value});"));
-    let (deep, start) = ("nested more than 1000 deep", "float f0(float x) { return x; }");
+    let deep = "nested more than 128 deep";
+    let start = "float f0(float x) { return x; }";
     for (source, expected) in [
         (value("", &"(".repeat(100_000)), deep),
         (value("", &"- ".repeat(100_000)), deep),
-        (value("", &"1.0 + ".repeat(100_000)), deep),
+        (value("", &"1.0 + ".repeat(100_000)), "more than 1000 operators"),
         (in_main("", &"{".repeat(100_000)), deep),
-        (in_main("", &"if (true) ; else ".repeat(20_000)), deep),
+        (in_main("", &"if (true) ".repeat(20_000)), deep),
         (format!("#if {}", "(".repeat(100_000)), deep),
         (
             format!(

@@ -6,6 +6,8 @@ mod flow;
 mod inputs;
 mod language;
 mod mistakes;
+mod nesting;
+mod plain;
 mod scenes;
 mod twins;
 
@@ -19,8 +21,8 @@ const CLEAR: Vec4 = Vec4::splat(-7.0);
 
 /// Draws `mesh`, which is in clip space, on a float target.
 fn draw(shader: &Glsl, mesh: &Mesh, [width, height]: [u32; 2]) -> Result<Image> {
-    let (mut target, mut pass) =
-        (Target::with_format(width, height, Format::Rgba32f, 1)?, Pass::new());
+    let mut target = Target::with_format(width, height, Format::Rgba32f, 1)?;
+    let mut pass = Pass::new();
     target.clear(CLEAR, 1.0);
     shader.draw(&mut pass, mesh, Mat4::IDENTITY, &Camera::IDENTITY, State::new());
     pass.render(&mut target)?;

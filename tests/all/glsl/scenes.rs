@@ -1,5 +1,7 @@
 //! The scene keys of `glsl` materials.
 
+#[cfg(feature = "gl")]
+use goldraster::{Image, glam::Vec4};
 use goldraster::{Overrides, Result, Scene, Show};
 
 use super::{Folder, assert_pixel, assert_says};
@@ -169,7 +171,8 @@ fn frag_data_goes_to_as_many_surfaces_as_it_names() {
 fn a_driver_takes_what_only_glsl_es_allows() {
     let declarations = "precision highp float;
         struct layout { float smooth; vec2 xy; }; uniform layout centroid[2];
-        float mix(vec2 texture) { return mix(texture.x, texture.y, 0.5); }";
+        const float _a = 0.25, a__b = 0.25;
+        float mix(vec2 texture) { return mix(texture.x, texture.y, _a + a__b); }";
     let rest = format!("uniforms.centroid = [{{ smooth = 1, xy = [2, 4] }}]\n{SCREEN}");
     let names = showing(
         declarations,
@@ -188,6 +191,28 @@ fn a_driver_takes_what_only_glsl_es_allows() {
 }
 
 #[test]
+#[cfg(feature = "gl")]
+#[ignore = "needs an OpenGL driver"]
+fn a_drivers_mipmaps_stay_inside_a_tile() {
+    let fragment = "varying vec2 v_vTexcoord;
+        void main() { gl_FragColor = texture2D(gm_BaseTexture, v_vTexcoord); }";
+    let folder = Folder::new(&[("a.fsh", fragment)]);
+    let color = |x, _| if x >= 32 { Vec4::new(1.0, 0.0, 0.0, 1.0) } else { Vec4::ONE };
+    Image::from_fn(64, 32, color).unwrap().save(folder.0.path().join("sheet.png")).unwrap();
+    for anisotropy in [1, 4] {
+        let scene = folder.open(&format!(
+            "output.size = [5, 9]
+            [textures.sheet]\nfile = 'sheet.png'\nfilter = 'trilinear'\nanisotropy = {anisotropy}
+            [materials.m]\nshader = 'glsl'\nfragment = 'a.fsh'\ntexture = 'sheet'
+            [meshes.map]\ntilemap = {{ tile_size = 1, sheet = [2, 1], tiles = [[1]] }}
+            [[nodes]]\nmesh = 'map'\nmaterial = 'm'\nscale = [5, 9, 1]"
+        ));
+        let picture = goldraster::GlRenderer::new(&scene.unwrap()).unwrap().render().unwrap();
+        (0..5).for_each(|x| assert_pixel(&picture, [x, 4], [1.0, 0.0, 0.0, 1.0]));
+    }
+}
+
+#[test]
 fn a_mesh_is_drawn_and_shown_where_its_vertex_shader_puts_it() {
     let vertex = "attribute vec4 in_Position; attribute vec2 a, b, c; attribute float d;
         void main() { gl_Position = in_Position + d; }";
@@ -202,7 +227,8 @@ fn a_mesh_is_drawn_and_shown_where_its_vertex_shader_puts_it() {
 
 #[test]
 fn a_broken_shader_is_among_the_files_to_watch() {
-    let (folder, mut files) = (Folder::new(&[("a.fsh", "\nvoid main() { oops }")]), Vec::new());
+    let folder = Folder::new(&[("a.fsh", "\nvoid main() { oops }")]);
+    let mut files = Vec::new();
     let error = folder.open(START).unwrap_err();
     assert!(error.file().unwrap().ends_with("a.fsh") && error.line() == Some(2), "{error}");
     Scene::open_noting_files(folder.0.path().join("scene.toml"), &Overrides::new(), &mut files)

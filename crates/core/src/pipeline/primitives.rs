@@ -24,6 +24,16 @@ impl<'a, T> Primitives<'a, T> {
     pub fn indexed(topology: Topology, vertices: &'a [T], indices: &'a [u32]) -> Self {
         Self { vertices, indices: Some(indices), topology }
     }
+
+    /// What the indices count.
+    pub fn vertices(&self) -> &'a [T] {
+        self.vertices
+    }
+
+    /// How the vertices are joined.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
 }
 
 impl<T> Clone for Primitives<'_, T> {

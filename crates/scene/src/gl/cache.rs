@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
-use crate::Result;
+use goldraster_core::Result;
 
 /// The value for `key`, made now if there is none yet.
 pub(super) fn cached<K: Eq + Hash, V>(

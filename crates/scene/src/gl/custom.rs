@@ -3,34 +3,53 @@
 use std::collections::HashMap;
 
 use glam::UVec2;
+use goldraster_core::{Image, Result, Sampler};
+use goldraster_shader::Type;
+use goldraster_shader::glsl::desktop;
 
 use super::cache::cached;
-use super::driver::{Geometry, Gl, GlTexture, Location, Program, Source, Value};
+use super::custom_text::{self, Options, TINT};
+use super::driver::{Geometry, Gl, GlProgram, GlTexture, Location, ProgramText, UniformValue};
 use super::textures::Textures;
-use crate::glsl::{Desktop, Type, desktop_name};
+use super::tiles::TileReading;
+use crate::glsl::BASE_TEXTURE_SLOT;
 use crate::scene::{Custom, Draw, Picture};
-use crate::{GlslProgram, Image, Lighting, Mesh, Result, Sampler};
+use crate::{GlslProgram, Lighting, Mesh};
 
-/// Programs and meshes are known by their addresses, since the scene is borrowed.
 #[derive(Default)]
 pub(super) struct CustomDraws<'a> {
-    programs: HashMap<Source, Program>,
-    pairs: HashMap<(*const GlslProgram, *const Mesh, bool), Pair<'a>>,
-    /// What stands in for a texture: white, black, and a black cube map.
-    blanks: Option<[GlTexture; 3]>,
+    programs: HashMap<ProgramText, GlProgram>,
+    pairs: HashMap<PairKey, Pair<'a>>,
+    blanks: Option<Blanks>,
+}
+
+/// Programs and meshes are known by their addresses, since the scene is borrowed.
+#[derive(PartialEq, Eq, Hash)]
+struct PairKey {
+    program: *const GlslProgram,
+    mesh: *const Mesh,
+    options: Options,
 }
 
 /// A program, and a mesh as that program reads it.
 struct Pair<'a> {
-    program: Program,
+    program: GlProgram,
     geometry: Geometry<'a>,
     tint: Option<Location>,
-    /// The uniforms that the driver has a use for, by their places in the layout.
+    /// The uniforms that the driver has a use for, by their indices in the layout.
     uniforms: Vec<(usize, Location)>,
 }
 
+/// What stands in for a texture that is not set.
+#[derive(Clone, Copy)]
+struct Blanks {
+    white: GlTexture,
+    black: GlTexture,
+    black_cube: GlTexture,
+}
+
 /// What a draw needs to know of its pass.
-pub struct Setting<'s> {
+pub(super) struct Surroundings<'s> {
     pub textures: &'s Textures,
     pub lighting: &'s Lighting,
     pub size: UVec2,
@@ -43,34 +62,41 @@ impl<'a> CustomDraws<'a> {
         gl: &Gl,
         custom: &Custom,
         draw: &Draw<'a>,
-        setting: &Setting,
+        around: &Surroundings,
     ) -> Result<()> {
-        let [white, black, black_cube] = match self.blanks {
+        let blanks = match self.blanks {
             Some(blanks) => blanks,
-            None => *self.blanks.insert([blank(gl, 255, 1)?, blank(gl, 0, 1)?, blank(gl, 0, 6)?]),
+            None => *self.blanks.insert(Blanks::new(gl)?),
         };
-        let (program, is_cut_out) = (&*custom.program, setting.is_cut_out);
-        let new = |_: &_| Pair::new(gl, program, draw.mesh, is_cut_out, &mut self.programs);
-        let pair = cached(&mut self.pairs, (program, draw.mesh, is_cut_out), new)?;
+        let program = &*custom.program;
+        let base = draw.material.texture.map(|id| around.textures.get(id));
+        let tiles = base.filter(|_| draw.mesh.is_tiled()).map(TileReading::of);
+        let options = Options { tiles, is_cut_out: around.is_cut_out };
+        let new = |_: &_| Pair::new(gl, program, draw.mesh, options, &mut self.programs);
+        let pair = cached(&mut self.pairs, PairKey { program, mesh: draw.mesh, options }, new)?;
         pair.program.bind(gl);
-        pair.tint.iter().for_each(|tint| gl.set_uniform(tint, Value::Vec4(draw.material.color)));
+        if let Some(tint) = &pair.tint {
+            gl.set_uniform(tint, UniformValue::Vec4(draw.material.color));
+        }
 
-        let mut pictures: HashMap<_, _> = custom.pictures().collect();
-        pictures.extend(draw.material.texture.map(|id| (0, Picture::Flat(id))));
-        let (values, mut units) = (custom.uniforms(draw, setting.lighting, setting.size), 0..);
+        let pictures: HashMap<_, _> = custom.pictures().collect();
+        let texture_in = |slot: usize, ty: &Type| match pictures.get(&slot) {
+            Some(&Picture::Flat(id)) => around.textures.get(id),
+            Some(&Picture::Cube(index)) => around.textures.cube_maps[index],
+            None if slot == BASE_TEXTURE_SLOT => base.unwrap_or(blanks.white),
+            None if *ty == Type::SamplerCube => blanks.black_cube,
+            None => blanks.black,
+        };
+        let values = custom.uniforms(draw, around.lighting, around.size);
+        let mut units = 0..;
         for (index, location) in &pair.uniforms {
-            let (ty, mut words) =
-                (program.layout.all[*index].ty.element(), values.get(*index).to_vec());
-            for (word, unit) in words.iter_mut().filter(|_| ty.has_sampler()).zip(&mut units) {
-                let texture = match pictures.get(&(*word as usize)) {
-                    Some(&Picture::Flat(id)) => setting.textures.get(id),
-                    Some(&Picture::Cube(index)) => setting.textures.cube_maps[index],
-                    None if *word == 0 => white,
-                    None if *ty == Type::SamplerCube => black_cube,
-                    None => black,
-                };
-                texture.bind(gl, unit);
-                *word = unit;
+            let ty = program.layout().uniforms()[*index].ty.element();
+            let mut words = values.get(*index).to_vec();
+            if ty.has_sampler() {
+                for (slot, unit) in words.iter_mut().zip(&mut units) {
+                    texture_in(*slot as usize, ty).bind(gl, unit);
+                    *slot = unit;
+                }
             }
             gl.set_uniform_array(location, ty, &words);
         }
@@ -83,36 +109,37 @@ impl<'a> Pair<'a> {
         gl: &Gl,
         glsl: &GlslProgram,
         mesh: &'a Mesh,
-        is_cut_out: bool,
-        programs: &mut HashMap<Source, Program>,
+        options: Options,
+        programs: &mut HashMap<ProgramText, GlProgram>,
     ) -> Result<Self> {
-        let Desktop { vertex, fragment, columns } = glsl.desktop(mesh, is_cut_out)?;
-        let program =
-            *cached(programs, Source { vertex, fragment }, |source| Program::new(gl, source))?;
+        let columns = glsl.columns(mesh);
+        let text = custom_text::text(&glsl.linked, &columns, options)?;
+        let program = *cached(programs, text, |text| GlProgram::new(gl, text))?;
         let geometry = Geometry::new(gl, mesh)?;
         for (location, column) in columns.iter().enumerate() {
             let floats =
                 (0..mesh.vertices().len()).flat_map(|index| column.read(mesh, index).to_array());
             gl.set_attribute(location, 4, &floats.collect::<Vec<_>>())?;
         }
-        if mesh.is_tiled() {
+        if options.tiles.is_some() {
             let floats = mesh.vertices().iter().flat_map(|vertex| vertex.uv_bounds.to_array());
             gl.set_attribute(columns.len(), 4, &floats.collect::<Vec<_>>())?;
         }
-        let uniforms = glsl.layout.all.iter().enumerate();
-        let uniforms = uniforms.filter_map(|(index, it)| {
-            Some((index, program.location(gl, &desktop_name(&it.name))?))
-        });
-        Ok(Self {
-            program,
-            geometry,
-            tint: program.location(gl, "tint"),
-            uniforms: uniforms.collect(),
-        })
+        let uniforms =
+            glsl.layout().uniforms().iter().enumerate().filter_map(|(index, uniform)| {
+                Some((index, program.location(gl, &desktop::name(&uniform.name))?))
+            });
+        let tint = program.location(gl, TINT);
+        Ok(Self { program, geometry, tint, uniforms: uniforms.collect() })
     }
 }
 
-fn blank(gl: &Gl, level: u8, faces: usize) -> Result<GlTexture> {
-    let texel = Image::from_rgba8(1, 1, vec![level, level, level, 255])?;
-    GlTexture::upload(gl, &vec![texel; faces], Sampler::new())
+impl Blanks {
+    fn new(gl: &Gl) -> Result<Self> {
+        let blank = |level: u8, faces: usize| {
+            let texel = Image::from_rgba8(1, 1, vec![level, level, level, 255])?;
+            GlTexture::upload(gl, &vec![texel; faces], Sampler::new())
+        };
+        Ok(Self { white: blank(255, 1)?, black: blank(0, 1)?, black_cube: blank(0, 6)? })
+    }
 }

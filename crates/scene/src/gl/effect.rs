@@ -2,24 +2,30 @@
 
 use std::collections::HashMap;
 
+use goldraster_core::Result;
+
 use super::cache::cached;
-use super::driver::{Gl, GlTexture, Location, Program, Source, Value};
+use super::driver::{Gl, GlProgram, GlTexture, Location, ProgramText, UniformValue};
 use super::twins::{DRAW_UNIFORMS, Twin};
+use crate::Lighting;
 use crate::scene::Draw;
-use crate::{Lighting, Result};
 
 /// A twin that is compiled, and knows where its uniforms go.
 pub(super) struct Effect {
-    pub program: Program,
+    pub program: GlProgram,
     textures: Vec<GlTexture>,
-    uniforms: Vec<(Location, Value)>,
+    uniforms: Vec<(Location, UniformValue)>,
     draw_uniforms: [Option<Location>; DRAW_UNIFORMS.len()],
 }
 
 impl Effect {
     /// Materials that differ only in their values share one of `programs`.
-    pub fn new(gl: &Gl, twin: Twin, programs: &mut HashMap<Source, Program>) -> Result<Self> {
-        let program = *cached(programs, twin.source(), |source| Program::new(gl, source))?;
+    pub fn new(
+        gl: &Gl,
+        twin: Twin,
+        programs: &mut HashMap<ProgramText, GlProgram>,
+    ) -> Result<Self> {
+        let program = *cached(programs, twin.source(), |source| GlProgram::new(gl, source))?;
         let place = |&(name, value): &(_, _)| Some((program.location(gl, name)?, value));
         Ok(Self {
             program,

@@ -3,6 +3,7 @@
 
 mod cache;
 mod custom;
+mod custom_text;
 #[allow(unsafe_code)]
 mod driver;
 mod effect;

@@ -2,21 +2,23 @@
 
 use std::collections::HashMap;
 
+use goldraster_core::Result;
+
 use super::cache::cached;
-use super::custom::{CustomDraws, Setting};
-use super::driver::{Framebuffer, Geometry, Gl, Program, Source};
+use super::custom::{CustomDraws, Surroundings};
+use super::driver::{Framebuffer, Geometry, Gl, GlProgram, ProgramText};
 use super::effect::Effect;
 use super::textures::Textures;
 use super::twins::{Features, Twin, light_block};
 use crate::scene::{DrawList, Material, Shader};
-use crate::{Mesh, Result, Scene};
+use crate::{Mesh, Scene};
 
 /// The scene is borrowed, so its meshes and materials can be known by their addresses.
 pub(super) struct Player<'a> {
     pub scene: &'a Scene,
     textures: Textures,
     meshes: HashMap<*const Mesh, Geometry<'a>>,
-    programs: HashMap<Source, Program>,
+    programs: HashMap<ProgramText, GlProgram>,
     effects: HashMap<EffectKey, Effect>,
     custom: CustomDraws<'a>,
 }
@@ -31,8 +33,14 @@ impl<'a> Player<'a> {
     pub fn new(gl: &Gl, scene: &'a Scene) -> Result<Self> {
         let textures = Textures::upload(gl, scene)?;
         gl.set_uniform_block(&light_block(&scene.lighting))?;
-        let (meshes, programs, effects, custom) = Default::default();
-        Ok(Self { scene, textures, meshes, programs, effects, custom })
+        Ok(Self {
+            scene,
+            textures,
+            meshes: HashMap::new(),
+            programs: HashMap::new(),
+            effects: HashMap::new(),
+            custom: CustomDraws::default(),
+        })
     }
 
     /// Draws every pass, and gives what holds the picture.
@@ -43,7 +51,8 @@ impl<'a> Player<'a> {
     }
 
     fn play(&mut self, gl: &Gl, list: &DrawList<'a>) -> Result<Framebuffer> {
-        let (targets, lighting) = (self.textures.framebuffers(gl, list)?, &self.scene.lighting);
+        let targets = self.textures.framebuffers(gl, list)?;
+        let lighting = &self.scene.lighting;
         let tests =
             list.draws.iter().any(|draw| draw.state.uses_depth() || draw.state.uses_stencil());
         for (target, (_, canvas)) in targets.iter().zip(&list.targets).filter(|_| list.clears) {
@@ -51,17 +60,22 @@ impl<'a> Player<'a> {
             target.clear(gl, canvas.clear, needs_depth.then_some(canvas.clear_depth));
         }
         targets[0].begin(gl, &targets[1..]);
-        let (mut last_state, mut last_effect) = (None, None);
+        let mut last_state = None;
+        let mut last_effect = None;
         for draw in &list.draws {
             if last_state.replace(draw.state) != Some(draw.state) {
                 gl.set_state(&draw.state, list.size)?;
             }
             let is_cut_out = draw.state.alpha_to_coverage && list.canvas.samples == 1;
             if let Shader::Glsl(custom) = &draw.material.shader {
-                let setting =
-                    Setting { textures: &self.textures, lighting, size: list.size, is_cut_out };
-                gl.draw_on(custom.program.colors.min(targets.len()));
-                self.custom.draw(gl, custom, draw, &setting)?;
+                let around = Surroundings {
+                    textures: &self.textures,
+                    lighting,
+                    size: list.size,
+                    is_cut_out,
+                };
+                gl.draw_on(custom.program.linked.colors().min(targets.len()));
+                self.custom.draw(gl, custom, draw, &around)?;
                 gl.draw_on(1);
                 last_effect = None;
                 continue;

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use goldraster_core::{Image, Result};
+
 use super::driver::Context;
 use super::player::Player;
-use crate::{Image, Result, Scene};
+use crate::Scene;
 
 /// Draws a scene on this machine's OpenGL driver: a GPU, or one of Mesa's software renderers.
 ///
@@ -44,7 +46,8 @@ impl<'a> GlRenderer<'a> {
     /// Draws what [`Scene::render`] does. The first frame is slow, since it also uploads meshes and
     /// compiles shaders. A size or a number of samples that the driver lacks is an error.
     pub fn render(&mut self) -> Result<Image> {
-        let (scene, gl) = (self.player.scene, self.context.enter()?);
+        let scene = self.player.scene;
+        let gl = self.context.enter()?;
         let picture = self.player.frame(&gl)?.read(&gl, self.spare.take());
         gl.check()?;
         Ok(self.spare.insert(if scene.keeps_alpha() { picture } else { picture.opaque() }).clone())

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use goldraster_core::{CubeMap, Result, Texture};
+
 use super::cache::cached;
 use super::driver::{Buffers, Framebuffer, Gl, GlTexture};
+use crate::Scene;
 use crate::scene::{Canvas, DrawList, TextureId};
-use crate::{CubeMap, Result, Scene, Texture};
 
 /// Everything that a material can sample, in the scene's order.
 pub(super) struct Textures {

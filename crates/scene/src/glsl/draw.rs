@@ -3,14 +3,16 @@
 use std::fmt;
 
 use glam::{Mat4, Vec4};
+use goldraster_base::limits;
+use goldraster_core::pipeline::Closures;
+use goldraster_core::{CubeMap, Pass, Result, State, Texture};
+use goldraster_shader::{Bindings, BoundTexture, ProgramClosures};
 
-use super::GlslProgram;
-use super::closures::Shaders;
-use super::code::Bound;
-use super::types::Type;
-use super::uniforms::Uniforms;
-use crate::pipeline::Closures;
-use crate::{Camera, CubeMap, Mesh, Pass, Result, State, Texture};
+use super::attributes::Column;
+use super::program::GlslProgram;
+use super::tiles::{OnTiles, TILE_WORDS};
+use super::uniforms::{BASE_TEXTURE_SLOT, GameMakerUniforms, check_settable};
+use crate::{Camera, Mesh};
 
 /// Draws with a [`GlslProgram`]. Uniforms start at zero, and samplers opaque black.
 ///
@@ -26,7 +28,8 @@ use crate::{Camera, CubeMap, Mesh, Pass, Result, State, Texture};
 /// let mut shader = Glsl::new(&program);
 /// shader.set("u_blue", &[1.0])?;
 ///
-/// let (mut target, screen) = (Target::new(64, 64)?, Mesh::screen());
+/// let mut target = Target::new(64, 64)?;
+/// let screen = Mesh::screen();
 /// let mut pass = Pass::new();
 /// shader.draw(&mut pass, &screen, Mat4::IDENTITY, &Camera::IDENTITY, State::new());
 /// pass.render(&mut target)?;
@@ -40,23 +43,14 @@ pub struct Glsl<'a> {
     pub texture: Option<&'a Texture>,
     /// Multiplies `in_Colour`.
     pub color: Vec4,
-    pub(crate) program: &'a GlslProgram,
-    pub(crate) uniforms: Uniforms<'a>,
-    /// By their samplers' slots.
-    pub(crate) textures: Vec<Bound<'a>>,
+    program: &'a GlslProgram,
+    pub(crate) bindings: Bindings<'a>,
 }
 
 impl<'a> Glsl<'a> {
     /// White, with no uniform set.
     pub fn new(program: &'a GlslProgram) -> Self {
-        let textures = vec![Bound::Plain(Vec4::W); program.layout.samplers];
-        Self {
-            texture: None,
-            color: Vec4::ONE,
-            program,
-            uniforms: Uniforms::new(&program.layout),
-            textures,
-        }
+        Self { texture: None, color: Vec4::ONE, program, bindings: Bindings::new(&program.linked) }
     }
 
     /// Sets a uniform from floats, ints or bools. A matrix goes column by column, and the end of an
@@ -64,34 +58,20 @@ impl<'a> Glsl<'a> {
     ///
     /// GameMaker's uniforms for fog and lights, such as `gm_FogColour`, are set in this way too.
     pub fn set<T: Copy + Into<f64>>(&mut self, name: &str, numbers: &[T]) -> Result<()> {
-        let index = self.program.layout.find(name)?;
-        let numbers: Vec<_> = numbers.iter().map(|&number| number.into()).collect();
-        self.uniforms.set(index, &self.program.layout.all[index].encode(&numbers)?);
-        Ok(())
+        check_settable(name)?;
+        self.bindings.set(name, numbers)
     }
 
     /// Sets a `sampler2D` from one texture, or an array of them from several.
     pub fn set_textures(&mut self, name: &str, textures: &[&'a Texture]) -> Result<()> {
-        self.bind(name, &Type::Sampler2d, textures.iter().map(|texture| Bound::Flat(texture)))
+        check_settable(name)?;
+        self.bindings.set_textures(name, textures)
     }
 
     /// Sets a `samplerCube` from one cube map, or an array of them from several.
     pub fn set_cube_maps(&mut self, name: &str, cubes: &[&'a CubeMap]) -> Result<()> {
-        self.bind(name, &Type::SamplerCube, cubes.iter().map(|cube| Bound::Cube(cube)))
-    }
-
-    fn bind(
-        &mut self,
-        name: &str,
-        ty: &Type,
-        new: impl ExactSizeIterator<Item = Bound<'a>>,
-    ) -> Result<()> {
-        let uniform = &self.program.layout.all[self.program.layout.find(name)?];
-        if uniform.ty.element() != ty || new.len() > uniform.length() {
-            return Err(uniform.needs(&format!("another value than {} of `{ty}`", new.len())));
-        }
-        self.textures[uniform.slot..].iter_mut().zip(new).for_each(|(slot, new)| *slot = new);
-        Ok(())
+        check_settable(name)?;
+        self.bindings.set_cube_maps(name, cubes)
     }
 
     /// Records a draw of `mesh`. `world` and `camera` make `gm_Matrices`, and the state's alpha
@@ -111,16 +91,10 @@ impl<'a> Glsl<'a> {
 
     /// Where the vertex shader puts each of a mesh's vertices, if `gm_Matrices` is set.
     pub(crate) fn positions(self, mesh: &'a Mesh) -> Result<Vec<Vec4>> {
-        let (shaders, all) = (self.shaders(mesh), 0..mesh.vertices().len() as u32);
-        let positions = shaders.positions(&all.collect::<Vec<_>>());
-        shaders.outcome().map(|()| positions)
-    }
-
-    fn shaders(mut self, mesh: &'a Mesh) -> Shaders<'a> {
-        self.textures[0] = self.texture.map_or(Bound::Plain(Vec4::ONE), Bound::Flat);
-        let has_mipmaps = self.textures.iter().any(Bound::takes_derivatives);
-        let has_helpers = self.program.fragment_code.takes_derivatives(has_mipmaps);
-        Shaders::new(self, mesh, has_helpers)
+        let all: Vec<_> = (0..mesh.vertices().len() as u32).collect();
+        let closures = self.into_closures(mesh);
+        let positions = closures.positions(&all);
+        closures.outcome().map(|()| positions)
     }
 
     pub(crate) fn record(
@@ -129,13 +103,34 @@ impl<'a> Glsl<'a> {
         mesh: &'a Mesh,
         world: Mat4,
         camera: &Camera,
-        state: State,
+        mut state: State,
     ) {
-        self.uniforms.place(world, camera, &state);
-        let (discards, shaders) = (self.program.fragment_code.discards(), self.shaders(mesh));
-        let state = State { alpha_test: None, ..state }.front(camera.front);
-        let state = state.derivatives(shaders.has_helpers).discards(discards);
-        pass.draw_untyped(mesh, state, shaders.words(), Box::new(shaders));
+        self.bindings.uniforms.place(world, camera, &state);
+        let own_words = self.program.linked.varying_words();
+        let has_room = own_words + TILE_WORDS <= limits::VARYING_WORDS;
+        let sheet = self.texture.filter(|_| mesh.is_tiled() && has_room);
+        let closures = self.into_closures(mesh);
+        // The alpha test is the shader's own job.
+        state.alpha_test = None;
+        let state = closures.fit(state.front(camera.front));
+        match sheet {
+            None => pass.draw_untyped(mesh, state, own_words, Box::new(closures)),
+            Some(sheet) => {
+                let closures = OnTiles { closures, own_words, mesh, sheet };
+                pass.draw_untyped(mesh, state, own_words + TILE_WORDS, Box::new(closures));
+            }
+        }
+    }
+
+    fn into_closures(self, mesh: &'a Mesh) -> ProgramClosures<'a, impl Fn(usize, usize) -> Vec4> {
+        let Self { texture, color, program, mut bindings } = self;
+        bindings.textures[BASE_TEXTURE_SLOT] =
+            texture.map_or(BoundTexture::Plain(Vec4::ONE), BoundTexture::Flat);
+        let columns = program.columns(mesh);
+        bindings.into_closures(mesh.topology(), move |vertex, location| match columns[location] {
+            Column::Color => mesh.vertices()[vertex].color * color,
+            column => column.read(mesh, vertex),
+        })
     }
 }
 

@@ -1,31 +1,18 @@
-//! GameMaker's shaders, GLSL ES 1.00, as closures for the pipeline.
-//!
-//! Each stage goes through `text` (the preprocessor), `parse` (a checked tree) and `lower`
-//! (operations on single words). `program` links the two and has `code` assemble them, and
-//! `closures` runs that code on batches of vertices and fragments.
+//! GameMaker's shaders, on top of `goldraster_shader`: its preambles, its uniforms, its rule for
+//! matching attributes with a mesh, and its padded tiles.
 
 mod attributes;
-mod builtins;
-mod closures;
-mod code;
-#[cfg(feature = "gl")]
-mod desktop;
+mod dialect;
 mod draw;
-mod link;
-mod lower;
-mod parse;
 mod program;
-mod text;
-mod tracked;
-mod tree;
-mod types;
+mod tiles;
 mod uniforms;
 
 pub use draw::Glsl;
 pub use program::GlslProgram;
 
-pub(crate) use code::Bound;
+pub(crate) use uniforms::GameMakerUniforms;
 #[cfg(feature = "gl")]
-pub(crate) use desktop::{Desktop, desktop_name};
-pub(crate) use types::{Scalar, Type};
-pub(crate) use uniforms::{Uniform, Uniforms};
+pub(crate) use {
+    attributes::Column, dialect::GAMEMAKER, tiles::TILE_BORDER, uniforms::BASE_TEXTURE_SLOT,
+};

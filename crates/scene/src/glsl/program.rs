@@ -1,24 +1,23 @@
-//! A compiled pair of shaders.
+//! A compiled pair of GameMaker's shaders.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::Path;
 
-use super::attributes::Attribute;
-use super::code::{Code, Value};
-use super::link::{self, Feed};
-use super::lower::{Global, Lowered, lower};
-use super::parse::parse;
-use super::text::{Source, Span, Stage, preprocess};
-use super::tracked::Tracked;
-use super::uniforms::Layout;
-use crate::assets::extension;
-use crate::{Error, Result, limits};
+use glam::Vec4;
+use goldraster_base::files::{extension, read_text_up_to};
+use goldraster_base::limits;
+use goldraster_core::{Error, Result};
+use goldraster_shader::{Module, Program, Source, Stage, Uniform, UniformLayout, glsl};
+
+use super::attributes::{Column, Roles};
+use super::dialect::GAMEMAKER;
+use super::uniforms::check_settable;
+use crate::Mesh;
 
 const PASS_THROUGH: &str = include_str!("preamble/pass-through.vsh");
 
-/// The compiler recurses as deeply as a shader nests, which no caller's stack need allow for.
-const STACK_BYTES: usize = 64 << 20;
+/// What stands in for what a mesh lacks, as on a GPU.
+const MISSING: Column = Column::Everywhere(Vec4::W);
 
 /// A vertex and a fragment shader in GLSL ES 1.00, as GameMaker takes them, compiled and linked.
 /// [`Glsl`](crate::Glsl) draws with it.
@@ -32,21 +31,10 @@ const STACK_BYTES: usize = 64 << 20;
 /// # Ok::<(), goldraster::Error>(())
 /// ```
 pub struct GlslProgram {
-    /// The vertex stage's, then the fragment stage's.
-    pub(super) sources: [Source; 2],
-    pub(super) attributes: Vec<Attribute>,
-    /// Those that the fragment stage reads, each with its first word among them.
-    pub(super) varyings: Vec<Global>,
-    /// Where each word of the fragment stage's inputs comes from.
-    pub(super) feeds: Vec<Feed>,
-    pub(crate) layout: Layout,
-    pub(super) position_code: Code,
-    pub(super) varying_code: Code,
-    pub(super) fragment_code: Code,
-    /// Compiled when `verify` first asks for it.
-    tracked: OnceLock<Option<Tracked>>,
-    /// How many targets it writes to.
-    pub(crate) colors: usize,
+    pub(crate) linked: Program,
+    roles: Roles,
+    /// The uniforms that users must set. Of an array of structs, that is the first element.
+    pub(crate) needed: Vec<usize>,
     /// Whether its vertex stage is the user's, which may put a mesh anywhere.
     pub(crate) moves_vertices: bool,
 }
@@ -55,16 +43,14 @@ impl GlslProgram {
     /// Compiles a `.vsh` and a `.fsh`. Without the first, it uses GameMaker's pass-through, which
     /// gives `v_vTexcoord` and `v_vColour`.
     pub fn open(vertex: Option<&Path>, fragment: &Path) -> Result<Self> {
-        let vertex = vertex.map(|path| Source::open(Stage::Vertex, path)).transpose()?;
-        Self::new(vertex, Source::open(Stage::Fragment, fragment)?)
+        let vertex = vertex.map(|path| read(Stage::Vertex, path)).transpose()?;
+        Self::new(vertex, read(Stage::Fragment, fragment)?)
     }
 
     /// Like [`open`](Self::open), from the shaders' text.
     pub fn from_text(vertex: Option<&str>, fragment: &str) -> Result<Self> {
-        let source =
-            |stage, name: &str, text: &str| Source { stage, path: name.into(), text: text.into() };
-        let vertex = vertex.map(|text| source(Stage::Vertex, "vertex shader", text));
-        Self::new(vertex, source(Stage::Fragment, "fragment shader", fragment))
+        let vertex = vertex.map(|text| Source::new(Stage::Vertex, "vertex shader", text));
+        Self::new(vertex, Source::new(Stage::Fragment, "fragment shader", fragment))
     }
 
     /// Whether a file's name is that of a shader: `.vsh` or `.fsh`, or else `.vert` or `.frag`.
@@ -76,58 +62,62 @@ impl GlslProgram {
     pub fn check(path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let unknown = || Error::new("a shader's name ends in `.vsh` or `.fsh`").in_file(path);
-        let source = Source::open(stage_of(path).ok_or_else(unknown)?, path)?;
-        with_deep_stack(|| {
-            let stage = compile(&source)?;
-            assemble(&source, &stage, &stage.results).map(drop)
-        })
+        let source = read(stage_of(path).ok_or_else(unknown)?, path)?;
+        Program::check(&compile(source)?)
     }
 
     /// The names of the uniforms that the shaders read, without GameMaker's own. A struct has one
     /// for each field, such as `lights[0].color`.
     pub fn uniforms(&self) -> impl Iterator<Item = &str> {
-        self.layout.own().filter(|uniform| uniform.is_used).map(|uniform| uniform.name.as_str())
+        self.layout().own().filter(|uniform| uniform.is_used).map(|uniform| uniform.name.as_str())
     }
 
     fn new(vertex: Option<Source>, fragment: Source) -> Result<Self> {
         let moves_vertices = vertex.is_some();
-        let path = PathBuf::from("GameMaker's pass-through vertex shader");
-        let vertex =
-            vertex.unwrap_or(Source { stage: Stage::Vertex, path, text: PASS_THROUGH.into() });
-        let sources = [vertex, fragment];
-        with_deep_stack(|| {
-            let stages = [compile(&sources[0])?, compile(&sources[1])?];
-            let [vertex, fragment] = &stages;
-            let joint = link::join(&sources, &stages, moves_vertices)?;
-            Ok(Self {
-                attributes: Attribute::all(&vertex.inputs),
-                layout: Layout::new(&sources, &stages)?,
-                position_code: assemble(&sources[0], vertex, vertex.output("gl_Position"))?,
-                varying_code: assemble(&sources[0], vertex, &joint.values)?,
-                fragment_code: assemble(&sources[1], fragment, fragment.color_words())?,
-                tracked: OnceLock::new(),
-                varyings: joint.varyings,
-                feeds: joint.feeds,
-                sources,
-                colors: fragment.colors.max(1),
-                moves_vertices,
-            })
-        })
+        let pass_through =
+            || Source::new(Stage::Vertex, "GameMaker's pass-through vertex shader", PASS_THROUGH);
+        let vertex = compile(vertex.unwrap_or_else(pass_through))?;
+        let fragment = compile(fragment)?;
+        let is_given = |name| vertex.varyings().any(|given| given == name);
+        let cure = (!moves_vertices && !fragment.varyings().all(is_given))
+            .then_some("name the shader's `.vsh` as `vertex`");
+        let linked = Program::link(vertex, fragment).map_err(|error| error.help_if(cure))?;
+        let uniforms = linked.layout().uniforms();
+        let needed = (0..uniforms.len()).filter(|&index| is_needed(&uniforms[index])).collect();
+        Ok(Self { roles: Roles::new(linked.attributes()), linked, needed, moves_vertices })
     }
 
-    pub(super) fn tracked(&self) -> Option<&Tracked> {
-        let compile = || with_deep_stack(|| Ok(Tracked::new(&self.sources, &self.varyings)));
-        self.tracked.get_or_init(|| compile().ok().flatten()).as_ref()
+    pub(crate) fn layout(&self) -> &UniformLayout {
+        self.linked.layout()
     }
 
-    pub(super) fn varying_words(&self) -> usize {
-        self.varyings.iter().map(|varying| varying.ty.words()).sum()
+    /// The index of a uniform that users can set.
+    pub(crate) fn find_uniform(&self, name: &str) -> Result<usize> {
+        check_settable(name)?;
+        self.layout().find(name)
+    }
+
+    /// What each attribute reads in `mesh`.
+    pub(crate) fn columns<'a>(&self, mesh: &'a Mesh) -> Vec<Column<'a>> {
+        self.roles.columns(mesh).map(|column| column.unwrap_or(MISSING)).collect()
+    }
+
+    /// A warning, if the shader reads an attribute that `mesh` lacks.
+    pub(crate) fn unmatched(&self, mesh: &Mesh) -> Option<Error> {
+        let mut pairs = self.linked.attributes().iter().zip(self.roles.columns(mesh));
+        let (lacking, _) =
+            pairs.find(|(attribute, column)| attribute.is_used && column.is_none())?;
+        let message =
+            format!("a mesh has nothing for `{}`, which so reads (0, 0, 0, 1)", lacking.name);
+        let help = "attributes with names of their own take a vertex buffer's `uv`, `tangent` and \
+            `float` elements in order";
+        Some(self.linked.source(Stage::Vertex).error(lacking.span, message).help(help))
     }
 }
 
 impl fmt::Debug for GlslProgram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "GlslProgram({:?}, {:?})", self.sources[0].path, self.sources[1].path)
+        write!(f, "Glsl{:?}", self.linked)
     }
 }
 
@@ -139,23 +129,14 @@ fn stage_of(path: &Path) -> Option<Stage> {
     }
 }
 
-fn compile(source: &Source) -> Result<Lowered> {
-    lower(source, &parse(source, &preprocess(source)?)?)
+fn read(stage: Stage, path: &Path) -> Result<Source> {
+    Ok(Source::new(stage, path, read_text_up_to(path, limits::SHADER_BYTES)?))
 }
 
-fn assemble(source: &Source, stage: &Lowered, outputs: &[Value]) -> Result<Code> {
-    let most = limits::SHADER_LIVE_NUMBERS;
-    let crowded = || {
-        source.error(Span::PREAMBLE, format!("the shader keeps more than {most} numbers at once"))
-    };
-    stage.builder.assemble(outputs, stage.memory).ok_or_else(crowded)
+fn compile(source: Source) -> Result<Module> {
+    glsl::compile(source, GAMEMAKER)
 }
 
-pub(super) fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let thread =
-            thread.map_err(|error| Error::new(format!("cannot start the compiler: {error}")))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+fn is_needed(uniform: &Uniform) -> bool {
+    uniform.is_used && !uniform.is_predeclared && !uniform.name.replace("[0]", "").contains('[')
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec4};
+use goldraster_shader::{Scalar, Uniform, Uniforms};
 
 use super::draws::Draw;
 use super::material::TextureId;
-use crate::glsl::{Scalar, Uniform, Uniforms};
+use crate::glsl::GameMakerUniforms;
 use crate::shaders::LightShape;
 use crate::{GlslProgram, Lighting};
 
@@ -73,7 +74,7 @@ impl Custom {
     pub fn pictures(&self) -> impl Iterator<Item = (usize, Picture)> {
         self.settings.iter().flat_map(|(&uniform, setting)| {
             let pictures = if let Setting::Pictures(all) = &**setting { &all[..] } else { &[] };
-            (self.program.layout.all[uniform].slot..).zip(pictures.iter().copied())
+            (self.program.layout().uniforms()[uniform].slot..).zip(pictures.iter().copied())
         })
     }
 
@@ -81,7 +82,7 @@ impl Custom {
     pub fn room_for_lamps(&self) -> usize {
         let room = |(&uniform, setting): (&usize, &Arc<Setting>)| match **setting {
             Setting::From(binding @ (Binding::Lights | Binding::LightColors)) => {
-                let uniform = &self.program.layout.all[uniform];
+                let uniform = &self.program.layout().uniforms()[uniform];
                 Some(uniform.ty.words() / binding.width(uniform))
             }
             _ => None,
@@ -91,7 +92,7 @@ impl Custom {
 
     /// The values for one draw on a target of `size`.
     pub fn uniforms(&self, draw: &Draw, lighting: &Lighting, size: UVec2) -> Uniforms<'_> {
-        let mut uniforms = Uniforms::new(&self.program.layout);
+        let mut uniforms = Uniforms::new(self.program.layout());
         uniforms.place(draw.world, &draw.camera, &draw.state);
         self.fog.iter().for_each(|fog| fog.set(&mut uniforms, draw));
         if self.fixed_lights {
@@ -101,7 +102,7 @@ impl Custom {
             match **setting {
                 Setting::Words(ref words) => uniforms.set(index, words),
                 Setting::From(binding) => {
-                    let uniform = &self.program.layout.all[index];
+                    let uniform = &self.program.layout().uniforms()[index];
                     let values = self.follow(binding, draw, lighting, size);
                     let numbers = values.iter().flat_map(|value| {
                         value.to_array().into_iter().take(binding.width(uniform))

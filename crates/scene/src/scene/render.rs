@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 use glam::Vec4;
 
 use super::canvas::OUTPUT;
+use goldraster_shader::BoundTexture;
+
 use super::custom::{Custom, Picture};
 use super::draws::{Draw, DrawList};
 use super::material::{Finish, Glow, Ground, Shader, TextureId, Water};
 use super::{Scene, Targets};
-use crate::glsl::Bound;
 use crate::{
     Glsl, Image, Lighting, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Trace,
     Unlit, Vertex,
@@ -206,11 +207,11 @@ impl<'a> Stage<'a> {
         let mut glsl = Glsl::new(&custom.program);
         glsl.texture = draw.material.texture.map(|id| self.texture(id));
         glsl.color = draw.material.color;
-        glsl.uniforms = custom.uniforms(draw, &self.scene.lighting, self.list.size);
+        glsl.bindings.uniforms = custom.uniforms(draw, &self.scene.lighting, self.list.size);
         for (slot, picture) in custom.pictures() {
-            glsl.textures[slot] = match picture {
-                Picture::Flat(id) => Bound::Flat(self.texture(id)),
-                Picture::Cube(index) => Bound::Cube(&self.scene.assets.cube_maps[index]),
+            glsl.bindings.textures[slot] = match picture {
+                Picture::Flat(id) => BoundTexture::Flat(self.texture(id)),
+                Picture::Cube(index) => BoundTexture::Cube(&self.scene.assets.cube_maps[index]),
             };
         }
         glsl

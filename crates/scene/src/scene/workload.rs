@@ -45,7 +45,7 @@ pub(super) fn check_draws(lists: &[DrawList]) -> Result<()> {
     for draw in lists.iter().flat_map(|list| &list.draws) {
         primitives += draw.mesh.primitives().len();
         if let Shader::Glsl(custom) = &draw.material.shader {
-            numbers += custom.program.layout.words();
+            numbers += custom.program.layout().words();
         }
     }
     let totals = [

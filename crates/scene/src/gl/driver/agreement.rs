@@ -2,12 +2,16 @@
 
 use glam::{UVec2, Vec2, Vec4, vec2, vec4};
 use glow::HasContext;
-
-use super::{Buffers, Context, Framebuffer, Gl, GlTexture, Program, Source};
-use crate::{
-    Blend, Centroid, Compare, Filter, Format, Fragment, Image, Pass, Profile, Sampler, State,
-    Target, Texture, Vec2s, Vec4s, Verifier,
+use goldraster_core::{
+    Blend, Centroid, Compare, Filter, Format, Fragment, Image, Pass, Sampler, State, Target,
+    Texture, Vec2s, Vec4s,
 };
+
+use super::context::{Context, Gl};
+use super::framebuffer::{Buffers, Framebuffer};
+use super::program::{GlProgram, ProgramText};
+use super::texture::GlTexture;
+use crate::{Profile, Verifier};
 
 const SIDE: u32 = 32;
 
@@ -55,7 +59,8 @@ impl Rig {
     }
 
     fn ours(&self, shade: Shade) -> [Target; 2] {
-        let (instances, mut pass): (Vec<_>, _) = ((0..self.instances).collect(), Pass::new());
+        let instances: Vec<_> = (0..self.instances).collect();
+        let mut pass = Pass::new();
         let vertex = |&corner: &Vec2, &instance: &usize| {
             let uv = corner / 32.0;
             let at = (uv + instance as f32 / 16.0) * 2.0 - 1.0;
@@ -90,7 +95,7 @@ impl Rig {
             layout(location = 0) out vec4 first; layout(location = 1) out vec4 second;
             void main() {{ {body} }}"
         );
-        Program::new(gl, &Source { vertex: VERTEX.into(), fragment }).unwrap().bind(gl);
+        GlProgram::new(gl, &ProgramText { vertex: VERTEX.into(), fragment }).unwrap().bind(gl);
         gl.draw_on(2);
         gl.set_state(&self.state, buffers.size).unwrap();
         texture.bind(gl, 0);
@@ -171,7 +176,8 @@ fn centroids_are_the_first_covered_sample() {
 #[test]
 #[ignore = "needs an OpenGL driver"]
 fn levels_bias_gradients_and_fetch_read_the_same_texels() {
-    let (rig, map) = (Rig::new(), Rig::new().texture());
+    let rig = Rig::new();
+    let map = Rig::new().texture();
     let body = "first = textureLod(map, uv, 1.25); second = texelFetch(map, ivec2(gl_FragCoord.xy) / 2, 2);";
     rig.agrees(1e-3, body, &|f| {
         let at = f.position() / 2.0;

@@ -6,9 +6,8 @@ use std::sync::LazyLock;
 use std::{mem, ptr};
 
 use glow::HasContext;
+use goldraster_core::{Error, Result};
 use khronos_egl as egl;
-
-use crate::{Error, Result};
 
 type Egl = egl::DynamicInstance<egl::EGL1_5>;
 type QueryDevices = unsafe extern "system" fn(i32, *mut *mut c_void, *mut i32) -> u32;
@@ -143,7 +142,8 @@ fn displays(egl: &Egl) -> impl Iterator<Item = egl::Display> {
 }
 
 fn devices(egl: &Egl) -> Vec<*mut c_void> {
-    let (mut devices, mut count) = (vec![ptr::null_mut(); 16], 0);
+    let mut devices = vec![ptr::null_mut(); 16];
+    let mut count = 0;
     if let Some(function) = egl.get_proc_address("eglQueryDevicesEXT") {
         // SAFETY: that is the extension's signature, and it is told how much room there is.
         unsafe {

@@ -5,11 +5,12 @@
 
 use glam::{UVec2, Vec4};
 use glow::{COLOR_ATTACHMENT0, FRAMEBUFFER, HasContext, PixelPackData};
+use goldraster_base::Pixels;
+use goldraster_base::limits;
+use goldraster_core::{Format, Image, Result, Sampler};
 
-use super::texture::{depth_storage, storage};
-use super::{Gl, GlTexture};
-use crate::texture::Pixels;
-use crate::{Format, Image, Result, Sampler, limits};
+use super::context::Gl;
+use super::texture::{GlTexture, depth_storage, storage};
 
 /// Direct3D draws a multisampled line as a quad this wide.
 const MULTISAMPLED_LINE_WIDTH: f32 = 1.4;
@@ -50,7 +51,8 @@ impl Framebuffer {
         let resolved = bind_new(gl)?;
         attach_texture(gl, COLOR_ATTACHMENT0, Some(texture));
         attach_texture(gl, depth_slot, depth);
-        let (mut drawn, mut samples) = (resolved, None);
+        let mut drawn = resolved;
+        let mut samples = None;
         if count > 1 {
             drawn = bind_new(gl)?;
             samples = Some(attach(gl, COLOR_ATTACHMENT0, storage(format), size, count)?);
@@ -91,7 +93,8 @@ impl Framebuffer {
             gl.bind_framebuffer(FRAMEBUFFER, Some(self.drawn));
             gl.line_width(if self.samples.is_some() { MULTISAMPLED_LINE_WIDTH } else { 1.0 });
             for at in 1..limits::COLOR_TARGETS {
-                let (slot, other) = (COLOR_ATTACHMENT0 + at as u32, others.get(at - 1));
+                let slot = COLOR_ATTACHMENT0 + at as u32;
+                let other = others.get(at - 1);
                 match other.and_then(|other| other.samples) {
                     None => attach_texture(gl, slot, other.map(|other| other.texture)),
                     samples => {
@@ -178,7 +181,8 @@ fn attach(
     size: UVec2,
     samples: u32,
 ) -> Result<glow::Renderbuffer> {
-    let (kind, most) = (glow::RENDERBUFFER, gl.limit(glow::MAX_SAMPLES));
+    let kind = glow::RENDERBUFFER;
+    let most = gl.limit(glow::MAX_SAMPLES);
     let asked = if samples > 1 { samples.min(most) as i32 } else { 0 };
     // SAFETY: no call takes memory.
     let (buffer, given) = unsafe {

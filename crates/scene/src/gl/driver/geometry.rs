@@ -2,22 +2,30 @@
 
 use glam::Vec4;
 use glow::HasContext;
+use goldraster_core::{Result, Topology};
 
-use super::Gl;
-use crate::{Mesh, Result, Topology, Vertex};
+use super::context::Gl;
+use crate::{Mesh, Vertex};
 
-/// An input of the vertex shader: its name, its number of floats, and those floats with padding.
-pub(super) type Attribute = (&'static str, usize, fn(&Vertex) -> [f32; 4]);
+/// An attribute of the twins' vertex shader.
+pub(super) struct VertexInput {
+    pub name: &'static str,
+    /// How many floats it has.
+    width: usize,
+    /// Those floats, with padding.
+    read: fn(&Vertex) -> [f32; 4],
+}
 
 /// In the order of their locations.
-pub(super) const ATTRIBUTES: [Attribute; 7] = [
-    ("in_Position", 3, |vertex| vertex.position.extend(0.0).into()),
-    ("in_Normal", 3, |vertex| vertex.normal.extend(0.0).into()),
-    ("in_Tangent", 4, |vertex| vertex.tangent.into()),
-    ("in_TextureCoord", 2, |vertex| [vertex.uv.x, vertex.uv.y, 0.0, 0.0]),
-    ("in_LightmapCoord", 2, |vertex| [vertex.lightmap_uv.x, vertex.lightmap_uv.y, 0.0, 0.0]),
-    ("in_Colour", 4, |vertex| vertex.color.into()),
-    ("in_tile", 4, |vertex| vertex.uv_bounds.into()),
+#[rustfmt::skip]
+pub(super) const ATTRIBUTES: [VertexInput; 7] = [
+    VertexInput { name: "in_Position", width: 3, read: |v| v.position.extend(0.0).into() },
+    VertexInput { name: "in_Normal", width: 3, read: |v| v.normal.extend(0.0).into() },
+    VertexInput { name: "in_Tangent", width: 4, read: |v| v.tangent.into() },
+    VertexInput { name: "in_TextureCoord", width: 2, read: |v| [v.uv.x, v.uv.y, 0.0, 0.0] },
+    VertexInput { name: "in_LightmapCoord", width: 2, read: |v| [v.lightmap_uv.x, v.lightmap_uv.y, 0.0, 0.0] },
+    VertexInput { name: "in_Colour", width: 4, read: |v| v.color.into() },
+    VertexInput { name: "in_tile", width: 4, read: |v| v.uv_bounds.into() },
 ];
 
 /// Some of [`ATTRIBUTES`].
@@ -67,7 +75,8 @@ impl<'a> Geometry<'a> {
     }
 
     fn upload(&mut self, gl: &Gl, location: usize) -> Result<()> {
-        let ((_, width, read), vertices) = (ATTRIBUTES[location], self.mesh.vertices());
+        let VertexInput { width, read, .. } = ATTRIBUTES[location];
+        let vertices = self.mesh.vertices();
         let mut floats = Vec::with_capacity(vertices.len() * width);
         vertices.iter().for_each(|vertex| floats.extend_from_slice(&read(vertex)[..width]));
         gl.set_attribute(location, width, &floats)?;

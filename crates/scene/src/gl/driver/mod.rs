@@ -16,5 +16,5 @@ mod texture;
 pub(super) use context::{Context, Gl};
 pub(super) use framebuffer::{Buffers, Framebuffer};
 pub(super) use geometry::Geometry;
-pub(super) use program::{Location, Program, Source, Value};
+pub(super) use program::{GlProgram, Location, ProgramText, UniformValue};
 pub(super) use texture::GlTexture;

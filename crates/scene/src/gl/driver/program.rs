@@ -2,24 +2,24 @@
 
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use glow::HasContext;
+use goldraster_core::Result;
+use goldraster_shader::{Scalar, Type};
 
-use super::Gl;
-use super::geometry::{ATTRIBUTES, Attribute, Attributes};
-use crate::Result;
-use crate::glsl::{Scalar, Type};
+use super::context::Gl;
+use super::geometry::{ATTRIBUTES, Attributes, VertexInput};
 
 pub type Location = glow::UniformLocation;
 
 /// The text of both stages.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Source {
+pub struct ProgramText {
     pub vertex: String,
     pub fragment: String,
 }
 
 /// A uniform's value.
 #[derive(Clone, Copy)]
-pub enum Value {
+pub enum UniformValue {
     Unit(u32),
     Float(f32),
     Vec2(Vec2),
@@ -30,14 +30,14 @@ pub enum Value {
 }
 
 #[derive(Clone, Copy)]
-pub struct Program {
+pub struct GlProgram {
     name: glow::Program,
     /// Those that it reads.
     pub attributes: Attributes,
 }
 
-impl Program {
-    pub fn new(gl: &Gl, source: &Source) -> Result<Self> {
+impl GlProgram {
+    pub fn new(gl: &Gl, source: &ProgramText) -> Result<Self> {
         let stages =
             [(glow::VERTEX_SHADER, &source.vertex), (glow::FRAGMENT_SHADER, &source.fragment)];
         // SAFETY: glow passes every string with its length or a terminator.
@@ -46,15 +46,14 @@ impl Program {
             for (stage, text) in stages {
                 gl.attach_shader(name, compile(gl, stage, text)?);
             }
-            for (location, (attribute, ..)) in (0..).zip(ATTRIBUTES) {
-                gl.bind_attrib_location(name, location, attribute);
+            for (location, input) in (0..).zip(ATTRIBUTES) {
+                gl.bind_attrib_location(name, location, input.name);
             }
             gl.link_program(name);
             if !gl.get_program_link_status(name) {
                 return Err(gl.cannot(format!("link a shader:\n{}", gl.get_program_info_log(name))));
             }
-            let is_read =
-                |(attribute, ..): Attribute| gl.get_attrib_location(name, attribute).is_some();
+            let is_read = |input: VertexInput| gl.get_attrib_location(name, input.name).is_some();
             Ok(Self { name, attributes: ATTRIBUTES.map(is_read) })
         }
     }
@@ -86,26 +85,31 @@ fn compile(gl: &Gl, stage: u32, text: &str) -> Result<glow::Shader> {
 
 impl Gl<'_> {
     /// Sets a uniform of the program in use.
-    pub fn set_uniform(&self, location: &Location, value: Value) {
+    pub fn set_uniform(&self, location: &Location, value: UniformValue) {
         let at = Some(location);
         // SAFETY: each matrix is passed whole.
         unsafe {
             match value {
-                Value::Unit(unit) => self.uniform_1_i32(at, unit as i32),
-                Value::Float(x) => self.uniform_1_f32(at, x),
-                Value::Vec2(v) => self.uniform_2_f32(at, v.x, v.y),
-                Value::Vec3(v) => self.uniform_3_f32(at, v.x, v.y, v.z),
-                Value::Vec4(v) => self.uniform_4_f32(at, v.x, v.y, v.z, v.w),
-                Value::Mat3(m) => self.uniform_matrix_3_f32_slice(at, false, &m.to_cols_array()),
-                Value::Mat4(m) => self.uniform_matrix_4_f32_slice(at, false, &m.to_cols_array()),
+                UniformValue::Unit(unit) => self.uniform_1_i32(at, unit as i32),
+                UniformValue::Float(x) => self.uniform_1_f32(at, x),
+                UniformValue::Vec2(v) => self.uniform_2_f32(at, v.x, v.y),
+                UniformValue::Vec3(v) => self.uniform_3_f32(at, v.x, v.y, v.z),
+                UniformValue::Vec4(v) => self.uniform_4_f32(at, v.x, v.y, v.z, v.w),
+                UniformValue::Mat3(m) => {
+                    self.uniform_matrix_3_f32_slice(at, false, &m.to_cols_array())
+                }
+                UniformValue::Mat4(m) => {
+                    self.uniform_matrix_4_f32_slice(at, false, &m.to_cols_array())
+                }
             }
         }
     }
 
     /// Sets a uniform, or an array of them, from the bits of its numbers.
     pub fn set_uniform_array(&self, location: &Location, element: &Type, words: &[u32]) {
-        let (at, floats, ints) =
-            (Some(location), bytemuck::cast_slice(words), bytemuck::cast_slice(words));
+        let at = Some(location);
+        let floats = bytemuck::cast_slice(words);
+        let ints = bytemuck::cast_slice(words);
         // SAFETY: glow counts the elements from the slice's length.
         unsafe {
             match element {

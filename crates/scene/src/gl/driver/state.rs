@@ -2,11 +2,11 @@
 
 use glam::{IVec2, UVec2};
 use glow::HasContext;
-
-use super::Gl;
-use crate::{
+use goldraster_core::{
     Blend, BlendOp, Compare, Cull, Factor, Rect, Result, State, Stencil, StencilOp, Winding,
 };
+
+use super::context::Gl;
 
 impl Gl<'_> {
     /// Sets all of `state`, for a target of this size.
@@ -18,7 +18,8 @@ impl Gl<'_> {
         self.switch(glow::CULL_FACE, state.cull != Cull::None);
         self.switch(glow::DEPTH_TEST, state.uses_depth());
         self.switch(glow::POLYGON_OFFSET_FILL, state.depth_bias != [0.0; 2]);
-        let ([constant, sloped], [red, green, blue, alpha]) = (state.depth_bias, state.color_mask);
+        let [constant, sloped] = state.depth_bias;
+        let [red, green, blue, alpha] = state.color_mask;
         // SAFETY: no call takes memory.
         unsafe {
             // OpenGL sees the picture upside down, which reverses the winding.
@@ -41,7 +42,8 @@ impl Gl<'_> {
             return Err(error.help(format!("keep each side to {most}")));
         }
         // OpenGL lets lines and points spill over a viewport, so the scissor holds them in.
-        let (mut min, mut max) = (IVec2::ZERO, size.as_ivec2());
+        let mut min = IVec2::ZERO;
+        let mut max = size.as_ivec2();
         for rect in [state.viewport, state.scissor].into_iter().flatten() {
             let corner = IVec2::new(rect.x, rect.y);
             min = min.max(corner);

@@ -2,10 +2,10 @@
 
 use glam::UVec2;
 use glow::{HasContext, PixelUnpackData};
+use goldraster_base::Pixels;
+use goldraster_core::{Filter, Format, Image, Result, Sampler, Wrap};
 
-use super::Gl;
-use crate::texture::Pixels;
-use crate::{Filter, Format, Image, Result, Sampler, Wrap};
+use super::context::Gl;
 
 #[derive(Clone, Copy)]
 pub struct GlTexture {
@@ -56,7 +56,8 @@ impl GlTexture {
             true => (glow::DEPTH_STENCIL, glow::FLOAT_32_UNSIGNED_INT_24_8_REV),
             false => (glow::DEPTH_COMPONENT, glow::FLOAT),
         };
-        let (stored, [width, height]) = (depth_storage(has_stencil) as i32, size.as_ivec2().into());
+        let stored = depth_storage(has_stencil) as i32;
+        let [width, height] = size.as_ivec2().into();
         let none = PixelUnpackData::Slice(None);
         // SAFETY: it is given no memory.
         unsafe {
@@ -86,7 +87,8 @@ impl GlTexture {
             Wrap::Border if target == glow::TEXTURE_2D => glow::CLAMP_TO_BORDER,
             _ => glow::CLAMP_TO_EDGE,
         };
-        let (has_mipmaps, most_reads) = (sampler.filter == Filter::Trilinear, sampler.most_reads());
+        let has_mipmaps = sampler.filter == Filter::Trilinear;
+        let most_reads = sampler.most_reads();
         let is_anisotropic = most_reads > 1 && target == glow::TEXTURE_2D;
         if is_anisotropic
             && !gl.supported_extensions().contains("GL_EXT_texture_filter_anisotropic")
@@ -118,7 +120,8 @@ impl GlTexture {
         let needed = self.size.element_product() as usize * 4 * format.words();
         assert!(texels.is_none_or(|texels| texels.len() == needed), "faces have one size");
         let kind = if format.is_float() { glow::FLOAT } else { glow::UNSIGNED_BYTE };
-        let (stored, [width, height]) = (storage(format) as i32, self.size.as_ivec2().into());
+        let stored = storage(format) as i32;
+        let [width, height] = self.size.as_ivec2().into();
         let texels = PixelUnpackData::Slice(texels);
         // SAFETY: the length was checked, and rows of four channels need no padding.
         unsafe { gl.tex_image_2d(face, 0, stored, width, height, 0, glow::RGBA, kind, texels) };

@@ -8,7 +8,7 @@ mod text;
 
 use glam::{Mat3, Mat4, Vec3};
 
-use super::driver::{GlTexture, Source, Value};
+use super::driver::{GlTexture, ProgramText, UniformValue};
 use super::textures::Textures;
 use crate::scene::{Draw, Finish, Glow, Ground, Shader, TextureId, Water};
 use crate::{Lighting, Lit};
@@ -16,29 +16,29 @@ use text::Variant;
 
 pub(super) use lights::light_block;
 
-type DrawValue = fn(&Draw, &Lighting) -> Value;
+type DrawValue = fn(&Draw, &Lighting) -> UniformValue;
 
 /// The uniforms that change from one draw of a material to the next.
 pub(super) const DRAW_UNIFORMS: [(&str, DrawValue); 8] = [
     // The framebuffer's first row is the picture's top.
     ("gm_Matrices[0]", |draw, _| {
-        Value::Mat4(Mat4::from_scale(Vec3::new(1., -1., 1.)) * draw.to_clip())
+        UniformValue::Mat4(Mat4::from_scale(Vec3::new(1., -1., 1.)) * draw.to_clip())
     }),
-    ("gm_Matrices[1]", |draw, _| Value::Mat4(draw.world)),
+    ("gm_Matrices[1]", |draw, _| UniformValue::Mat4(draw.world)),
     ("normal_matrix", |draw, lighting| {
         let as_published = matches!(draw.material.shader, Shader::Lit(_, lit) if lit.as_published);
-        Value::Mat3(Lit { as_published, ..Lit::new(lighting) }.normal_matrix(draw.world))
+        UniformValue::Mat3(Lit { as_published, ..Lit::new(lighting) }.normal_matrix(draw.world))
     }),
-    ("eye", |draw, _| Value::Vec3(draw.camera.eye)),
-    ("lightmap_rect", |draw, _| Value::Vec4(draw.lightmap_rect)),
+    ("eye", |draw, _| UniformValue::Vec3(draw.camera.eye)),
+    ("lightmap_rect", |draw, _| UniformValue::Vec4(draw.lightmap_rect)),
     ("probe[0]", probe_terms::<0>),
     ("probe[1]", probe_terms::<3>),
     ("probe[2]", probe_terms::<6>),
 ];
 
-fn probe_terms<const FIRST: usize>(draw: &Draw, lighting: &Lighting) -> Value {
+fn probe_terms<const FIRST: usize>(draw: &Draw, lighting: &Lighting) -> UniformValue {
     let terms = draw.probe(lighting).unwrap_or_default().terms;
-    Value::Mat3(Mat3::from_cols(terms[FIRST], terms[FIRST + 1], terms[FIRST + 2]))
+    UniformValue::Mat3(Mat3::from_cols(terms[FIRST], terms[FIRST + 1], terms[FIRST + 2]))
 }
 
 /// A material, as it is drawn on one kind of mesh.
@@ -48,7 +48,7 @@ pub(super) struct Twin<'a> {
     variant: Variant,
     /// The file that has its `shade`.
     shade: &'static str,
-    pub uniforms: Vec<(&'static str, Value)>,
+    pub uniforms: Vec<(&'static str, UniformValue)>,
     /// In the order of their units.
     pub textures: Vec<GlTexture>,
 }
@@ -77,7 +77,7 @@ impl<'a> Twin<'a> {
             is_tiled: features.is_tiled && !matches!(material.shader, Shader::Metaball(_)),
             variant: Variant::default(),
             shade: "",
-            uniforms: vec![("color", Value::Vec4(material.color))],
+            uniforms: vec![("color", UniformValue::Vec4(material.color))],
             textures: Vec::new(),
         };
         twin.variant.switch("VERTEX_COLORS", features.has_colors);
@@ -96,7 +96,7 @@ impl<'a> Twin<'a> {
         twin
     }
 
-    pub fn source(&self) -> Source {
+    pub fn source(&self) -> ProgramText {
         self.variant.source(self.shade)
     }
 
@@ -122,7 +122,7 @@ impl<'a> Twin<'a> {
         for (kind, count) in lights::counts(lighting) {
             self.variant.define(kind, count);
         }
-        self.uniforms.push(("ambient", Value::Vec3(lighting.ambient)));
+        self.uniforms.push(("ambient", UniformValue::Vec3(lighting.ambient)));
         self.floats([
             ("bounce", lighting.bounce),
             ("shininess", finish.shininess),
@@ -137,7 +137,7 @@ impl<'a> Twin<'a> {
         let rect = ground.terrain_rect;
         let period = ground.terrain_size.unwrap_or((rect.z - rect.x).abs() * page.size.x as f32);
         self.variant.switch("TERRAIN", true);
-        self.uniforms.push(("terrain_rect", Value::Vec4(rect)));
+        self.uniforms.push(("terrain_rect", UniformValue::Vec4(rect)));
         self.floats([("terrain_size", period), ("blend_rate", ground.blend_rate)]);
         include_str!("terrain.fsh")
     }
@@ -147,9 +147,9 @@ impl<'a> Twin<'a> {
         self.variant.switch("REFRACTION", water.refraction != 0.0);
         self.floats([("exponent", water.exponent), ("magnify", water.magnify)]);
         self.uniforms.extend([
-            ("threshold", Value::Vec2(water.threshold.into())),
-            ("reach", Value::Vec2(water.reach * texel)),
-            ("refraction", Value::Vec2(water.refraction * texel)),
+            ("threshold", UniformValue::Vec2(water.threshold.into())),
+            ("reach", UniformValue::Vec2(water.reach * texel)),
+            ("refraction", UniformValue::Vec2(water.refraction * texel)),
         ]);
         include_str!("metaball.fsh")
     }
@@ -160,7 +160,7 @@ impl<'a> Twin<'a> {
             self.map("lightmap", id);
         }
         self.floats([("lightmap_range", glow.lightmap_range)]);
-        self.uniforms.push(("emission", Value::Vec3(glow.emission)));
+        self.uniforms.push(("emission", UniformValue::Vec3(glow.emission)));
     }
 
     /// A texture that lies on the mesh, and so stays inside a tile. It turns `switch` on.
@@ -186,11 +186,11 @@ impl<'a> Twin<'a> {
 
     /// Gives a texture the next unit.
     fn bind(&mut self, name: &'static str, texture: GlTexture) {
-        self.uniforms.push((name, Value::Unit(self.textures.len() as u32)));
+        self.uniforms.push((name, UniformValue::Unit(self.textures.len() as u32)));
         self.textures.push(texture);
     }
 
     fn floats<const N: usize>(&mut self, floats: [(&'static str, f32); N]) {
-        self.uniforms.extend(floats.map(|(name, value)| (name, Value::Float(value))));
+        self.uniforms.extend(floats.map(|(name, value)| (name, UniformValue::Float(value))));
     }
 }

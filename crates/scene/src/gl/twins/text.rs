@@ -2,8 +2,8 @@
 
 use std::fmt::{Display, Write};
 
-use crate::gl::driver::{GlTexture, Source};
-use crate::gl::tiles;
+use crate::gl::driver::{GlTexture, ProgramText};
+use crate::gl::tiles::{self, TileReading};
 
 const VERTEX: &str = include_str!("mesh.vsh");
 const FRAGMENT_START: &str = include_str!("base.fsh");
@@ -34,12 +34,13 @@ impl Variant {
     }
 
     pub fn read_in_tile(&mut self, map: &'static str, texture: GlTexture) {
-        self.define(&format!("read_{map}(at)"), tiles::read(texture, map, &format!("{map}_inset")));
+        let read = TileReading::of(texture).expression(map, &format!("{map}_inset"));
+        self.define(&format!("read_{map}(at)"), read);
         self.tiled.push(map);
     }
 
     /// Both stages, for the twin whose own file is `shade`.
-    pub fn source(&self, shade: &str) -> Source {
+    pub fn source(&self, shade: &str) -> ProgramText {
         let head = format!("#version 330 core\n{}{}", self.defines, tiles::INSET);
         let mut vertex = format!("{head}{DESKTOP_VERTEX}flat out vec4 tile;\n");
         let mut fragment =
@@ -52,6 +53,6 @@ impl Variant {
         }
         let _ = writeln!(vertex, "#define main twin_main\n{VERTEX}#undef main");
         let _ = writeln!(vertex, "void main() {{\ntwin_main();\ntile = in_tile;\n{insets}}}");
-        Source { vertex, fragment: [&fragment, FRAGMENT_START, shade].concat() }
+        ProgramText { vertex, fragment: [&fragment, FRAGMENT_START, shade].concat() }
     }
 }

@@ -105,10 +105,10 @@ fn fog(value: Value) -> Result<Fog> {
 }
 
 fn refuse_unset(custom: &Custom, material: Value) -> Result<()> {
-    let layout = &custom.program.layout;
-    let needed = if custom.zeroes_unset { &[][..] } else { &layout.needed };
+    let layout = custom.program.layout();
+    let needed = if custom.zeroes_unset { &[][..] } else { &custom.program.needed };
     let unset = needed.iter().filter(|at| !custom.settings.contains_key(at));
-    let mut unset: Vec<_> = unset.map(|&at| format!("`{}`", layout.all[at].name)).collect();
+    let mut unset: Vec<_> = unset.map(|&at| format!("`{}`", layout.uniforms()[at].name)).collect();
     let count = unset.len();
     if count == 0 {
         return Ok(());

@@ -1,8 +1,9 @@
 //! The values in a `uniforms` table.
 
+use goldraster_shader::{Scalar, Type, Uniform};
+
 use super::Reader;
 use crate::Result;
-use crate::glsl::{Scalar, Type, Uniform};
 use crate::scene::custom::{Binding, Custom, Picture, Setting};
 use crate::scene::syntax::Value;
 
@@ -26,7 +27,7 @@ impl<'a> Reader<'a> {
 
     /// A struct is a table, and an array of them a list.
     fn uniform(&mut self, name: &str, value: Value<'a>, custom: &mut Custom) -> Result<()> {
-        let layout = &custom.program.layout;
+        let layout = custom.program.layout();
         if layout.has_parts(name) && value.is_list() {
             let mut items = value.items()?.enumerate();
             return items.try_for_each(|(index, item)| {
@@ -41,8 +42,8 @@ impl<'a> Reader<'a> {
                 self.uniform(&format!("{name}.{}", field.key), field, custom)
             });
         }
-        let index = layout.find(name).map_err(|error| value.blame(error))?;
-        let uniform = &layout.all[index];
+        let index = custom.program.find_uniform(name).map_err(|error| value.blame(error))?;
+        let uniform = &layout.uniforms()[index];
         let setting = if let Ok(table) = value.table("a uniform that follows the scene") {
             Setting::From(table.only(&["from"])?.need("from", |from| binding(from, uniform))?)
         } else if uniform.ty.has_sampler() {

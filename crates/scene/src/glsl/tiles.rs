@@ -1,0 +1,99 @@
+//! GameMaker pads each tile of a sheet with copies of its edge. Our sheets have no padding, so a
+//! shader's reads of the base texture are held inside the tile wherever they are near it.
+
+use glam::Vec4;
+use goldraster_core::lanes::vectorize;
+use goldraster_core::pipeline::{Closures, Inputs, Outputs};
+use goldraster_core::{Result, Texture, Varying, Vec2s, Vec4s};
+use goldraster_shader::{LodMode, Lookup, ProgramClosures, Textures};
+
+use super::uniforms::BASE_TEXTURE_SLOT;
+use crate::Mesh;
+use crate::shaders::WHOLE;
+
+/// GameMaker repeats a tile's edge for this many texels around it.
+pub const TILE_BORDER: f32 = 2.0;
+
+/// A tile's bounds are so many more varyings.
+pub const TILE_WORDS: usize = 4;
+
+/// A program's closures on a tile map. Each vertex's tile follows its own varyings.
+pub struct OnTiles<'a, F> {
+    pub closures: ProgramClosures<'a, F>,
+    pub own_words: usize,
+    pub mesh: &'a Mesh,
+    pub sheet: &'a Texture,
+}
+
+impl<F: Fn(usize, usize) -> Vec4> Closures for OnTiles<'_, F> {
+    fn positions(&self, vertices: &[u32]) -> Vec<Vec4> {
+        self.closures.positions(vertices)
+    }
+
+    fn varyings(&self, vertices: &[u32]) -> Vec<f32> {
+        let own = self.closures.varyings(vertices);
+        let mut words = Vec::with_capacity(own.len() + vertices.len() * TILE_WORDS);
+        for (place, &vertex) in vertices.iter().enumerate() {
+            words.extend_from_slice(&own[place * self.own_words..][..self.own_words]);
+            words.extend(self.mesh.vertices()[vertex as usize].uv_bounds.to_array());
+        }
+        words
+    }
+
+    fn shade(&self, inputs: &Inputs, outputs: &mut Outputs) {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|word| inputs.varyings[self.own_words + word].floats());
+        let tile = Vec4s::new(x, y, z, w);
+        let textures = Padded { sheet: self.sheet, tile, all: self.closures.textures() };
+        self.closures.shade_with(&textures, inputs, outputs);
+    }
+
+    fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying> {
+        self.closures.describe(inputs, lane)
+    }
+
+    fn colors(&self) -> usize {
+        self.closures.colors()
+    }
+
+    fn outcome(&self) -> Result<()> {
+        self.closures.outcome()
+    }
+}
+
+/// One batch's textures.
+struct Padded<'a> {
+    sheet: &'a Texture,
+    tile: Vec4s,
+    all: &'a dyn Textures,
+}
+
+impl Textures for Padded<'_> {
+    fn sample(&self, slot: usize, lookup: &Lookup, texel: &mut Vec4s) {
+        if slot == BASE_TEXTURE_SLOT && lookup.mode() == LodMode::Implicit {
+            vectorize(
+                #[inline(always)]
+                || self.near_tile(lookup.uv(), texel),
+            );
+        } else {
+            self.all.sample(slot, lookup, texel);
+        }
+    }
+
+    fn takes_derivatives(&self, slot: usize) -> bool {
+        self.all.takes_derivatives(slot)
+    }
+}
+
+impl Padded<'_> {
+    /// Stays inside the tile wherever `uv` is on it or its border.
+    #[inline(always)]
+    fn near_tile(&self, uv: Vec2s, texel: &mut Vec4s) {
+        let tile = &self.tile;
+        let reach = TILE_BORDER / self.sheet.size().as_vec2();
+        let is_near = uv.x.cmpge(tile.x - reach.x)
+            & uv.x.cmple(tile.z + reach.x)
+            & uv.y.cmpge(tile.y - reach.y)
+            & uv.y.cmple(tile.w + reach.y);
+        self.sheet.sample_within_into(&uv, &is_near.select(*tile, WHOLE), texel);
+    }
+}

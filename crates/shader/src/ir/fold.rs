@@ -1,0 +1,26 @@
+//! Operations on constants.
+
+use fearless_simd::{Level, dispatch};
+use goldraster_core::Floats;
+
+use super::kernels::{OP_OPERANDS, Operation, Register, Registers};
+use super::node::Value;
+use super::op::Op;
+
+/// The result, by the very kernel that would run it.
+pub(super) fn fold(op: Op, constants: &[Value]) -> Value {
+    let mut rows = [Floats::splat(0.0); OP_OPERANDS];
+    let mut masks = [0; OP_OPERANDS];
+    for (register, &constant) in constants.iter().enumerate() {
+        match constant {
+            Value::Word(bits) => rows[register] = Floats::splat(f32::from_bits(bits)),
+            truth => masks[register] = if truth == Value::TRUE { !0 } else { 0 },
+        }
+    }
+    let operands = std::array::from_fn(|register| register as Register);
+    let operation = Operation { op, out: 0, operands };
+    dispatch!(Level::baseline(), simd => {
+        Registers { simd, rows: &mut rows, masks: &mut masks }.compute(&operation)
+    });
+    if op.gives_mask() { Value::Truth(masks[0] != 0) } else { Value::float(rows[0].0[0]) }
+}

@@ -1,0 +1,235 @@
+//! The arithmetic of each operation, in vector registers.
+
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+use goldraster_core::lanes::{Floats, LANES, vectorize};
+
+use super::op::Op;
+
+/// Lanes in a vector register.
+pub const STRIP: usize = 16;
+
+/// The most operands that an [`Op`] has.
+pub const OP_OPERANDS: usize = 6;
+
+/// The number of a row or of a mask.
+pub type Register = u16;
+
+/// An operation on registers. Operands that it lacks are 0.
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub op: Op,
+    pub out: Register,
+    pub operands: [Register; OP_OPERANDS],
+}
+
+/// A [`Op::Select`] without its mask.
+#[derive(Clone, Copy)]
+pub struct Selection {
+    pub out: Register,
+    pub then: Register,
+    pub otherwise: Register,
+}
+
+pub struct Registers<'a, S, const COUNT: usize> {
+    pub simd: S,
+    pub rows: &'a mut [Floats; COUNT],
+    pub masks: &'a mut [u64; COUNT],
+}
+
+/// Runs `$body` for each `$strip`. A loop would not always be unrolled.
+macro_rules! for_strips {
+    ($strip:ident => $body:block) => {
+        for_strips!($strip in 0 1 2 3 => $body)
+    };
+    ($strip:ident in $($number:literal)* => $body:block) => {{
+        $({ let $strip: usize = $number; $body })*
+    }};
+}
+
+pub(crate) use for_strips;
+
+impl<S: Simd, const COUNT: usize> Registers<'_, S, COUNT> {
+    #[inline(always)]
+    pub fn compute(&mut self, operation: &Operation) {
+        let out = operation.out;
+        // Each names the operands, in order, and reads them as floats or as ints.
+        macro_rules! row {
+            ($type:ident $($name:ident)* => $value:expr) => {{
+                let [$($name,)* ..] = operation.operands;
+                for_strips!(strip => {
+                    $(let $name: $type<S> = self.get($name, strip).bitcast();)*
+                    self.set(out, strip, $value.bitcast());
+                })
+            }};
+        }
+        macro_rules! mask {
+            ($type:ident $($name:ident)* => $value:expr) => {{
+                let [$($name,)* ..] = operation.operands;
+                let mut bits = 0;
+                for_strips!(strip => {
+                    $(let $name: $type<S> = self.get($name, strip).bitcast();)*
+                    bits |= $value.to_bitmask() << (strip * STRIP);
+                });
+                self.masks[usize::from(out)] = bits;
+            }};
+        }
+        match operation.op {
+            Op::Add => row!(f32x16 a b => a + b),
+            Op::Subtract => row!(f32x16 a b => a - b),
+            Op::Multiply => row!(f32x16 a b => a * b),
+            Op::Divide => row!(f32x16 a b => a / b),
+            Op::MultiplyAdd => row!(f32x16 a b c => a * b + c),
+            Op::Dot2 => row!(f32x16 a b c d => a * b + c * d),
+            Op::Dot3 => row!(f32x16 a b c d e f => a * b + c * d + e * f),
+            Op::Length3 => row!(f32x16 a b c => length(a, b, c)),
+            Op::Distance3 => row!(f32x16 a b c d e f => length(a - b, c - d, e - f)),
+            Op::Mix => row!(f32x16 a b c => a + (b - a) * c),
+            Op::Negate => row!(f32x16 a => -a),
+            Op::Abs => row!(f32x16 a => a.abs()),
+            Op::Floor => row!(f32x16 a => a.floor()),
+            Op::Ceil => row!(f32x16 a => a.ceil()),
+            Op::Fract => row!(f32x16 a => a - a.floor()),
+            Op::Sqrt => row!(f32x16 a => a.sqrt()),
+            Op::Min => row!(f32x16 a b => min(a, b)),
+            Op::Max => row!(f32x16 a b => max(a, b)),
+            Op::Clamp => row!(f32x16 a b c => min(max(a, b), c)),
+            Op::IntAdd => row!(i32x16 a b => a + b),
+            Op::IntSubtract => row!(i32x16 a b => a - b),
+            Op::IntMultiply => row!(i32x16 a b => a * b),
+            Op::Offset => row!(i32x16 a b c d => a + b.max(0).min(c) * d),
+            Op::ToInt => row!(f32x16 a => a.to_int_precise::<i32x16<S>>()),
+            Op::ToFloat => row!(i32x16 a => a.to_float::<f32x16<S>>()),
+            Op::Copy => row!(f32x16 a => a),
+            Op::Less => mask!(f32x16 a b => a.simd_lt(b)),
+            Op::LessOrEqual => mask!(f32x16 a b => a.simd_le(b)),
+            Op::Equal => mask!(f32x16 a b => a.simd_eq(b)),
+            Op::IntLess => mask!(i32x16 a b => a.simd_lt(b)),
+            Op::IntEqual => mask!(i32x16 a b => a.simd_eq(b)),
+            Op::Select => {
+                let [mask, then, otherwise, ..] = operation.operands;
+                self.select(&[Selection { out, then, otherwise }], self.mask(mask), !0);
+            }
+            Op::Choose => {
+                let [mask, then, otherwise, ..] = operation.operands;
+                let mask = self.mask(mask);
+                self.masks[usize::from(out)] =
+                    mask & self.mask(then) | !mask & self.mask(otherwise);
+            }
+            Op::CopyMask => self.masks[usize::from(out)] = self.mask(operation.operands[0]),
+            Op::Smoothstep
+            | Op::Pow
+            | Op::Exp
+            | Op::Exp2
+            | Op::Log
+            | Op::Log2
+            | Op::Sin
+            | Op::Cos
+            | Op::Tan
+            | Op::Asin
+            | Op::Acos
+            | Op::Atan2
+            | Op::Ddx
+            | Op::Ddy
+            | Op::IntDivide => long_function(operation, self.rows),
+        }
+    }
+
+    /// Runs selections that share a mask. Only the `needed` lanes get the right value.
+    #[inline(always)]
+    pub fn select(&mut self, selections: &[Selection], bits: u64, needed: u64) {
+        // Neighbouring pixels mostly go the same way.
+        if bits & needed == 0 || !bits & needed == 0 {
+            for &Selection { out, then, otherwise } in selections {
+                let side = if bits & needed == 0 { otherwise } else { then };
+                if side != out {
+                    for_strips!(strip => { self.set(out, strip, self.get(side, strip)); });
+                }
+            }
+            return;
+        }
+        let mut masks = [mask32x16::splat(self.simd, false); LANES / STRIP];
+        for_strips!(strip => {
+            masks[strip] = mask32x16::from_bitmask(self.simd, bits >> (strip * STRIP));
+        });
+        for &Selection { out, then, otherwise } in selections {
+            for_strips!(strip => {
+                let chosen = masks[strip].select(self.get(then, strip), self.get(otherwise, strip));
+                self.set(out, strip, chosen);
+            });
+        }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: Register) -> &Floats {
+        &self.rows[usize::from(row)]
+    }
+
+    #[inline(always)]
+    pub fn mask(&self, mask: Register) -> u64 {
+        self.masks[usize::from(mask)]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, row: Register, strip: usize) -> f32x16<S> {
+        f32x16::from_slice(self.simd, &self.row(row).0[strip * STRIP..][..STRIP])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, row: Register, strip: usize, values: f32x16<S>) {
+        values.store_slice(&mut self.rows[usize::from(row)].0[strip * STRIP..][..STRIP]);
+    }
+}
+
+const _: () = assert!(LANES == 4 * STRIP);
+
+#[inline(always)]
+fn length<S: Simd>(x: f32x16<S>, y: f32x16<S>, z: f32x16<S>) -> f32x16<S> {
+    (x * x + y * y + z * z).sqrt()
+}
+
+/// As [`goldraster_core::math::min`]. The instruction sets' own differ on zeros and NaN.
+#[inline(always)]
+fn min<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    (a.simd_lt(b) | b.is_nan()).select(a, b)
+}
+
+#[inline(always)]
+fn max<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    (a.simd_gt(b) | b.is_nan()).select(a, b)
+}
+
+/// These are the functions that closures use, so `verify` knows their slack.
+#[inline(never)]
+fn long_function(operation: &Operation, rows: &mut [Floats]) {
+    vectorize(
+        #[inline(always)]
+        || {
+            let [a, b, c] =
+                [0, 1, 2].map(|operand| &rows[usize::from(operation.operands[operand])]);
+            rows[usize::from(operation.out)] = match operation.op {
+                Op::Smoothstep => c.smoothstep(*a, *b),
+                Op::Pow => a.powf(*b),
+                Op::Exp => a.exp(),
+                Op::Exp2 => a.exp2(),
+                Op::Log => a.ln(),
+                Op::Log2 => a.log2(),
+                Op::Sin => a.sin(),
+                Op::Cos => a.cos(),
+                Op::Tan => a.tan(),
+                Op::Asin => a.asin(),
+                Op::Acos => a.acos(),
+                Op::Atan2 => a.atan2(*b),
+                Op::Ddx => a.ddx(),
+                Op::Ddy => a.ddy(),
+                _ => Floats(std::array::from_fn(|lane| quotient(a.0[lane], b.0[lane]))),
+            };
+        },
+    );
+}
+
+/// Of the ints with these bits. Dividing by 0 gives 0.
+#[inline(always)]
+fn quotient(a: f32, b: f32) -> f32 {
+    let [a, b] = [a, b].map(|word| word.to_bits() as i32);
+    f32::from_bits(if b == 0 { 0 } else { a.wrapping_div(b) as u32 })
+}

@@ -1,0 +1,25 @@
+//! The form that every language is lowered to: operations on single words, in order.
+//!
+//! Each [`Node`] defines one value for all lanes of a batch: a row of numbers, or a mask of one bit
+//! a lane. Calls are inlined. Lanes that part ways all run both sides, and masks pick the results.
+//! Only loops jump back, and a side may be jumped over if no lane wants it.
+//!
+//! A front end makes a [`Module`] with a [`Builder`]. What each operation means is written once, in
+//! `kernels`, which serves both the machine and the folding of constants.
+
+mod builder;
+mod entry_point;
+mod fold;
+pub mod kernels;
+mod module;
+mod node;
+mod op;
+mod simplify;
+mod types;
+
+pub use builder::{Builder, PhiUpdate};
+pub use entry_point::{EntryPoint, Site};
+pub use module::{CompileTracked, Global, Module, SystemValue};
+pub use node::{Class, Instruction, LodMode, MAX_OPERANDS, Node, Value};
+pub use op::Op;
+pub use types::{Scalar, Struct, Type};

@@ -1,0 +1,158 @@
+//! From nodes to steps.
+
+use super::allocate::{ALL_LANES, NO_LANES, allocate};
+use super::code::{Address, Code, Input, LoopBody, Sample, Step};
+use super::schedule::Schedule;
+use crate::ir::kernels::{Operation, Register, Selection};
+use crate::ir::{EntryPoint, Instruction, MAX_OPERANDS, Op, Value};
+
+/// The code for `outputs`, none of which is a mask. `None` if it needs too many registers.
+pub fn assemble(entry_point: &EntryPoint, outputs: &[Value]) -> Option<Code> {
+    let schedule = Schedule::new(&entry_point.nodes, outputs);
+    let registers = allocate(&schedule)?;
+    let register = |value: &Value| match value.node() {
+        Some(place) => registers[place],
+        None if *value == Value::TRUE => ALL_LANES,
+        None => NO_LANES,
+    };
+    let code = Code {
+        outputs: schedule.outputs.iter().map(register).collect(),
+        loops: entry_point
+            .loops
+            .iter()
+            .map(|&span| LoopBody { steps: 0..0, cost: 0, span })
+            .collect(),
+        memory: entry_point.memory,
+        is_tracked: entry_point.is_tracked,
+        ..Code::default()
+    };
+    let mut assembler = Assembler { code, ..Assembler::default() };
+    let mut emit = |places: std::ops::Range<usize>, is_tracked| {
+        for place in places {
+            let node = &schedule.nodes[place];
+            let operands = std::array::from_fn(|at| node.operands().get(at).map_or(0, register));
+            assembler.emit(node.instruction, registers[place], operands, is_tracked);
+        }
+        std::mem::take(&mut assembler.steps)
+    };
+    let prologue = emit(0..schedule.prologue, false);
+    let body = emit(schedule.prologue..schedule.nodes.len(), entry_point.is_tracked);
+    Some(Code { prologue, body, ..assembler.code })
+}
+
+#[derive(Default)]
+struct Assembler {
+    code: Code,
+    steps: Vec<Step>,
+    open: Vec<Open>,
+    /// The last place that a branch jumps to.
+    target: usize,
+    /// That of all steps so far.
+    cost: usize,
+}
+
+/// A branch or loop that has not ended.
+struct Open {
+    step: usize,
+    cost_before: usize,
+}
+
+impl Assembler {
+    fn emit(
+        &mut self,
+        instruction: Instruction,
+        out: Register,
+        operands: [Register; MAX_OPERANDS],
+        is_tracked: bool,
+    ) {
+        let [a, b, c, d, e, f, _] = operands;
+        let address = |word| Address { word, offset: a };
+        let step = match instruction {
+            Instruction::Input { word } => {
+                return self.code.inputs.push(Input { word: word as usize, row: out });
+            }
+            Instruction::Compute(Op::Copy | Op::CopyMask) if out == a => return,
+            Instruction::EndIf => return self.end_if(),
+            Instruction::Channel(channel) => {
+                self.add_channel(channel.into(), out);
+                None
+            }
+            Instruction::Compute(Op::Select) => {
+                self.select(a, Selection { out, then: b, otherwise: c }, is_tracked)
+            }
+            Instruction::Compute(op) => {
+                Some(Step::Compute(Operation { op, out, operands: [a, b, c, d, e, f] }))
+            }
+            Instruction::Constant { bits } => Some(Step::Constant { out, bits }),
+            Instruction::Uniform { word } => Some(Step::Uniform { out, address: address(word) }),
+            Instruction::Load { word } => Some(Step::Load { out, address: address(word) }),
+            Instruction::Store { word } => {
+                Some(Step::Store { address: address(word), value: b, mask: c })
+            }
+            Instruction::Sample(mode) => {
+                let index = self.code.samples.len() as u32;
+                self.code.samples.push(Sample {
+                    mode,
+                    operands,
+                    channels: [None; 4],
+                    fetched: 0..0,
+                });
+                Some(Step::Sample { index })
+            }
+            Instruction::Discard => Some(Step::Discard { mask: a }),
+            Instruction::If => Some(Step::If { mask: a, end: 0 }),
+            Instruction::Loop { number } => Some(Step::Loop { running: a, number }),
+            Instruction::EndLoop => Some(self.end_loop(a, is_tracked)),
+            Instruction::Undefined { site } => {
+                Some(Step::Undefined { out, value: a, mask: b, site })
+            }
+            Instruction::PartedQuads => Some(Step::PartedQuads { out, running: a }),
+            Instruction::HasMipmaps => Some(Step::HasMipmaps { out, slot: a }),
+        };
+        if let Some(step) = step {
+            self.steps.extend(is_tracked.then_some(Step::Track));
+            if matches!(step, Step::If { .. } | Step::Loop { .. }) {
+                self.open.push(Open { step: self.steps.len(), cost_before: self.cost });
+            }
+            self.steps.push(step);
+        }
+        self.cost += instruction.cost();
+    }
+
+    /// `None` if it joins the last step, which then spreads its mask only once.
+    fn select(&mut self, mask: Register, selection: Selection, is_tracked: bool) -> Option<Step> {
+        let first = self.code.selections.len() as u32;
+        self.code.selections.push(selection);
+        let may_join = !is_tracked && self.target != self.steps.len();
+        match self.steps.last_mut() {
+            Some(Step::Select { mask: shared, count, .. }) if may_join && *shared == mask => {
+                *count += 1;
+                None
+            }
+            _ => Some(Step::Select { mask, first, count: 1 }),
+        }
+    }
+
+    fn add_channel(&mut self, channel: usize, out: Register) {
+        let sample = self.code.samples.last_mut().expect("a channel follows its sample");
+        sample.channels[channel] = Some(out);
+        sample.fetched = if sample.fetched.is_empty() { channel..channel + 1 } else { 0..4 };
+    }
+
+    fn end_if(&mut self) {
+        let start = self.open.pop().expect("branches nest").step;
+        self.target = self.steps.len();
+        if let Step::If { end, .. } = &mut self.steps[start] {
+            *end = self.target as u32;
+        }
+    }
+
+    fn end_loop(&mut self, running: Register, is_tracked: bool) -> Step {
+        let Open { step: start, cost_before } = self.open.pop().expect("loops nest");
+        let Step::Loop { number, .. } = self.steps[start] else { unreachable!("loops nest") };
+        let body = &mut self.code.loops[number as usize];
+        body.steps = start + 1..self.steps.len() + usize::from(is_tracked) + 1;
+        body.cost = self.cost - cost_before;
+        Step::EndLoop { running, number }
+    }
+}

@@ -1,0 +1,23 @@
+//! Runs the IR on whole batches. It knows no language, and nothing of where its inputs come from.
+//!
+//! `schedule` keeps the nodes that some outputs need, `allocate` gives their values registers, and
+//! `assemble` writes the steps of a [`Code`]. `run` executes those, and `tracker` follows undefined
+//! values through them when asked.
+
+mod allocate;
+mod assemble;
+mod code;
+mod lanes;
+mod memory;
+mod run;
+mod schedule;
+mod scratch;
+mod textures;
+mod tracker;
+
+pub use assemble::assemble;
+pub use code::Code;
+pub use run::{Batch, DrawState, EndlessLoop, Results, run};
+pub use scratch::PrologueId;
+pub use textures::{BoundTexture, Lookup, Textures};
+pub use tracker::Taint;

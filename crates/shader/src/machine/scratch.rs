@@ -1,0 +1,84 @@
+//! The memory that code runs in. Each thread keeps one, only because it is large.
+//!
+//! No result depends on what it held before: code writes each register before it reads it. The one
+//! thing that is remembered is which prologue ran last, so that a draw's next batch can skip it.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use goldraster_core::lanes::{Floats, LANES, Vec4s};
+
+use super::allocate::{ALL_LANES, NO_LANES};
+use super::code::{Code, REGISTERS};
+use super::tracker::Tracker;
+
+/// Stands for one code with one set of uniforms.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct PrologueId(u64);
+
+impl PrologueId {
+    /// Unlike every other.
+    pub fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+pub(super) struct Scratch {
+    pub rows: Rows,
+    pub masks: Vec<u64>,
+    pub memory: Vec<Floats>,
+    pub texel: Vec4s,
+    /// For each loop, the work that had been done when it was entered.
+    pub work_at_entry: Vec<usize>,
+    pub tracker: Tracker,
+    /// The prologue whose results are in the registers.
+    pub prologue: Option<PrologueId>,
+}
+
+/// Plain zeros take no memory until they are used, which a list of aligned rows would.
+pub(super) struct Rows(Vec<f32>);
+
+impl Rows {
+    #[inline(always)]
+    pub fn all(&mut self) -> &mut [Floats; REGISTERS] {
+        let aligned = bytemuck::pod_align_to_mut(&mut self.0).1;
+        aligned.first_chunk_mut().expect("there is a row to spare")
+    }
+}
+
+thread_local! {
+    static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
+}
+
+impl Scratch {
+    /// Lends `work` this thread's, or a new one if that is in use.
+    #[inline(always)]
+    pub fn lend<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut scratch = SPARE.take().unwrap_or_else(Self::new);
+        let result = work(&mut scratch);
+        SPARE.set(Some(scratch));
+        result
+    }
+
+    #[cold]
+    fn new() -> Box<Self> {
+        Box::new(Self {
+            rows: Rows(vec![0.0; (REGISTERS + 1) * LANES]),
+            masks: vec![0; REGISTERS],
+            memory: Vec::new(),
+            texel: 0.0.into(),
+            work_at_entry: Vec::new(),
+            tracker: Tracker::new(),
+            prologue: None,
+        })
+    }
+
+    /// Makes room for `code`, and sets the constant masks.
+    pub fn fit(&mut self, code: &Code) {
+        self.memory.resize(self.memory.len().max(code.memory), Floats::splat(0.0));
+        self.work_at_entry.resize(code.loops.len(), 0);
+        self.masks[usize::from(NO_LANES)] = 0;
+        self.masks[usize::from(ALL_LANES)] = !0;
+    }
+}

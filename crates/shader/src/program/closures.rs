@@ -1,0 +1,209 @@
+//! Runs a program's code for the pipeline.
+
+use std::cell::OnceCell;
+use std::sync::OnceLock;
+
+use glam::Vec4;
+use goldraster_base::limits;
+use goldraster_core::lanes::{Floats, LANES, Mask, Vec4s, vectorize};
+use goldraster_core::pipeline::{Closures, Inputs, Outputs};
+use goldraster_core::{Error, Result, State, Topology, Varying};
+
+use super::codes::Task;
+use super::link::Feed;
+use super::linked::Program;
+use super::replay::{self, StandIns};
+use super::uniforms::Uniforms;
+use crate::ir::Global;
+use crate::machine::{
+    self, Batch, BoundTexture, DrawState, EndlessLoop, PrologueId, Results, Textures,
+};
+use crate::source::Stage;
+
+/// The vertex and fragment closures of one draw. `F` fetches attributes.
+pub struct ProgramClosures<'a, F> {
+    program: &'a Program,
+    uniforms: Uniforms<'a>,
+    textures: Vec<BoundTexture<'a>>,
+    topology: Topology,
+    fetch: F,
+    /// For each [`Task`].
+    prologues: [PrologueId; 3],
+    takes_derivatives: bool,
+    /// Once a loop has not ended, nothing more is run.
+    failure: OnceLock<Error>,
+}
+
+impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
+    pub(super) fn new(
+        program: &'a Program,
+        uniforms: Uniforms<'a>,
+        textures: Vec<BoundTexture<'a>>,
+        topology: Topology,
+        fetch: F,
+    ) -> Self {
+        let has_mipmaps = (0..textures.len()).any(|slot| textures.takes_derivatives(slot));
+        Self {
+            prologues: std::array::from_fn(|_| PrologueId::unique()),
+            takes_derivatives: program.codes.of(Task::Colors).takes_derivatives(has_mipmaps),
+            failure: OnceLock::new(),
+            program,
+            uniforms,
+            textures,
+            topology,
+            fetch,
+        }
+    }
+
+    /// `state`, with what the pipeline must know of these closures.
+    pub fn fit(&self, state: State) -> State {
+        let discards = self.program.codes.of(Task::Colors).discards();
+        state.derivatives(self.takes_derivatives).discards(discards)
+    }
+
+    /// What its samplers read.
+    pub fn textures(&self) -> &dyn Textures {
+        &self.textures
+    }
+
+    /// Shades a batch with other `textures` than its own, which take no more derivatives than those.
+    pub fn shade_with(&self, textures: &dyn Textures, inputs: &Inputs, outputs: &mut Outputs) {
+        let stand_ins = StandIns::of(self.program);
+        // A point is one pixel, and nothing else has such a coordinate.
+        let is_undefined = stand_ins.is_some() && self.topology != Topology::Points;
+        let point_coord = if is_undefined { f32::NAN } else { 0.5 };
+        let places = OnceCell::new();
+        let input = |word: usize, row: &mut Floats| {
+            vectorize(
+                #[inline(always)]
+                || match self.program.linkage.feeds[word] {
+                    Feed::Varying { word } => *row = inputs.varyings[word].floats(),
+                    Feed::FragCoord { axis } => {
+                        *row = places.get_or_init(|| inputs.places())[axis].floats()
+                    }
+                    Feed::FrontFacing => {
+                        *row = Mask::from_bits(inputs.front()).select(Floats::splat(1.0), 0.0)
+                    }
+                    Feed::PointCoord | Feed::Unused => *row = Floats::splat(point_coord),
+                },
+            );
+        };
+        let batch = Batch { lanes: inputs.covered(), input: &input, textures };
+        outputs.discarded = 0;
+        self.run(Task::Colors, stand_ins.as_ref(), &batch, |results| {
+            outputs.discarded = batch.lanes & !results.lanes;
+            copy_colors(&results, &mut outputs.colors[..self.program.colors()]);
+            if let Some(stand_ins) = &stand_ins {
+                stand_ins.replace_colors(self.program, &results, self.takes_derivatives, outputs);
+            }
+        });
+    }
+
+    /// Runs vertex code that has `count` outputs, and gives those of each vertex in turn.
+    fn run_on_vertices(&self, task: Task, vertices: &[u32], count: usize) -> Vec<f32> {
+        let stand_ins = StandIns::of(self.program);
+        let mut words = vec![0.0; vertices.len() * count];
+        for (vertices, words) in vertices.chunks(LANES).zip(words.chunks_mut(LANES * count.max(1)))
+        {
+            let input = |word, row: &mut Floats| self.fetch_row(word, vertices, row);
+            let lanes = !0 >> (LANES - vertices.len());
+            let batch = Batch { lanes, input: &input, textures: &self.textures };
+            self.run(task, stand_ins.as_ref(), &batch, |results| {
+                for output in 0..count {
+                    let places = words[output..].iter_mut().step_by(count);
+                    places.zip(&results.output(output).0).for_each(|(word, value)| *word = *value);
+                }
+                if let Some(stand_ins) = &stand_ins {
+                    stand_ins.replace_words(task, &results, words, count);
+                }
+            });
+        }
+        words
+    }
+
+    /// One word of the attributes. Spare lanes repeat the first vertex.
+    fn fetch_row(&self, word: usize, vertices: &[u32], row: &mut Floats) {
+        let attributes = self.program.attributes();
+        let location = attributes.partition_point(|attribute| attribute.words.end <= word);
+        let axis = word - attributes[location].words.start;
+        for (value, &vertex) in row.0.iter_mut().zip(vertices) {
+            *value = (self.fetch)(vertex as usize, location)[axis];
+        }
+        let first = row.0[0];
+        row.0[vertices.len()..].fill(first);
+    }
+
+    #[inline(always)]
+    fn run(
+        &self,
+        task: Task,
+        stand_ins: Option<&StandIns>,
+        batch: &Batch,
+        finish: impl FnOnce(Results),
+    ) {
+        let code = stand_ins.map_or(&self.program.codes, StandIns::codes).of(task);
+        let draw = DrawState {
+            prologue: replay::is_exact().then_some(self.prologues[task as usize]),
+            uniforms: self.uniforms.words.of(task.stage()),
+            has_helpers: task.stage() == Stage::Fragment && self.takes_derivatives,
+        };
+        if self.failure.get().is_none()
+            && let Err(endless) = machine::run(code, &draw, batch, finish)
+        {
+            self.failure.get_or_init(|| endless_loop(self.program, task.stage(), endless));
+        }
+    }
+}
+
+impl<F: Fn(usize, usize) -> Vec4> Closures for ProgramClosures<'_, F> {
+    fn positions(&self, vertices: &[u32]) -> Vec<Vec4> {
+        replay::note_shader();
+        let words = self.run_on_vertices(Task::Positions, vertices, 4);
+        words.chunks(4).map(Vec4::from_slice).collect()
+    }
+
+    fn varyings(&self, vertices: &[u32]) -> Vec<f32> {
+        self.run_on_vertices(Task::Varyings, vertices, self.program.varying_words())
+    }
+
+    fn shade(&self, inputs: &Inputs, outputs: &mut Outputs) {
+        self.shade_with(&self.textures, inputs, outputs);
+    }
+
+    fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying> {
+        let describe = |varying: &Global| {
+            let rows = &inputs.varyings[varying.word..][..varying.ty.words()];
+            let value = rows.iter().map(|row| row.lane(lane).into()).collect();
+            Varying { name: varying.name.clone(), value }
+        };
+        self.program.linkage.varyings.iter().map(describe).collect()
+    }
+
+    fn colors(&self) -> usize {
+        self.program.colors()
+    }
+
+    fn outcome(&self) -> Result<()> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+}
+
+fn copy_colors(results: &Results, colors: &mut [Vec4s]) {
+    vectorize(
+        #[inline(always)]
+        || {
+            for (output, row) in colors.iter_mut().flat_map(Vec4s::lists_mut).enumerate() {
+                *row = if results.lanes == 0 { [0.0; LANES] } else { results.output(output).0 };
+            }
+        },
+    );
+}
+
+#[cold]
+fn endless_loop(program: &Program, stage: Stage, EndlessLoop(span): EndlessLoop) -> Error {
+    let most = limits::SHADER_LOOP_STEPS;
+    let what = if stage == Stage::Vertex { "vertex" } else { "pixel" };
+    let message = format!("this loop has not ended after {most} steps for one {what}");
+    let cure = "check its condition, and the uniforms that it depends on";
+    program.source(stage).error(span, message).help(cure)
+}

@@ -1,0 +1,88 @@
+//! What a program does when `verify` replays a frame as another GPU.
+
+use goldraster_core::Vec4s;
+use goldraster_core::lanes::{
+    LANES, Rarity, Variation, is_varied, note_undefined, ones, took_derivative, variation,
+};
+use goldraster_core::pipeline::Outputs;
+
+use super::codes::{Codes, Task, Tracked};
+use super::linked::Program;
+use crate::machine::{Results, Taint};
+use crate::source::Stage;
+
+/// Whether functions have their own bits, so that results may be kept from batch to batch.
+#[inline(always)]
+pub fn is_exact() -> bool {
+    !is_varied()
+}
+
+pub fn note_shader() {
+    Rarity::Shader.note();
+}
+
+/// A replay that puts stand-ins in place of undefined results.
+pub struct StandIns<'a> {
+    tracked: &'a Tracked,
+    gpu: Variation,
+}
+
+impl<'a> StandIns<'a> {
+    #[inline]
+    pub fn of(program: &'a Program) -> Option<Self> {
+        let gpu = is_varied().then(variation).filter(|gpu| gpu.stand_in.is_some())?;
+        Some(Self { tracked: program.tracked()?, gpu })
+    }
+
+    pub fn codes(&self) -> &'a Codes {
+        &self.tracked.codes
+    }
+
+    /// Puts NaN in place of each undefined word. Each vertex has `count` of them.
+    #[cold]
+    pub fn replace_words(&self, task: Task, results: &Results, words: &mut [f32], count: usize) {
+        for output in 0..count {
+            for lane in ones(self.report(Stage::Vertex, &results.taint(output), results.lanes)) {
+                words[lane * count + output] = f32::NAN;
+            }
+        }
+        if matches!(task, Task::Positions) && words.iter().any(|word| word.is_nan()) {
+            Rarity::UndefinedPosition.note();
+        }
+    }
+
+    /// Puts the stand-in in place of each undefined channel. One that has no alpha also discards
+    /// the fragments that may have been discarded.
+    #[cold]
+    pub fn replace_colors(
+        &self,
+        program: &Program,
+        results: &Results,
+        has_helpers: bool,
+        outputs: &mut Outputs,
+    ) {
+        let stand_in = self.gpu.stand_in.unwrap_or_default();
+        let rows = outputs.colors[..program.colors()].iter_mut().flat_map(Vec4s::lists_mut);
+        for (output, row) in rows.enumerate() {
+            for lane in ones(self.report(Stage::Fragment, &results.taint(output), results.lanes)) {
+                row[lane] = stand_in[output % 4] * self.gpu.sign((output * LANES + lane) as u32);
+            }
+        }
+        if stand_in.w < 0.0 && program.codes.of(Task::Colors).discards() {
+            outputs.discarded |= results.lost() & results.lanes;
+        }
+        if !has_helpers {
+            // Only an undefined condition leads to a derivative that the plain code lacks.
+            took_derivative();
+        }
+    }
+
+    /// Tells `verify` why `taint` is undefined in some `lanes`, and gives those where it is.
+    fn report(&self, stage: Stage, taint: &Taint, lanes: u64) -> u64 {
+        let undefined = taint.lanes() & lanes;
+        let mut sites: Vec<_> = ones(undefined).map(|lane| usize::from(taint.0[lane])).collect();
+        sites.dedup();
+        sites.into_iter().for_each(|site| note_undefined(&self.tracked.causes.of(stage)[site - 1]));
+        undefined
+    }
+}
