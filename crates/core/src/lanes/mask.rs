@@ -1,5 +1,6 @@
 //! A truth value for each fragment.
 
+use std::convert::Infallible;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
 use super::LANES;
@@ -24,6 +25,15 @@ use super::LANES;
 ///     if height < 0.5 { 0.0 } else { 1.0 }
 /// }
 /// ```
+///
+/// Nor is a mask a `bool`. To skip work that no fragment needs, ask for [`any`](Self::any):
+///
+/// ```compile_fail,E0308
+/// # use goldraster_core::Floats;
+/// fn paint(height: Floats) -> f32 {
+///     if height.cmplt(0.5) { 0.0 } else { 1.0 }
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub struct Mask(#[doc(hidden)] pub [i32; LANES]);
@@ -43,14 +53,20 @@ pub trait Select<Other = Self> {
     fn select(mask: Mask, if_true: Self, if_false: Other) -> Self::Output;
 }
 
-/// Nothing has this trait. It is there so that `<` on a lane type gets an error with the cure.
+/// It holds for no type that has values, so that `<` on a lane type gets an error with the cure.
 #[diagnostic::on_unimplemented(
     message = "a batch of fragments has no single answer to `<`, `>` or `==`",
     label = "this has a value for each fragment",
     note = "for `if a < b {{ x }} else {{ y }}`, write `a.cmplt(b).select(x, y)`; there are also `cmple`, `cmpgt`, `cmpge`, `cmpeq` and `cmpne`",
     note = "to skip costly work, write `if a.cmplt(b).any()`; for ordinary `if`, use `Pass::draw_per_pixel`"
 )]
-pub trait ComparesWithBatch {}
+pub trait ComparesWithBatch<Other> {}
+
+// With fewer than two implementations, the compiler reports an error of its own first.
+#[diagnostic::do_not_recommend]
+impl ComparesWithBatch<Infallible> for () {}
+#[diagnostic::do_not_recommend]
+impl ComparesWithBatch<(Infallible,)> for () {}
 
 impl Mask {
     /// The same value for every fragment.
@@ -183,14 +199,20 @@ macro_rules! select_widened {
 macro_rules! refuse_comparison_operators {
     ($lanes:ty) => {
         #[doc(hidden)]
-        impl<T: $crate::lanes::mask::ComparesWithBatch> PartialEq<T> for $lanes {
+        impl<T> PartialEq<T> for $lanes
+        where
+            (): $crate::lanes::mask::ComparesWithBatch<T>,
+        {
             fn eq(&self, _: &T) -> bool {
                 unreachable!("nothing compares with a batch")
             }
         }
 
         #[doc(hidden)]
-        impl<T: $crate::lanes::mask::ComparesWithBatch> PartialOrd<T> for $lanes {
+        impl<T> PartialOrd<T> for $lanes
+        where
+            (): $crate::lanes::mask::ComparesWithBatch<T>,
+        {
             fn partial_cmp(&self, _: &T) -> Option<std::cmp::Ordering> {
                 unreachable!("nothing compares with a batch")
             }
