@@ -13,8 +13,8 @@ pub fn wide(value: Vec4, closure: &(dyn Fn(Vec4s) -> Vec4s + Sync)) -> Vec4 {
         Vec4::new(3.0, -1.0, 0.0, 1.0),
         Vec4::new(-1.0, 3.0, 0.0, 1.0),
     ];
-    let (mut pass, mut target) =
-        (Pass::new(), Target::with_format(1, 1, Format::Rgba32f, 1).unwrap());
+    let mut pass = Pass::new();
+    let mut target = Target::with_format(1, 1, Format::Rgba32f, 1).unwrap();
     pass.draw(&corners, State::new(), |&at| (at, value), |f: &Fragment<Vec4>| closure(**f));
     pass.render(&mut target).unwrap();
     target.to_image().pixel(0, 0).unwrap()
@@ -126,8 +126,10 @@ fn wide_functions_equal_plain_ones_on_every_instruction_set() {
 
 #[test]
 fn wide_vectors_equal_glams() {
-    let (value, other) = (Vec4::new(0.3, -1.7, 2.9, 0.4), Vec3::new(0.6, 0.0, -0.8));
-    let (v, turn) = (value.xyz(), Mat3::from_mat4(goldraster::portable::from_rotation_x(0.5)));
+    let value = Vec4::new(0.3, -1.7, 2.9, 0.4);
+    let other = Vec3::new(0.6, 0.0, -0.8);
+    let v = value.xyz();
+    let turn = Mat3::from_mat4(goldraster::portable::from_rotation_x(0.5));
     let check = |closure: &(dyn Fn(Vec4s) -> Vec4s + Sync), expected: Vec4| {
         assert!(wide(value, closure).abs_diff_eq(expected, 1e-6), "{expected}");
     };

@@ -13,8 +13,11 @@ const SIDE: u32 = 32;
 fn draw(mesh: &Mesh, texture: Image, blend: Blend) -> Target {
     let texture = Texture::new(texture, Sampler::new().filter(Filter::Linear));
     let camera = Camera::pixel(Vec2::ZERO, Vec2::splat(SIDE as f32)).unwrap();
-    let (mut shader, mut state, mut pass) = (Unlit::default(), State::default(), Pass::new());
-    (shader.texture, state.blend) = (Some(&texture), blend);
+    let mut shader = Unlit::default();
+    let mut state = State::default();
+    let mut pass = Pass::new();
+    shader.texture = Some(&texture);
+    state.blend = blend;
     shader.draw(&mut pass, mesh, Mat4::IDENTITY, &camera, state);
     let mut target = Target::new(SIDE, SIDE).unwrap();
     target.clear(Vec4::ZERO, 1.0);
@@ -29,8 +32,10 @@ fn water(particles: &[Vec2]) -> Vec<u8> {
     let centres: Vec<_> = particles.iter().map(|at| vec3(at.x, at.y, 0.0)).collect();
     let sprites = Mesh::sprites(&centres, Vec2::splat(16.0), None).unwrap();
     let surface = draw(&sprites, spot, Blend::NORMAL.with_alpha(Factor::One, Factor::One));
-    let (surface, screen) = (surface.to_texture(Sampler::new()), Mesh::screen());
-    let (mut pass, mut target) = (Pass::new(), Target::new(SIDE, SIDE).unwrap());
+    let surface = surface.to_texture(Sampler::new());
+    let screen = Mesh::screen();
+    let mut pass = Pass::new();
+    let mut target = Target::new(SIDE, SIDE).unwrap();
     Metaball::new(&surface).draw(
         &mut pass,
         &screen,

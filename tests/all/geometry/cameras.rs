@@ -22,7 +22,8 @@ fn a_pixel_camera_is_a_gamemaker_room() {
 
 #[test]
 fn depth_runs_from_near_to_far_either_way() {
-    let (near_corner, far_corner) = (vec3(2.0, 1.0, 0.0), vec3(-8.0, -4.0, -3.0));
+    let near_corner = vec3(2.0, 1.0, 0.0);
+    let far_corner = vec3(-8.0, -4.0, -3.0);
     assert_shows(perspective(90.0, 1.0, 4.0).unwrap(), near_corner, vec3(1.0, 1.0, 0.0));
     assert_shows(perspective(90.0, 1.0, 4.0).unwrap(), far_corner, vec3(-1.0, -1.0, 1.0));
     assert_shows(perspective(90.0, 4.0, 1.0).unwrap(), near_corner, Vec3::ONE);
@@ -72,7 +73,8 @@ fn nodes_turn_about_x_then_y_then_z_and_quarter_turns_are_exact() {
 
 #[test]
 fn meshes_out_of_view_are_culled_but_points_that_may_reach_in_are_not() {
-    let (camera, cube) = (perspective(90.0, 1.0, 10.0).unwrap(), Mesh::cube());
+    let camera = perspective(90.0, 1.0, 10.0).unwrap();
+    let cube = Mesh::cube();
     let sees = |x, y, z| camera.may_see(&cube, Mat4::from_translation(vec3(x, y, z)));
     assert!(sees(0.0, 0.0, 0.0) && sees(12.0, 0.0, -4.0));
     assert!(!sees(14.0, 0.0, -4.0) && !sees(0.0, -8.0, -4.0));
@@ -94,7 +96,8 @@ proptest! {
         let camera = Camera::perspective(eye, eye - Vec3::Z, Vec3::Y, 90.0, 1.0, 0.1, 9.0).unwrap();
         let world = world_matrix(eye + vec3(2.0, 0.0, -2.0), rotation.into(), Vec3::splat(0.01));
         let mesh = Mesh::builder([Vec3::X; 3]).build().unwrap();
-        let (Camera { view, projection, .. }, vertex) = (camera, Vec3::X.extend(1.0));
+        let Camera { view, projection, .. } = camera;
+        let vertex = Vec3::X.extend(1.0);
         for clip in [projection * view * world * vertex, projection * (view * (world * vertex))] {
             prop_assert!(clip.x > clip.w || camera.may_see(&mesh, world));
         }

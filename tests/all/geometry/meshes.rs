@@ -13,8 +13,10 @@ fn bitangent(vertex: &Vertex) -> Vec3 {
 /// Each tangent runs the way that u grows, and each bitangent the way that v shrinks.
 pub fn assert_upright(mesh: &Mesh) {
     for [a, b, c] in triangles(mesh).into_iter().filter(|&face| area(face) != Vec3::ZERO) {
-        let (p, q) = (b.uv - a.uv, c.uv - a.uv);
-        let (e, f) = (b.position - a.position, c.position - a.position);
+        let p = b.uv - a.uv;
+        let q = c.uv - a.uv;
+        let e = b.position - a.position;
+        let f = c.position - a.position;
         let along_u = ((e * q.y - f * p.y) / p.perp_dot(q)).normalize();
         let along_v = ((f * p.x - e * q.x) / p.perp_dot(q)).normalize();
         assert!(a.normal.dot(area([a, b, c]).normalize()) > 0.99, "{a:?}");

@@ -83,7 +83,8 @@ proptest! {
         let mesh = Track::along(&path).width(width).part_size(part).build();
         prop_assert_eq!(mesh.is_ok(), goes_somewhere);
         let Ok(mesh) = mesh else { return Ok(()) };
-        let (sections, length) = (mesh.vertices().as_chunks::<2>().0, path.length() as f32);
+        let sections = mesh.vertices().as_chunks::<2>().0;
+        let length = path.length() as f32;
         let step = length / (sections.len() - 1) as f32;
         prop_assert!(step >= part * 0.999 && step < part * 2.0);
         let mut before: Option<Vec3> = None;

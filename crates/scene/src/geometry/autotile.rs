@@ -1,9 +1,9 @@
 //! Choosing tiles for a painted area, as GameMaker's room editor does.
 
 use glam::IVec2;
+use goldraster_base::{Error, Result};
 
 use super::mesh::check_counts;
-use crate::{Error, Result};
 
 /// The filled neighbours of each slot of the 47-tile set, one bit for each of [`NEIGHBOURS`].
 const SLOTS_47: [u8; 47] = [
@@ -65,9 +65,9 @@ impl Autotile {
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
         check_counts(width.saturating_mul(rows.len()).saturating_mul(4), 0)?;
         let size = IVec2::new(width as i32, rows.len() as i32);
-        let mask = Mask { rows, size, closed_edge: self.closed_edge };
-        let slot = if self.tiles.len() == 16 { Mask::slot_of_16 } else { Mask::slot_of_47 };
-        let tile = |x, y| slot(&mask, IVec2::new(x, y)).map_or(0, |slot| self.tiles[slot]);
+        let painting = Painting { rows, size, closed_edge: self.closed_edge };
+        let slot = if self.tiles.len() == 16 { Painting::slot_of_16 } else { Painting::slot_of_47 };
+        let tile = |x, y| slot(&painting, IVec2::new(x, y)).map_or(0, |slot| self.tiles[slot]);
         Ok((0..size.y).map(|y| (0..size.x).map(|x| tile(x, y)).collect()).collect())
     }
 }
@@ -79,13 +79,14 @@ fn check_slots(slots: usize) -> Result<()> {
     }
 }
 
-struct Mask {
+/// Which cells of a mask are painted.
+struct Painting {
     rows: Vec<Vec<bool>>,
     size: IVec2,
     closed_edge: bool,
 }
 
-impl Mask {
+impl Painting {
     /// Past an open edge, the nearest cell carries on.
     fn is_painted(&self, cell: IVec2) -> bool {
         let inside = cell.clamp(IVec2::ZERO, self.size - 1);

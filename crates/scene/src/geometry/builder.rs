@@ -1,10 +1,11 @@
 //! A mesh from one list for each attribute.
 
 use glam::{Vec2, Vec3, Vec4};
+use goldraster_base::{Error, Result};
+use goldraster_core::Topology;
 
 use super::mesh::check_counts;
-use super::{Mesh, Topology, Vertex};
-use crate::{Error, Result};
+use super::{Mesh, Vertex};
 
 /// Gathers a mesh's attributes, one value a vertex each. See [`Mesh::builder`].
 #[derive(Clone, Debug, Default)]
@@ -75,13 +76,14 @@ impl MeshBuilder {
     /// different normals or tangents, it is copied, and the mesh becomes a list of triangles.
     pub fn build(self) -> Result<Mesh> {
         check_counts(self.positions.len(), 0)?;
-        let (needs_normals, needs_tangents) = (self.normals.is_none(), self.tangents.is_none());
+        let needs_normals = self.normals.is_none();
+        let needs_tangents = self.tangents.is_none();
         let mut all: Vec<Vertex> = self.positions.into_iter().map(Vertex::at).collect();
-        spread(&mut all, "normals", self.normals, |vertex| &mut vertex.normal)?;
-        spread(&mut all, "tangents", self.tangents, |vertex| &mut vertex.tangent)?;
-        spread(&mut all, "uvs", self.uvs, |vertex| &mut vertex.uv)?;
-        spread(&mut all, "lightmap_uvs", self.lightmap_uvs, |vertex| &mut vertex.lightmap_uv)?;
-        spread(&mut all, "colors", self.colors, |vertex| &mut vertex.color)?;
+        assign(&mut all, "normals", self.normals, |vertex| &mut vertex.normal)?;
+        assign(&mut all, "tangents", self.tangents, |vertex| &mut vertex.tangent)?;
+        assign(&mut all, "uvs", self.uvs, |vertex| &mut vertex.uv)?;
+        assign(&mut all, "lightmap_uvs", self.lightmap_uvs, |vertex| &mut vertex.lightmap_uv)?;
+        assign(&mut all, "colors", self.colors, |vertex| &mut vertex.color)?;
         let mesh = Mesh::new(all, self.indices, self.topology)?;
         let mesh = if needs_normals { mesh.fill_normals()? } else { mesh };
         if needs_tangents { mesh.fill_tangents() } else { Ok(mesh) }
@@ -93,7 +95,7 @@ fn list<T>(items: impl IntoIterator<Item: Into<T>>) -> Vec<T> {
 }
 
 /// Gives each vertex its value of one attribute.
-fn spread<T>(
+fn assign<T>(
     vertices: &mut [Vertex],
     name: &str,
     values: Option<Vec<T>>,
@@ -101,7 +103,8 @@ fn spread<T>(
 ) -> Result<()> {
     let Some(values) = values else { return Ok(()) };
     if values.len() != vertices.len() {
-        let (positions, given) = (vertices.len(), values.len());
+        let positions = vertices.len();
+        let given = values.len();
         return Err(Error::new(format!("the mesh has {positions} positions but {given} {name}"))
             .help("give one for each position"));
     }

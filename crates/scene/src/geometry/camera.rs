@@ -1,12 +1,13 @@
 //! Cameras: from the world to Direct3D's clip space, where y is up and 0 ≤ z ≤ w.
 
 use glam::{DVec4, Mat4, Vec2, Vec3, Vec4};
+use goldraster_base::{Error, Result};
+use goldraster_core::Winding;
 
+use super::Mesh;
 use super::gamemaker::{
     matrix_build_lookat, matrix_build_projection_ortho, matrix_build_projection_perspective_fov,
 };
-use super::{Mesh, Winding};
-use crate::{Error, Result};
 
 /// How far in front of depth 0 GameMaker puts a room's camera.
 const ROOM_DISTANCE: f32 = 16_000.0;
@@ -139,7 +140,8 @@ impl Camera {
             DVec4::new(0.0, 0.0, -1.0, 1.0),
         ];
         let [projection, view, world] = [self.projection, self.view, world].map(|m| m.as_dmat4());
-        let (to_clip, bounds) = (projection * view * world, mesh.bounds());
+        let to_clip = projection * view * world;
+        let bounds = mesh.bounds();
         let corners = bounds.corners().map(|corner| to_clip * corner.as_dvec3().extend(1.0));
         // More than a shader's floats can stray, in whatever order it multiplies.
         let farthest = bounds.min.abs().max(bounds.max.abs()).as_dvec3().extend(1.0);

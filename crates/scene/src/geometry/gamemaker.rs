@@ -12,9 +12,9 @@
 //! ```
 
 use glam::{DMat3, DVec3, Mat4, Vec3, Vec4};
+use goldraster_base::{Error, Result};
 
 use super::transform::{sin_cos_degrees, translated, turns};
-use crate::{Error, Result};
 
 /// Turns about y, then x, then z, each left-handed; then scales; then moves.
 pub fn matrix_build(position: Vec3, rotation: Vec3, scale: Vec3) -> Mat4 {

@@ -4,9 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
+use goldraster_base::{Error, Result, limits};
+use goldraster_core::{Primitives, Topology};
 
-use super::{Bounds, Elements, Topology};
-use crate::{Error, Primitives, Result, limits};
+use super::{Bounds, Elements};
 
 /// Everything that a mesh knows at one point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +31,7 @@ pub struct Vertex {
 
 impl Vertex {
     /// A white vertex. Its normal and tangent are zero, which marks them as missing.
-    pub(crate) fn at(position: Vec3) -> Self {
+    pub fn at(position: Vec3) -> Self {
         Self {
             position,
             normal: Vec3::ZERO,
@@ -71,7 +72,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// Checks the parts and takes them as they are, generating nothing.
+    /// Checks the parts and takes them as they are. Unlike [`Mesh::builder`], it generates nothing.
     pub fn new(
         vertices: Vec<Vertex>,
         indices: Option<Vec<u32>>,
@@ -134,7 +135,7 @@ impl Mesh {
         self.is_tiled
     }
 
-    /// The vertex numbers of each primitive, in the order of [`Topology::corners`].
+    /// The vertex numbers of each primitive. A line repeats its second, and a point its only one.
     pub fn primitives(&self) -> impl ExactSizeIterator<Item = [u32; 3]> + '_ {
         let corners = self.indices().map_or(self.vertices.len(), <[u32]>::len);
         let vertex = |corner: usize| self.indices().map_or(corner as u32, |all| all[corner]);
@@ -181,7 +182,8 @@ impl Mesh {
             }
         }
         if vertices.len() > missing.len() {
-            (self.indices, self.topology) = (Some(corners.into()), Topology::Triangles);
+            self.indices = Some(corners.into());
+            self.topology = Topology::Triangles;
         }
         Ok(self)
     }
@@ -189,21 +191,23 @@ impl Mesh {
 
 impl fmt::Debug for Mesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (vertices, primitives) = (self.vertices.len(), self.primitives().len());
+        let vertices = self.vertices.len();
+        let primitives = self.primitives().len();
         write!(f, "Mesh({vertices} vertices, {primitives} of {:?})", self.topology)
     }
 }
 
 /// Refuses an oversized mesh. Call it before allocating.
 pub(crate) fn check_counts(vertices: usize, indices: usize) -> Result<()> {
-    let (count, most, what) = if vertices > limits::VERTICES {
-        (vertices, limits::VERTICES, "vertices")
-    } else if indices > limits::INDICES {
-        (indices, limits::INDICES, "indices")
-    } else {
+    check_count(vertices, limits::VERTICES, "vertices")?;
+    check_count(indices, limits::INDICES, "indices")
+}
+
+fn check_count(count: usize, limit: usize, what: &str) -> Result<()> {
+    if count <= limit {
         return Ok(());
-    };
-    Err(Error::new(format!("the mesh needs {count} {what}, and the limit is {most}"))
+    }
+    Err(Error::new(format!("the mesh needs {count} {what}, and the limit is {limit}"))
         .help("split it into several meshes, or simplify it"))
 }
 
@@ -222,13 +226,14 @@ fn check_corners(vertices: usize, indices: Option<&[u32]>, topology: Topology) -
         let message = format!("index {index} is out of range: the mesh has {vertices} vertices");
         return Err(Error::new(message).help("indices count from 0"));
     }
-    let (count, what) = indices.map_or((vertices, "vertices"), |all| (all.len(), "indices"));
+    let count = indices.map_or(vertices, <[u32]>::len);
+    let what = if indices.is_some() { "indices" } else { "vertices" };
     let (step, primitive) = match topology {
         Topology::Triangles => (3, "triangle"),
         Topology::Lines => (2, "line"),
         _ => return Ok(()),
     };
-    if count % step == 0 {
+    if count.is_multiple_of(step) {
         return Ok(());
     }
     Err(Error::new(format!("{count} {what} do not make a whole number of {primitive}s"))

@@ -21,7 +21,6 @@ pub use bounds::Bounds;
 pub use builder::MeshBuilder;
 pub use camera::Camera;
 pub(crate) use elements::{Element, Elements};
-use goldraster_core::{Topology, Winding};
 pub(crate) use mesh::check_counts;
 pub use mesh::{Mesh, Vertex};
 pub use path::Path;

@@ -1,9 +1,9 @@
 //! Normals for meshes that come without them.
 
 use glam::Vec3;
+use goldraster_base::Result;
 
 use super::{Mesh, Vertex};
-use crate::Result;
 
 impl Mesh {
     /// Replaces each zero normal with its triangle's. Lines, points and triangles with no area

@@ -1,11 +1,10 @@
 //! GameMaker's paths, point for point.
 
 use glam::DVec2;
-
-use crate::{Error, Result, limits};
+use goldraster_base::{Error, Result, limits};
 
 /// GameMaker clamps a path's precision to this.
-const MOST_PRECISION: u32 = 8;
+const MAX_PRECISION: u32 = 8;
 
 /// A curve is not halved again once its control points are this close, squared.
 const CLOSE_ENOUGH: f64 = 16.0;
@@ -19,9 +18,16 @@ const CLOSE_ENOUGH: f64 = 16.0;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path {
-    /// Each point of the chain, with its distance along it.
-    points: Vec<(DVec2, f64)>,
+    knots: Vec<Knot>,
     closed: bool,
+}
+
+/// A point of the chain.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Knot {
+    point: DVec2,
+    /// The length of the chain up to it.
+    distance: f64,
 }
 
 impl Path {
@@ -46,7 +52,7 @@ impl Path {
         let mut chain = Vec::from_iter(points.first().copied().filter(|_| !closed));
         for piece in 0..pieces {
             let [a, b, c] = [0, 1, 2].map(|i| points[(piece + i) % points.len()]);
-            halve(&mut chain, precision.min(MOST_PRECISION), (a + b) / 2.0, b, (b + c) / 2.0);
+            halve(&mut chain, precision.min(MAX_PRECISION), (a + b) / 2.0, b, (b + c) / 2.0);
         }
         chain.extend(points.last().filter(|_| !closed));
         Ok(Self::through(chain, closed))
@@ -54,17 +60,18 @@ impl Path {
 
     fn through(mut chain: Vec<DVec2>, closed: bool) -> Self {
         chain.extend(chain.first().copied().filter(|_| closed));
-        let mut points: Vec<(DVec2, f64)> = Vec::with_capacity(chain.len());
+        let mut knots: Vec<Knot> = Vec::with_capacity(chain.len());
         for point in chain {
-            let along = points.last().map_or(0.0, |&(last, along)| along + last.distance(point));
-            points.push((point, along));
+            let distance =
+                knots.last().map_or(0.0, |last| last.distance + last.point.distance(point));
+            knots.push(Knot { point, distance });
         }
-        Self { points, closed }
+        Self { knots, closed }
     }
 
     /// GameMaker's `path_get_length`.
     pub fn length(&self) -> f64 {
-        self.points.last().map_or(0.0, |&(_, along)| along)
+        self.knots.last().map_or(0.0, |last| last.distance)
     }
 
     /// Whether the path ends where it starts.
@@ -75,11 +82,14 @@ impl Path {
     /// GameMaker's `path_get_x` and `path_get_y`: the point at the fraction `t` of the length.
     /// Outside 0 to 1 it stays at the nearer end, even on a closed path.
     pub fn position(&self, t: f64) -> DVec2 {
-        let along = t * self.length();
-        let passed = self.points.partition_point(|&(_, at)| at <= along);
-        match (self.points[..passed].last(), self.points.get(passed)) {
-            (Some(&(a, from)), Some(&(b, to))) => a + (b - a) * (along - from) / (to - from),
-            (Some(&(end, _)), None) | (None, Some(&(end, _))) => end,
+        let distance = t * self.length();
+        let passed = self.knots.partition_point(|knot| knot.distance <= distance);
+        match (self.knots[..passed].last(), self.knots.get(passed)) {
+            (Some(from), Some(to)) => {
+                let beyond = distance - from.distance;
+                from.point + (to.point - from.point) * beyond / (to.distance - from.distance)
+            }
+            (Some(end), None) | (None, Some(end)) => end.point,
             (None, None) => DVec2::ZERO,
         }
     }

@@ -1,9 +1,10 @@
 //! The built-in meshes. Their fronts are counter-clockwise, and textures are upright on them.
 
 use glam::{DVec3, Vec2, Vec3};
+use goldraster_core::Topology;
 
 use super::transform::sin_cos_degrees;
-use super::{Mesh, Topology, Vertex};
+use super::{Mesh, Vertex};
 
 const SPHERE_COLUMNS: u32 = 64;
 const SPHERE_ROWS: u32 = 32;
@@ -22,7 +23,7 @@ impl Mesh {
 
     /// A cube from -1 to 1, with the whole texture on each side.
     pub fn cube() -> Self {
-        let (x, y, z) = (Vec3::X, Vec3::Y, Vec3::Z);
+        let [x, y, z] = Vec3::AXES;
         let sides = [(-z, y), (z, y), (x, -z), (x, z), (x, y), (-x, y)];
         grids(sides.len(), 1, 1, |side, uv| {
             let (right, up) = sides[side];
@@ -49,15 +50,19 @@ fn on_square(centre: Vec3, right: Vec3, up: Vec3, uv: Vec2) -> Vertex {
 
 /// `count` grids of cells, from `vertex(grid, uv)`.
 fn grids(count: usize, columns: u32, rows: u32, vertex: impl Fn(usize, Vec2) -> Vertex) -> Mesh {
-    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+    let mut vertices = Vec::new();
+    let mut indices = Vec::new();
     for grid in 0..count {
-        for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |x| (row, x))) {
-            if row < rows && column < columns {
-                let (top, bottom) = (vertices.len() as u32, vertices.len() as u32 + columns + 1);
-                indices.extend([top, bottom, top + 1, top + 1, bottom, bottom + 1]);
+        for row in 0..=rows {
+            for column in 0..=columns {
+                if row < rows && column < columns {
+                    let top = vertices.len() as u32;
+                    let bottom = top + columns + 1;
+                    indices.extend([top, bottom, top + 1, top + 1, bottom, bottom + 1]);
+                }
+                let uv = Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);
+                vertices.push(vertex(grid, uv));
             }
-            let uv = Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);
-            vertices.push(vertex(grid, uv));
         }
     }
     Mesh::trusted(vertices, Some(indices), Topology::Triangles)

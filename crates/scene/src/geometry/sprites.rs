@@ -1,11 +1,12 @@
 //! Batches of upright rectangles: sprites, and the cells of a tile map.
 
 use glam::{Vec2, Vec3, Vec4};
+use goldraster_base::{Error, Result};
+use goldraster_core::Topology;
 
 use super::mesh::check_counts;
 use super::tangents::flat_tangents;
-use super::{Mesh, Topology, Vertex};
-use crate::{Error, Result};
+use super::{Mesh, Vertex};
 
 /// The corners of a rectangle where y points down: top left, top right, bottom left, bottom right.
 pub(super) const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
@@ -15,7 +16,8 @@ impl Mesh {
     /// a pixel camera, like a tile. `colors` has one for each sprite; without it they are white.
     pub fn sprites(centres: &[Vec3], size: Vec2, colors: Option<&[Vec4]>) -> Result<Self> {
         if let Some(colors) = colors.filter(|colors| colors.len() != centres.len()) {
-            let (sprites, colors) = (centres.len(), colors.len());
+            let sprites = centres.len();
+            let colors = colors.len();
             return Err(Error::new(format!("there are {sprites} sprites but {colors} colors"))
                 .help("give one colour for each position"));
         }

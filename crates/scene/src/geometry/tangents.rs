@@ -5,15 +5,15 @@
 
 use bevy_mikktspace::{Geometry, Ops, TangentSpace};
 use glam::{Vec2, Vec3, Vec4};
+use goldraster_base::Result;
 use rayon::prelude::*;
 
 use super::normals::face_normal;
 use super::{Mesh, Vertex};
-use crate::Result;
 
 /// MikkTSpace recurses once for each triangle around a point, and its time is quadratic in them.
 /// Triangles at a point with more than this keep their own flat tangent.
-const MOST_AROUND_A_POINT: u32 = 512;
+const MAX_VALENCE: u32 = 512;
 
 /// A tangent depends only on the triangles around its point, so a large mesh is done in slices of
 /// this many points: in parallel, and each within the cache.
@@ -26,8 +26,8 @@ impl Mesh {
             return Ok(self);
         }
         let has_uvs = self.vertices().iter().any(|vertex| vertex.uv != Vec2::ZERO);
-        let is_worth_it = has_uvs && self.topology().has_faces();
-        let tangents = if is_worth_it { corner_tangents(&self) } else { Vec::new() };
+        let is_mapped = has_uvs && self.topology().has_faces();
+        let tangents = if is_mapped { corner_tangents(&self) } else { Vec::new() };
         let wanted = |face: usize, corner: usize| tangents.get(face)?.map(|three| three[corner]);
         self.fill(|vertex| &mut vertex.tangent, wanted, any_tangent)
     }
@@ -51,7 +51,7 @@ fn corner_tangents(mesh: &Mesh) -> Vec<Option<[Vec4; 3]>> {
     }
     // Its error type has no values.
     jobs.par_iter_mut().for_each(|job| _ = bevy_mikktspace::generate_tangents(job));
-    for (face, corner, tangent) in jobs.into_iter().flat_map(|job| job.found) {
+    for CornerTangent { face, corner, tangent } in jobs.into_iter().flat_map(|job| job.found) {
         tangents[face].iter_mut().for_each(|three| three[corner] = tangent);
     }
     tangents
@@ -71,7 +71,8 @@ pub(super) fn flat_tangents(corners: [&Vertex; 3]) -> [Vec4; 3] {
 }
 
 fn any_tangent(vertex: &Vertex) -> Vec4 {
-    unit_normal(vertex).any_orthonormal_pair().0.extend(1.0)
+    let (tangent, _) = unit_normal(vertex).any_orthonormal_pair();
+    tangent.extend(1.0)
 }
 
 fn unit_normal(vertex: &Vertex) -> Vec3 {
@@ -91,9 +92,10 @@ fn slices(mesh: &Mesh) -> Vec<Option<u32>> {
     let mut by_point: Vec<([u32; 3], usize)> = mesh.vertices().iter().map(point).zip(0..).collect();
     by_point.par_sort_unstable();
     let mut slices = vec![None; uses.len()];
-    for (number, group) in by_point.chunk_by(|a, b| a.0 == b.0).enumerate() {
-        if group.iter().map(|&(_, at)| uses[at]).sum::<u32>() <= MOST_AROUND_A_POINT {
-            group.iter().for_each(|&(_, at)| slices[at] = Some((number / SLICE_POINTS) as u32));
+    for (number, group) in by_point.chunk_by(|(a, _), (b, _)| a == b).enumerate() {
+        let vertices = group.iter().map(|&(_, vertex)| vertex);
+        if vertices.clone().map(|vertex| uses[vertex]).sum::<u32>() <= MAX_VALENCE {
+            vertices.for_each(|vertex| slices[vertex] = Some((number / SLICE_POINTS) as u32));
         }
     }
     slices
@@ -104,8 +106,15 @@ fn slices(mesh: &Mesh) -> Vec<Option<u32>> {
 struct Job<'a> {
     vertices: &'a [Vertex],
     faces: Vec<Face>,
-    /// A triangle's number, its corner, and the tangent there.
-    found: Vec<(usize, usize, Vec4)>,
+    found: Vec<CornerTangent>,
+}
+
+#[derive(Clone)]
+struct CornerTangent {
+    /// The triangle's number in the whole mesh.
+    face: usize,
+    corner: usize,
+    tangent: Vec4,
 }
 
 #[derive(Clone)]
@@ -150,7 +159,7 @@ impl Geometry<Reproducible> for Job<'_> {
     fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
         let tangent = space.map_or(Vec4::ZERO, |space| space.tangent_encoded().into());
         if self.faces[face].owned[corner] && tangent.truncate().is_normalized() {
-            self.found.push((self.faces[face].number, corner, tangent));
+            self.found.push(CornerTangent { face: self.faces[face].number, corner, tangent });
         }
     }
 }

@@ -1,10 +1,10 @@
 //! GameMaker's tile maps: one rectangle for each cell that is not empty.
 
 use glam::{UVec2, Vec2, Vec4};
+use goldraster_base::{Error, Result};
 
 use super::sprites::{CORNERS, rectangles};
 use super::{Mesh, Vertex};
-use crate::{Error, Result};
 
 /// The bits of tile data that hold the tile's number.
 const INDEX: u32 = 0x7_ffff;
@@ -65,7 +65,8 @@ impl TileMap {
     fn corners(&self, cell: UVec2, data: u32) -> [Vertex; 4] {
         let tile = UVec2::new((data & INDEX) % self.sheet.x, (data & INDEX) / self.sheet.x);
         let uv = |corner: Vec2| (tile.as_vec2() + corner) / self.sheet.as_vec2();
-        let (min, max) = (uv(Vec2::ZERO), uv(Vec2::ONE));
+        let min = uv(Vec2::ZERO);
+        let max = uv(Vec2::ONE);
         CORNERS.map(|corner| Vertex {
             uv: uv(shown_at(corner, data)),
             uv_bounds: Vec4::new(min.x, min.y, max.x, max.y),

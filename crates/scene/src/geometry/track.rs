@@ -1,9 +1,10 @@
 //! A textured ribbon along a path: a road, a river, a rail.
 
 use glam::{DVec2, Vec2, Vec3};
+use goldraster_base::{Error, Result, limits};
+use goldraster_core::Topology;
 
-use super::{Mesh, Path, Topology, Vertex};
-use crate::{Error, Result, limits};
+use super::{Mesh, Path, Vertex};
 
 /// A ribbon along a [`Path`]. Its texture runs along it in squares as long as it is wide.
 ///
@@ -54,11 +55,11 @@ impl<'a> Track<'a> {
         let repeats = if self.seamless { repeats.round().max(1.0) } else { repeats };
         let mut vertices = Vec::with_capacity(2 * centres.len());
         for (i, (&centre, along)) in centres.iter().zip(self.directions(&centres)?).enumerate() {
-            vertices.extend([(0.0, 0.5), (1.0, -0.5)].map(|(v, side)| Vertex {
+            vertices.extend([0.0, 1.0].map(|v: f64| Vertex {
                 normal: Vec3::Z,
                 tangent: along.extend(0.0).extend(-1.0).as_vec4(),
-                uv: Vec2::new((i as f64 / parts as f64 * repeats) as f32, v),
-                ..Vertex::at((centre - along.perp() * side * self.width).extend(0.0).as_vec3())
+                uv: Vec2::new((i as f64 / parts as f64 * repeats) as f32, v as f32),
+                ..Vertex::at((centre - along.perp() * (0.5 - v) * self.width).extend(0.0).as_vec3())
             }));
         }
         let indices = (0..parts as u32).flat_map(|i| [0, 2, 1, 2, 3, 1].map(|at| 2 * i + at));
@@ -71,7 +72,8 @@ impl<'a> Track<'a> {
                 return Err(Error::new(format!("a track's `{name}` must be above 0, not {value}")));
             }
         }
-        let (parts, most) = ((self.path.length() / self.part_size) as usize, limits::TRACK_PARTS);
+        let parts = (self.path.length() / self.part_size) as usize;
+        let most = limits::TRACK_PARTS;
         if parts > most {
             return Err(Error::new(format!(
                 "the track needs {parts} parts, and the limit is {most}"
