@@ -6,11 +6,15 @@ use goldraster::{
     Flat, Format, Image, Mesh, Pass, Result, Sampler, State, Target, Texture, Vec2s, Vec4s, Wrap,
 };
 
-/// Each lamp's place and colour.
-const LAMPS: [(Vec2, Vec3); 3] = [
-    (vec2(-0.55, -0.1), vec3(0.8, 0.5, 0.1)),
-    (vec2(0.0, 0.2), vec3(1.0, 3.0, 9.0)),
-    (vec2(0.55, -0.1), vec3(30.0, 5.0, 2.0)),
+struct Lamp {
+    place: Vec2,
+    color: Vec3,
+}
+
+const LAMPS: [Lamp; 3] = [
+    Lamp { place: vec2(-0.55, -0.1), color: vec3(0.8, 0.5, 0.1) },
+    Lamp { place: vec2(0.0, 0.2), color: vec3(1.0, 3.0, 9.0) },
+    Lamp { place: vec2(0.55, -0.1), color: vec3(30.0, 5.0, 2.0) },
 ];
 
 /// Covers a target with a colour for each coordinate.
@@ -28,21 +32,23 @@ fn blur(source: &Texture, step: Vec2, floor: f32) -> Result<Texture> {
         let tap = |at: i16| {
             (source.sample(uv + step * f32::from(at)) - floor).max(0.0) * f32::from(8 - at.abs())
         };
-        (-7..=7).fold(Vec4s::from(0.0), |sum, at| sum + tap(at)) / 64.0
+        (-7..=7).map(tap).sum::<Vec4s>() / 64.0
     })?;
     Ok(target.to_texture(Sampler::new().wrap(Wrap::Clamp)))
 }
 
 /// The picture.
 pub fn draw() -> Result<Image> {
-    let (sphere, mut bright) = (Mesh::sphere(), Target::with_format(480, 320, Format::Rgba16f, 4)?);
+    let sphere = Mesh::sphere();
+    let mut bright = Target::with_format(480, 320, Format::Rgba16f, 4)?;
     let mut pass = Pass::new();
     pass.draw_instanced(
         &sphere,
         &LAMPS,
         State::new(),
-        |v, &(at, color)| {
-            (Vec4::from((at + v.position.truncate() * vec2(0.08, 0.12), 0.5, 1.0)), Flat(color))
+        |v, lamp| {
+            let place = lamp.place + v.position.truncate() * vec2(0.08, 0.12);
+            (Vec4::from((place, 0.5, 1.0)), Flat(lamp.color))
         },
         |color| color.extend(1.0),
     );
@@ -50,9 +56,10 @@ pub fn draw() -> Result<Image> {
     pass.render(&mut bright)?;
     let scene = bright.to_texture(Sampler::new().wrap(Wrap::Clamp));
 
-    let mut glow = scene.clone();
-    for (step, floor) in [(Vec2::X, 1.0), (Vec2::Y, 0.0), (Vec2::X, 0.0), (Vec2::Y, 0.0)] {
-        glow = blur(&glow, step * 1.5 / vec2(120.0, 80.0), floor)?;
+    let stride = 1.5 / vec2(120.0, 80.0);
+    let mut glow = blur(&scene, stride * Vec2::X, 1.0)?;
+    for axis in [Vec2::Y, Vec2::X, Vec2::Y] {
+        glow = blur(&glow, stride * axis, 0.0)?;
     }
     let mut picture = Target::with_format(480, 320, Format::Rgba8Srgb, 1)?;
     fill(&mut picture, |uv| {

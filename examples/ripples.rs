@@ -8,7 +8,9 @@ fn main() -> goldraster::Result<()> {
     let picture = Scene::open("scenes/terrain.toml")?.render()?;
     let mut target = Target::new(picture.width(), picture.height())?;
     let ground = Texture::new(picture, Sampler::new().wrap(Wrap::Mirror));
-    let (screen, size, splash) = (Mesh::screen(), ground.size().as_vec2(), vec2(0.4, 0.55));
+    let screen = Mesh::screen();
+    let size = ground.size().as_vec2();
+    let splash = vec2(0.4, 0.55);
 
     let mut pass = Pass::new();
     pass.draw(

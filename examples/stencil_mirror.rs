@@ -7,6 +7,12 @@ use goldraster::{
     StencilOp, Target, Unlit, world_matrix,
 };
 
+struct Thing {
+    mesh: Mesh,
+    world: Mat4,
+    color: Vec4,
+}
+
 /// The picture.
 pub fn draw() -> Result<Image> {
     let eye =
@@ -15,36 +21,37 @@ pub fn draw() -> Result<Image> {
     mirrored.view *= Mat4::from_scale(vec3(1.0, -1.0, 1.0));
     let mut lighting = Lighting::default();
     lighting.lights.push(Light::sun(vec3(-0.3, -0.7, -0.6), Vec3::splat(0.8)));
-    let (quad, cube, sphere) = (Mesh::quad(), Mesh::cube(), Mesh::sphere());
+    let quad = Mesh::quad();
     let floor = world_matrix(Vec3::ZERO, vec3(-90.0, 0.0, 0.0), Vec3::splat(1.5));
     let things = [
-        (
-            &cube,
-            world_matrix(vec3(-0.6, 0.8, 0.3), Vec3::Y * 20.0, vec3(0.3, 0.8, 0.3)),
-            vec4(0.95, 0.4, 0.25, 1.0),
-        ),
-        (
-            &sphere,
-            world_matrix(vec3(0.7, 0.6, 0.5), Vec3::ZERO, Vec3::splat(0.55)),
-            vec4(0.95, 0.85, 0.3, 1.0),
-        ),
+        Thing {
+            mesh: Mesh::cube(),
+            world: world_matrix(vec3(-0.6, 0.8, 0.3), Vec3::Y * 20.0, vec3(0.3, 0.8, 0.3)),
+            color: vec4(0.95, 0.4, 0.25, 1.0),
+        },
+        Thing {
+            mesh: Mesh::sphere(),
+            world: world_matrix(vec3(0.7, 0.6, 0.5), Vec3::ZERO, Vec3::splat(0.55)),
+            color: vec4(0.95, 0.85, 0.3, 1.0),
+        },
     ];
 
-    let (mut pass, one) = (Pass::new(), Stencil::new().reference(1));
+    let mut pass = Pass::new();
+    let one = Stencil::new().reference(1);
     let mark = State::new()
         .color_mask([false; 4])
         .depth_write(false)
         .stencil(one.pass(StencilOp::Replace));
     Unlit::default().draw(&mut pass, &quad, floor, &eye, mark);
-    for (camera, state) in
-        [(mirrored, State::new().stencil(one.test(Compare::Equal))), (eye, State::new())]
-    {
-        for (mesh, world, color) in things {
+    let mut draw_things = |camera: &Camera, state: State| {
+        for thing in &things {
             let mut paint = Lit::new(&lighting);
-            paint.color = color;
-            paint.draw(&mut pass, mesh, world, &camera, state);
+            paint.color = thing.color;
+            paint.draw(&mut pass, &thing.mesh, thing.world, camera, state);
         }
-    }
+    };
+    draw_things(&mirrored, State::new().stencil(one.test(Compare::Equal)));
+    draw_things(&eye, State::new());
     let mut glass = Unlit::default();
     glass.color = vec4(0.3, 0.55, 0.75, 0.5);
     glass.draw(&mut pass, &quad, floor, &eye, State::new().blend(Blend::NORMAL));

@@ -54,11 +54,14 @@ fn draw(frame: &Frame) -> Result<Image> {
 
     // The wall, seen through the water wherever that is dense enough.
     let sampler = Sampler::new().wrap(Wrap::Clamp);
-    let (wall, density, screen) =
-        (wall.to_texture(sampler), density.to_texture(sampler), Mesh::screen());
+    let wall = wall.to_texture(sampler);
+    let density = density.to_texture(sampler);
+    let screen = Mesh::screen();
     let mut water = Metaball::new(&density);
-    (water.texture, water.threshold, water.refraction, water.magnify) =
-        (Some(&wall), [0.3, 0.4], 14.0, 0.02);
+    water.texture = Some(&wall);
+    water.threshold = [0.3, 0.4];
+    water.refraction = 14.0;
+    water.magnify = 0.02;
     let picture = render(frame, |pass| {
         water.draw(pass, &screen, Mat4::IDENTITY, &Camera::IDENTITY, State::new())
     })?;
@@ -67,7 +70,8 @@ fn draw(frame: &Frame) -> Result<Image> {
 
 /// A target of the frame's size, with what `record` draws on it.
 fn render<'a>(frame: &Frame, record: impl FnOnce(&mut Pass<'a>)) -> Result<Target> {
-    let (mut target, mut pass) = (Target::new(frame.width, frame.height)?, Pass::new());
+    let mut target = Target::new(frame.width, frame.height)?;
+    let mut pass = Pass::new();
     target.clear(Vec4::ZERO, 1.0);
     record(&mut pass);
     pass.render(&mut target)?;
@@ -77,7 +81,8 @@ fn render<'a>(frame: &Frame, record: impl FnOnce(&mut Pass<'a>)) -> Result<Targe
 /// Those of the pool go round in circles, which makes waves. Those of the fountain fly and fall.
 fn particles(seconds: f32) -> Vec<Vec3> {
     let pool = (0..64 * 10).map(|i| {
-        let (x, depth) = ((i % 64) as f32 * 14.0 - 40.0, (i / 64) as f32 * 14.0);
+        let x = (i % 64) as f32 * 14.0 - 40.0;
+        let depth = (i / 64) as f32 * 14.0;
         let phase = x / 45.0 - seconds * 2.5;
         vec2(x, 340.0 + depth) + vec2(cos(phase), sin(phase)) * (14.0 - depth / 10.0)
     });

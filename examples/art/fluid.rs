@@ -84,7 +84,8 @@ fn step(water: &mut [Particle], is_solid: impl Fn(Vec2) -> bool) {
 
 /// Each two particles within reach, and how close they are, from 0 to 1.
 fn close_pairs(water: &[Particle]) -> Vec<(usize, usize, f32)> {
-    let (mut pairs, mut grid) = (Vec::new(), BTreeMap::<[i32; 2], Vec<usize>>::new());
+    let mut pairs = Vec::new();
+    let mut grid = BTreeMap::<[i32; 2], Vec<usize>>::new();
     for (a, particle) in water.iter().enumerate() {
         let [x, y] = (particle.position / REACH).as_ivec2().to_array();
         let around = (x - 1..=x + 1).flat_map(|x| grid.range([x, y - 1]..=[x, y + 1]));

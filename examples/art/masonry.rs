@@ -62,7 +62,8 @@ fn floor(uv: Vec2) -> Vec3 {
 
 /// A compass rose.
 fn mosaic(point: Vec2) -> Vec4 {
-    let (radius, gold) = (point.length(), hex(0xe2b657));
+    let radius = point.length();
+    let gold = hex(0xe2b657);
     let band = |middle: f32, half: f32| smooth(half + 0.005, half - 0.005, (radius - middle).abs());
     let mut color = hex(0x1c3f66).lerp(hex(0x7d2626), band(0.87, 0.09));
     for (turns, reach, ink) in [(1.0 / 16.0, 0.62, hex(0xe6ddc8)), (0.0, 0.78, gold)] {
@@ -77,8 +78,8 @@ fn mosaic(point: Vec2) -> Vec4 {
 }
 
 fn rose_window(point: Vec2) -> Vec4 {
-    let (petal, between) =
-        (kaleidoscope(point, 12.0), kaleidoscope(turn(1.0 / 24.0).rotate(point), 12.0));
+    let petal = kaleidoscope(point, 12.0);
+    let between = kaleidoscope(turn(1.0 / 24.0).rotate(point), 12.0);
     let panes = [
         (0.17 - point.length(), [0xffe9a0, 0xffc14d]),
         (0.075 - ((petal - Vec2::X * 0.44) * vec2(0.32, 0.85)).length(), [0x4fc3ff, 0x9be8ff]),

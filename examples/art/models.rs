@@ -105,7 +105,8 @@ fn knot() -> Shape {
     };
     Shape::sheet([96, 12], Vec2::ONE, |at| {
         let ahead = (path(at.x + 0.004) - path(at.x - 0.004)).normalize();
-        let (out, way) = (ahead.cross(Vec3::Z).normalize(), turn(at.y) * 0.115);
+        let out = ahead.cross(Vec3::Z).normalize();
+        let way = turn(at.y) * 0.115;
         path(at.x) + out * way.x + out.cross(ahead) * -way.y
     })
 }
@@ -120,9 +121,11 @@ fn urn() -> Shape {
 /// Fronds in a spiral, the inner ones more upright.
 fn fern() -> Shape {
     let frond = |i: i32| {
-        let (heading, spread) = (i as f32 * 0.382, 0.25 + i as f32 / 28.0);
+        let heading = i as f32 * 0.382;
+        let spread = 0.25 + i as f32 / 28.0;
         Shape::sheet([2, 7], Vec2::ONE, |at| {
-            let (t, side) = (1.0 - at.y, 0.5 - at.x);
+            let t = 1.0 - at.y;
+            let side = 0.5 - at.x;
             let spine = vec2(
                 spread * t * (0.5 + 0.5 * t),
                 t * (1.6 - 1.25 * spread * t) - 0.1 * side.abs(),

@@ -32,7 +32,8 @@ fn frond(uv: Vec2) -> Vec4 {
 /// Strands that hang from the top.
 fn ivy(uv: Vec2) -> Vec4 {
     (0..190).fold(hex(LEAVES[1]).extend(0.0), |under, leaf| {
-        let (strand, drop) = (leaf % 7, random(40, [leaf, 0]));
+        let strand = leaf % 7;
+        let drop = random(40, [leaf, 0]);
         let length = 0.5 + 1.35 * random(41, [strand, 0]);
         let stem = vec2(0.14 + 0.12 * strand as f32, 0.08 + drop * length);
         let centre = stem + (random_point(42, [leaf, 0]) - 0.5) * 0.1;

@@ -60,8 +60,10 @@ fn gem() -> Vec<[Vec3; 3]> {
             let way = turn((number as f32 + step) / FACETS as f32) * radius;
             vec3(way.y, height, way.x)
         };
-        let (rim, next_rim) = (ring(0.0, 1.0, 0.1), ring(1.0, 1.0, 0.1));
-        let (table, next_table) = (ring(0.5, 0.6, 0.5), ring(1.5, 0.6, 0.5));
+        let rim = ring(0.0, 1.0, 0.1);
+        let next_rim = ring(1.0, 1.0, 0.1);
+        let table = ring(0.5, 0.6, 0.5);
+        let next_table = ring(1.5, 0.6, 0.5);
         [
             [Vec3::Y * 0.5, table, next_table],
             [rim, next_rim, table],
@@ -88,11 +90,13 @@ fn vertex_buffer(triangles: &[[Vec3; 3]]) -> Vec<u8> {
 
 /// A torus about y, as a vertex buffer: position, normal, uv, colour and tangent.
 fn ring() -> Vec<u8> {
-    let (steps, mut bytes) = (vec2(20.0, 10.0), Vec::new());
+    let steps = vec2(20.0, 10.0);
+    let mut bytes = Vec::new();
     let cells = (0..200).map(|cell| vec2((cell % 20) as f32, (cell / 20) as f32));
     let corners = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::X];
     for at in cells.flat_map(|cell| corners.map(|corner| (cell + corner) / steps)) {
-        let (around, across) = (turn(at.x), turn(at.y));
+        let around = turn(at.x);
+        let across = turn(at.y);
         let outwards = vec3(around.y, 0.0, around.x);
         let normal = outwards * across.x - Vec3::Y * across.y;
         bytes.extend(floats(&[outwards + normal * 0.45, normal]));
@@ -105,7 +109,8 @@ fn ring() -> Vec<u8> {
 
 /// One list of triangles, with positions alone.
 fn glb(positions: &[Vec3]) -> Vec<u8> {
-    let (data, count) = (floats(positions), positions.len());
+    let data = floats(positions);
+    let count = positions.len();
     let bounds = goldraster::Bounds::around(positions.iter().copied());
     let mut json = serde_json::json!({
         "asset": { "version": "2.0" },

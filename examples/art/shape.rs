@@ -50,7 +50,8 @@ impl Shape {
     /// step is a band of its own, so the creases between them are sharp.
     pub fn lathe(sides: usize, profile: &[[f32; 2]]) -> Self {
         let band = |ends: &[[f32; 2]]| {
-            let (top, bottom) = (Vec2::from(ends[0]), Vec2::from(ends[1]));
+            let top = Vec2::from(ends[0]);
+            let bottom = Vec2::from(ends[1]);
             Self::sheet([sides, 1], vec2(2.0, top.distance(bottom)), |at| {
                 around(at.x, top.lerp(bottom, at.y))
             })
@@ -60,7 +61,7 @@ impl Shape {
 
     /// A box between two corners.
     pub fn block(min: Vec3, max: Vec3) -> Self {
-        let (x, y, z) = (Vec3::X, Vec3::Y, Vec3::Z);
+        let [x, y, z] = Vec3::AXES;
         let side = |(right, up): (Vec3, Vec3)| {
             Self::sheet([1, 1], Vec2::ONE, |at| {
                 let unit = right.cross(up) / 2.0 + right * (at.x - 0.5) - up * (at.y - 0.5);

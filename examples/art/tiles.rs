@@ -61,7 +61,8 @@ fn shore(depth: f32) -> Vec4 {
 
 /// The painted cells of a 3 by 3 mask, as bits in reading order, that call for each of the 47 slots.
 fn neighbourhoods() -> Result<BTreeMap<u32, u32>> {
-    let (set, mut shapes) = (Autotile::new(47)?, BTreeMap::new());
+    let set = Autotile::new(47)?;
+    let mut shapes = BTreeMap::new();
     for shape in (0..512_u32).filter(|shape| shape & 16 != 0) {
         let row = |y: u32| {
             (0..3)
@@ -75,7 +76,8 @@ fn neighbourhoods() -> Result<BTreeMap<u32, u32>> {
 
 /// How far a point is inside the painted cells, with their corners rounded, up to 0.5.
 fn blob_depth(shape: u32, point: Vec2) -> f32 {
-    let (side, out) = ((point - 0.5).signum().as_ivec2(), (point - 0.5).abs());
+    let side = (point - 0.5).signum().as_ivec2();
+    let out = (point - 0.5).abs();
     let painted = |step: IVec2| shape >> (4 + 3 * step.y + step.x) & 1 == 1;
     match [side * IVec2::X, side * IVec2::Y, side].map(painted) {
         [false, false, _] => 0.5 - out.length(),

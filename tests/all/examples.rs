@@ -18,4 +18,5 @@ examples! {
     deferred: "../../examples/deferred.rs",
     shadow_map: "../../examples/shadow_map.rs",
     stencil_mirror: "../../examples/stencil_mirror.rs",
+    toon: "../../examples/toon.rs",
 }
