@@ -56,6 +56,7 @@
 mod window;
 
 pub use goldraster_bake::{Bake, BakeMethod, BakeOptions, BakedFiles, Prober};
+pub use goldraster_base::ErrorKind;
 pub use goldraster_core::{
     Blend, BlendOp, Centroid, Colors, Compare, CubeMap, Cull, Equation, Error, Factor, Filter,
     Flat, Floats, Format, Fragment, Image, Ints, LANES, Mask, Masks, Mat2s, Mat3s, Mat4s, Outcome,

@@ -21,7 +21,7 @@ fn init_writes_a_project_that_passes_and_never_replaces_one() {
     assert_eq!(project.run(0, &["schema"]).stdout.trim(), schema.trim());
 
     project.write("scenes/starter.toml", "# Mine");
-    assert!(project.run(2, &["init"]).stderr.contains("there already"));
+    assert!(project.run(2, &["init"]).stderr.contains("was edited"));
     assert_eq!(fs::read_to_string(project.path("scenes/starter.toml")).unwrap(), "# Mine");
     assert!(project.run(2, &["init", "scenes/starter.toml"]).stderr.contains("cannot write"));
 }

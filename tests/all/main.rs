@@ -21,6 +21,8 @@ mod program;
 mod rooms;
 mod sampling;
 mod scene;
+#[cfg(feature = "cli")]
+mod sparing;
 mod techniques;
 mod textures;
 mod verify;

@@ -1,10 +1,12 @@
 //! Runs the `goldraster` program in a folder of its own.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
+use walkdir::WalkDir;
 
 /// A temporary folder to run the program in.
 pub struct Project(tempfile::TempDir);
@@ -26,6 +28,21 @@ impl Project {
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// Every file in a folder, hidden ones too, by its path from there.
+    pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let folder = self.path(folder);
+        let all = WalkDir::new(&folder).into_iter().map(|entry| entry.unwrap().into_path());
+        let name = |file: &PathBuf| file.strip_prefix(&folder).unwrap().to_owned();
+        all.filter(|path| path.is_file())
+            .map(|file| (name(&file), fs::read(file).unwrap()))
+            .collect()
     }
 
     /// The program with these arguments, in this folder and with no display.

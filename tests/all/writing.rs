@@ -1,18 +1,14 @@
 //! Every command on a full disk, in a read-only folder, and with nobody to read what it prints.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
 #[cfg(unix)]
 use std::process::Command;
 use std::process::Stdio;
 
-use walkdir::WalkDir;
-
 use crate::program::Project;
 
 /// The calls that write files. Each passes in a [`project`].
-const WRITERS: [&str; 10] = [
+const WRITERS: [&str; 12] = [
     "init new",
     "render scenes/ball.toml -o old.png",
     "render scenes/ball.toml -o new/ball.exr",
@@ -23,6 +19,8 @@ const WRITERS: [&str; 10] = [
     "bake scenes/ball.toml -o new --atlas 64x64 --passes 1",
     "bake scenes/ball.toml -o new --atlas 64x64 --passes 1 --shard 1/2",
     "import gem.glb -o new",
+    "bake scenes/ball.toml -o baked --atlas 48x48 --passes 1",
+    "render scenes/ball.toml",
 ];
 
 /// The calls that only print.
@@ -51,16 +49,12 @@ fn project() -> Project {
     project.run(0, &["test", "--update"]);
     project.run(0, &["render", "scenes/ball.toml", "-o", "old.png", "--show", "normals"]);
     project
+        .run(0, &words("bake scenes/ball.toml -o baked --atlas 40x40 --passes 1 --probes 1x1x1"));
+    project
 }
 
 fn words(call: &str) -> Vec<&str> {
     call.split(' ').collect()
-}
-
-fn files(project: &Project) -> BTreeMap<PathBuf, Vec<u8>> {
-    let all = WalkDir::new(project.path("")).into_iter().map(|entry| entry.unwrap().into_path());
-    let name = |file: &PathBuf| file.strip_prefix(project.path("")).unwrap().to_owned();
-    all.filter(|path| path.is_file()).map(|file| (name(&file), fs::read(file).unwrap())).collect()
 }
 
 /// The exit status and standard error.
@@ -79,7 +73,7 @@ fn a_closed_pipe_changes_neither_the_status_nor_the_files() {
         heard.run(status, &words(call));
         let ended = unheard.command(&words(call)).stdout(closed()).stderr(closed()).status();
         assert_eq!(ended.unwrap().code(), Some(status), "{call}");
-        assert!(files(&heard) == files(&unheard), "{call}");
+        assert!(heard.files("") == unheard.files(""), "{call}");
     }
 }
 
@@ -95,12 +89,12 @@ fn a_full_disk_under_standard_output_is_an_error() {
 
 #[cfg(unix)]
 #[test]
-fn a_disk_that_fills_up_leaves_each_file_old_or_whole_and_the_next_try_works() {
+fn a_disk_that_fills_up_leaves_everything_as_it_was_and_the_next_try_works() {
     for call in WRITERS {
         let roomy = project();
-        let before = files(&roomy);
+        let before = roomy.files("");
         roomy.run(0, &words(call));
-        let after = files(&roomy);
+        let after = roomy.files("");
         let written = after.iter().filter(|&(name, bytes)| before.get(name) != Some(bytes));
         let largest = written.map(|(_, bytes)| bytes.len()).max().unwrap();
         // No file fits, or all but the largest do. Shells count in blocks of 512 or 1024 bytes.
@@ -111,12 +105,9 @@ fn a_disk_that_fills_up_leaves_each_file_old_or_whole_and_the_next_try_works() {
             shell.args(["-c", &limited, env!("CARGO_BIN_EXE_goldraster")]);
             let (status, said) = outcome(shell.current_dir(tight.path("")));
             assert!(status == Some(2) && said.contains("cannot write"), "{call}: {said}");
-            for (name, bytes) in files(&tight) {
-                let is_whole = [&before, &after].iter().any(|all| all.get(&name) == Some(&bytes));
-                assert!(is_whole, "{call} left {name:?} half-written");
-            }
+            assert!(tight.files("") == before, "{call} left a part of its result");
             tight.run(0, &words(call));
-            assert!(files(&tight) == after, "{call}");
+            assert!(tight.files("") == after, "{call}");
         }
     }
 }
@@ -129,7 +120,7 @@ fn a_read_only_folder_is_an_error_only_for_what_must_be_written() {
 
     const NOBODY: u32 = 65_534;
     let (project, shelf) = (project(), Project::new());
-    let before = files(&project);
+    let before = project.files("");
     // Root can write anywhere, and another user may not reach the program where it was built.
     let mut script = Command::new("sh");
     let prepare = r#"cp "$0" "$1" && chmod -R a+rX "$1" "$2" && chmod a-w "$2" "$2"/*/"#;
@@ -151,6 +142,6 @@ fn a_read_only_folder_is_an_error_only_for_what_must_be_written() {
         let (status, said) = run(call);
         assert!(status == Some(wanted) && said.contains(message), "{call}: {status:?}\n{said}");
     }
-    assert!(files(&project) == before);
+    assert!(project.files("") == before);
     Command::new("chmod").args(["-R", "u+w"]).arg(project.path("")).status().unwrap();
 }

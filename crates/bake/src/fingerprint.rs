@@ -1,10 +1,19 @@
 //! A number that changes with anything that changes a texel's samples.
+//!
+//! Saved progress holds it, so what goes into it is a file format. That is why the texts below are
+//! spelt out, and owe nothing to the names of today's types.
 
 use std::collections::HashMap;
 
-use super::Bake;
-use crate::{BakeOptions, Texture};
-use goldraster_core::texture::Pixels;
+use glam::Vec3;
+use goldraster_base::Pixels;
+use goldraster_core::{Filter, Texture, Wrap};
+use goldraster_scene::Light;
+use goldraster_scene::scene::Sides;
+use goldraster_scene::shaders::LightShape;
+
+use crate::world::Surface;
+use crate::{Bake, BakeMethod, BakeOptions};
 
 /// Raise it with every change to the bits of a bake, so that no older progress is carried on.
 const REVISION: u32 = 2;
@@ -50,9 +59,17 @@ impl Bake<'_> {
     /// The passes, the shard and all that only shapes the files play no part in it.
     pub(super) fn fingerprint(&self) -> u64 {
         let BakeOptions { atlas, method, scatter, indirect_only, seed, .. } = self.options;
-        let (world, mut print) = (&self.scenery.world, Fingerprint::default());
-        let controls = (REVISION, atlas, method, scatter, indirect_only, seed);
-        print.bytes(format!("{controls:?} {:?} {}", world.lights, world.sky).as_bytes());
+        let method = match method {
+            BakeMethod::Batched => "Batched",
+            BakeMethod::Literal => "Literal",
+        };
+        let world = &self.scenery.world;
+        let lights = world.lights.iter().map(light_text).collect::<Vec<_>>().join(", ");
+        let Vec3 { x, y, z } = world.sky;
+        let controls =
+            format!("{REVISION}, {atlas:?}, {method}, {scatter:?}, {indirect_only}, {seed}");
+        let mut print = Fingerprint::default();
+        print.bytes(format!("({controls}) [{lights}] [{x}, {y}, {z}]").as_bytes());
         for (triangle, uvs) in world.triangles.iter().zip(&self.atlas.uvs) {
             for ((corner, uv), vertex) in
                 triangle.corners.iter().zip(uvs).zip(world.attributes(triangle))
@@ -69,10 +86,8 @@ impl Bake<'_> {
         }
         let mut known = HashMap::new();
         for surface in &world.surfaces {
-            let textures = [&surface.texture, &surface.emission_map];
-            let look = (surface.emission, surface.alpha_test, surface.sides, surface.is_decal);
-            print.bytes(format!("{:?} {look:?} {textures:?}", surface.triangles).as_bytes());
-            for texture in textures.into_iter().flatten() {
+            print.bytes(surface_text(surface).as_bytes());
+            for texture in [&surface.texture, &surface.emission_map].into_iter().flatten() {
                 // Many surfaces share one texture's pixels.
                 let pixels = std::ptr::from_ref(texture.to_image().pixels());
                 print.word(*known.entry(pixels).or_insert_with(|| Fingerprint::texture(texture)));
@@ -80,4 +95,65 @@ impl Bake<'_> {
         }
         print.0
     }
+}
+
+fn vector_text(Vec3 { x, y, z }: Vec3) -> String {
+    format!("Vec3({x:?}, {y:?}, {z:?})")
+}
+
+fn option_text(text: Option<String>) -> String {
+    text.map_or("None".into(), |text| format!("Some({text})"))
+}
+
+fn light_text(light: &Light) -> String {
+    let shape = match light.shape {
+        LightShape::Sun { direction } => format!("Sun {{ direction: {} }}", vector_text(direction)),
+        LightShape::Lamp { position, radius, cone } => {
+            let position = vector_text(position);
+            let cone = option_text(cone.map(|cone| {
+                let direction = vector_text(cone.direction);
+                let (inner, outer) = (cone.inner, cone.outer);
+                format!("Cone {{ direction: {direction}, inner: {inner:?}, outer: {outer:?} }}")
+            }));
+            format!("Lamp {{ position: {position}, radius: {radius:?}, cone: {cone} }}")
+        }
+    };
+    format!("Light {{ color: {}, baked: true, shape: {shape} }}", vector_text(light.color))
+}
+
+fn surface_text(surface: &Surface) -> String {
+    let Surface { triangles, alpha_test, is_decal, .. } = surface;
+    let emission = vector_text(surface.emission);
+    let sides = match surface.sides {
+        Sides::One => "One",
+        Sides::Two => "Two",
+        Sides::Leaf => "Leaf",
+    };
+    let [color, glow] = [&surface.texture, &surface.emission_map]
+        .map(|texture| option_text(texture.as_ref().map(texture_text)));
+    format!("{triangles:?} ({emission}, {alpha_test:?}, {sides}, {is_decal}) [{color}, {glow}]")
+}
+
+fn texture_text(texture: &Texture) -> String {
+    let sampler = texture.sampler();
+    let filter = match sampler.filter {
+        Filter::Nearest => "Nearest",
+        Filter::Trilinear => "Trilinear",
+        _ => "Linear",
+    };
+    let wrap = match sampler.wrap {
+        Wrap::Clamp => "Clamp",
+        Wrap::Mirror => "Mirror",
+        Wrap::Border => "Border",
+        _ => "Repeat",
+    };
+    let border = sampler.border_color().to_array().map(f32::to_bits);
+    let image = texture.to_image();
+    format!(
+        "Texture({}x{}, Sampler {{ filter: {filter}, wrap: {wrap}, srgb: {}, border: {border:?}, extra_reads: {} }})",
+        image.width(),
+        image.height(),
+        sampler.srgb,
+        sampler.most_reads() - 1,
+    )
 }

@@ -23,6 +23,7 @@ mod work;
 mod world;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use atlas::{Atlas, Cover};
 use goldraster_base::limits;
@@ -65,6 +66,8 @@ pub struct Bake<'a> {
     probe_places: Vec<glam::Vec3>,
     views: u64,
     warnings: Vec<Error>,
+    /// Made when it first writes, since finding every input can mean reading models.
+    guard: OnceLock<goldraster_base::files::Guard>,
 }
 
 impl<'a> Bake<'a> {
@@ -91,6 +94,7 @@ impl<'a> Bake<'a> {
             covers,
             views: 0,
             warnings: Vec::new(),
+            guard: OnceLock::new(),
         };
         bake.warnings = bake.advice().into_iter().map(in_scene).collect();
         Ok(bake)

@@ -51,6 +51,8 @@ pub struct BakeOptions {
     pub probe_views: u32,
     /// `[i, n]` does only the i-th of n shares of the work, counted from 1.
     pub shard: [u32; 2],
+    /// Whether saving replaces even files that no bake wrote, or that were edited since.
+    pub force: bool,
 }
 
 impl Default for BakeOptions {
@@ -70,6 +72,7 @@ impl Default for BakeOptions {
             probe_grid: None,
             probe_views: 32,
             shard: [1, 1],
+            force: false,
         }
     }
 }
@@ -83,7 +86,7 @@ impl BakeOptions {
     setters! {
         atlas: [u32; 2], passes: u32, method: BakeMethod, scatter: f32, curve: f32, range: f32,
         padding: u32, indirect_only: bool, seed: u32, unwrap: bool, stitch: bool,
-        probe_grid: [u32; 3], probe_views: u32, shard: [u32; 2]
+        probe_grid: [u32; 3], probe_views: u32, shard: [u32; 2], force: bool
     }
 
     pub(super) fn check(&self) -> Result<()> {

@@ -10,6 +10,6 @@ pub mod limits;
 mod macros;
 pub mod suggest;
 
-pub use error::{Error, Result, printable};
+pub use error::{Error, ErrorKind, Result, printable};
 pub use image::{Image, Pixels, check_size, to_byte};
 pub use macros::Named;

@@ -6,6 +6,9 @@
 /// Bytes in any file that is read.
 pub const FILE_BYTES: u64 = 1 << 30;
 
+/// Bytes in a file that is recognised as goldraster's own; a larger one is replaced only by force.
+pub const RECOGNISED_BYTES: u64 = 4 << 30;
+
 /// Bytes in a scene file or a GameMaker `.yy`. Parsing takes many times as much memory.
 pub const SCENE_BYTES: u64 = 128 << 20;
 

@@ -4,6 +4,7 @@
 const MOST_LISTED: usize = 30;
 
 /// The choice that `word` is a slip for, if any is close. The earliest wins a tie.
+#[cfg(feature = "files")]
 fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(64).collect();
     let slips = |choice: &str| {
@@ -17,6 +18,12 @@ fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option
     };
     let close = choices.into_iter().filter_map(|choice| Some((slips(choice)?, choice)));
     close.min_by_key(|&(edits, _)| edits).map(|(_, choice)| choice)
+}
+
+/// The rasterizer alone reads no text that people typed, and is spared the crate.
+#[cfg(not(feature = "files"))]
+fn nearest<'a>(_: &str, _: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    None
 }
 
 /// The cure for an unknown `word`, if it is a slip for one of the choices.

@@ -6,7 +6,7 @@ use clap::Args;
 use goldraster::{Error, GlslProgram, Scene};
 use serde_json::json;
 
-use crate::report::{Report, Result, Status, note};
+use crate::report::{Report, Result, Status, note, warn};
 use crate::scene_args::Changes;
 
 #[derive(Args)]
@@ -21,11 +21,12 @@ pub struct Check {
 impl Check {
     /// Goes on past a broken file, so that one run shows them all.
     pub fn run(&self) -> Result<Report> {
-        let (mut files, mut errors) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut errors = Vec::new();
         for path in &self.files {
             let mut warnings = Vec::new();
             let error = self.check(path, &mut warnings).err();
-            warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+            warnings.iter().for_each(warn);
             let line = error.as_ref().and_then(Error::line);
             let error = error.map(|error| error.to_string());
             error.iter().for_each(|error| note(format_args!("error: {error}\n")));
@@ -33,7 +34,8 @@ impl Check {
             files.push(json!({ "file": file, "error": error, "line": line, "warnings": warnings }));
             errors.extend(error);
         }
-        let (passed, failed) = (files.len() - errors.len(), errors.len());
+        let failed = errors.len();
+        let passed = files.len() - failed;
         let json = json!({ "passed": passed, "failed": failed, "files": files });
         let mut report = Report::new(format!("{passed} valid, {failed} with errors"), json);
         if failed > 0 {

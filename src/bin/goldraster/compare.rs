@@ -3,12 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use goldraster::{Image, Suite, heat_map};
+use goldraster::{Judge, heat_map};
+use goldraster_base::files::Stored;
+use goldraster_scene::judge::Pairs;
 use serde_json::json;
 
-use crate::inputs::refuse_input;
+use crate::force::Force;
 use crate::judging::{self, Pace, Thresholds};
 use crate::report::{Report, Result};
+
+/// How many of the files that are not compared are named. The JSON has them all.
+const SKIPPED_LINES: usize = 40;
 
 #[derive(Args)]
 pub struct Compare {
@@ -23,6 +28,8 @@ pub struct Compare {
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     thresholds: Thresholds,
 }
 
@@ -35,14 +42,20 @@ impl Compare {
         }
     }
 
+    fn judge(&self) -> Judge {
+        self.thresholds.judge(self.report.clone()).guard(self.force.guard())
+    }
+
     fn pictures(&self) -> Result<Report> {
-        let judge = self.thresholds.judge(self.report.clone());
+        let judge = self.judge().reading([&self.expected, &self.actual]);
+        self.diff.iter().try_for_each(|path| judge.guard.allow_named(path))?;
         let name = self.actual.file_stem().unwrap_or_default().to_string_lossy();
         let mut verdict = judge.compare(&name, &self.expected, &self.actual);
         if let (None, Some(unreadable)) = (&verdict.comparison, &verdict.error) {
             return Err(unreadable.clone().into());
         }
-        let (matches, mut text) = (!verdict.outcome.is_failure(), verdict.findings());
+        let matches = !verdict.outcome.is_failure();
+        let mut text = verdict.findings();
         if matches && verdict.comparison.as_ref().is_some_and(|found| found.differing_pixels > 0) {
             text += "\nthat is within the thresholds";
         }
@@ -54,13 +67,15 @@ impl Compare {
         let page =
             judging::write_report(&judge, "goldraster compare", std::slice::from_ref(&verdict));
         let mut json = judging::verdict_json(&verdict);
-        (json["matches"], json["report"]) = (json!(matches), judging::path_json(page.as_deref()));
+        json["matches"] = matches.into();
+        json["report"] = judging::path_json(page.as_deref());
         Ok(Report::new(text + &judging::report_line(page.as_deref()), json).passed(matches))
     }
 
     fn write_heat_map(&self, path: &Path) -> Result<()> {
-        refuse_input(path, &[self.expected.clone(), self.actual.clone()])?;
-        Ok(heat_map(&Image::open(&self.expected)?, &Image::open(&self.actual)?).save(path)?)
+        let [expected, actual] =
+            Stored::open(&self.expected)?.aligned_with(&Stored::open(&self.actual)?)?;
+        Ok(heat_map(&expected, &actual).save(path)?)
     }
 
     fn folders(&self) -> Result<Report> {
@@ -68,16 +83,16 @@ impl Compare {
             let help = "for two folders, --report DIR writes a heat map of each failure";
             return Err(format!("--diff is for two pictures\nhelp: {help}").into());
         }
-        let judge = self.thresholds.judge(self.report.clone());
-        let cases = Suite::of_pictures(&self.expected, &self.actual)?.cases;
-        let verdicts = judging::judge_all(&cases, Pace::Parallel, |case| {
-            Ok(judge.compare(&case.name, &case.golden, &case.source))
+        let Pairs { pictures, skipped } = Pairs::of_folders(&self.expected, &self.actual)?;
+        let judge = self.judge().reading(pictures.iter().flat_map(|it| [&it.expected, &it.actual]));
+        let verdicts = judging::judge_all(&pictures, Pace::Parallel, |pair| {
+            Ok(judge.compare(&pair.name, &pair.expected, &pair.actual))
         })?;
-        let page = judging::write_report(&judge, "goldraster compare", &verdicts);
+        let title = judging::title("compare", [&self.expected, &self.actual]);
+        judge.forget_reports(judging::PAGE, &title);
+        let page = judging::write_report(&judge, &title, &verdicts);
         let failed = judging::failures(&verdicts);
         let passed = verdicts.len() - failed;
-        let (details, report) =
-            (judging::details(&verdicts), judging::report_line(page.as_deref()));
         let found = || verdicts.iter().filter_map(|verdict| verdict.comparison.as_ref());
         let json = json!({
             "matches": failed == 0,
@@ -87,9 +102,13 @@ impl Compare {
             "max_difference": judging::levels_json(found().map(|found| found.max_levels).fold(0.0, f64::max)),
             "flip_mean": found().filter_map(|found| found.flip_mean).reduce(f64::max),
             "pictures": verdicts.iter().map(judging::verdict_json).collect::<Vec<_>>(),
+            "skipped": skipped.iter().map(|file| file.to_string_lossy()).collect::<Vec<_>>(),
             "report": judging::path_json(page.as_deref()),
         });
-        let text = format!("{details}\n{passed} passed, {failed} failed{report}");
+        let mut text = judging::details(&verdicts);
+        text += &judging::file_list("not compared", &skipped, SKIPPED_LINES);
+        text += &format!("\n{passed} passed, {failed} failed");
+        text += &judging::report_line(page.as_deref());
         Ok(Report::new(text, json).passed(failed == 0))
     }
 }

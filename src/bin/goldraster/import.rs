@@ -6,7 +6,8 @@ use clap::Args;
 use goldraster::RoomView;
 use serde_json::json;
 
-use crate::report::{Report, Result, note};
+use crate::force::Force;
+use crate::report::{Report, Result, note, warn};
 
 #[derive(Args)]
 pub struct Import {
@@ -22,9 +23,8 @@ pub struct Import {
     /// Also declare this sprite as a repeating texture, for a shader or a track; repeatable
     #[arg(long, value_name = "NAME")]
     sprite: Vec<String>,
-    /// Replace files even if they were edited since the last import
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Import {
@@ -32,12 +32,12 @@ impl Import {
         let view = self
             .view
             .map_or(RoomView::Whole, |number| number.map_or(RoomView::Visible, RoomView::Number));
-        let import = goldraster::Import::new(&self.source).view(view).force(self.force);
+        let import = goldraster::Import::new(&self.source).view(view).force(self.force.is_given);
         let imported =
             self.sprite.iter().fold(import, goldraster::Import::sprite).write(&self.output)?;
         imported.left_out.iter().for_each(|thing| note(format_args!("not imported: {thing}")));
         let warnings: Vec<_> = imported.warnings.iter().map(ToString::to_string).collect();
-        warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        warnings.iter().for_each(warn);
         let scenes: Vec<_> =
             imported.scenes.iter().map(|path| path.display().to_string()).collect();
         let text: String = scenes.iter().map(|scene| format!("wrote {scene}\n")).collect();

@@ -19,9 +19,26 @@ pub fn grid(text: &str) -> Parsed<[u32; 3]> {
     numbers(text, TIMES).ok_or("give the number of probes along x, y and z, such as 4x2x4")
 }
 
-pub fn shard(text: &str) -> Parsed<[u32; 2]> {
-    let shard = numbers(text, &['/']).filter(|&[index, count]| (1..=count).contains(&index));
-    shard.ok_or("give I/N with I from 1 to N, such as 2/4")
+/// One of several even shares of some work.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shard {
+    /// From 1.
+    pub number: u32,
+    pub count: u32,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { number: 1, count: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        let shard = numbers(text, &['/']).map(|[number, count]| Self { number, count });
+        let shard = shard.filter(|shard| (1..=shard.count).contains(&shard.number));
+        shard.ok_or("give I/N with I from 1 to N, such as 2/4")
+    }
 }
 
 fn numbers<const N: usize>(text: &str, marks: &[char]) -> Option<[u32; N]> {

@@ -1,13 +1,14 @@
 //! `goldraster render`: a scene to a picture file.
 
-use std::path::{PathBuf, is_separator};
+use std::path::{Path, PathBuf, is_separator};
 
 use clap::Args;
-use goldraster::Show;
+use goldraster::{Image, Scene, Show};
+use goldraster_base::files::{Seal, encode_picture, extension, is_taken, write_whole};
 use serde_json::json;
 
 use crate::backend::{Backend, Painter};
-use crate::inputs::refuse_input;
+use crate::force::Force;
 use crate::report::{Report, Result};
 use crate::scene_args::SceneArgs;
 
@@ -30,6 +31,8 @@ pub struct Render {
     /// What draws the scene: goldraster itself, or this machine's OpenGL driver
     #[arg(long, value_enum, default_value_t)]
     pub backend: Backend,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Render {
@@ -40,14 +43,15 @@ impl Render {
         let mut scene = self.scene.open()?;
         scene.select_surface(self.surface.as_deref())?;
         let path = self.path();
-        refuse_input(&path, scene.files())?;
+        self.force.guard().reading(scene.files()).allow_named(&path)?;
         let Painter { driver, mut draw } = self.backend.open(&scene)?;
         let (picture, legend) = match self.show {
             Some(show) => scene.show(show).map(|diagram| (diagram.picture, diagram.legend))?,
             None => (draw()?, Vec::new()),
         };
-        picture.save(&path)?;
-        let (path, width, height) = (path.display().to_string(), picture.width(), picture.height());
+        self.save(&picture, &path, &scene)?;
+        let path = path.display().to_string();
+        let [width, height] = [picture.width(), picture.height()];
         let mut json =
             json!({ "output": path, "width": width, "height": height, "driver": driver });
         if self.show.is_some() {
@@ -56,6 +60,19 @@ impl Render {
         }
         let by = driver.map(|driver| format!(", drawn by {driver}")).unwrap_or_default();
         Ok(Report::new(format!("wrote {path} ({width}x{height}){by}{}", lines(&legend)), json))
+    }
+
+    /// A file that the user did not name is replaced only if it is an unedited picture from `render`,
+    /// which no variant of the scene reads.
+    fn save(&self, picture: &Image, path: &Path, scene: &Scene) -> Result<()> {
+        let bytes = encode_picture(picture, path, &[])?;
+        if self.output.as_deref() != Some(path) && !self.force.is_given && is_taken(path) {
+            let is_ours = |old: &[u8]| Seal::Render.is_on(old) || old == bytes;
+            self.force.guard().reading(scene.inputs()).allow(path, is_ours)?;
+        }
+        // Only a PNG can have the default name.
+        let is_png = extension(path) == "png";
+        Ok(write_whole(path, if is_png { Seal::Render.apply(bytes) } else { bytes })?)
     }
 
     /// The file to write. An output that is a folder gets the default name inside it.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use goldraster_base::printable;
 use serde_json::{Value, json};
 
 /// A command's error is any message: `?` takes the library's errors, and `.into()` takes text.
@@ -42,6 +43,10 @@ pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
 }
 
+pub fn warn(warning: impl Display) {
+    note(format_args!("warning: {warning}"));
+}
+
 /// Prints a command's result or error.
 pub fn finish(result: Result<Report>, as_json: bool) -> ExitCode {
     let report = result.unwrap_or_else(|error| {
@@ -77,13 +82,4 @@ fn exit(status: Status, printed: io::Result<()>) -> ExitCode {
 
 fn print(output: &str) -> io::Result<()> {
     if output.is_empty() { Ok(()) } else { writeln!(io::stdout(), "{output}") }
-}
-
-/// Escapes control characters, so that a file's or a node's name cannot steer the terminal.
-fn printable(text: &str) -> String {
-    let shown = |c: char| match c.is_control() && c != '\n' {
-        true => c.escape_default().to_string(),
-        false => c.to_string(),
-    };
-    text.chars().map(shown).collect()
 }

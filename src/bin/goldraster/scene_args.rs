@@ -6,7 +6,7 @@ use clap::Args;
 use goldraster::{Overrides, Scene};
 
 use crate::numbers;
-use crate::report::{Result, note};
+use crate::report::{Result, warn};
 
 /// A scene file, and what to change in it.
 #[derive(Args)]
@@ -21,7 +21,7 @@ impl SceneArgs {
     /// Loads the scene and prints its warnings.
     pub fn open(&self) -> Result<Scene> {
         let scene = Scene::open_with(&self.scene, &self.changes.overrides())?;
-        scene.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        scene.warnings().iter().for_each(warn);
         Ok(scene)
     }
 }

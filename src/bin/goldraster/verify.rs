@@ -7,7 +7,7 @@ use goldraster::{Image, Judge, Profile, Rect, Scene, Verifier};
 use serde_json::json;
 
 use crate::backend::{Backend, Painter};
-use crate::inputs::refuse_input;
+use crate::force::Force;
 use crate::judging;
 use crate::report::{Report, Result, note};
 use crate::scene_args::SceneArgs;
@@ -33,6 +33,8 @@ pub struct Verify {
     /// Where the pictures of a failure and the HTML report go
     #[arg(long, value_name = "DIR", default_value = "goldraster-report")]
     report: PathBuf,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     rules: Rules,
 }
@@ -73,9 +75,8 @@ fn region(text: &str) -> std::result::Result<Rect, &'static str> {
 impl Verify {
     pub fn run(&self) -> Result<Report> {
         let scene = self.scene.open()?;
-        if let Some(diff) = &self.diff {
-            refuse_input(diff, &[scene.files(), self.shot.as_slice()].concat())?;
-        }
+        let guard = self.force.guard().reading(scene.files()).reading(&self.shot);
+        self.diff.iter().try_for_each(|path| guard.allow_named(path))?;
         let (shot, driver) = self.shot(&scene)?;
         if shot.width() * shot.height() >= SLOW_PIXELS {
             note("replaying the frame as other GPUs might draw it");
@@ -83,7 +84,8 @@ impl Verify {
         let found = self.rules.verifier().verify_scene(&scene, &shot)?;
         self.diff.iter().try_for_each(|path| found.heat_map().save(path))?;
 
-        let (conforms, judge) = (found.conforms, Judge::new().evidence(&self.report));
+        let conforms = found.conforms;
+        let judge = Judge::new().evidence(&self.report).guard(guard.reading(&self.diff));
         let source: &Path = self.shot.as_ref().unwrap_or(&self.scene.scene);
         let name = source.file_stem().unwrap_or_default().to_string_lossy();
         let mut verdict = judge.record(&name, found);

@@ -1,7 +1,7 @@
 use std::fs;
 
 use goldraster::glam::{Vec4, vec3};
-use goldraster::{Image, read_positions};
+use goldraster::{ErrorKind, Image, read_positions};
 
 use super::{Folder, refused};
 
@@ -44,6 +44,22 @@ fn only_regular_files_of_bounded_size_are_read() {
     refused(Image::open(folder.path("huge.png")), "the limit is");
     #[cfg(unix)]
     refused(Image::open("/dev/zero"), "a pipe or a device");
+}
+
+#[test]
+fn an_error_tells_its_kind_and_its_source() {
+    use std::error::Error;
+    use std::io;
+
+    let folder = Folder::new();
+    let missing = Image::open(folder.path("none.png")).unwrap_err();
+    let cause = missing.source().and_then(|cause| cause.downcast_ref::<io::Error>());
+    assert_eq!(missing.kind(), ErrorKind::NotFound);
+    assert_eq!(cause.map(io::Error::kind), Some(io::ErrorKind::NotFound));
+
+    let damaged = Image::open(folder.write("a.png", b"\x89PNG\r\n\x1a\n")).unwrap_err();
+    assert!(damaged.kind() == ErrorKind::Invalid && damaged.source().is_some());
+    assert_eq!(dot(1.0).save(folder.path("a.png/b.png")).unwrap_err().kind(), ErrorKind::Io);
 }
 
 #[test]

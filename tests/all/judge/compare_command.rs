@@ -1,5 +1,7 @@
 //! `goldraster compare`.
 
+use std::path::PathBuf;
+
 use goldraster::Image;
 use png::{BitDepth, ColorType};
 use serde_json::json;
@@ -89,9 +91,79 @@ fn folders_are_paired_by_name_and_a_picture_on_one_side_only_fails() {
 }
 
 #[test]
-fn a_page_that_is_no_report_is_not_removed() {
+fn every_file_in_a_folder_is_compared_or_named() {
+    for name in [".hidden.png", ".cache/a.png", "a.tga", "a.jfif", "no-ending"] {
+        let project = project();
+        for (side, picture) in [("old", "a.png"), ("new", "b.png")] {
+            project.write(&format!("{side}/same.png"), project.read("a.png"));
+            project.write(&format!("{side}/{name}"), project.read(picture));
+            project.write(&format!("{side}/same.gif"), "GIF89a");
+        }
+        project.write("new/notes.txt", "");
+        let found = project.json(1, &["compare", "old", "new"]);
+        assert_eq!((&found["passed"], &found["failed"]), (&json!(1), &json!(1)), "{name}");
+        assert_eq!(found["skipped"].as_array().unwrap().len(), 3, "{name}");
+        assert!(project.run(1, &["compare", "old", "new"]).stdout.contains("notes.txt"));
+    }
+}
+
+#[test]
+fn a_report_inside_a_folder_is_not_compared() {
     let project = project();
-    project.write("report.html", "<p>mine</p>".repeat(100));
-    project.run(0, &["compare", "a.png", "a.png", "--report", "."]);
-    assert!(project.path("report.html").exists());
+    project.write("old/a.png", project.read("a.png"));
+    for (status, picture) in [(1, "b.png"), (0, "a.png")] {
+        project.write("new/a.png", project.read(picture));
+        project.run(status, &["compare", "old", "new", "--report", "new/report"]);
+    }
+    assert!(project.files("new/report").into_keys().eq([PathBuf::from(".gitignore")]));
+}
+
+/// An RGB EXR with a frame of 8x8 pixels. It stores the square of this side that starts at `corner`.
+fn windowed(corner: i32, side: usize, grey: impl Fn(usize, usize) -> f32 + Sync) -> Vec<u8> {
+    use exr::prelude::{IntegerBounds, SpecificChannels, Vec2, WritableImage};
+
+    let channels = SpecificChannels::rgb(|Vec2(x, y)| (grey(x, y), grey(x, y), grey(x, y)));
+    let mut image = exr::prelude::Image::from_channels((side, side), channels);
+    image.attributes.display_window = IntegerBounds::from_dimensions((8, 8));
+    image.layer_data.attributes.layer_position = Vec2(corner, corner);
+    let mut file = std::io::Cursor::new(Vec::new());
+    image.write().to_buffered(&mut file).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn an_exr_is_compared_where_its_data_window_lies() {
+    let project = Project::new();
+    let differing = |status, expected: Vec<u8>, actual: Vec<u8>| {
+        project.write("a.exr", expected);
+        project.write("b.exr", actual);
+        project.json(status, &["compare", "a.exr", "b.exr"])["differing_pixels"].take()
+    };
+    let white = |corner, side| windowed(corner, side, |_, _| 1.0);
+    assert_eq!(differing(1, white(0, 4), white(4, 4)), 32);
+    assert_eq!(differing(0, white(4, 4), windowed(0, 8, |x, y| f32::from(x.min(y) >= 4))), 0);
+    // What is stored outside the frame counts too.
+    assert_eq!(differing(1, white(-1, 10), white(0, 8)), 36);
+}
+
+#[test]
+fn no_threshold_passes_a_nan_or_an_infinity_that_the_other_picture_lacks() {
+    let project = Project::new();
+    let spotted = |spot: f32| windowed(0, 8, |x, y| if x + y == 0 { spot } else { 0.0 });
+    project.write("black.exr", spotted(0.0));
+    let thresholds = [
+        "--max-levels=inf",
+        "--max-pixels=64",
+        "--max-pixels-percent=100",
+        "--min-psnr-db=0",
+        "--max-flip-mean=1",
+    ];
+    for spot in [f32::NAN, f32::INFINITY] {
+        project.write("spot.exr", spotted(spot));
+        project.run(0, &["compare", "spot.exr", "spot.exr"]);
+        for threshold in thresholds {
+            project.run(1, &["compare", "black.exr", "spot.exr", threshold]);
+            project.run(1, &["compare", "spot.exr", "black.exr", threshold]);
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use goldraster::{Image, Judge, PIXEL_REVISION, TestOutcome};
+use goldraster::{ErrorKind, Image, Judge, PIXEL_REVISION, TestOutcome};
 use png::{BitDepth, ColorType};
 
 use super::{GREY, foreign_png, picture};
@@ -14,7 +14,9 @@ fn a_golden_is_written_only_on_request_and_a_failure_names_its_evidence() {
     let folder = tempfile::tempdir().unwrap();
     let golden = folder.path().join("new/grey.png");
     let mut judge = Judge::new().evidence(folder.path().join("evidence"));
-    let missing = judge.require(&picture(GREY, &[]), &golden).unwrap_err().to_string();
+    let missing = judge.require(&picture(GREY, &[]), &golden).unwrap_err();
+    assert_eq!(missing.kind(), ErrorKind::Mismatch);
+    let missing = missing.to_string();
     assert!(missing.contains("missing golden") && missing.contains("GOLDRASTER_UPDATE=1"));
     assert!(!golden.exists());
 
@@ -63,6 +65,18 @@ fn a_float_picture_meets_a_png_at_eight_bits_and_an_exr_at_full_precision() {
         writer.require(&bright(2.0), &golden).unwrap();
         let check = |red| Judge::default().check("a", &bright(red), &golden).unwrap().outcome;
         assert_eq!((check(2.0), check(3.0)), (TestOutcome::Passed, outcome));
+    }
+}
+
+#[test]
+fn a_golden_with_nans_passes_the_same_nans_and_no_others() {
+    let folder = tempfile::tempdir().unwrap();
+    let golden = folder.path().join("a.exr");
+    let pixel = |red, green| Image::from_rgba32f(1, 1, vec![red, green, 0.0, 1.0]).unwrap();
+    Judge::new().update(true).require(&pixel(f32::NAN, 0.0), &golden).unwrap();
+    Judge::new().require(&pixel(f32::NAN, 0.0), &golden).unwrap();
+    for other in [pixel(0.0, 0.0), pixel(0.0, f32::NAN), pixel(f32::NAN, f32::NAN)] {
+        Judge::new().require(&other, &golden).unwrap_err();
     }
 }
 

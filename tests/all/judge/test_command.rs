@@ -1,6 +1,7 @@
 //! `goldraster test`.
 
 use std::fs;
+use std::path::PathBuf;
 
 use goldraster::Image;
 use serde_json::{Value, json};
@@ -69,6 +70,7 @@ fn each_kind_of_failure_is_named_and_none_stops_the_rest_or_writes_a_golden() {
     let outcomes = ["broken_scene", "updated", "passed", "added", "updated"];
     assert_eq!(column(&results, "outcome"), outcomes);
     assert!(project.path("golden/old.png").exists());
+    assert_eq!(project.read("goldraster-report/rooms/v1.2.replaced-1.png"), b"not a picture");
 }
 
 #[test]
@@ -125,6 +127,37 @@ fn an_exr_golden_guards_what_eight_bits_cannot_hold() {
     assert_eq!(project.json(1, &["test"])["tests"][0]["max_difference"], 255);
     project.run(0, &["test", "--update"]);
     assert_eq!(Image::open(project.path("golden/glow.exr")).unwrap().pixel(0, 0).unwrap().x, 3.0);
+}
+
+#[test]
+fn a_float_scene_gets_an_exr_golden_that_knows_its_revision() {
+    let project = Project::new();
+    project.write(
+        "scenes/glow.toml",
+        "output = { size = [2, 2], format = 'rgba16f', clear = [4, 0, 0] }",
+    );
+    project.run(1, &["test"]);
+    assert!(project.path("goldraster-report/glow.actual.exr").exists());
+    project.run(0, &["test", "--update"]);
+    assert!(project.files("golden").into_keys().eq([PathBuf::from("glow.exr")]));
+    assert!(!project.run(0, &["test"]).stderr.contains("eight bits"));
+    let results = project.json(1, &["test", "--set", "output.clear.0=400"]);
+    assert_eq!(results["tests"][0]["max_difference"], 396 * 255);
+    assert!(column(&results, "message")[0].contains("your scene changed"));
+}
+
+#[test]
+fn a_scenes_warnings_are_shown_even_if_it_passes() {
+    let project = Project::new();
+    project
+        .write("scenes/a.obj", "mtllib gone.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    project.write("scenes/a.toml", "output.size = [8, 8]\nnodes = [{ mesh = 'a.obj' }]");
+    for words in [&["test", "--update"][..], &["test"], &["test", "--shots", "golden"]] {
+        assert!(project.run(0, words).stderr.contains("gone.mtl"), "{words:?}");
+    }
+    let results = project.json(0, &["test", "--junit", "junit.xml"]);
+    assert!(results["tests"][0]["warnings"][0].as_str().unwrap().contains("gone.mtl"));
+    assert!(fs::read_to_string(project.path("junit.xml")).unwrap().contains("gone.mtl"));
 }
 
 #[cfg(unix)]

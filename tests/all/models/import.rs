@@ -52,5 +52,5 @@ fn the_models_own_files_are_never_replaced() {
         .picture("textures/t.png", &[RED]);
     let error =
         Import::new(studio.path("model.gltf")).force(true).write(studio.path("")).unwrap_err();
-    assert!(error.message().contains("which it reads") && !studio.path("scene.toml").exists());
+    assert!(error.message().contains("one of the inputs") && !studio.path("scene.toml").exists());
 }

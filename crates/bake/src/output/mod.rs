@@ -1,31 +1,21 @@
 //! The files of a bake.
 
+mod folder;
 mod level;
 mod models;
 mod scene;
 
 use std::path::{Path, PathBuf};
 
+use goldraster_base::Result;
+use goldraster_base::files::{Folder, Guard, encode_exr, encode_png};
+use goldraster_scene::assets::{Names, encode_glb};
 use rayon::prelude::*;
 
-use super::Bake;
-use super::atlas::Place;
-use super::fingerprint::Fingerprint;
-use super::finish::Encoded;
-use crate::{Error, Image, Result};
-use goldraster_base::files::{
-    decode_image, encode_png, png_text, read_bytes, resolved, write_whole,
-};
-use goldraster_scene::assets::{Names, encode_glb};
-
-const SCENE: &str = "scene.toml";
-const PNG: &str = "lightmap.png";
-const EXR: &str = "lightmap.exr";
-const LEVEL: &str = "level.glb";
-const PROBES: &str = "probes.json";
-
-/// The keyword under which a PNG holds the fingerprint of the pixels that it was baked with.
-const STAMP: &str = "goldraster bake";
+use crate::Bake;
+use crate::atlas::Place;
+use crate::finish::Encoded;
+use folder::{Destination, EXR, LEVEL, PNG, PROBES, SCENE, STAMP, model_files, stamp};
 
 /// What [`Bake::save`] wrote.
 #[derive(Clone, Debug)]
@@ -43,63 +33,90 @@ pub struct BakedFiles {
     pub probes: Option<PathBuf>,
     /// Where the PNG that was in the folder went, if someone had painted on it.
     pub painted: Option<PathBuf>,
+    /// Where the files of an earlier bake went, if it left no record of them.
+    pub kept: Option<PathBuf>,
 }
 
 impl Bake<'_> {
     /// Writes the lightmap, the scene that shows it, the probes, and each node's model with its
-    /// lightmap coordinates. Before the bake is complete, that is a preview. A folder in which it
-    /// would replace one of the scene's own files is an error.
+    /// lightmap coordinates. Before the bake is complete, that is a preview.
+    ///
+    /// They appear together or not at all, and what is left of an earlier bake is deleted.
+    ///
+    /// # Errors
+    /// A file that is in the way is one of the scene's own. Or no bake wrote it, or it was edited
+    /// since, and [`force`](crate::BakeOptions::force) is off. A painted PNG is only renamed.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<BakedFiles> {
-        let (folder, names) = (folder.as_ref(), self.model_names());
-        self.check_folder(folder)?;
+        let path = folder.as_ref();
+        let Destination { mut folder, painted, unrecorded } = Destination::new(path);
+        let models = self.model_names();
         let is_complete = self.blocks.iter().all(|block| block.passes == self.options.passes);
         let lightmap = self.lightmap()?;
         let Encoded { picture, range } =
             Encoded::new(&lightmap, &self.options, self.scene.is_linear())?;
-        let files = BakedFiles {
-            scene: folder.join(SCENE),
-            png: folder.join(PNG),
+        let (exr, png) = rayon::join(
+            || is_complete.then(|| encode_exr(&lightmap)).transpose(),
+            || encode_png(&picture, &[(STAMP, &stamp(&picture))]),
+        );
+        let mut files = BakedFiles {
+            scene: path.join(SCENE),
+            png: folder.add(PNG, png?),
             range,
-            exr: is_complete.then(|| folder.join(EXR)),
-            probes: (is_complete && !self.probe_places.is_empty()).then(|| folder.join(PROBES)),
-            painted: keep_painted(&folder.join(PNG))?,
+            exr: exr?.map(|exr| folder.add(EXR, exr)),
+            probes: None,
+            painted: None,
+            kept: None,
         };
-        let write_rest = || {
-            files.probes.iter().try_for_each(|path| self.probes()?.save(path))?;
-            if is_complete {
-                write_whole(folder.join(LEVEL), self.level(&names)?)?;
-            }
-            names.par_iter().try_for_each(|(part, name)| {
-                let (mesh, [glb, buffer]) = (self.model(*part)?, model_files(name));
-                write_whole(folder.join(glb), encode_glb(&mesh, name))?;
-                write_whole(folder.join(buffer), models::vertex_buffer(&mesh))
-            })?;
-            write_whole(&files.png, encode_png(&picture, &[(STAMP, &stamp(&picture))])?)
+        if is_complete && !self.probe_places.is_empty() {
+            files.probes = Some(folder.add(PROBES, self.probes()?.to_json()));
+        }
+        if is_complete {
+            folder.add(LEVEL, self.level(&models)?);
+        }
+        self.add_models(&mut folder, &models)?;
+        folder.add(SCENE, self.scene_text(path, &models, &files)?);
+
+        let moved = folder.write(self.guard())?.kept;
+        let if_used = |name: String| {
+            Some(path.join(name)).filter(|place| moved.iter().any(|file| file.starts_with(place)))
         };
-        let (exr, rest) =
-            rayon::join(|| files.exr.iter().try_for_each(|path| lightmap.save(path)), write_rest);
-        exr.and(rest)?;
-        write_whole(&files.scene, self.scene_text(folder, &names, &files)?)?;
-        Ok(files)
+        Ok(BakedFiles { painted: if_used(painted), kept: if_used(unrecorded), ..files })
     }
 
-    /// Refuses a folder in which [`save`](Self::save) would replace one of the scene's own files.
-    /// Ask before the work, to learn of it early.
-    #[doc(hidden)]
+    /// Refuses a folder that [`save`](Self::save) would refuse. Ask before the work, to learn of it
+    /// early.
     pub fn check_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
-        let folder = folder.as_ref();
-        if folder.exists() && !folder.is_dir() {
-            return Err(Error::new("this is a file, not a folder").in_file(folder));
-        }
-        let inputs: Vec<_> = self.scene.files().iter().map(|file| resolved(file)).collect();
-        let models = self.model_names().into_iter().flat_map(|(_, name)| model_files(&name));
-        let outputs = [SCENE, PNG, EXR, LEVEL, PROBES].map(String::from).into_iter().chain(models);
-        let is_input = |path: &PathBuf| path.exists() && inputs.contains(&resolved(path));
-        outputs.map(|name| folder.join(name)).find(is_input).map_or(Ok(()), |input| {
-            let error =
-                Error::new("the scene reads this file, and a bake never replaces its input");
-            Err(error.in_file(input).help("choose another folder to write to"))
+        let mut names = Vec::from([SCENE, PNG, EXR, LEVEL].map(String::from));
+        names.extend((!self.probe_places.is_empty()).then(|| PROBES.into()));
+        names.extend(self.model_names().iter().flat_map(|(_, name)| model_files(name)));
+        Destination::new(folder.as_ref()).folder.check(&names, self.guard())
+    }
+
+    /// Whether a folder holds a complete bake, and not a preview.
+    #[doc(hidden)]
+    pub fn is_complete_in(folder: &Path) -> bool {
+        folder.join(EXR).exists()
+    }
+
+    /// Spares the scene's files. Force gives up those that only its other variants read.
+    #[doc(hidden)]
+    pub fn guard(&self) -> &Guard {
+        self.guard.get_or_init(|| {
+            let force = self.options.force;
+            let inputs = if force { self.scene.files().into() } else { self.scene.inputs() };
+            Guard::new().force(force).reading(inputs)
         })
+    }
+
+    fn add_models(&self, folder: &mut Folder, models: &[(usize, String)]) -> Result<()> {
+        let encode = |(part, name): &(usize, String)| {
+            let mesh = self.model(*part)?;
+            let [glb, buffer] = model_files(name);
+            Ok([(glb, encode_glb(&mesh, name)), (buffer, models::vertex_buffer(&mesh))])
+        };
+        let files = models.par_iter().map(encode).collect::<Result<Vec<_>>>()?;
+        files.into_iter().flatten().for_each(|(name, bytes)| _ = folder.add(name, bytes));
+        Ok(())
     }
 
     /// For each part that has texels.
@@ -117,29 +134,4 @@ impl Bake<'_> {
         };
         placed.map(name).collect()
     }
-}
-
-/// The glTF file and the vertex buffer, from the folder.
-fn model_files(name: &str) -> [String; 2] {
-    ["glb", "vbuff"].map(|kind| format!("models/{name}.{kind}"))
-}
-
-fn stamp(picture: &Image) -> String {
-    format!("{:016x}", Fingerprint::of(&picture.to_rgba8()))
-}
-
-/// Copies a PNG aside unless it is as a bake left it.
-fn keep_painted(png: &Path) -> Result<Option<PathBuf>> {
-    if !png.is_file() {
-        return Ok(None);
-    }
-    let bytes = read_bytes(png)?;
-    if decode_image(&bytes).is_ok_and(|picture| png_text(&bytes, STAMP) == Some(stamp(&picture))) {
-        return Ok(None);
-    }
-    let mut copies = (1_u32..).map(|number| png.with_extension(format!("painted-{number}.png")));
-    copies
-        .find(|copy| !copy.exists())
-        .map(|copy| write_whole(&copy, bytes).map(|()| copy))
-        .transpose()
 }

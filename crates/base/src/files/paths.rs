@@ -30,6 +30,16 @@ pub fn names_in(folder: &Path) -> Vec<String> {
     names
 }
 
+/// Whether anything has this name, even a link to nothing.
+pub fn is_taken(path: &Path) -> bool {
+    resolved(path).symlink_metadata().is_ok()
+}
+
+/// The first of the paths, numbered from 1, that is not taken.
+pub fn first_free(numbered: impl Fn(u64) -> PathBuf) -> PathBuf {
+    (1..).map(numbered).find(|path| !is_taken(path)).unwrap_or_default()
+}
+
 /// In lower case, and empty if there is none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
@@ -43,8 +53,9 @@ pub fn identity(path: &Path) -> PathBuf {
 
 /// Where a path leads once its links are followed, even if its end is not there yet.
 pub fn resolved(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
     let mut real = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+    for part in absolute.components() {
         match part {
             Component::ParentDir => _ = real.pop(),
             _ => real.push(part),

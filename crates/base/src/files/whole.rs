@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::paths::{locate, names_in};
+use super::paths::{locate, names_in, resolved};
 use crate::suggest::guess;
-use crate::{Error, Result, limits};
+use crate::{Error, ErrorKind, Result, limits};
 
 /// The whole of a regular file, found as [`locate`] finds it.
 pub fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>> {
@@ -25,7 +25,7 @@ pub fn file_length(path: &Path) -> u64 {
 
 fn read_located(path: &Path, most: u64) -> Result<Vec<u8>> {
     // Opening a pipe would wait for ever, so look first.
-    let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
+    let metadata = fs::metadata(path).map_err(|error| unreadable(path, error))?;
     if !metadata.is_file() {
         let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
         return Err(Error::new(format!("this is {kind}, not a file")));
@@ -34,55 +34,66 @@ fn read_located(path: &Path, most: u64) -> Result<Vec<u8>> {
     if size > most {
         return Err(Error::new(format!("the file has {size} bytes, and the limit is {most}")));
     }
-    let bytes = fs::read(path).map_err(|error| unreadable(path, &error))?;
+    let bytes = fs::read(path).map_err(|error| unreadable(path, error))?;
     if bytes.starts_with(b"version https://git-lfs") {
         let error = Error::new("this is a Git LFS pointer, not the file that it stands for");
-        return Err(error.help("run `git lfs pull`"));
+        return Err(error.with_kind(ErrorKind::NotFound).help("run `git lfs pull`"));
     }
     Ok(bytes)
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Error {
+fn unreadable(path: &Path, error: io::Error) -> Error {
     if error.kind() != io::ErrorKind::NotFound {
-        return Error::new(format!("cannot read the file: {error}"));
+        return Error::io("read the file", error);
     }
     let wanted = path.file_name().unwrap_or_default().to_string_lossy();
     let names = names_in(path.parent().unwrap_or(path));
-    Error::new("no such file").help_if(guess(&wanted, names.iter().map(String::as_str)))
+    let missing = Error::new("no such file").with_kind(ErrorKind::NotFound).caused_by(error);
+    missing.help_if(guess(&wanted, names.iter().map(String::as_str)))
 }
 
 /// Writes a file whole or not at all, making its folders first. A file that it replaces keeps its
-/// permissions, and a link is written through.
+/// permissions, and a link is written through. It replaces anything: ask a [`Guard`](super::Guard).
 pub fn write_whole(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
     let path = path.as_ref();
-    replace(path, bytes.as_ref())
-        .map_err(|error| Error::new(format!("cannot write the file: {error}")).in_file(path))
+    replace(path, bytes.as_ref()).map_err(|error| unwritable(path, error))
+}
+
+/// Gives a file another name, so that a new one can take its place.
+pub fn set_aside(path: &Path, refuge: &Path) -> Result<()> {
+    rename(path, refuge).map_err(|error| unwritable(refuge, error))
+}
+
+pub(super) fn unwritable(path: &Path, error: io::Error) -> Error {
+    Error::io("write the file", error).with_kind(ErrorKind::Io).in_file(path)
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    match &existing {
+    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         // A device or a pipe cannot be replaced, and a folder gives the right error.
-        Some(existing) if !existing.is_file() => return fs::write(path, bytes),
-        Some(existing) if existing.permissions().readonly() => {
-            return Err(io::Error::other("it is read-only"));
-        }
-        _ => {}
+        return fs::write(path, bytes);
     }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let path = resolved(path);
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
     // Created as any other file is, since a temporary file is normally private to its owner.
-    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    file.as_file_mut().write_all(bytes)?;
-    if let Some(existing) = existing {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
+    let file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    fill(file.as_file(), bytes, &path)?;
     rename(&file.into_temp_path(), &path)
 }
 
+/// Fills a new file that is to take the place of `old`, and gives it that one's permissions.
+pub(super) fn fill(mut file: &File, bytes: &[u8], old: &Path) -> io::Result<()> {
+    let permissions = fs::metadata(old).ok().map(|old| old.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    file.write_all(bytes)?;
+    permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))
+}
+
 /// On Windows, a viewer or a virus scanner that has either file open is in the way for a moment.
-fn rename(from: &Path, to: &Path) -> io::Result<()> {
+pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     let mut retries = if cfg!(windows) { 20 } else { 0 };
     loop {
         match fs::rename(from, to) {

@@ -32,13 +32,18 @@ impl Probes {
 
     /// Writes them as JSON, one on each line, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_whole(path, self.to_json())
+    }
+
+    /// The text that [`save`](Self::save) writes.
+    pub fn to_json(&self) -> String {
         let line = |probe: &Probe| {
             let light = probe.light.map(|light| light.terms.map(Vec3::into));
             serde_json::to_string(&Entry { position: probe.position.into(), light })
                 .unwrap_or_default()
         };
         let lines = self.all().iter().map(line).collect::<Vec<_>>().join(",\n");
-        write_whole(path, format!("{{\"format\":{FORMAT},\"probes\":[\n{lines}\n]}}\n"))
+        format!("{{\"format\":{FORMAT},\"probes\":[\n{lines}\n]}}\n")
     }
 }
 

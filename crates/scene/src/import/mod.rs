@@ -72,9 +72,10 @@ impl Import {
     }
 
     /// Writes `scene.toml`, or `ROOM/scene.toml` for each room of a project, and their files. If
-    /// the source is at fault, nothing is written.
+    /// anything goes wrong, nothing is written.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Imported> {
-        let (mut folder, mut imported) = (Folder::new(folder.as_ref()), Imported::default());
+        let (mut folder, mut imported) =
+            (Folder::new(folder.as_ref(), &self.source), Imported::default());
         let refuse = |error: Error| Err(error.in_file(&self.source));
         let is_for_rooms = self.view != RoomView::Whole || !self.sprites.is_empty();
         match extension(&self.source).as_str() {

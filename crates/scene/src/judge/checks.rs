@@ -1,13 +1,14 @@
-//! Holds pictures against the expected ones, and keeps the evidence of failures.
+//! Holds pictures against the expected ones.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use goldraster_base::files::{Guard, Stored, contents, extension, is_taken, write_whole};
+use goldraster_base::{Error, ErrorKind, Image, Result};
+
+use super::evidence::{Evidence, Exhibit};
 use super::flip::Range;
-use super::paths::{has_extension, name_of};
-use super::{Case, Comparison, TestOutcome, Tolerance, Verdict, Verification, Verifier};
+use super::{Comparison, TestOutcome, Tolerance, Verdict, Verification};
 use super::{golden, heat_map, report};
-use crate::{Error, Image, Overrides, Result, assets};
 
 /// Holds pictures against their goldens. [`check_golden`](crate::check_golden) is the short way.
 ///
@@ -30,6 +31,9 @@ pub struct Judge {
     pub update: bool,
     /// The folder for the pictures of failures, and for the HTML report.
     pub evidence: Option<PathBuf>,
+    /// The files that it must not write, beside those that it reads itself.
+    #[doc(hidden)]
+    pub guard: Guard,
 }
 
 impl Judge {
@@ -46,50 +50,93 @@ impl Judge {
         Self { evidence: Some(folder.into()), ..self }
     }
 
-    /// Draws a scene and holds it against its golden. The only error is a golden that cannot be
-    /// written: whatever else goes wrong is in the verdict.
-    pub fn test(&self, case: &Case, overrides: &Overrides) -> Result<Verdict> {
-        match case.render(overrides) {
-            Ok(picture) => self.check(&case.name, &picture, &case.golden),
-            Err(error) => {
-                self.forget(&case.name);
-                let verdict =
-                    Verdict::new(&case.name, TestOutcome::BrokenScene, Some(&case.golden));
-                Ok(Verdict { error: Some(error), ..verdict })
-            }
-        }
+    #[doc(hidden)]
+    #[must_use]
+    pub fn guard(self, guard: Guard) -> Self {
+        Self { guard, ..self }
+    }
+
+    /// A copy that spares these files too.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn reading(&self, files: impl IntoIterator<Item: AsRef<Path>>) -> Self {
+        self.clone().guard(self.guard.clone().reading(files))
     }
 
     /// Holds `picture` against the file `golden`: at full precision if that is an `.exr`, and
     /// otherwise at eight bits. The only error is a golden that cannot be written.
+    ///
+    /// An update leaves a Git LFS pointer alone. It first copies a golden that goldraster did not
+    /// write to the evidence folder.
     pub fn check(&self, name: &str, picture: &Image, golden: impl AsRef<Path>) -> Result<Verdict> {
         let path = golden.as_ref();
-        let is_exr = has_extension(path, "exr");
-        let actual = if is_exr { picture.clone() } else { golden::as_bytes(picture) };
+        let range = if extension(path) == "exr" { Range::High } else { Range::Display };
+        let actual = if range == Range::High { picture.clone() } else { golden::as_bytes(picture) };
         let mut verdict = Verdict::new(name, TestOutcome::MissingGolden, Some(path));
-        let mut expected = None;
-        match path.exists().then(|| golden::read(path)) {
-            Some(Ok((image, revision))) => {
-                verdict.revision = revision;
-                self.measure(&mut verdict, &image, &actual, is_exr);
-                expected = Some(image);
-            }
-            Some(Err(error)) => verdict.fail(TestOutcome::BrokenGolden, error),
+        if picture.is_float() && range == Range::Display {
+            let message =
+                "this golden guards only eight bits of a float picture, and nothing above 1";
+            let help = "use an `.exr` golden, as `goldraster test --update` does";
+            verdict.warnings.push(Error::new(message).in_file(path).help(help));
+        }
+
+        let read = || {
+            let golden = golden::read(path)?;
+            verdict.revision = golden.revision;
+            let pair = golden.picture.aligned_with(&Stored::plain(actual.clone()));
+            pair.map_err(|error| error.in_file(path))
+        };
+        let pair = is_taken(path).then(read);
+        match &pair {
+            Some(Ok(pair)) => self.measure(&mut verdict, pair, range),
+            Some(Err(error)) => verdict.fail(TestOutcome::BrokenGolden, error.clone()),
             None => {}
         }
-        self.forget(name);
-        if verdict.outcome.is_failure() && self.update {
-            golden::write(&actual, path)?;
-            let is_new = verdict.outcome == TestOutcome::MissingGolden;
-            verdict.outcome = if is_new { TestOutcome::Added } else { TestOutcome::Updated };
-        } else if verdict.outcome.is_failure() {
-            let suffix = if is_exr { ACTUAL_EXR } else { ACTUAL_PNG };
-            verdict.actual = self.keep(&mut verdict, suffix, || actual.clone());
-            if let Some(expected) = expected {
-                verdict.difference = self.keep(&mut verdict, HEAT, || heat_map(&expected, &actual));
+
+        let sparing = self.reading([path]);
+        sparing.forget(name);
+        if self.update && verdict.outcome.is_failure() {
+            self.update_golden(&mut verdict, &actual, path)?;
+        }
+        if verdict.outcome.is_failure() {
+            verdict.actual = sparing.keep(&mut verdict, Exhibit::Actual, || actual.clone());
+            if let Some(Ok([expected, actual])) = &pair {
+                let heat = || heat_map(expected, actual);
+                verdict.difference = sparing.keep(&mut verdict, Exhibit::Difference, heat);
             }
         }
         Ok(verdict)
+    }
+
+    /// A golden that must not be replaced leaves the verdict a failure, with the reason.
+    fn update_golden(&self, verdict: &mut Verdict, actual: &Image, path: &Path) -> Result<()> {
+        let allowed = if verdict.has_absent_golden() && !self.guard.is_forced() {
+            let error =
+                Error::new("this is a Git LFS pointer or a broken link, so it is not updated");
+            let help = "fetch the golden with `git lfs pull`, or use --force to replace it";
+            Err(error.with_kind(ErrorKind::Protected).in_file(path).help(help))
+        } else {
+            self.guard.allow(path, |_| true)
+        };
+        if let Err(refusal) = allowed {
+            verdict.error = Some(refusal);
+            return Ok(());
+        }
+        let bytes = golden::encode(actual, path)?;
+        if let Some(evidence) = self.folder()
+            && let Some(old) = contents(path).filter(|old| !golden::is_untouched(old, path))
+        {
+            let copy = evidence.keep_replaced(&verdict.name, &extension(path), old)?;
+            let message = format!(
+                "goldraster did not write this golden, so it is kept as {}",
+                copy.display()
+            );
+            verdict.warnings.push(Error::new(message).in_file(path));
+        }
+        write_whole(path, bytes)?;
+        let is_new = verdict.outcome == TestOutcome::MissingGolden;
+        verdict.outcome = if is_new { TestOutcome::Added } else { TestOutcome::Updated };
+        Ok(())
     }
 
     /// Compares two picture files at full precision. Neither is ever written.
@@ -101,116 +148,88 @@ impl Judge {
         actual: impl AsRef<Path>,
     ) -> Verdict {
         let paths = [expected.as_ref(), actual.as_ref()];
-        let mut verdict = Verdict::new(name, TestOutcome::Passed, Some(paths[0]));
-        verdict.actual = Some(paths[1].into());
-        self.forget(name);
-        match paths.map(Image::open) {
-            [Ok(expected), Ok(actual)] => {
-                let are_exr = paths.iter().all(|path| has_extension(path, "exr"));
-                self.measure(&mut verdict, &expected, &actual, are_exr);
-                if verdict.outcome.is_failure() {
-                    verdict.difference =
-                        self.keep(&mut verdict, HEAT, || heat_map(&expected, &actual));
-                }
+        let mut verdict = Verdict::new(name, TestOutcome::Passed, Some(expected.as_ref()));
+        verdict.actual = Some(actual.as_ref().into());
+        let sparing = self.reading(paths);
+        sparing.forget(name);
+        let mut read = || {
+            let expected = Stored::open(expected.as_ref())?;
+            let actual = Stored::open(actual.as_ref())?;
+            let are_exr = expected.is_exr() && actual.is_exr();
+            let pair = expected.aligned_with(&actual)?;
+            self.measure(&mut verdict, &pair, if are_exr { Range::High } else { Range::Display });
+            Ok(pair)
+        };
+        match read() {
+            Ok([expected, actual]) if verdict.outcome.is_failure() => {
+                let heat = || heat_map(&expected, &actual);
+                verdict.difference = sparing.keep(&mut verdict, Exhibit::Difference, heat);
             }
-            [Err(error), _] | [_, Err(error)] => match paths.iter().all(|path| path.exists()) {
-                true => verdict.fail(TestOutcome::BrokenPicture, error),
-                false => verdict.fail(TestOutcome::MissingPicture, error),
-            },
+            Ok(_) => {}
+            Err(error) if paths.iter().all(|path| path.exists()) => {
+                verdict.fail(TestOutcome::BrokenPicture, error);
+            }
+            Err(error) => verdict.fail(TestOutcome::MissingPicture, error),
         }
         verdict
     }
 
-    /// Verifies the shot that stands in a case's `golden`, as [`Suite::of_shots`](crate::Suite::of_shots)
-    /// pairs them. Whatever goes wrong is in the verdict.
-    #[doc(hidden)]
-    pub fn test_shot(&self, case: &Case, overrides: &Overrides, verifier: &Verifier) -> Verdict {
-        let unreadable = match case.golden.exists() {
-            true => TestOutcome::BrokenPicture,
-            false => TestOutcome::MissingPicture,
-        };
-        let found = || {
-            let scene = case.open(overrides).map_err(|error| (TestOutcome::BrokenScene, error))?;
-            let shot = Image::open_shot(&case.golden).map_err(|error| (unreadable, error))?;
-            verifier.verify_scene(&scene, &shot).map_err(|error| (unreadable, error))
-        };
-        found().map(|found| self.record(&case.name, found)).unwrap_or_else(|(outcome, error)| {
-            self.forget(&case.name);
-            let (actual, error) = (Some(case.golden.clone()), Some(error));
-            Verdict { actual, error, ..Verdict::new(&case.name, outcome, None) }
-        })
-    }
-
     /// Makes a verdict of a verification, for [`report`](Self::report), and keeps the pictures of
-    /// a failure.
-    #[doc(hidden)]
+    /// a failure in the evidence folder.
     pub fn record(&self, name: &str, found: Verification) -> Verdict {
         let mut verdict = Verdict::new(name, TestOutcome::Passed, None);
         self.forget(name);
         if !found.conforms {
             verdict.outcome = TestOutcome::Nonconforming;
-            verdict.expected = self.keep(&mut verdict, EXPECTED, || found.expected.clone());
-            verdict.actual = self.keep(&mut verdict, ACTUAL_PNG, || found.shot.clone());
-            verdict.difference = self.keep(&mut verdict, HEAT, || found.heat_map());
+            verdict.expected =
+                self.keep(&mut verdict, Exhibit::Expected, || found.expected.clone());
+            verdict.actual = self.keep(&mut verdict, Exhibit::Actual, || found.shot.clone());
+            verdict.difference = self.keep(&mut verdict, Exhibit::Difference, || found.heat_map());
         }
         Verdict { verification: Some(found), ..verdict }
     }
 
     /// Writes the failures as one self-contained page, `NAME.html` in the evidence folder, and
-    /// returns its path. With no failures there is no page, and an earlier one is removed.
-    #[doc(hidden)]
+    /// returns its path. With no failures there is no page.
+    ///
+    /// An earlier page is removed if it has this title, and these verdicts judge all of its failures
+    /// again. Otherwise it stays, and the new page is `NAME-2.html`.
     pub fn report(&self, name: &str, title: &str, verdicts: &[Verdict]) -> Result<Option<PathBuf>> {
-        let Some(path) = self.place(name, ".html") else { return Ok(None) };
-        if !verdicts.iter().any(|verdict| verdict.outcome.is_failure()) {
-            let _ = report::is_page(&path).then(|| fs::remove_file(path));
-            return Ok(None);
-        }
-        self.make_folder()?;
-        assets::write_whole(&path, report::page(title, verdicts).as_bytes())?;
-        Ok(Some(path))
+        self.folder().map_or(Ok(None), |evidence| evidence.publish(name, title, verdicts))
     }
 
-    fn measure(&self, verdict: &mut Verdict, expected: &Image, actual: &Image, is_exr: bool) {
-        let range = if is_exr { Range::High } else { Range::Display };
+    /// Removes every page of this title: a run of all the tests outdates even those of lost tests.
+    #[doc(hidden)]
+    pub fn forget_reports(&self, name: &str, title: &str) {
+        if let Some(evidence) = self.folder() {
+            evidence.remove_pages(name, |page| report::has_title(page, title));
+        }
+    }
+
+    fn measure(&self, verdict: &mut Verdict, [expected, actual]: &[Image; 2], range: Range) {
         let found = Comparison::in_range(expected, actual, self.tolerance, range);
         verdict.outcome = if found.passed { TestOutcome::Passed } else { TestOutcome::Differs };
         verdict.comparison = Some(found);
     }
 
-    fn place(&self, name: &str, suffix: &str) -> Option<PathBuf> {
-        Some(self.evidence.as_ref()?.join(name_of(name.as_ref()) + suffix))
+    fn folder(&self) -> Option<Evidence<'_>> {
+        Some(Evidence { folder: self.evidence.as_ref()?, guard: &self.guard })
     }
 
     /// Saves a picture as evidence. If that fails, the verdict still stands, and says so.
     fn keep(
         &self,
         verdict: &mut Verdict,
-        suffix: &str,
-        picture: impl Fn() -> Image,
+        exhibit: Exhibit,
+        picture: impl FnOnce() -> Image,
     ) -> Option<PathBuf> {
-        let path = self.place(&verdict.name, suffix)?;
-        let saved = self.make_folder().and_then(|()| golden::write(&picture(), &path));
-        saved.map_err(|error| verdict.error.get_or_insert(error)).ok().map(|()| path)
+        let saved = self.folder()?.keep(&verdict.name, exhibit, &picture());
+        saved.map_err(|error| verdict.error.get_or_insert(error)).ok()
     }
 
-    /// Removes an earlier run's evidence, which would now mislead.
-    fn forget(&self, name: &str) {
-        for path in [EXPECTED, ACTUAL_PNG, ACTUAL_EXR, HEAT].map(|suffix| self.place(name, suffix))
-        {
-            let _ = path.map(fs::remove_file);
-        }
-    }
-
-    /// A folder that is made for evidence keeps itself out of git.
-    fn make_folder(&self) -> Result<(), Error> {
-        match self.evidence.as_ref().filter(|folder| !folder.join(".").exists()) {
-            Some(folder) => assets::write_whole(folder.join(".gitignore"), b"*\n"),
-            None => Ok(()),
+    pub(super) fn forget(&self, name: &str) {
+        if let Some(evidence) = self.folder() {
+            evidence.forget(name);
         }
     }
 }
-
-const EXPECTED: &str = ".expected.png";
-const ACTUAL_PNG: &str = ".actual.png";
-const ACTUAL_EXR: &str = ".actual.exr";
-const HEAT: &str = ".diff.png";

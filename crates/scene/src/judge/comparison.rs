@@ -105,7 +105,8 @@ impl Comparison {
             let [first, last] = self.region.unwrap_or([at; 2]);
             self.region = Some([first.min(at), last.max(at)]);
             if most > self.max_levels {
-                (self.max_levels, self.worst_pixel) = (most, Some(at));
+                self.max_levels = most;
+                self.worst_pixel = Some(at);
             }
         }
         if let Some(at) = self.worst_pixel {
@@ -122,7 +123,8 @@ impl Comparison {
         self.differing_pixels += unshared;
         self.wrong_pixels += unshared;
         self.max_levels = self.max_levels.max(255.0);
-        (self.psnr_db, self.flip_mean) = (None, None);
+        self.psnr_db = None;
+        self.flip_mean = None;
     }
 
     fn sizes_agree(&self) -> bool {
@@ -143,7 +145,8 @@ impl fmt::Display for Comparison {
         let (Some([first, last]), Some(worst)) = (self.region, self.worst_pixel) else {
             return write!(f, "the pictures are identical ({actual})");
         };
-        let (count, all) = (self.differing_pixels, area(self.actual_size));
+        let count = self.differing_pixels;
+        let all = area(self.actual_size);
         let verb = if count == 1 { "differs" } else { "differ" };
         let percent = words::number(self.percent(count));
         write!(f, "{count} of {all} pixels {verb} ({percent}%), ")?;
@@ -174,6 +177,7 @@ pub fn levels_apart(expected: &Image, actual: &Image, at: UVec2) -> DVec4 {
     if expected.is_float() || actual.is_float() { levels } else { levels.round() }
 }
 
+/// The width and the height.
 pub fn dimensions(image: &Image) -> UVec2 {
     UVec2::new(image.width(), image.height())
 }

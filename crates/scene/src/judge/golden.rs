@@ -2,86 +2,49 @@
 
 use std::path::Path;
 
-use super::Judge;
-use super::paths::{has_extension, name_of};
-use crate::texture::Pixels;
-use crate::{Error, Image, Result, assets};
+use goldraster_base::files::{
+    Seal, Stored, decode_image, encode_picture, picture_text, read_bytes,
+};
+use goldraster_base::{Image, Pixels, Result};
 
 /// Which pictures this goldraster draws. It rises only when a release corrects a wrong picture,
 /// and goldens carry it, so that a failing test can tell a changed scene from a changed renderer.
 pub const PIXEL_REVISION: u32 = 1;
 
-/// The keyword of the PNG text chunk that holds the revision.
+/// The name of the PNG text chunk, or the EXR attribute, that holds the revision.
 const REVISION_KEY: &str = "goldraster pixel revision";
-const UPDATE_VARIABLE: &str = "GOLDRASTER_UPDATE";
-const REPORT_VARIABLE: &str = "GOLDRASTER_REPORT";
 
-/// Checks `picture` against the file `golden`, exactly. This is the call for a `#[test]`.
-///
-/// The error tells how they differ, and names the actual picture, the heat map and an HTML report,
-/// which go to `goldraster-report/` or the folder in `GOLDRASTER_REPORT`. A missing golden is an
-/// error too. With `GOLDRASTER_UPDATE=1`, a golden that is missing or different is written.
-///
-/// ```
-/// # std::env::set_current_dir("../..").unwrap();
-/// let picture = goldraster::Scene::open("scenes/features/sun.toml")?.render()?;
-/// goldraster::check_golden(&picture, "golden/features/sun.png")?;
-/// # Ok::<(), goldraster::Error>(())
-/// ```
-pub fn check_golden(picture: &Image, golden: impl AsRef<Path>) -> Result<()> {
-    Judge::from_env()?.require(picture, golden)
+pub(super) struct Golden {
+    pub picture: Stored,
+    /// Pictures from `render` and from other programs have none.
+    pub revision: Option<u32>,
 }
 
-impl Judge {
-    /// The judge of [`check_golden`], set up by `GOLDRASTER_UPDATE` and `GOLDRASTER_REPORT`.
-    pub fn from_env() -> Result<Self> {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let update = match variable(UPDATE_VARIABLE) {
-            Some(value) if value != "0" && value != "1" => {
-                let error = Error::new(format!("{UPDATE_VARIABLE} is `{}`", value.display()));
-                return Err(error.help("set it to 1 to write goldens, or to 0 to check them"));
-            }
-            value => value.is_some_and(|value| value == "1"),
-        };
-        let evidence = variable(REPORT_VARIABLE).unwrap_or("goldraster-report".into());
-        Ok(Self { update, evidence: Some(evidence.into()), ..Self::default() })
-    }
-
-    /// [`check_golden`] with this judge's settings, such as a tolerance.
-    pub fn require(&self, picture: &Image, golden: impl AsRef<Path>) -> Result<()> {
-        let golden = golden.as_ref();
-        let here = std::env::current_dir().unwrap_or_default();
-        let name = name_of(&golden.strip_prefix(here).unwrap_or(golden).with_extension(""));
-        let mut verdict = self.check(&name, picture, golden)?;
-        verdict.accept = Some(match cfg!(windows) {
-            true => format!("cargo test, with {UPDATE_VARIABLE}=1 in its environment"),
-            false => format!("{UPDATE_VARIABLE}=1 cargo test"),
-        });
-        let report = self.report(&name, "goldraster", std::slice::from_ref(&verdict));
-        if !verdict.outcome.is_failure() {
-            return Ok(());
-        }
-        Err(Error::new(match report {
-            Ok(Some(page)) => format!("{verdict}\n    report:     {}", page.display()),
-            Ok(None) => verdict.to_string(),
-            Err(error) => format!("{verdict}\n    no report:  {error}"),
-        }))
-    }
+pub(super) fn read(path: &Path) -> Result<Golden> {
+    let bytes = read_bytes(path)?;
+    let picture = Stored::decode(&bytes).map_err(|error| error.in_file(path))?;
+    Ok(Golden { picture, revision: revision(&bytes) })
 }
 
-/// The picture and its pixel revision. EXRs, and PNGs from other programs, have none.
-pub(super) fn read(path: &Path) -> Result<(Image, Option<u32>)> {
-    let bytes = assets::read_bytes(path)?;
-    let revision = assets::png_text(&bytes, REVISION_KEY).and_then(|text| text.parse().ok());
-    Ok((assets::decode_image(&bytes).map_err(|error| error.in_file(path))?, revision))
+/// The bytes of a golden of the kind that `path` names.
+pub(super) fn encode(picture: &Image, path: &Path) -> Result<Vec<u8>> {
+    encode_at(Some(PIXEL_REVISION), picture, path)
 }
 
-pub(super) fn write(picture: &Image, path: &Path) -> Result<()> {
-    if !has_extension(path, "png") {
-        return picture.save(path);
-    }
-    let png = assets::encode_png(picture, &[(REVISION_KEY, &PIXEL_REVISION.to_string())])?;
-    assets::write_whole(path, &png)
+pub(super) fn revision(bytes: &[u8]) -> Option<u32> {
+    picture_text(bytes, REVISION_KEY)?.parse().ok()
+}
+
+/// Whether a golden is byte for byte what goldraster writes for its pixels.
+pub(super) fn is_untouched(bytes: &[u8], path: &Path) -> bool {
+    let again = || encode_at(revision(bytes), &decode_image(bytes)?, path);
+    Seal::Render.is_on(bytes) || again().is_ok_and(|again| again == bytes)
+}
+
+fn encode_at(revision: Option<u32>, picture: &Image, path: &Path) -> Result<Vec<u8>> {
+    let revision = revision.map(|revision| revision.to_string());
+    let text = revision.as_deref().map(|revision| (REVISION_KEY, revision));
+    encode_picture(picture, path, text.as_slice())
 }
 
 /// The picture as a PNG holds it.

@@ -37,6 +37,9 @@ fn test_case(verdict: &Verdict) -> Markup {
             } @else if verdict.outcome.is_failure() {
                 failure type=(verdict.outcome) message=(headline) { (verdict) }
             }
+            @if !verdict.warnings.is_empty() {
+                system-err { @for warning in &verdict.warnings { "warning: " (warning) "\n" } }
+            }
         }
     }
 }

@@ -1,14 +1,18 @@
 //! Judging pictures: comparisons, golden tests and their reports.
 
+mod cases;
 mod checks;
 mod comparison;
+mod evidence;
 mod explain;
 mod flip;
 mod golden;
 mod heat_map;
 mod junit;
+mod pairs;
 mod paths;
 mod report;
+mod require;
 mod show;
 mod suite;
 mod tolerance;
@@ -19,9 +23,11 @@ pub mod words;
 pub use checks::Judge;
 pub use comparison::Comparison;
 pub use explain::{ExplainedFragment, Explanation};
-pub use golden::{PIXEL_REVISION, check_golden};
+pub use golden::PIXEL_REVISION;
 pub use heat_map::heat_map;
 pub use junit::write_junit;
+pub use pairs::{Pair, Pairs};
+pub use require::check_golden;
 pub use show::{Diagram, Show};
 pub use suite::{Case, Suite};
 pub use tolerance::Tolerance;

@@ -1,48 +1,54 @@
 //! Files in folders, and their names.
 
 use std::collections::BTreeSet;
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
+use goldraster_base::files::extension;
+use goldraster_base::{Error, Result};
 use walkdir::WalkDir;
 
-use crate::{Error, Result};
-
-/// The visible files that have one of these extensions, relative to `folder`. Links are followed.
+/// The visible files that have one of these extensions, relative to `folder`.
 pub(super) fn files_under(folder: &Path, extensions: &[&str]) -> Result<BTreeSet<PathBuf>> {
+    let mut files = walk(folder, |folder| !is_hidden(folder))?;
+    files.retain(|file| !is_hidden(file) && extensions.contains(&extension(file).as_str()));
+    Ok(files)
+}
+
+/// Every file, and every folder that is not entered, relative to `folder`. Links are followed.
+pub(super) fn walk(folder: &Path, is_entered: impl Fn(&Path) -> bool) -> Result<BTreeSet<PathBuf>> {
     if folder.is_file() {
         return Err(Error::new("this is a file, but a folder is needed").in_file(folder));
     }
-    let walk = WalkDir::new(folder).follow_links(true).into_iter();
+    let mut entries = WalkDir::new(folder).follow_links(true).into_iter();
     let mut files = BTreeSet::new();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
+    while let Some(entry) = entries.next() {
         let path = match entry {
-            Ok(entry) if entry.file_type().is_dir() => continue,
-            Ok(entry) => entry.into_path(),
+            Ok(entry) if !entry.file_type().is_dir() => entry.into_path(),
+            Ok(entry) if entry.depth() == 0 || is_entered(entry.path()) => continue,
+            Ok(entry) => {
+                entries.skip_current_dir();
+                entry.into_path()
+            }
             Err(error) => match (error.path().unwrap_or(folder), error.io_error()) {
                 // A link back to a folder that is being read.
                 (_, None) => continue,
                 // A link to nothing is kept, and fails as a test of its own.
                 (link, _) if error.depth() > 0 && !link.exists() => link.to_owned(),
-                (path, Some(cause)) => {
-                    return Err(
-                        Error::new(format!("cannot read the folder: {cause}")).in_file(path)
-                    );
+                (path, Some(_)) => {
+                    let path = path.to_owned();
+                    let cause = error.into_io_error().unwrap_or(ErrorKind::Other.into());
+                    return Err(Error::io("read the folder", cause).in_file(path));
                 }
             },
         };
-        if !is_hidden(&path) && extensions.iter().any(|wanted| has_extension(&path, wanted)) {
-            files.extend(path.strip_prefix(folder).map(Path::to_owned));
-        }
+        files.extend(path.strip_prefix(folder).map(Path::to_owned));
     }
     Ok(files)
 }
 
 fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-}
-
-pub(super) fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// Unlike `with_extension`, this keeps what follows a dot in the name.

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::paths::{files_under, has_extension, name_of, with_suffix};
+use goldraster_base::files::{extension, is_taken};
+
+use super::paths::{files_under, name_of, with_suffix};
 use crate::{Error, Image, Overrides, Result, Scene};
 
 const GOLDEN_KINDS: &[&str] = &["png", "exr"];
 /// A JPEG cannot be judged, but is found so that its test can say why.
 const SHOT_KINDS: &[&str] = &["exr", "png", "bmp", "jpg", "jpeg"];
-const PICTURE_KINDS: &[&str] = &["png", "exr", "bmp", "jpg", "jpeg"];
 
 /// The tests that a folder holds, in the order of their names.
 ///
@@ -27,19 +28,19 @@ const PICTURE_KINDS: &[&str] = &["png", "exr", "bmp", "jpg", "jpeg"];
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Suite {
-    /// One for each scene and each of its variants, or for each picture.
+    /// One for each scene and each of its variants.
     pub cases: Vec<Case>,
     /// The goldens that belong to no scene.
     pub orphans: Vec<PathBuf>,
 }
 
-/// One test: a scene or a picture, and the golden that it should match.
+/// One test: a scene, and the golden that it should match.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Case {
     /// Its place in the folder, such as `rooms/hall`, or `rooms/hall@night` for a variant.
     pub name: String,
-    /// The scene, or the actual picture.
+    /// The scene file.
     pub source: PathBuf,
     /// The scene's variant, if this is one.
     pub variant: Option<String>,
@@ -85,7 +86,7 @@ impl Suite {
     pub fn of_shots(scenes: impl AsRef<Path>, shots: impl AsRef<Path>) -> Result<Self> {
         let shots = shots.as_ref();
         let mut files: Vec<_> = files_under(shots, SHOT_KINDS)?.into_iter().collect();
-        files.sort_by_key(|file| SHOT_KINDS.iter().position(|kind| has_extension(file, kind)));
+        files.sort_by_key(|file| SHOT_KINDS.iter().position(|kind| extension(file) == *kind));
         let mut cases = Self::of_scenes(scenes, shots)?.cases;
         for case in &mut cases {
             let own = files.iter().position(|file| name_of(&file.with_extension("")) == case.name);
@@ -93,25 +94,6 @@ impl Suite {
             case.golden = shots.join(own.map_or_else(missing, |at| files.remove(at)));
         }
         Ok(Self { cases, orphans: files.iter().map(|file| shots.join(file)).collect() })
-    }
-
-    /// Every picture under either folder, with the one of the same relative name under the other.
-    #[doc(hidden)]
-    pub fn of_pictures(expected: impl AsRef<Path>, actual: impl AsRef<Path>) -> Result<Self> {
-        let (expected, actual) = (expected.as_ref(), actual.as_ref());
-        let mut files = files_under(expected, PICTURE_KINDS)?;
-        files.extend(files_under(actual, PICTURE_KINDS)?);
-        if files.is_empty() {
-            let [a, b] = [expected, actual].map(Path::display);
-            return Err(Error::new(format!("there are no pictures in {a} or {b}")));
-        }
-        let case = |file: PathBuf| Case {
-            name: name_of(&file),
-            source: actual.join(&file),
-            variant: None,
-            golden: expected.join(&file),
-        };
-        Ok(Self { cases: files.into_iter().map(case).collect(), orphans: Vec::new() })
     }
 }
 
@@ -121,7 +103,7 @@ impl Case {
         let suffix = variant.as_ref().map(|variant| format!("@{variant}")).unwrap_or_default();
         let stem = with_suffix(&file.with_extension(""), &suffix);
         let [png, exr] = [".png", ".exr"].map(|kind| with_suffix(&goldens.join(&stem), kind));
-        let golden = if exr.exists() { exr } else { png };
+        let golden = if is_taken(&exr) { exr } else { png };
         Self { name: name_of(&stem), source: scenes.join(file), variant, golden }
     }
 
@@ -130,9 +112,20 @@ impl Case {
         self.open(overrides)?.render()
     }
 
+    /// The files that the scene reads, as far as they can be found if it is broken.
+    #[doc(hidden)]
+    pub fn inputs(&self, overrides: &Overrides) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        let scene = Scene::open_noting_files(&self.source, &self.overrides(overrides), &mut files);
+        scene.map_or(files, |scene| scene.inputs())
+    }
+
     pub(super) fn open(&self, overrides: &Overrides) -> Result<Scene> {
-        let overrides = self.variant.iter().fold(overrides.clone(), Overrides::variant);
-        Scene::open_with(&self.source, &overrides)
+        Scene::open_with(&self.source, &self.overrides(overrides))
+    }
+
+    fn overrides(&self, overrides: &Overrides) -> Overrides {
+        self.variant.iter().fold(overrides.clone(), Overrides::variant)
     }
 }
 

@@ -5,7 +5,8 @@ use super::Comparison;
 /// How far a picture may stray from the expected one. The default allows no difference at all.
 ///
 /// Every threshold that is set must hold. With only [`min_psnr_db`](Self::min_psnr_db) or
-/// [`max_flip_mean`](Self::max_flip_mean), pixels are not counted.
+/// [`max_flip_mean`](Self::max_flip_mean), pixels are not counted. None allows a NaN or an infinity
+/// that the other picture does not have too.
 ///
 /// ```
 /// let for_a_gpu = goldraster::Tolerance::new().max_levels(2.0).max_pixels(10);
@@ -58,6 +59,10 @@ impl Tolerance {
         let levels = self.max_levels.unwrap_or(0.0);
         let no_budget = self.max_levels.is_some() && self.max_pixels_percent.is_none();
         let mut breaches = Vec::new();
+        if found.max_levels.is_infinite() {
+            breaches
+                .push("no threshold allows a NaN or an infinity in place of another value".into());
+        }
         if let Some(most) = self.max_pixels.or(no_budget.then_some(0))
             && wrong > most
         {

@@ -4,8 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::{Comparison, PIXEL_REVISION, Verification};
-use crate::Error;
-use goldraster_base::printable;
+use goldraster_base::{Error, ErrorKind, printable};
 
 /// What became of one picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,12 +36,6 @@ impl TestOutcome {
     /// Whether this fails a test.
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Passed | Self::Added | Self::Updated)
-    }
-
-    /// Whether updating the golden would turn this failure into a pass.
-    #[doc(hidden)]
-    pub fn is_cured_by_update(self) -> bool {
-        matches!(self, Self::Differs | Self::MissingGolden | Self::BrokenGolden)
     }
 }
 
@@ -78,6 +71,8 @@ pub struct Verdict {
     pub verification: Option<Verification>,
     /// What could not be read, drawn or saved.
     pub error: Option<Error>,
+    /// What was amiss in the scene's files or in its golden, and fails nothing.
+    pub warnings: Vec<Error>,
     /// The golden, or the expected picture if a file holds it.
     pub expected: Option<PathBuf>,
     /// The actual picture, if a file holds it.
@@ -99,6 +94,7 @@ impl Verdict {
             comparison: None,
             verification: None,
             error: None,
+            warnings: Vec::new(),
             expected: expected.map(Path::to_owned),
             actual: None,
             difference: None,
@@ -108,7 +104,22 @@ impl Verdict {
     }
 
     pub(super) fn fail(&mut self, outcome: TestOutcome, error: Error) {
-        (self.outcome, self.error) = (outcome, Some(error));
+        self.outcome = outcome;
+        self.error = Some(error);
+    }
+
+    /// Whether updating the golden would turn this failure into a pass.
+    #[doc(hidden)]
+    pub fn is_cured_by_update(&self) -> bool {
+        use TestOutcome::{BrokenGolden, Differs, MissingGolden};
+
+        matches!(self.outcome, Differs | MissingGolden | BrokenGolden) && !self.has_absent_golden()
+    }
+
+    /// Whether the golden only stands for a picture that is kept elsewhere, as a Git LFS pointer does.
+    pub(super) fn has_absent_golden(&self) -> bool {
+        let kind = self.error.as_ref().map(Error::kind);
+        self.outcome == TestOutcome::BrokenGolden && kind == Some(ErrorKind::NotFound)
     }
 
     /// The figures, the errors and the likely cause, a line each.

@@ -184,7 +184,8 @@ impl Scene {
         let mut inputs = self.files.clone();
         let Some(save::Origin { source, .. }) = &self.origin else { return inputs };
         let Ok(root) = save::root_of(source) else { return inputs };
-        let mut known: HashSet<_> = inputs.iter().cloned().collect();
+        // A model that gave only its geometry has not had its materials' files listed.
+        let mut known = HashSet::from([source.path.clone()]);
         for file in paths::Paths::of(&root).mentions.iter().flat_map(|it| it.files(&source.path)) {
             if known.insert(file.clone()) {
                 let model = Model::is_file(&file).then(|| Model::open(&file).ok()).flatten();

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 /// Something that is done every `period`, unless that would take over a tenth of the time.
 pub struct Chore {
-    pub period: Duration,
+    period: Duration,
     last: Instant,
     took: Duration,
 }
@@ -16,8 +16,10 @@ impl Chore {
 
     pub fn if_due<T>(&mut self, chore: impl FnOnce() -> T) -> Option<T> {
         (self.last.elapsed() >= self.period.max(9 * self.took)).then(|| {
-            let (start, result) = (Instant::now(), chore());
-            (self.last, self.took) = (Instant::now(), start.elapsed());
+            let start = Instant::now();
+            let result = chore();
+            self.took = start.elapsed();
+            self.last = Instant::now();
             result
         })
     }

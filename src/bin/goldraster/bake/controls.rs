@@ -63,7 +63,8 @@ impl Controls {
             .unwrap(self.unwrap)
             .stitch(!self.no_stitch)
             .probe_views(self.probe_views);
-        (options.range, options.probe_grid) = (self.range, self.probes);
+        options.range = self.range;
+        options.probe_grid = self.probes;
         options
     }
 }

@@ -2,7 +2,10 @@
 
 mod chore;
 mod controls;
+mod division;
+mod merge;
 mod meter;
+mod progress_file;
 mod session;
 
 use std::path::PathBuf;
@@ -12,13 +15,13 @@ use std::time::Instant;
 use clap::Args;
 use goldraster::Workers;
 
-use crate::numbers;
-use crate::report::{Report, Result, note};
+use crate::force::Force;
+use crate::numbers::Shard;
+use crate::report::{Report, Result, warn};
 use crate::scene_args::SceneArgs;
 use controls::Controls;
+use division::Division;
 use session::Session;
-
-const WORK: &str = "Dividing the work";
 
 #[derive(Args)]
 pub struct Bake {
@@ -32,26 +35,23 @@ pub struct Bake {
     #[arg(long, conflicts_with_all = ["shard", "merge"])]
     view: bool,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     controls: Controls,
-    /// Do only the I-th of N shares of the work, and write it to DIR/shard-I-of-N.progress
-    #[arg(long, value_name = "I/N", value_parser = numbers::shard, help_heading = WORK)]
-    shard: Option<[u32; 2]>,
-    /// Write the bake from the shards in DIR. Give the scene and the flags that they had
-    #[arg(long, conflicts_with = "shard", help_heading = WORK)]
-    merge: bool,
-    /// Keep DIR/bake.progress at the end, so that a later bake can add passes
-    #[arg(long, help_heading = WORK)]
-    keep_progress: bool,
+    #[command(flatten)]
+    division: Division,
 }
 
 impl Bake {
     pub fn run(&self, workers: &Workers) -> Result<Report> {
         let start = Instant::now();
         let scene = workers.run(|| self.scene.open())?;
-        let options = self.controls.options().shard(self.shard.unwrap_or([1, 1]));
+        let Shard { number, count } = self.division.shard.unwrap_or(Shard::WHOLE);
+        let options = self.controls.options().shard([number, count]).force(self.force.is_given);
         let bake = workers.run(|| goldraster::Bake::new(&scene, &options))?;
-        bake.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
-        let mut session = workers.run(|| Session::open(self, bake, start))?;
+        bake.warnings().iter().for_each(warn);
+        let mut session =
+            workers.run(|| Session::open(bake, &self.output, &self.division, start))?;
         #[cfg(feature = "window")]
         if self.view {
             return watch(session, workers);
@@ -65,7 +65,8 @@ impl Bake {
 fn watch(mut session: Session, workers: &Workers) -> Result<Report> {
     use goldraster::{Overrides, Window};
 
-    let (scene, stop) = (workers.run(|| session.show())?, AtomicBool::new(false));
+    let scene = workers.run(|| session.show())?;
+    let stop = AtomicBool::new(false);
     let window =
         Window::of_scene(scene, &Overrides::new(), None, workers)?.print_to(std::io::stderr());
     // Threads of its own, or the window would wait for the whole bake.

@@ -1,19 +1,19 @@
 //! `goldraster init`: a starter scene with its goldens.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use goldraster::{Judge, Overrides, Scene};
+use goldraster::{Error, Judge, Overrides, Suite};
+use goldraster_base::files::{Folder, is_taken, read_bytes, write_whole};
 use serde_json::json;
 
+use crate::force::Force;
 use crate::report::{Report, Result};
 use crate::tooling::SCHEMA;
 
 const STARTER: &str = include_str!("starter.toml");
-const GOLDENS: [(&str, Option<&str>); 2] =
-    [("starter.png", None), ("starter@dark.png", Some("dark"))];
+const STARTER_FILE: &str = "scenes/starter.toml";
+const SCHEMA_FILE: &str = "scenes/scene.schema.json";
 
 const NEXT: &str = "\
 goldraster view scenes/starter.toml    see it change as you edit it
@@ -23,53 +23,43 @@ goldraster view scenes/starter.toml    see it change as you edit it
 pub struct Init {
     /// The project's folder, which gets `scenes` and `golden` [default: this one]
     dir: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Init {
+    /// Files that are already as it would write them stop nothing, so it can always be run again.
     pub fn run(&self) -> Result<Report> {
         let root = self.dir.clone().unwrap_or_default();
-        let [scene, schema] =
-            ["starter.toml", "scene.schema.json"].map(|it| root.join("scenes").join(it));
-        let goldens = GOLDENS.map(|(name, _)| root.join("golden").join(name));
-        let is_taken = |path: &&PathBuf| path.symlink_metadata().is_ok();
-        if let Some(taken) = [&scene].into_iter().chain(&goldens).find(is_taken) {
-            let help = "init replaces nothing; name another folder";
-            return Err(format!("{} is there already\nhelp: {help}", taken.display()).into());
+        let mut project = Folder::new(&root);
+        // The project's other scenes may have brought their own.
+        if self.force.is_given || !is_taken(&root.join(SCHEMA_FILE)) {
+            project.add(SCHEMA_FILE, SCHEMA);
         }
-        let new: Vec<_> =
-            [&scene, &schema].into_iter().chain(&goldens).filter(|path| !is_taken(path)).collect();
-        // Half a project would make the next try say that it is there already.
-        write(&scene, &schema, &goldens)
-            .inspect_err(|_| new.iter().for_each(|path| _ = fs::remove_file(path)))?;
-        let written: Vec<_> = new.iter().map(|path| path.display().to_string()).collect();
-        let files: String = written.iter().map(|file| format!("wrote {file}\n")).collect();
-        let place =
-            self.dir.iter().map(|dir| format!(", in {}", dir.display())).collect::<String>();
-        Ok(Report::new(format!("{files}\nnext{place}:\n    {NEXT}"), json!({ "files": written })))
+        add_goldens(&mut project)?;
+        project.add(STARTER_FILE, STARTER);
+        let written = project.write(&self.force.guard())?.written;
+
+        let files: Vec<_> = written.iter().map(|path| path.display().to_string()).collect();
+        let mut text: String = files.iter().map(|file| format!("wrote {file}\n")).collect();
+        if files.is_empty() {
+            text += "the starter project is there already\n";
+        }
+        let place = self.dir.as_ref().map(|dir| format!(", in {}", dir.display()));
+        text += &format!("\nnext{}:\n    {NEXT}", place.unwrap_or_default());
+        Ok(Report::new(text, json!({ "files": files })))
     }
 }
 
-fn write(scene: &Path, schema: &Path, goldens: &[PathBuf]) -> Result<()> {
-    for (path, text) in [(scene, STARTER), (schema, SCHEMA)] {
-        if !path.exists() {
-            let refusal = |why| format!("{}: cannot write the file: {why}", path.display());
-            create(path, text).map_err(refusal)?;
-        }
+/// They are made in a scratch project, as `test --update` would make them.
+fn add_goldens(project: &mut Folder) -> Result<()> {
+    let scratch =
+        tempfile::tempdir().map_err(|error| Error::io("write a scratch folder", error))?;
+    let root = scratch.path();
+    write_whole(root.join(STARTER_FILE), STARTER)?;
+    for case in Suite::of_scenes(root.join("scenes"), root.join("golden"))?.cases {
+        Judge::new().update(true).test(&case, &Overrides::new())?;
+        project.add(format!("golden/{}.png", case.name), read_bytes(&case.golden)?);
     }
-    for (golden, (name, variant)) in goldens.iter().zip(GOLDENS) {
-        let overrides = variant.into_iter().fold(Overrides::new(), Overrides::variant);
-        let picture = Scene::open_with(scene, &overrides)?.render()?;
-        Judge::new().update(true).check(name, &picture, golden)?;
-    }
-    Ok(())
-}
-
-/// Writes a new file, whole or not at all.
-fn create(path: &Path, text: &str) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    file.as_file_mut().write_all(text.as_bytes())?;
-    file.persist_noclobber(path)?;
     Ok(())
 }

@@ -11,6 +11,8 @@ pub fn verdict_json(verdict: &Verdict) -> Value {
     json["name"] = json!(verdict.name);
     json["outcome"] = json!(verdict.outcome.to_string().replace(' ', "_"));
     json["message"] = json!(verdict.findings());
+    let verified = verdict.verification.iter().flat_map(|found| found.warnings.iter().cloned());
+    json["warnings"] = verdict.warnings.iter().map(ToString::to_string).chain(verified).collect();
     json["expected"] = path_json(verdict.expected.as_deref());
     json["actual"] = path_json(verdict.actual.as_deref());
     json["difference"] = path_json(verdict.difference.as_deref());
@@ -50,7 +52,6 @@ fn verification_json(found: &Verification) -> Value {
         "nodes": nodes.collect::<Vec<_>>(),
         "hints": found.hints.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "causes": found.hints.iter().map(|hint| hint.cause).collect::<Vec<_>>(),
-        "warnings": found.warnings,
     })
 }
 

@@ -6,10 +6,11 @@ mod thresholds;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use goldraster::{Case, Judge, TestOutcome, Verdict};
+use goldraster::{Judge, TestOutcome, Verdict};
+use goldraster_base::files::{relative, resolved};
 use rayon::prelude::*;
 
-use crate::report::note;
+use crate::report::{note, warn};
 pub use json::{levels_json, node_json, path_json, verdict_json};
 pub use thresholds::Thresholds;
 
@@ -19,22 +20,22 @@ pub enum Pace {
     OneByOne,
 }
 
-/// Judges the cases, with a line of progress for each. The verdicts keep their order.
-pub fn judge_all(
+/// Judges the cases, with a line of progress and the warnings for each. The verdicts keep their order.
+pub fn judge_all<Case: Sync>(
     cases: &[Case],
     pace: Pace,
     judge: impl Fn(&Case) -> goldraster::Result<Verdict> + Sync,
 ) -> goldraster::Result<Vec<Verdict>> {
-    let (done, all) = (AtomicUsize::new(0), cases.len().to_string());
+    let done = AtomicUsize::new(0);
+    let all = cases.len();
+    let width = all.to_string().len();
     let judge_one = |case| {
         let verdict = judge(case)?;
         let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-        note(format_args!(
-            "[{done:>0$}/{all}] {1:15} {2}",
-            all.len(),
-            verdict.outcome,
-            verdict.name
-        ));
+        let Verdict { outcome, name, warnings, .. } = &verdict;
+        // In one piece, so that no other test's line comes between them.
+        let warnings: String = warnings.iter().map(|it| format!("\nwarning: {it}")).collect();
+        note(format_args!("[{done:>width$}/{all}] {outcome:15} {name}{warnings}"));
         Ok(verdict)
     };
     match pace {
@@ -43,10 +44,20 @@ pub fn judge_all(
     }
 }
 
+/// Tells this run's report from those of runs over other folders.
+pub fn title<'a>(command: &str, folders: impl IntoIterator<Item = &'a PathBuf>) -> String {
+    let here = resolved(Path::new("."));
+    let word = |folder: &PathBuf| format!(" {}", relative(&resolved(folder), &here));
+    format!("goldraster {command}{}", folders.into_iter().map(word).collect::<String>())
+}
+
+/// The name of the HTML report, without its ending.
+pub const PAGE: &str = "report";
+
 /// Writes the HTML report. A folder that cannot be written must not hide the verdicts.
 pub fn write_report(judge: &Judge, title: &str, verdicts: &[Verdict]) -> Option<PathBuf> {
-    let written = judge.report("report", title, verdicts);
-    written.inspect_err(|error| note(format_args!("warning: {error}"))).ok().flatten()
+    let written = judge.report(PAGE, title, verdicts);
+    written.inspect_err(|error| warn(error)).ok().flatten()
 }
 
 /// A paragraph for each verdict that is more than a pass.
@@ -56,6 +67,16 @@ pub fn details(verdicts: &[Verdict]) -> String {
         warns || verdict.outcome != TestOutcome::Passed
     });
     remarkable.map(|verdict| format!("\n{verdict}\n")).collect()
+}
+
+/// A heading, and the first of the files.
+pub fn file_list(heading: &str, files: &[PathBuf], most: usize) -> String {
+    if files.is_empty() {
+        return String::new();
+    }
+    let lines = files.iter().take(most).map(|file| format!("    {}\n", file.display()));
+    let more = (files.len() > most).then(|| format!("    and {} more\n", files.len() - most));
+    format!("\n{heading}:\n{}", lines.chain(more).collect::<String>())
 }
 
 pub fn report_line(report: Option<&Path>) -> String {

@@ -33,13 +33,10 @@ fn retyped(dropped: &[&str], added: &[&str]) -> String {
 
 /// A word as this system's shell must be given it.
 fn quoted(word: &str) -> String {
-    let is_plain =
-        |c: char| c.is_alphanumeric() || "-_./=@:".contains(c) || (cfg!(windows) && c == '\\');
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.into()
-    } else if cfg!(windows) {
+    let quoted = shlex::try_quote(word).map_or(word.into(), String::from);
+    if cfg!(windows) && quoted != word {
         format!("\"{}\"", word.replace('"', "\\\""))
     } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
+        quoted
     }
 }

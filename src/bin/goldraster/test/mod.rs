@@ -6,9 +6,12 @@ mod selection;
 use std::path::PathBuf;
 
 use clap::Args;
-use goldraster::{PIXEL_REVISION, Suite, TestOutcome, Verdict, write_junit};
+use goldraster::{Case, PIXEL_REVISION, Suite, TestOutcome, Verdict, write_junit};
+use goldraster_base::files::{Guard, is_taken};
+use rayon::prelude::*;
 use serde_json::json;
 
+use crate::force::Force;
 use crate::judging::{self, Pace, Thresholds};
 use crate::report::{Report, Result};
 use crate::scene_args::Changes;
@@ -37,6 +40,8 @@ pub struct Test {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
     thresholds: Thresholds,
@@ -52,13 +57,17 @@ impl Test {
             let help = "give its folder, and pick the scene with --filter NAME";
             return Err(format!("{} is not a folder\nhelp: {help}", self.dir.display()).into());
         }
-        let Suite { cases, orphans, .. } = match &self.shots {
+        let Suite { cases: all, orphans, .. } = match &self.shots {
             Some(shots) => Suite::of_shots(&self.dir, shots)?,
             None => Suite::of_scenes(&self.dir, &self.golden)?,
         };
-        let cases = self.selection.pick(cases, self.changes.variant.as_deref())?;
-        let judge = self.thresholds.judge(Some(self.report.clone())).update(self.update);
-        let (overrides, verifier) = (self.changes.overrides(), self.rules.verifier());
+        let cases = self.selection.pick(all.clone(), self.changes.variant.as_deref())?;
+        let guard = self.guard(&all, &cases);
+        self.allow_junit(&guard, &all)?;
+        let judge =
+            self.thresholds.judge(Some(self.report.clone())).update(self.update).guard(guard);
+        let overrides = self.changes.overrides();
+        let verifier = self.rules.verifier();
         let mut verdicts = match self.shots {
             Some(_) => judging::judge_all(&cases, Pace::OneByOne, |case| {
                 Ok(judge.test_shot(case, &overrides, &verifier))
@@ -67,13 +76,44 @@ impl Test {
                 judging::judge_all(&cases, Pace::Parallel, |case| judge.test(case, &overrides))?
             }
         };
-        for verdict in verdicts.iter_mut().filter(|verdict| verdict.outcome.is_cured_by_update()) {
+        for verdict in verdicts.iter_mut().filter(|verdict| verdict.is_cured_by_update()) {
             verdict.accept = Some(accept::one(&verdict.name));
         }
-        let page = judging::write_report(&judge, "goldraster test", &verdicts);
+
+        let title = judging::title("test", [&self.dir].into_iter().chain(&self.shots));
+        if cases.len() == all.len() {
+            judge.forget_reports(judging::PAGE, &title);
+        }
+        let page = judging::write_report(&judge, &title, &verdicts);
         self.junit.iter().try_for_each(|path| write_junit(path, &verdicts))?;
         let kind = if self.shots.is_some() { "shots" } else { "goldens" };
         Ok(summarize(&verdicts, &orphans, kind, page))
+    }
+
+    /// Each test spares its own files. Those of the others are found by loading their scenes, so
+    /// that is done only if the run may replace a file.
+    fn guard(&self, all: &[Case], chosen: &[Case]) -> Guard {
+        let replaces_goldens = self.update && is_taken(&self.golden);
+        let replaces_reports =
+            is_taken(&self.report) || self.junit.as_deref().is_some_and(is_taken);
+        let scenes = if replaces_goldens && !self.force.is_given {
+            all
+        } else if replaces_goldens || replaces_reports {
+            chosen
+        } else {
+            &[]
+        };
+        let overrides = self.changes.overrides();
+        let inputs: Vec<_> =
+            scenes.par_iter().flat_map_iter(|case| case.inputs(&overrides)).collect();
+        let goldens = all.iter().filter(|_| !self.update).map(|case| &case.golden);
+        self.force.guard().reading(inputs).reading(goldens)
+    }
+
+    fn allow_junit(&self, guard: &Guard, all: &[Case]) -> Result<()> {
+        let Some(path) = &self.junit else { return Ok(()) };
+        let files = all.iter().flat_map(|case| [&case.source, &case.golden]);
+        Ok(guard.clone().reading(files).allow_named(path)?)
     }
 }
 
@@ -84,15 +124,13 @@ fn summarize(
     page: Option<PathBuf>,
 ) -> Report {
     let count = |outcome| verdicts.iter().filter(|verdict| verdict.outcome == outcome).count();
-    let (added, updated) = (count(TestOutcome::Added), count(TestOutcome::Updated));
+    let added = count(TestOutcome::Added);
+    let updated = count(TestOutcome::Updated);
     let failed = judging::failures(verdicts);
     let passed = verdicts.len() - failed;
 
     let mut text = judging::details(verdicts);
-    if !orphans.is_empty() {
-        text += &format!("\n{kind} with no scene:\n");
-        text.extend(orphans.iter().map(|orphan| format!("    {}\n", orphan.display())));
-    }
+    text += &judging::file_list(&format!("{kind} with no scene"), orphans, usize::MAX);
     text += &format!("\n{passed} passed, {failed} failed");
     if added + updated > 0 {
         text += &format!("; goldens: {added} added, {updated} updated");

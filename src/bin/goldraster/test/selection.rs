@@ -3,7 +3,7 @@
 use clap::Args;
 use goldraster::Case;
 
-use crate::numbers;
+use crate::numbers::Shard;
 use crate::report::Result;
 
 const HEADING: &str = "Which tests";
@@ -17,8 +17,8 @@ pub struct Selection {
     #[arg(long, value_name = "NAME", allow_hyphen_values = true, help_heading = HEADING)]
     only: Vec<String>,
     /// Only the I-th of N even shares, counted from 1, for a CI matrix
-    #[arg(long, value_name = "I/N", value_parser = numbers::shard, help_heading = HEADING)]
-    shard: Option<[u32; 2]>,
+    #[arg(long, value_name = "I/N", help_heading = HEADING)]
+    shard: Option<Shard>,
 }
 
 impl Selection {
@@ -46,7 +46,7 @@ impl Selection {
                 return Err(format!("none of these scenes has a variant `{variant}`").into());
             }
         }
-        let [index, count] = self.shard.unwrap_or([1, 1]).map(|number| number as usize);
-        Ok(cases.into_iter().skip(index - 1).step_by(count).collect())
+        let Shard { number, count } = self.shard.unwrap_or(Shard::WHOLE);
+        Ok(cases.into_iter().skip(number as usize - 1).step_by(count as usize).collect())
     }
 }

@@ -3,23 +3,59 @@
 use std::io::Cursor;
 
 use exr::meta::MetaData;
+use exr::meta::attribute::{AttributeValue, Text};
+use exr::meta::header::Header;
 use exr::prelude::{
     Encoding, ReadChannels, ReadLayers, ReadSpecificChannel, SpecificChannels, Vec2, WritableImage,
 };
+use glam::{I64Vec2, UVec2};
+use image::ImageFormat;
 
-use super::damaged;
+use super::samples::damaged;
 use crate::check_size;
 use crate::{Error, Image, Result};
 
+/// The frame of an EXR, which is its display window. It stores the pixels of its data window.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub size: I64Vec2,
+    /// Where the first stored pixel lies, from the frame's top left.
+    pub data_start: I64Vec2,
+    pub has_alpha: bool,
+}
+
+impl Frame {
+    /// That of the layer that [`decode`] reads, or `None` if these bytes are no EXR.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        let headers = MetaData::read_from_buffered(bytes, false).ok()?.headers;
+        let with = |name| headers.iter().find(|header| !header.deep && has_channel(header, name));
+        let header = with("R").or_else(|| with("Y"))?;
+        let display = header.shared_attributes.display_window;
+        let place = |Vec2(x, y): Vec2<i32>| I64Vec2::new(x.into(), y.into());
+        Some(Self {
+            size: UVec2::new(side(display.size.x()), side(display.size.y())).as_i64vec2(),
+            data_start: place(header.own_attributes.layer_position) - place(display.position),
+            has_alpha: has_channel(header, "A"),
+        })
+    }
+}
+
+fn side(length: usize) -> u32 {
+    u32::try_from(length).unwrap_or(u32::MAX)
+}
+
+fn has_channel(header: &Header, name: &str) -> bool {
+    header.channels.list.iter().any(|channel| channel.name == *name)
+}
+
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
-    let damaged = |error| damaged("EXR", error);
+    let damaged = |error| damaged(ImageFormat::OpenExr, error);
     let meta = MetaData::read_from_buffered(bytes, false).map_err(damaged)?;
-    let side = |side: usize| u32::try_from(side).unwrap_or(u32::MAX);
     let mut sizes = meta.headers.iter().map(|header| header.layer_size);
     sizes.try_for_each(|size| check_size(side(size.x()), side(size.y())))?;
-    let channels = || meta.headers.iter().flat_map(|header| &header.channels.list);
-    let is_grey = !channels().any(|channel| channel.name == *"R");
-    if is_grey && !channels().any(|channel| channel.name == *"Y") {
+    let any_has = |name| meta.headers.iter().any(|header| has_channel(header, name));
+    let is_grey = !any_has("R");
+    if is_grey && !any_has("Y") {
         return Err(Error::new("this EXR has no channel named R or Y")
             .help("save it as a plain RGB or RGBA EXR, not a multilayer one"));
     }
@@ -42,22 +78,47 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
         .all_attributes()
         .from_buffered(Cursor::new(bytes))
         .map_err(damaged)?;
-    let (size, (_, pixels)) = (file.layer_data.size, file.layer_data.channel_data.pixels);
+    let size = file.layer_data.size;
+    let (_, pixels) = file.layer_data.channel_data.pixels;
     Image::from_rgba32f(side(size.x()), side(size.y()), pixels.into_flattened())
 }
 
 /// A picture as the bytes of a 32-bit EXR file.
+/// An EXR of 32-bit floats.
 pub fn encode(image: &Image) -> Result<Vec<u8>> {
+    encode_with(image, &[])
+}
+
+/// With an attribute for each `(keyword, text)`.
+pub(super) fn encode_with(image: &Image, texts: &[(&str, &str)]) -> Result<Vec<u8>> {
     let (width, height) = (image.width() as usize, image.height() as usize);
     let floats = image.to_rgba32f();
     let pixels = floats.as_chunks::<4>().0;
     let channels = SpecificChannels::rgba(|Vec2(x, y): Vec2<usize>| {
         <(f32, f32, f32, f32)>::from(pixels[y * width + x])
     });
+    let mut picture = exr::prelude::Image::from_encoded_channels(
+        (width, height),
+        Encoding::SMALL_LOSSLESS,
+        channels,
+    );
+    for &(keyword, text) in texts {
+        picture
+            .layer_data
+            .attributes
+            .other
+            .insert(keyword.into(), AttributeValue::Text(text.into()));
+    }
     let mut file = Cursor::new(Vec::new());
-    exr::prelude::Image::from_encoded_channels((width, height), Encoding::SMALL_LOSSLESS, channels)
-        .write()
-        .to_buffered(&mut file)
-        .map_err(|error| Error::new(format!("cannot encode the EXR: {error}")))?;
+    let written = picture.write().to_buffered(&mut file);
+    written
+        .map_err(|error| Error::new(format!("cannot encode the EXR: {error}")).caused_by(error))?;
     Ok(file.into_inner())
+}
+
+/// The text that [`encode_with`] stored under `keyword`.
+pub(super) fn text(bytes: &[u8], keyword: &str) -> Option<String> {
+    let headers = MetaData::read_from_buffered(bytes, false).ok()?.headers;
+    let value = headers.first()?.own_attributes.other.get(&Text::from(keyword))?;
+    value.to_text().ok().map(Text::to_string)
 }

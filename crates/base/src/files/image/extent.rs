@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Seek};
 use std::path::Path;
 
-use image::ImageDecoder;
-use image::codecs::bmp::BmpDecoder;
+use image::{ImageDecoder, ImageFormat};
 
-use super::Kind;
+use super::codec::format_of;
+use super::{png, reader};
 use crate::check_size;
 use crate::{Error, Image, Result, limits};
 
@@ -16,22 +16,26 @@ use crate::{Error, Image, Result, limits};
 pub struct Extent {
     pixels: u64,
     /// Whether it decodes to floats.
+    /// Whether it is decoded to floats.
     pub is_float: bool,
 }
 
 impl Extent {
+    /// Of a picture that is decoded already.
     /// Of a picture that is decoded already.
     pub fn of_image(image: &Image) -> Self {
         Self::new((image.width(), image.height()), image.is_float())
     }
 
     /// From a file's header.
+    /// Of the picture in a file.
     pub fn of_file(path: &Path) -> Self {
         let file = path.is_file().then(|| File::open(path).ok()).flatten();
         file.map(|file| Self::of_header(BufReader::new(file))).unwrap_or_default()
     }
 
     /// From the start of a file's bytes.
+    /// Of the picture that starts here.
     pub fn of_header(file: impl BufRead + Seek) -> Self {
         read_header(file).unwrap_or_default()
     }
@@ -46,7 +50,8 @@ impl Extent {
         if bytes <= limits::PICTURE_BYTES {
             return Ok(());
         }
-        let (needed, most) = (bytes.div_ceil(1 << 20), limits::PICTURE_BYTES >> 20);
+        let needed = bytes.div_ceil(1 << 20);
+        let most = limits::PICTURE_BYTES >> 20;
         Err(Error::new(format!("the pictures need {needed} MiB, and the limit is {most}"))
             .help("use fewer or smaller textures"))
     }
@@ -58,22 +63,21 @@ impl Extent {
 }
 
 fn read_header(mut file: impl BufRead + Seek) -> Option<Extent> {
-    Some(match Kind::of(file.fill_buf().ok()?).ok()? {
-        Kind::Png => {
-            let mut decoder = png::Decoder::new(file);
-            let header = decoder.read_header_info().ok()?;
-            Extent::new(header.size(), header.bit_depth == png::BitDepth::Sixteen)
-        }
-        Kind::Jpeg => {
+    Some(match format_of(file.fill_buf().ok()?).ok()? {
+        ImageFormat::Png => png::header(file).map(|it| Extent::new(it.size, it.has_16_bits))?,
+        ImageFormat::Jpeg => {
             let mut decoder = jpeg_decoder::Decoder::new(file);
             let header = decoder.read_info().ok().and_then(|()| decoder.info())?;
             Extent::new((header.width.into(), header.height.into()), false)
         }
-        Kind::Bmp => Extent::new(BmpDecoder::new(file).ok()?.dimensions(), false),
-        Kind::Exr => {
+        ImageFormat::OpenExr => {
             let headers = exr::meta::MetaData::read_from_buffered(file, false).ok()?.headers;
             let size = headers.iter().map(|it| it.layer_size).max_by_key(|size| size.area())?;
             Extent::new((size.x().try_into().ok()?, size.y().try_into().ok()?), true)
+        }
+        format => {
+            let decoder = reader::open(file, format).ok()?;
+            Extent::new(decoder.dimensions(), reader::has_16_bits(&decoder))
         }
     })
 }

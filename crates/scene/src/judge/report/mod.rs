@@ -1,8 +1,8 @@
 //! One self-contained HTML page about a run's failures.
 
-use std::fs::File;
-use std::io::Read;
+use std::collections::HashSet;
 use std::path::Path;
+use std::str::SplitWhitespace;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -12,35 +12,57 @@ use super::Verdict;
 use super::heat_map::RAMP;
 use crate::texture::{Pixels, to_byte};
 use crate::{Image, assets, limits};
+use goldraster_base::files::{Seal, Stored, digest};
 use goldraster_base::printable;
 
-const SIGNATURE: &str = r#"<meta name="generator" content="goldraster">"#;
+const GENERATOR: &str = r#"<meta name="generator" content="goldraster">"#;
 
-/// Whether this file is a report, and not some other page of the same name.
-pub(super) fn is_page(path: &Path) -> bool {
-    let mut start = [0; 200];
-    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && String::from_utf8_lossy(&start).contains(SIGNATURE)
+/// Its content is the digest of the page's title, and then that of each failure's name.
+const SUBJECTS: &str = r#"<meta name="subjects" content=""#;
+
+/// Whether `page` is an unedited report of this title.
+pub(super) fn has_title(page: &[u8], title: &str) -> bool {
+    failures(page, title).is_some()
+}
+
+/// Whether `page` is an unedited report of this title, all of whose failures are judged again.
+pub(super) fn is_outdated_by(page: &[u8], title: &str, verdicts: &[Verdict]) -> bool {
+    let judged: HashSet<_> = verdicts.iter().map(|it| digest(it.name.as_bytes())).collect();
+    failures(page, title).is_some_and(|mut names| names.all(|name| judged.contains(name)))
+}
+
+/// The digests of the failures' names.
+fn failures<'a>(page: &'a [u8], title: &str) -> Option<SplitWhitespace<'a>> {
+    let text = str::from_utf8(page).ok().filter(|text| text.contains(GENERATOR))?;
+    let Some((_, rest)) = text.split_once(SUBJECTS) else {
+        // The pages of version 0.1 have neither subjects nor a seal.
+        return text.ends_with("</html>").then(|| "".split_whitespace());
+    };
+    let mut subjects = rest.split_once('"')?.0.split_whitespace();
+    (subjects.next()? == digest(title.as_bytes()) && Seal::Report.is_on(page)).then_some(subjects)
 }
 
 /// The page. Pictures are read from the files that the verdicts name, one at a time.
-pub(super) fn page(title: &str, verdicts: &[Verdict]) -> String {
+pub(super) fn page(title: &str, verdicts: &[Verdict]) -> Vec<u8> {
     let (failed, passed): (Vec<_>, Vec<_>) = verdicts.iter().partition(|v| v.outcome.is_failure());
+    let subjects = [title].into_iter().chain(failed.iter().map(|verdict| verdict.name.as_str()));
+    let subjects: Vec<_> = subjects.map(|subject| digest(subject.as_bytes())).collect();
     let mut room = limits::REPORT_BYTES;
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
-                (PreEscaped(SIGNATURE))
+                (PreEscaped(GENERATOR))
+                meta name="subjects" content=(subjects.join(" "));
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (failed.len()) " failed: " (title) }
+                title { (failed.len()) " failed: " (printable(title)) }
                 link rel="icon" href="data:,";
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
                 header {
-                    h1 { (title) }
+                    h1 { (printable(title)) }
                     span.bad { (failed.len()) " failed" }
                     span.good { (passed.len()) " passed" }
                 }
@@ -55,7 +77,7 @@ pub(super) fn page(title: &str, verdicts: &[Verdict]) -> String {
             }
         }
     };
-    page.into_string()
+    Seal::Report.apply(page.into_string().into())
 }
 
 fn contents(failed: &[&Verdict], passed: &[&Verdict]) -> Markup {
@@ -88,7 +110,10 @@ fn article(index: usize, verdict: &Verdict, room: &mut usize) -> Markup {
     html! {
         article id={ "test-" (index) } data-worst=[worst] data-region=[region] {
             h2 { (printable(&verdict.name)) small.bad { (verdict.outcome) } }
-            pre { (verdict.findings()) }
+            pre {
+                (verdict.findings())
+                @for warning in &verdict.warnings { "\nwarning: " (warning) }
+            }
             dl { @for (label, text) in verdict.pointers() { dt { (label) } dd { (printable(&text)) } } }
             @match pictures {
                 Some(pictures) => div.pictures { (pictures) },
@@ -107,7 +132,7 @@ fn pictures(verdict: &Verdict) -> Markup {
 }
 
 fn embed(label: &str, path: &Path) -> Option<Markup> {
-    let image = Image::open(path).ok()?;
+    let image = Stored::open(path).and_then(|picture| picture.framed()).ok()?;
     let png = assets::encode_png(&image, &[]).ok()?;
     let source = format!("data:image/png;base64,{}", BASE64.encode(png));
     Some(html! { img alt=(label) src=(source) data-values=[exact_values(&image)]; })

@@ -1,13 +1,13 @@
 //! The one error type: what went wrong, where, and the cure.
 
-use std::fmt;
+#[cfg(feature = "files")]
+mod excerpt;
+
+#[cfg(feature = "files")]
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-
-/// How many bytes of a line are kept on each side of a fault. One line may be a whole file.
-const CONTEXT: usize = 1000;
+use std::sync::Arc;
+use std::{fmt, io};
 
 /// The result of anything that can be given bad input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -23,28 +23,63 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 
+/// What sort of [`Error`] it is, for a program that treats them differently.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file's contents or a call's arguments are wrong, or past a limit.
+    #[default]
+    Invalid,
+    /// A file is not there. A Git LFS pointer counts as that.
+    NotFound,
+    /// The system refused to read or write. [`source`](std::error::Error::source) has its error.
+    Io,
+    /// A file is in the way, and replacing it could lose someone's work.
+    Protected,
+    /// A picture does not match its golden.
+    Mismatch,
+}
+
 #[derive(Clone, Default)]
 struct Details {
+    kind: ErrorKind,
     message: String,
     help: Option<String>,
     file: Option<PathBuf>,
-    excerpt: Option<Excerpt>,
+    line: Option<usize>,
+    #[cfg(feature = "files")]
+    excerpt: Option<excerpt::Excerpt>,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
-/// One line of a text file, and the bytes of it that are at fault.
-#[derive(Clone)]
-struct Excerpt {
-    number: usize,
-    /// The fault's column, if the start of the line is left out.
-    far_column: Option<usize>,
-    line: String,
-    span: Range<usize>,
-}
+// The source is only ever read, so a panic cannot leave it half changed.
+impl std::panic::UnwindSafe for Error {}
+impl std::panic::RefUnwindSafe for Error {}
 
 impl Error {
     /// An error of your own, for a closure that goldraster calls to return.
     pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Details { message: message.into(), ..Details::default() }))
+    }
+
+    /// The system's refusal of `what` was tried, such as "read the file".
+    #[doc(hidden)]
+    pub fn io(what: &str, cause: io::Error) -> Self {
+        let is_missing = cause.kind() == io::ErrorKind::NotFound;
+        let kind = if is_missing { ErrorKind::NotFound } else { ErrorKind::Io };
+        Self::new(format!("cannot {what}: {cause}")).with_kind(kind).caused_by(cause)
+    }
+
+    /// Sets the [`kind`](Self::kind).
+    pub fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    /// Sets the [`source`](std::error::Error::source). Printing does not show it.
+    pub fn caused_by(mut self, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        self.0.source = Some(cause.into().into());
+        self
     }
 
     /// Adds the cure.
@@ -54,6 +89,7 @@ impl Error {
     }
 
     /// Adds the cure, if one is known.
+    #[doc(hidden)]
     pub fn help_if(self, help: Option<impl Into<String>>) -> Self {
         help.into_iter().fold(self, Self::help)
     }
@@ -65,29 +101,25 @@ impl Error {
     }
 
     /// Points at the bytes `span` of a file's `text`.
+    #[cfg(feature = "files")]
+    #[doc(hidden)]
     pub fn at(mut self, file: impl Into<PathBuf>, text: &str, span: Range<usize>) -> Self {
-        let (before, after) = text.split_at(boundary(text, span.start));
-        let head = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
-        let (skipped, head) = head.split_at(boundary(head, head.len().saturating_sub(CONTEXT)));
-        let tail = after[..boundary(after, CONTEXT)].lines().next().unwrap_or("");
-        let length = (span.len()..tail.len()).find(|&at| tail.is_char_boundary(at));
-        let column = || skipped.chars().count() + head.chars().count() + 1;
-        self.0.excerpt = Some(Excerpt {
-            number: before.matches('\n').count() + 1,
-            far_column: (!skipped.is_empty()).then(column),
-            line: format!("{head}{tail}"),
-            span: head.len()..head.len() + length.unwrap_or(tail.len()),
-        });
+        let (line, excerpt) = excerpt::Excerpt::new(text, span);
+        self.0.line = Some(line);
+        self.0.excerpt = Some(excerpt);
         self.in_file(file)
     }
 
     /// Points at `span` of a file's `text` as the place that asked for whatever failed. The
     /// error's own file and line move into its message.
+    #[cfg(feature = "files")]
+    #[doc(hidden)]
     pub fn asked_at(self, file: impl Into<PathBuf>, text: &str, span: Range<usize>) -> Self {
         self.without_place().at(file, text, span)
     }
 
-    /// Like [`Error::asked_at`], for a place that is in no file, such as a flag.
+    /// Names a place that is in no file, such as a flag, as the one that asked for whatever failed.
+    #[doc(hidden)]
     pub fn asked_by(self, place: &str) -> Self {
         let mut error = self.without_place();
         error.0.message = format!("{place}: {}", error.0.message);
@@ -96,11 +128,15 @@ impl Error {
 
     fn without_place(mut self) -> Self {
         if let Some(file) = self.0.file.take() {
-            let line = self.0.excerpt.take().map(|at| format!(":{}", at.number));
-            let line = line.unwrap_or_default();
+            let line = self.0.line.take().map(|line| format!(":{line}")).unwrap_or_default();
             self.0.message = format!("{}{line}: {}", file.display(), self.0.message);
         }
         self
+    }
+
+    /// What sort of error it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
     }
 
     /// What went wrong, without the place or the cure.
@@ -115,42 +151,26 @@ impl Error {
 
     /// The line at fault, counted from 1, if there is one.
     pub fn line(&self) -> Option<usize> {
-        self.0.excerpt.as_ref().map(|excerpt| excerpt.number)
+        self.0.line
     }
-}
 
-impl Excerpt {
-    fn render(&self, file: String, message: String) -> String {
-        let title = Group::with_title(Level::ERROR.no_name().primary_title(message));
-        let snippet = Snippet::source(&self.line)
-            .line_start(self.number)
-            .annotation(AnnotationKind::Primary.span(self.span.clone()));
-        let report = match self.far_column {
-            None => title.element(snippet.path(file)),
-            Some(column) => title
-                .element(Origin::path(file).line(self.number).char_column(column))
-                .element(snippet),
-        };
-        Renderer::plain().render(&[report])
+    /// The message, with its place.
+    fn headline(&self) -> String {
+        let message = printable(&self.0.message);
+        let Some(file) = &self.0.file else { return message };
+        let file = printable(&file.display().to_string());
+        #[cfg(feature = "files")]
+        if let Some((excerpt, line)) = self.0.excerpt.as_ref().zip(self.0.line) {
+            return excerpt.render(&file, line, &message);
+        }
+        format!("{file}: {message}")
     }
-}
-
-/// The last place up to `at` where `text` can be cut.
-fn boundary(text: &str, at: usize) -> usize {
-    (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { message, help, file, excerpt } = &*self.0;
-        let file = file.as_ref().map(|file| printable(&file.display().to_string()));
-        let message = printable(message);
-        match (file, excerpt) {
-            (Some(file), Some(excerpt)) => f.write_str(&excerpt.render(file, message))?,
-            (Some(file), None) => write!(f, "{file}: {message}")?,
-            (None, _) => f.write_str(&message)?,
-        }
-        help.iter().try_for_each(|help| write!(f, "\nhelp: {}", printable(help)))
+        f.write_str(&self.headline())?;
+        self.0.help.iter().try_for_each(|help| write!(f, "\nhelp: {}", printable(help)))
     }
 }
 
@@ -161,7 +181,11 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.0.source.as_deref()?)
+    }
+}
 
 /// Escapes control characters, so that a user's text cannot steer the terminal.
 pub fn printable(text: &str) -> String {
