@@ -1,6 +1,6 @@
 //! A shader whose names are resolved and whose types are checked.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use super::builtins::Builtin;
 use crate::ir::{Type, Value};
@@ -82,7 +82,18 @@ pub struct Loop {
     pub body: Statement,
 }
 
-pub struct Expression {
+/// It is boxed to keep the parser's stack frames small, since each holds many.
+pub struct Expression(Box<ExpressionNode>);
+
+impl Deref for Expression {
+    type Target = ExpressionNode;
+
+    fn deref(&self) -> &ExpressionNode {
+        &self.0
+    }
+}
+
+pub struct ExpressionNode {
     pub form: Form,
     pub operands: Vec<Expression>,
     pub ty: Type,
@@ -149,7 +160,7 @@ impl Expression {
                 | Form::Builtin(Builtin::Texture { .. })
         );
         let is_constant = is_simple && !matches!(form, Form::Variable(_));
-        Self {
+        Self(Box::new(ExpressionNode {
             height: 1 + operands.iter().map(|operand| operand.height).max().unwrap_or(0),
             is_constant: is_constant && operands.iter().all(|operand| operand.is_constant),
             is_simple: is_simple && operands.iter().all(|operand| operand.is_simple),
@@ -157,7 +168,12 @@ impl Expression {
             operands,
             ty,
             span,
-        }
+        }))
+    }
+
+    pub fn with_span(mut self, span: Span) -> Self {
+        self.0.span = span;
+        self
     }
 
     pub fn constant(value: Vec<Value>, ty: Type, span: Span) -> Self {

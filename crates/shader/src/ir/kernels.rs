@@ -37,6 +37,7 @@ pub struct Registers<'a, S, const COUNT: usize> {
 }
 
 /// Runs `$body` for each `$strip`. A loop would not always be unrolled.
+#[cfg(not(debug_assertions))]
 macro_rules! for_strips {
     ($strip:ident => $body:block) => {
         for_strips!($strip in 0 1 2 3 => $body)
@@ -44,6 +45,14 @@ macro_rules! for_strips {
     ($strip:ident in $($number:literal)* => $body:block) => {{
         $({ let $strip: usize = $number; $body })*
     }};
+}
+
+/// Without optimization, each copy of a kernel would take stack of its own: 700 KiB in all.
+#[cfg(debug_assertions)]
+macro_rules! for_strips {
+    ($strip:ident => $body:block) => {
+        for $strip in 0..LANES / STRIP $body
+    };
 }
 
 pub(crate) use for_strips;

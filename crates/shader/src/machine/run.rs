@@ -122,8 +122,12 @@ fn execute_with<S: Simd>(
     let mut work = 0;
     let mut rest = steps.iter();
     while let Some(step) = rest.next() {
+        // Most steps are these, and a test is quicker than a second jump through a table.
+        if let Step::Compute(operation) = step {
+            registers.compute(operation);
+            continue;
+        }
         match *step {
-            Step::Compute(ref operation) => registers.compute(operation),
             Step::Select { mask, first, count } => {
                 let selections = &code.selections[first as usize..][..count as usize];
                 registers.select(selections, registers.mask(mask), lanes.needed);
@@ -181,7 +185,10 @@ fn execute_with<S: Simd>(
                 registers.rows[usize::from(out)] = *registers.row(value);
             }
             // The tracker has set those masks.
-            Step::EndLoop { .. } | Step::PartedQuads { .. } | Step::HasMipmaps { .. } => {}
+            Step::Compute(_)
+            | Step::EndLoop { .. }
+            | Step::PartedQuads { .. }
+            | Step::HasMipmaps { .. } => {}
         }
     }
     Ok(lanes.drawn)

@@ -5,7 +5,7 @@ use goldraster_core::Result;
 use super::operators::Typed;
 use super::place::zeros;
 use super::state::Lowering;
-use crate::glsl::tree::{Arithmetic, Expression, Form};
+use crate::glsl::tree::{Arithmetic, Expression, ExpressionNode, Form};
 use crate::ir::{Scalar, Type, Value};
 use crate::source::Span;
 
@@ -18,7 +18,7 @@ impl Lowering<'_> {
     fn evaluate(&mut self, mut expression: &Expression) -> Result<Vec<Value>> {
         let mut chain = Vec::new();
         let first = loop {
-            let Expression { form, operands, ty, span, .. } = expression;
+            let ExpressionNode { form, operands, ty, span, .. } = &**expression;
             if *span != Span::PREAMBLE {
                 self.span = *span;
             }
@@ -42,7 +42,7 @@ impl Lowering<'_> {
 
     /// The value of an expression, given that of its `first` operand.
     fn finish(&mut self, expression: &Expression, first: Vec<Value>) -> Result<Vec<Value>> {
-        let Expression { form, operands, ty, span, .. } = expression;
+        let ExpressionNode { form, operands, ty, span, .. } = &**expression;
         let truth = |holds| Expression::constant(vec![Value::Truth(holds)], Type::BOOL, *span);
         match form {
             Form::And => self.choice(first[0], &operands[1], &truth(false)),

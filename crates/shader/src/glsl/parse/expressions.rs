@@ -99,7 +99,7 @@ impl<'a> Parser<'a, '_> {
         } else if self.accept("(") {
             let inner = self.expression()?;
             self.expect(")")?;
-            Ok(Expression { span: token.span.to(self.last), ..inner })
+            Ok(inner.with_span(token.span.to(self.last)))
         } else if is_name && self.peek_at(1).text == "(" {
             self.call()
         } else if is_name && self.type_named(token.text).is_none() {
