@@ -48,6 +48,7 @@
 //! | draw with ready shaders | [`Unlit`], [`Lit`], [`Terrain`], [`Metaball`], [`Glsl`] |
 //! | make geometry | [`Mesh`], [`TileMap`], [`Track`], [`Camera`], [`gamemaker`] |
 //! | draw, change or play a scene file | [`Scene`], [`Overrides`], [`Level`], [`Import`] |
+//! | build a scene in code | [`description`], [`Scene::new`] |
 //! | test pictures | [`check_golden`], [`Comparison`], [`Judge`], [`Verifier`] |
 //! | bake light | [`Bake`], [`Prober`] |
 //! | choose threads and instructions | [`Workers`] |
@@ -66,6 +67,7 @@ pub use goldraster_core::{
 };
 #[cfg(feature = "gl")]
 pub use goldraster_scene::GlRenderer;
+pub use goldraster_scene::description;
 pub use goldraster_scene::{
     Autotile, BaseColor, BaseColors, Bounds, Camera, Case, Comparison, Cone, Diagram, Event,
     ExplainedFragment, Explanation, Glsl, GlslProgram, Harmonics, Hint, Import, Imported,

@@ -54,7 +54,7 @@ impl<'a> LiveScene<'a> {
     }
 
     fn pose(&mut self, shot: &Shot) -> Result<&Scene> {
-        self.game.scene.lens = shot.lens.unwrap_or(self.rig.lens);
+        self.game.scene.camera = shot.lens.unwrap_or(self.rig.lens);
         self.game.scene.set_size(shot.size.x, shot.size.y)?;
         Ok(&self.game.scene)
     }
@@ -142,7 +142,7 @@ fn load(
 }
 
 fn as_loaded(scene: &Scene) -> (UVec2, Rig, Vec<Error>) {
-    (scene.size().into(), Rig::new(scene.lens, scene.written_size()), scene.warnings().to_vec())
+    (scene.size().into(), Rig::new(scene.camera, scene.written_size()), scene.warnings().to_vec())
 }
 
 /// The golden that `goldraster test` would use, taking the nearest folder named `scenes` for its

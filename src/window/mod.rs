@@ -2,7 +2,6 @@
 //!
 //! Only `desktop` touches the screen. Input, camera motion and painting work without one.
 
-mod camera_text;
 mod canvas;
 mod desktop;
 mod game;
@@ -25,9 +24,9 @@ use std::path::{Path, PathBuf};
 
 use glam::{UVec2, Vec3};
 
+use crate::description::{self, Look};
 use crate::{Camera, Image, Overrides, Result, Workers};
 use goldraster_core::texture::check_size;
-use goldraster_scene::scene::{Lens, Look};
 use live_scene::LiveScene;
 use stage::Stage;
 use subject::{Painter, Pictures, Subject};
@@ -68,7 +67,7 @@ pub struct Frame {
 pub struct Window<'a> {
     name: String,
     subject: Box<dyn Subject + 'a>,
-    lens: Option<Lens>,
+    lens: Option<description::Camera>,
     is_animated: bool,
     output: Box<dyn Write + 'a>,
 }
@@ -118,8 +117,9 @@ impl<'a> Window<'a> {
     /// bottom, and from 1/100 to 1000 times its distance from the target.
     pub fn perspective(self, position: Vec3, target: Vec3, up: Vec3) -> Self {
         let distance = position.distance(target).max(1e-6);
+        let [position, target, up] = [position, target, up].map(<[f32; 3]>::from);
         let look = Look { position, target, up, near: distance / 100.0, far: distance * 1000.0 };
-        Self { lens: Some(Lens::Perspective { look, fov: 60.0 }), ..self }
+        Self { lens: Some(description::Camera::Perspective { look, fov: 60.0 }), ..self }
     }
 
     /// Draws frame after frame, with [`Frame::seconds`] running. Space pauses it.

@@ -9,9 +9,9 @@ use super::game::Game;
 use super::layers::{Layer, Layers};
 use super::rig::{Axes, Rig};
 use super::subject::{Shot, Subject};
+use crate::description;
 use crate::{Diagram, Error, Result, Show};
 use goldraster_scene::judge::{as_bytes, dimensions};
-use goldraster_scene::scene::Lens;
 
 /// A moving camera aims for frames of this length, if whole ones take twice as long.
 const SMOOTH_FRAME: Duration = Duration::from_millis(25);
@@ -43,7 +43,10 @@ pub(super) struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     /// Draws the first picture, through `lens` if there is one.
-    pub fn new(mut subject: Box<dyn Subject + 'a>, lens: Option<Lens>) -> Result<Self> {
+    pub fn new(
+        mut subject: Box<dyn Subject + 'a>,
+        lens: Option<description::Camera>,
+    ) -> Result<Self> {
         let size = subject.size();
         let rig = subject.rig().map(|own| lens.map_or(own, |lens| Rig::new(lens, size)));
         let shot = Shot { size, lens: rig.map(|rig| rig.lens), show: None, time: Duration::ZERO };
@@ -213,10 +216,12 @@ impl<'a> Stage<'a> {
     }
 }
 
-fn takes_any_shape(lens: Lens) -> bool {
+fn takes_any_shape(lens: description::Camera) -> bool {
     matches!(
         lens,
-        Lens::Perspective { .. } | Lens::Orthographic { .. } | Lens::GameMaker { aspect: None, .. }
+        description::Camera::Perspective { .. }
+            | description::Camera::Orthographic { .. }
+            | description::Camera::GameMaker { aspect: None, .. }
     )
 }
 

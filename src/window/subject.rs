@@ -9,15 +9,15 @@ use super::Frame;
 use super::game::Game;
 use super::rig::Rig;
 use super::watch::Watch;
+use crate::description;
 use crate::{Diagram, Error, Image, Result, Show};
 use goldraster_scene::judge::dimensions;
-use goldraster_scene::scene::Lens;
 
 /// Everything that decides a picture. While it stays the same, nothing is drawn.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Shot {
     pub size: UVec2,
-    pub lens: Option<Lens>,
+    pub lens: Option<description::Camera>,
     pub show: Option<Show>,
     pub time: Duration,
 }
@@ -95,14 +95,17 @@ impl<F: FnMut(&Frame) -> Result<Image>> Subject for Painter<F> {
     }
 
     fn rig(&self) -> Option<Rig> {
-        Some(Rig::new(Lens::DEFAULT, self.size))
+        Some(Rig::new(description::Camera::default(), self.size))
     }
 
     fn draw(&mut self, shot: &Shot) -> Result<Diagram> {
         let frame = Frame {
             width: shot.size.x,
             height: shot.size.y,
-            camera: shot.lens.unwrap_or(Lens::DEFAULT).camera(self.size, shot.size)?,
+            camera: shot
+                .lens
+                .unwrap_or(description::Camera::default())
+                .fit(self.size, shot.size)?,
             seconds: shot.time.as_secs_f32(),
         };
         (self.draw)(&frame).map(plain)

@@ -74,7 +74,7 @@ impl<'a> Bake<'a> {
     /// Gives every triangle its texels, and draws none of their views yet.
     pub fn new(scene: &'a Scene, options: &BakeOptions) -> Result<Self> {
         options.check()?;
-        let in_scene = |error: Error| error.in_file(&scene.files()[0]);
+        let in_scene = |error: Error| scene.path().into_iter().fold(error, Error::in_file);
         let parts = scene.parts()?;
         let scenery = Scenery::new(&parts, &scene.lighting).map_err(in_scene)?;
         if scenery.world.triangles.is_empty() {

@@ -4,6 +4,7 @@
 extern crate goldraster_base;
 
 pub mod assets;
+pub mod description;
 mod geometry;
 #[cfg(feature = "gl")]
 mod gl;

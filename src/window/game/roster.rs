@@ -1,8 +1,10 @@
 //! Finds a node again after an editor has added, removed, renamed, moved or changed nodes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
-use crate::{LevelNode, Scene};
+use crate::Scene;
+use crate::description::{Node, Table};
+use goldraster_scene::scene::written_nodes;
 
 /// The nodes of one version of a scene file.
 pub struct Roster {
@@ -13,17 +15,16 @@ pub struct Roster {
 struct Entry {
     name: Option<String>,
     /// All but `name` and `links`, which saving writes.
-    keys: BTreeMap<String, String>,
+    keys: Table,
 }
 
 impl Roster {
     pub fn of(scene: &Scene) -> Self {
-        let entry = |(node, mut keys): (&LevelNode, BTreeMap<_, _>)| {
-            keys.remove("links");
-            Entry { name: keys.remove("name").and(node.name.clone()), keys }
+        let entry = |mut node: Node| {
+            let name = node.name.take();
+            Entry { name, keys: Table::try_from(Node { links: None, ..node }).unwrap_or_default() }
         };
-        let nodes: Vec<_> =
-            scene.level().nodes().iter().zip(scene.node_keys()).map(entry).collect();
+        let nodes: Vec<_> = written_nodes(scene).into_iter().map(entry).collect();
         Self { names: nodes.iter().filter_map(|node| node.name.clone()).collect(), nodes }
     }
 

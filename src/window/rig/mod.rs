@@ -5,9 +5,8 @@
 
 use glam::{DAffine3, DMat4, DQuat, DVec2, DVec3, Mat4, UVec2, Vec2, Vec3};
 
-use crate::Camera;
+use crate::description::Camera;
 use crate::portable::from_axis_angle_f64;
-use goldraster_scene::scene::{Lens, Look};
 
 /// Radians for a drag across the picture's height.
 const TURN: f64 = 3.0;
@@ -19,7 +18,7 @@ const ZOOM_STEP: f64 = 0.85;
 /// Moves a camera. Drags and places are shares of the picture, with y down.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Rig {
-    pub lens: Lens,
+    pub lens: Camera,
     /// The size that a pixel camera sees unless it has one of its own.
     written: UVec2,
     /// What the camera orbits.
@@ -39,10 +38,10 @@ pub(super) struct Axes {
 }
 
 impl Rig {
-    pub fn new(lens: Lens, written: UVec2) -> Self {
+    pub fn new(lens: Camera, written: UVec2) -> Self {
         let mut rig = Self { lens, written, pivot: DVec3::ZERO };
-        rig.pivot = match (rig.look().map(|look| look.target), lens.camera(written, written)) {
-            (Some(target), _) => target.as_dvec3(),
+        rig.pivot = match (rig.lens.look().map(|look| look.target), lens.fit(written, written)) {
+            (Some(target), _) => Vec3::from(target).as_dvec3(),
             (None, Ok(camera)) => guess_pivot(&camera),
             (None, Err(_)) => DVec3::ZERO,
         };
@@ -104,7 +103,7 @@ impl Rig {
     }
 
     pub fn axes(&self, size: UVec2) -> Option<Axes> {
-        let camera = self.lens.camera(self.written, size).ok()?;
+        let camera = self.lens.fit(self.written, size).ok()?;
         let to_clip = to_clip(&camera);
         let (to_world, depth) = (to_clip.try_inverse()?, to_clip.project_point3(self.pivot).z);
         let point = |x, y| to_world.project_point3(DVec3::new(x, y, depth));
@@ -126,7 +125,10 @@ impl Rig {
         }
         let angles = (drag * size.as_vec2()).as_dvec2() / f64::from(size.y) * TURN;
         self.change(size, |rig, axes| {
-            let up = rig.look().map_or(guess_up(axes), |look| look.up.as_dvec3().normalize());
+            let up = rig
+                .lens
+                .look()
+                .map_or(guess_up(axes), |look| Vec3::from(look.up).as_dvec3().normalize());
             let side = axes.forward.cross(up).normalize();
             // A positive turn about `side` takes the view towards `up`.
             let climb = angles.y * side.cross(axes.forward).dot(axes.down).signum();
@@ -143,8 +145,7 @@ impl Rig {
     /// Whether this looks straight along z without perspective, as a room's camera does.
     fn is_flat(&self, size: UVec2) -> bool {
         let along_z = |axes: Axes| axes.is_parallel && axes.right.z == 0.0 && axes.down.z == 0.0;
-        matches!(self.lens, Lens::Pixel { .. } | Lens::Fixed(_))
-            && self.axes(size).is_some_and(along_z)
+        self.lens.look().is_none() && self.axes(size).is_some_and(along_z)
     }
 
     pub fn slide(&mut self, by: DVec3) {
@@ -153,18 +154,21 @@ impl Rig {
 
     /// Moves the camera and its pivot as one.
     fn carry(&mut self, motion: DAffine3) {
-        let moved = |point: Vec3| motion.transform_point3(point.as_dvec3()).as_vec3();
+        let moved = |point| motion.transform_point3(Vec3::from(point).as_dvec3()).as_vec3();
         self.pivot = motion.transform_point3(self.pivot);
         match &mut self.lens {
-            Lens::Pixel { position, .. } => *position = moved(position.extend(0.0)).truncate(),
-            Lens::Fixed(camera) => {
-                let view = (camera.view.as_dmat4() * DMat4::from(motion.inverse())).as_mat4();
-                let eye = Camera::from_matrices(view, camera.projection).eye;
-                *camera = Camera { view, eye, ..*camera };
+            Camera::Pixel { position, .. } => {
+                *position = moved([position[0], position[1], 0.0]).truncate().into();
             }
-            _ => {
-                let Some(look) = self.look() else { return };
-                (look.position, look.target) = (moved(look.position), moved(look.target));
+            Camera::Matrices { view, .. } | Camera::GameMakerMatrices { view, .. } => {
+                let old = Mat4::from_cols_array(view).as_dmat4();
+                *view = (old * DMat4::from(motion.inverse())).as_mat4().to_cols_array();
+            }
+            Camera::Perspective { look, .. }
+            | Camera::Orthographic { look, .. }
+            | Camera::GameMaker { look, .. } => {
+                look.position = moved(look.position).into();
+                look.target = moved(look.target).into();
             }
         }
     }
@@ -174,34 +178,25 @@ impl Rig {
         let pivot = self.pivot;
         self.slide(axes.forward * axes.distance * (1.0 - factor));
         self.pivot = pivot;
-        if let Some(look) = self.look() {
-            look.target = pivot.as_vec3();
+        if let Some(look) = self.lens.look_mut() {
+            look.target = pivot.as_vec3().into();
         }
     }
 
     /// Scales what a parallel projection sees, about its middle.
     fn widen(&mut self, factor: f32) {
         match &mut self.lens {
-            Lens::Pixel { position, size } => {
-                let old = size.unwrap_or(self.written.as_vec2());
-                *position += old * (1.0 - factor) / 2.0;
-                *size = Some(old * factor);
+            Camera::Pixel { position, size } => {
+                let old = size.map_or(self.written.as_vec2(), Vec2::from);
+                *position = (Vec2::from(*position) + old * (1.0 - factor) / 2.0).into();
+                *size = Some((old * factor).into());
             }
-            Lens::Orthographic { height, .. } => *height *= factor,
-            Lens::Fixed(camera) => {
+            Camera::Orthographic { height, .. } => *height *= factor,
+            Camera::Matrices { projection, .. } | Camera::GameMakerMatrices { projection, .. } => {
                 let shrink = Mat4::from_scale(Vec2::splat(1.0 / factor).extend(1.0));
-                camera.projection = shrink * camera.projection;
+                *projection = (shrink * Mat4::from_cols_array(projection)).to_cols_array();
             }
-            Lens::Perspective { .. } | Lens::GameMaker { .. } => {}
-        }
-    }
-
-    fn look(&mut self) -> Option<&mut Look> {
-        match &mut self.lens {
-            Lens::Perspective { look, .. }
-            | Lens::Orthographic { look, .. }
-            | Lens::GameMaker { look, .. } => Some(look),
-            Lens::Pixel { .. } | Lens::Fixed(_) => None,
+            Camera::Perspective { .. } | Camera::GameMaker { .. } => {}
         }
     }
 }
@@ -212,13 +207,13 @@ impl Axes {
     }
 }
 
-fn to_clip(camera: &Camera) -> DMat4 {
+fn to_clip(camera: &crate::Camera) -> DMat4 {
     camera.projection.as_dmat4() * camera.view.as_dmat4()
 }
 
 /// Matrices name no target. This takes the point on the line of sight that is nearest to the
 /// world's origin, or else one well inside the range of depths.
-fn guess_pivot(camera: &Camera) -> DVec3 {
+fn guess_pivot(camera: &crate::Camera) -> DVec3 {
     let to_clip = to_clip(camera);
     let to_world = to_clip.inverse_or_zero();
     let [a, b] = [0.02, 0.98].map(|z| to_world.project_point3(DVec3::new(0.0, 0.0, z)));

@@ -1,36 +1,40 @@
 //! What each motion does to points in the picture, for every kind of camera.
 
-use glam::{Mat4, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
+use glam::{UVec2, Vec2, Vec3, uvec2, vec2, vec3};
 
 use super::Rig;
-use crate::Camera;
-use goldraster_scene::scene::{Lens, Look};
+use crate::description::{Camera, Look};
 
 const SIZE: UVec2 = uvec2(400, 300);
-const LOOK: Look =
-    Look { position: vec3(3.0, 2.0, 4.0), target: Vec3::ZERO, up: Vec3::Y, near: 0.1, far: 100.0 };
+const LOOK: Look = Look { far: 100.0, ..Look::new([3.0, 2.0, 4.0], [0.0; 3]) };
 
 /// Cameras that look at the origin: right- and left-handed, mirrored, and as bare matrices.
 fn solid_rigs() -> Vec<Rig> {
-    let z_up = Look { up: Vec3::NEG_Z, ..LOOK };
+    let z_up = Look { up: [0.0, 0.0, -1.0], ..LOOK };
     let lenses = [
-        Lens::Perspective { look: LOOK, fov: 60.0 },
-        Lens::Perspective { look: Look { near: 100.0, far: 0.1, ..LOOK }, fov: 60.0 },
-        Lens::Orthographic { look: LOOK, height: 5.0 },
-        Lens::GameMaker { look: LOOK, fov: 60.0, aspect: None },
-        Lens::GameMaker { look: z_up, fov: -60.0, aspect: Some(-1.3) },
+        Camera::Perspective { look: LOOK, fov: 60.0 },
+        Camera::Perspective { look: Look { near: 100.0, far: 0.1, ..LOOK }, fov: 60.0 },
+        Camera::Orthographic { look: LOOK, height: 5.0 },
+        Camera::GameMaker { look: LOOK, fov: 60.0, aspect: None },
+        Camera::GameMaker { look: z_up, fov: -60.0, aspect: Some(-1.3) },
     ];
-    let both = |lens: Lens| [lens, Lens::Fixed(lens.camera(SIZE, SIZE).unwrap())];
+    let both = |lens: Camera| [lens, as_matrices(lens)];
     lenses.into_iter().flat_map(both).map(|lens| Rig::new(lens, SIZE)).collect()
 }
 
-fn flat_rigs() -> [Rig; 2] {
-    let room = Lens::Pixel { position: vec2(-200.0, -150.0), size: None };
-    [room, Lens::Fixed(room.camera(SIZE, SIZE).unwrap())].map(|lens| Rig::new(lens, SIZE))
+fn as_matrices(camera: Camera) -> Camera {
+    let fitted = camera.fit(SIZE, SIZE).unwrap();
+    let [view, projection] = [fitted.view, fitted.projection].map(|it| it.to_cols_array());
+    Camera::Matrices { view, projection }
 }
 
-fn camera(rig: &Rig) -> Camera {
-    rig.lens.camera(SIZE, SIZE).unwrap()
+fn flat_rigs() -> [Rig; 2] {
+    let room = Camera::Pixel { position: [-200.0, -150.0], size: None };
+    [room, as_matrices(room)].map(|lens| Rig::new(lens, SIZE))
+}
+
+fn camera(rig: &Rig) -> crate::Camera {
+    rig.lens.fit(SIZE, SIZE).unwrap()
 }
 
 /// Where a point is in the picture, from 0 to 1 with y down.
@@ -49,8 +53,8 @@ fn an_orbit_keeps_the_target_and_its_distance_while_the_near_side_follows_the_dr
     for mut rig in solid_rigs() {
         rig.orbit(vec2(0.05, -0.05), SIZE);
         assert_near(seen(&rig, Vec3::ZERO), vec2(0.5, 0.5));
-        assert!((camera(&rig).eye.length() - LOOK.position.length()).abs() < 1e-3);
-        let near_side = seen(&rig, LOOK.position * 0.2);
+        assert!((camera(&rig).eye.length() - Vec3::from(LOOK.position).length()).abs() < 1e-3);
+        let near_side = seen(&rig, Vec3::from(LOOK.position) * 0.2);
         assert!(near_side.x > 0.51 && near_side.y < 0.49, "{near_side}");
     }
 }
@@ -67,7 +71,7 @@ fn an_orbit_stops_short_of_the_pole() {
 fn looking_around_turns_towards_the_drag_on_the_spot() {
     for mut rig in solid_rigs() {
         rig.look_around(vec2(0.02, 0.02), SIZE);
-        assert!(camera(&rig).eye.abs_diff_eq(LOOK.position, 1e-3));
+        assert!(camera(&rig).eye.abs_diff_eq(Vec3::from(LOOK.position), 1e-3));
         assert!(seen(&rig, Vec3::ZERO).cmplt(Vec2::splat(0.49)).all());
     }
 }
@@ -103,12 +107,12 @@ fn flight_goes_right_and_up_as_the_picture_shows_them_and_forwards_comes_closer(
     let mut rig = solid_rigs()[0];
     rig.fly(vec3(0.0, 0.0, 0.5), SIZE);
     // The picture is 2·tan(30°) times the distance high.
-    assert!(camera(&rig).eye.abs_diff_eq(LOOK.position * (1.0 - 0.577_35), 1e-3));
+    assert!(camera(&rig).eye.abs_diff_eq(Vec3::from(LOOK.position) * (1.0 - 0.577_35), 1e-3));
 }
 
 #[test]
 fn no_motion_breaks_a_camera() {
-    let singular = Rig::new(Lens::Fixed(Camera::from_matrices(Mat4::ZERO, Mat4::ZERO)), SIZE);
+    let singular = Rig::new(Camera::Matrices { view: [0.0; 16], projection: [0.0; 16] }, SIZE);
     for mut rig in solid_rigs().into_iter().chain(flat_rigs()).chain([singular]) {
         for notches in [30.0, -30.0] {
             for _ in 0..100 {

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use glam::{UVec2, Vec2, Vec3Swizzles, uvec2};
 
-use super::camera_text;
 use super::canvas::Canvas;
 use super::game::Game;
 use super::input::{Action, Controls, HELP, Input};
@@ -17,6 +16,7 @@ use super::overlay::{self, Panel};
 use super::rig::Rig;
 use super::stage::{Stage, fit_into};
 use crate::Result;
+use crate::description::Description;
 use goldraster_base::printable;
 use goldraster_scene::judge::words;
 use play::Linking;
@@ -226,7 +226,8 @@ impl<'a> Viewer<'a> {
         let Some(rig) = self.stage.rig else {
             return self.notify("a picture has no camera".into());
         };
-        self.printed.results += &camera_text::to_toml(&rig.lens);
+        let scene = Description { camera: Some(rig.lens), ..Description::default() }.to_toml();
+        self.printed.results += scene.unwrap_or_default().trim_start_matches(|c| c != '[');
         self.notice = Some(("printed the camera in the terminal".into(), self.now + NOTICE_TIME));
     }
 

@@ -128,7 +128,7 @@ fn the_gltf_level_has_every_model_in_its_place_with_its_material() {
     let imported =
         goldraster::Import::new(baked.path("level.glb")).write(baked.path("again")).unwrap();
     let text = std::fs::read_to_string(&imported.scenes[0]).unwrap();
-    ["color = [1, 0.5, 0.25, 1]", "emission = [4, 2, 0]", "texture = "]
+    ["color = [1, 0.5, 0.25]", "emission = [4, 2, 0]", "texture = "]
         .into_iter()
         .for_each(|key| assert_says(&text, key));
 }

@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 mod commands;
 mod defaults;
+mod description;
 mod explain;
 mod formulas;
 mod level;

@@ -1,16 +1,27 @@
 //! The scene again, with its lightmap applied.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
-use serde_json::{Value, json};
+use goldraster_base::Result;
+use goldraster_core::Wrap;
+use goldraster_scene::description::{
+    BakedPart, Description, IndexMap, Lit, Material, Mesh, Node, Shader, Table, Texture,
+};
+use goldraster_scene::shaders::WHOLE;
 
 use super::{BakedFiles, PNG, PROBES, model_files};
 use crate::Bake;
-use crate::Result;
 use crate::atlas::Place;
-use goldraster_scene::scene::{Document, number};
-use goldraster_scene::shaders::WHOLE;
+
+const COMMENT: &str =
+    "Written by `goldraster bake`. Paint on lightmap.png, and this scene shows it.";
+
+/// The texture of a bake's light, and what a full texel of it stands for.
+struct Lightmap {
+    name: String,
+    range: f32,
+}
 
 impl Bake<'_> {
     /// `models` has the name of each part that has texels.
@@ -20,78 +31,118 @@ impl Bake<'_> {
         models: &[(usize, String)],
         files: &BakedFiles,
     ) -> Result<String> {
-        let mut document = self.scene.document(folder)?;
-        let mut texture = json!({ "file": PNG, "wrap": "clamp" });
-        if self.scene.is_linear() {
-            texture["srgb"] = true.into();
-        }
-        let texture = document.declare("textures", "lightmap", texture);
-        let apply = |mut table: Value| {
-            (table["lightmap"], table["lightmap_range"]) =
-                (texture.as_str().into(), number(files.range));
-            table
-        };
-
-        let baked = models.iter().map(|(part, _)| self.parts[*part].label.index).collect();
-        let (shared, mut materials) = (self.scene.materials_beyond(&baked), BTreeMap::new());
-        for (at, name) in models {
-            let (part, place) = (&self.parts[*at], self.atlas.places[*at]);
-            let model = json!({ "file": model_files(name)[0] });
-            let mut keys = json!({});
-            match (part.piece, place) {
-                (Some([piece, pieces]), _) => {
-                    let mesh = document.declare("meshes", &format!("{name}_baked"), model);
-                    let old = document.node(part.label.index)["parts"].take();
-                    keys["parts"] =
-                        if old.is_null() { vec![json!({}); pieces].into() } else { old };
-                    keys["parts"][piece] = apply(json!({ "mesh": mesh }));
-                }
-                (None, Place::Own(rect)) => {
-                    keys["lightmap_rect"] = rect.to_array().map(number).into()
-                }
-                (None, _) => {
-                    keys["mesh"] =
-                        document.declare("meshes", &format!("{name}_baked"), model).into()
-                }
-            }
-            if part.piece.is_none() {
-                let old = part.material.name.as_deref();
-                let new = materials
-                    .entry(old)
-                    .or_insert_with(|| material(&mut document, old, &shared, apply));
-                keys["material"] = new.as_str().into();
-            }
-            if part.lightmap_rect != WHOLE && keys.get("lightmap_rect").is_none() {
-                keys["lightmap_rect"] = json!([0, 0, 1, 1]);
-            }
-            for (key, value) in keys.as_object().into_iter().flatten() {
-                document.node(part.label.index)[key] = value.clone();
-            }
-        }
+        let mut scene = self.scene.description(folder)?;
+        scene.comment = Some(COMMENT.into());
+        scene.variants.retain(|_, changes| is_another_view(changes));
+        let name = declare_lightmap(&mut scene, self.scene.is_linear());
+        self.apply(&Lightmap { name, range: files.range }, models, &mut scene);
         if files.probes.is_some() {
-            document.0["lighting"]["probes"] = PROBES.into();
+            scene.lighting.probes = Some(PROBES.into());
         }
         for node in self.scene.nodes_with_lights().filter(|_| self.options.indirect_only) {
-            document.node(node)["light"]["baked"] = false.into();
+            scene.nodes[node].light.get_or_insert_default().baked = Some(false);
         }
-        document.drop_unused_meshes();
-        Ok(document
-            .text("Written by `goldraster bake`. Paint on lightmap.png, and this scene shows it."))
+        drop_unused_meshes(&mut scene);
+        scene.to_toml()
+    }
+
+    fn apply(&self, lightmap: &Lightmap, models: &[(usize, String)], scene: &mut Description) {
+        let baked = models.iter().map(|(part, _)| self.parts[*part].label.index).collect();
+        let shared = self.scene.materials_beyond(&baked);
+        let mut lit_materials = BTreeMap::new();
+        for (index, name) in models {
+            let part = &self.parts[*index];
+            let node = &mut scene.nodes[part.label.index];
+            let mut declare_model = || {
+                let [file, _] = model_files(name);
+                Some(declare(
+                    &mut scene.meshes,
+                    &format!("{name}_baked"),
+                    Mesh::Model { file, part: None },
+                ))
+            };
+            if part.lightmap_rect != WHOLE {
+                node.lightmap_rect = Some(WHOLE.into());
+            }
+            if let Some([piece, pieces]) = part.piece {
+                let parts = node.parts.get_or_insert_with(|| vec![BakedPart::default(); pieces]);
+                parts[piece] = BakedPart {
+                    mesh: declare_model(),
+                    lightmap: Some(lightmap.name.clone()),
+                    lightmap_range: Some(lightmap.range),
+                };
+                continue;
+            }
+            match self.atlas.places[*index] {
+                Place::Own(rect) => node.lightmap_rect = Some(rect.into()),
+                _ => node.mesh = declare_model(),
+            }
+            let old = part.material.name.as_deref();
+            let lit = || lit_material(&mut scene.materials, old, &shared, lightmap);
+            node.material = Some(lit_materials.entry(old).or_insert_with(lit).clone());
+        }
     }
 }
 
+/// Whether a variant shows the same level in another way. Any other would need a bake of its own.
+fn is_another_view(changes: &Table) -> bool {
+    changes.keys().all(|key| key == "camera" || key == "output")
+}
+
+fn declare_lightmap(scene: &mut Description, is_linear: bool) -> String {
+    let mut texture = Texture { srgb: is_linear.then_some(true), ..Texture::file(PNG) };
+    texture.sampler.wrap = Some(Wrap::Clamp);
+    // Textures and surfaces share their names.
+    let name = free_name("lightmap", |name| {
+        let is_depth = scene.surfaces.values().any(|it| it.depth.as_deref() == Some(name));
+        is_depth || scene.textures.contains_key(name) || scene.surfaces.contains_key(name)
+    });
+    scene.textures.insert(name.clone(), texture);
+    name
+}
+
 /// Gives a material the lightmap, or a copy of it if it is `shared` with nodes that have none.
-fn material(
-    document: &mut Document,
+fn lit_material(
+    materials: &mut IndexMap<String, Material>,
     name: Option<&str>,
     shared: &BTreeSet<&str>,
-    apply: impl Fn(Value) -> Value,
+    lightmap: &Lightmap,
 ) -> String {
-    let Some(name) = name else { return document.declare("materials", "baked", apply(json!({}))) };
-    let lit = apply(document.0["materials"][name].clone());
-    if shared.contains(name) {
-        return document.declare("materials", &format!("{name}_baked"), lit);
+    let mut material = name.map_or_else(Material::default, |name| materials[name].clone());
+    if let Shader::Unlit(unlit) | Shader::Lit(Lit { unlit, .. }) = &mut material.shader {
+        unlit.lightmap = Some(lightmap.name.clone());
+        unlit.lightmap_range = Some(lightmap.range);
     }
-    document.0["materials"][name] = lit;
-    name.into()
+    match name {
+        None => declare(materials, "baked", material),
+        Some(name) if shared.contains(name) => {
+            declare(materials, &format!("{name}_baked"), material)
+        }
+        Some(name) => {
+            materials[name] = material;
+            name.into()
+        }
+    }
+}
+
+/// Adds an entry to a section, and gives its name.
+fn declare<T>(section: &mut IndexMap<String, T>, wish: &str, entry: T) -> String {
+    let name = free_name(wish, |name| section.contains_key(name));
+    section.insert(name.clone(), entry);
+    name
+}
+
+/// `wish`, with a number if that is taken.
+fn free_name(wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2_u32..).map(|number| format!("{wish}_{number}"));
+    std::iter::once(wish.into()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// A mesh that nothing names would be loaded all the same.
+fn drop_unused_meshes(scene: &mut Description) {
+    let mut used = HashSet::new();
+    for Node { mesh, parts, .. } in scene.nodes.iter().chain(scene.presets.values()) {
+        used.extend(mesh.iter().chain(parts.iter().flatten().flat_map(|part| &part.mesh)));
+    }
+    scene.meshes.retain(|name, _| used.contains(name));
 }

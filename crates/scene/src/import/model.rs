@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{Folder, Imported, SCENE};
 use crate::Result;
 use crate::assets::{Material, Model, encode_exr, encode_glb, encode_png, locate};
-use crate::scene::{Home, scene_of_model};
+use crate::scene::{Home, describe_model};
 
 pub(super) fn import(path: &Path, folder: &mut Folder, imported: &mut Imported) -> Result<()> {
     let model = Model::open(path)?;
@@ -28,7 +28,7 @@ pub(super) fn import(path: &Path, folder: &mut Folder, imported: &mut Imported) 
         let (name, mesh) = &model.meshes[mesh];
         folder.add(Home::mesh_file(name), encode_glb(mesh, name));
     }
-    imported.scenes.push(folder.add(SCENE, scene_of_model(&model, Home::Apart)));
+    imported.scenes.push(folder.add(SCENE, describe_model(&model, Home::Apart).to_toml()?));
     imported.warnings = model.warnings;
     Ok(())
 }

@@ -109,7 +109,7 @@ impl Scene {
         trace.varyings.retain(|varying| match varying.name.as_str() {
             _ if matches!(draw.material.shader, Shader::Glsl(_)) => true,
             "tile" => draw.mesh.is_tiled(),
-            "lightmap_uv" => draw.material.lightmap().is_some(),
+            "lightmap_uv" => draw.material.maps.lightmap.is_some(),
             _ => true,
         });
         let mut surfaces: Vec<_> =

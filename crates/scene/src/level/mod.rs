@@ -20,8 +20,10 @@ use crate::{Error, Light, Result, limits};
 use space::Boxes;
 use wave::Wave;
 
-pub(crate) use node::{Action, Lamp, Touch};
+use crate::description::{Action, Touch};
+pub(crate) use node::Lamp;
 pub use node::{LevelNode, NodeKey};
+pub(crate) use object::Data;
 pub use object::Object;
 pub(crate) use records::{Preset, Written};
 pub(crate) use space::Up;
@@ -239,6 +241,10 @@ impl Level {
 
 pub(crate) fn too_many_nodes() -> Error {
     Error::new(format!("a scene can have at most {} nodes", limits::NODES))
+}
+
+pub(crate) fn too_many_lights() -> String {
+    format!("a scene can have at most {} active lights", limits::LIGHTS)
 }
 
 pub(crate) fn too_many_values() -> Error {

@@ -6,6 +6,7 @@ use glam::{Mat4, Vec3};
 
 use super::Written;
 use super::object::Data;
+use crate::description::{Action, Touch};
 use crate::shaders::LightShape;
 use crate::{Bounds, Light};
 
@@ -74,31 +75,6 @@ pub struct Lamp {
     pub light: Light,
     pub offset: Vec3,
 }
-
-/// What a node does when a link sets it off.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Action {
-    #[default]
-    Toggle,
-    On,
-    Off,
-    Destroy,
-    None,
-}
-
-names!(Action, "action": Toggle = "toggle", On = "on", Off = "off", Destroy = "destroy", None = "none");
-
-/// What becomes of a node when a walker meets it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Touch {
-    #[default]
-    None,
-    Fire,
-    Collect,
-    Destroy,
-}
-
-names!(Touch, "touch": None = "none", Fire = "fire", Collect = "collect", Destroy = "destroy");
 
 impl LevelNode {
     /// Its box in the world, if it has one.

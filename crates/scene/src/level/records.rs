@@ -130,7 +130,7 @@ impl Level {
     fn accept(&self, holder: &Holder, name: &str, value: Variable) -> Result<Variable> {
         let like = self.default(holder, name)?.unwrap_or(&value);
         self.fitted(&value, like).ok_or_else(|| {
-            let (title, kind) = (&holder.title, like.type_name());
+            let (title, kind) = (&holder.title, like.kind());
             Error::new(format!("`{name}` of {title} has the type {kind}, which {value:?} is not"))
         })
     }

@@ -2,8 +2,8 @@
 
 use glam::Vec4;
 
-use crate::assets::parse_color;
-use crate::texture::to_byte;
+use crate::description::{Color, VariableType};
+use goldraster_base::files::parse_color;
 
 /// The value of a variable. An [`Object`](super::Object)'s default also gives the variable's type.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,16 +26,15 @@ pub enum Variable {
 }
 
 impl Variable {
-    /// The name of its type, as a scene file writes it.
-    pub(crate) fn type_name(&self) -> &'static str {
+    pub(crate) fn kind(&self) -> VariableType {
         match self {
-            Self::Real(_) => "real",
-            Self::Integer(_) => "integer",
-            Self::Ratio(_) => "ratio",
-            Self::Boolean(_) => "boolean",
-            Self::Text(_) => "text",
-            Self::Color(_) => "color",
-            Self::Preset(_) => "preset",
+            Self::Real(_) => VariableType::Real,
+            Self::Integer(_) => VariableType::Integer,
+            Self::Ratio(_) => VariableType::Ratio,
+            Self::Boolean(_) => VariableType::Boolean,
+            Self::Text(_) => VariableType::Text,
+            Self::Color(_) => VariableType::Color,
+            Self::Preset(_) => VariableType::Preset,
         }
     }
 
@@ -86,11 +85,7 @@ impl Variable {
             Self::Integer(whole) => Some(whole.to_string()),
             Self::Boolean(flag) => Some(flag.to_string()),
             Self::Text(text) | Self::Preset(text) => Some(text.clone()),
-            Self::Color(color) => {
-                let hex = format!("#{:08x}", u32::from_be_bytes(color.to_array().map(to_byte)));
-                let hex = hex.strip_suffix("ff").unwrap_or(&hex);
-                (parse_color(hex) == Some(*color)).then(|| hex.into())
-            }
+            Self::Color(color) => Color::from(*color).hex(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec4};
 
-use super::lens::Lens;
+use crate::description::Camera;
 use crate::suggest::suggest;
 use crate::{Error, Filter, Format, Result, Sampler, limits};
 
@@ -27,7 +27,7 @@ pub(crate) struct Canvas {
     /// Whether materials can sample its depth too.
     pub shows_depth: bool,
     /// Its own camera, if it does not use the scene's.
-    pub(super) lens: Option<Lens>,
+    pub(super) camera: Option<Camera>,
     /// The surfaces that its nodes sample.
     pub inputs: Vec<usize>,
 }

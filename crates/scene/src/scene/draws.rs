@@ -5,11 +5,11 @@ use rayon::prelude::*;
 
 use super::Scene;
 use super::canvas::Canvas;
-use super::lens::Lens;
 use super::material::Material;
 use super::node::{Node, Role};
 use super::passes::Step;
 use super::workload::check_draws;
+use crate::description;
 use crate::{Camera, Compare, Harmonics, Lighting, Mesh, Rect, Result, State};
 
 /// Fewer nodes than this are not worth handing to another thread.
@@ -89,16 +89,24 @@ impl Scene {
         Ok((lists, last))
     }
 
-    /// The camera of a canvas, unless a pass has a `lens` of its own.
-    pub(super) fn camera_of(&self, canvas: usize, lens: Option<Lens>) -> Result<Camera> {
+    /// The camera of a canvas, unless a pass has its `own`.
+    pub(super) fn camera_of(
+        &self,
+        canvas: usize,
+        own: Option<description::Camera>,
+    ) -> Result<Camera> {
         let canvas = &self.canvases[canvas];
-        let lens = lens.or(canvas.lens).unwrap_or(self.lens);
-        lens.camera(canvas.written_size, canvas.size(self.output_size))
+        match (own.or(canvas.camera), self.fixed_camera) {
+            (None, Some(fixed)) => Ok(fixed),
+            (own, _) => {
+                own.unwrap_or(self.camera).fit(canvas.written_size, canvas.size(self.output_size))
+            }
+        }
     }
 
     fn draw_list(&self, step: &Step, nodes: &[usize]) -> Result<DrawList<'_>> {
         let index = step.targets[0];
-        let (canvas, camera) = (&self.canvases[index], self.camera_of(index, step.lens)?);
+        let (canvas, camera) = (&self.canvases[index], self.camera_of(index, step.camera)?);
         let draws = (nodes.par_iter().with_min_len(NODES_PER_JOB))
             .map(|&number| (number, &self.nodes[number]))
             .filter(|(_, node)| node.visible)

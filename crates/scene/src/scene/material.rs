@@ -1,15 +1,26 @@
 //! Materials as plain data: they know their textures by number, so a surface can be one.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::{Vec3, Vec4};
+use goldraster_base::Image;
+use goldraster_core::{Blend, Sampler, State, Texture};
 
 use super::custom::{Custom, Picture};
-use crate::{Blend, State};
+use crate::shaders::{Lighting, Lit, Metaball, Terrain, Unlit};
 
 /// The place, among a scene's materials, of the one for nodes that name none.
 pub(super) const PLAIN: usize = 0;
 
+/// What a shader has until a draw gives it the scene's lighting.
+pub(super) static NO_LIGHTS: LazyLock<Lighting> = LazyLock::new(Lighting::default);
+
+/// What a shader has until a draw gives it a texture that it cannot do without.
+pub(super) static BLANK: LazyLock<Texture> = LazyLock::new(|| {
+    Texture::new(Image::from_fn(1, 1, |_, _| Vec4::ZERO).expect("1x1 is a size"), Sampler::new())
+});
+
+/// A texture of a scene.
 #[derive(Clone, Copy, Debug)]
 pub enum TextureId {
     /// A place among the scene's textures.
@@ -20,133 +31,120 @@ pub enum TextureId {
     Depth(usize),
 }
 
+/// How a mesh is drawn.
 #[derive(Clone, Debug)]
 pub struct Material {
+    /// The one for nodes that name none has no name.
     pub name: Option<String>,
-    pub texture: Option<TextureId>,
+    /// Multiplies the vertex colour.
     pub color: Vec4,
-    pub shader: Shader,
+    /// Blending, depth, stencil and the like.
     pub state: State,
+    pub(crate) shader: Shader,
+    pub(crate) texture: Option<TextureId>,
+    pub(crate) maps: Maps,
+    pub(crate) lightmap_range: f32,
+    pub(crate) sides: Sides,
+    pub(crate) is_decal: bool,
 }
 
-/// The fields are the scene file's keys.
+/// A built-in shader has the material's numbers. Each draw gives it its textures and lighting.
 #[derive(Clone, Debug)]
-pub enum Shader {
-    Unlit(Glow),
-    Lit(Glow, Finish),
-    Terrain(Ground),
-    Metaball(Water),
+pub(crate) enum Shader {
+    Unlit(Unlit<'static>),
+    Lit(Box<Lit<'static>>),
+    /// With its `terrain`.
+    Terrain(Terrain<'static>, TextureId),
+    /// With its `water`.
+    Metaball(Metaball<'static>, TextureId),
     Glsl(Arc<Custom>),
 }
 
-/// The light that a surface has without any lamp.
-#[derive(Clone, Copy, Debug)]
-pub struct Glow {
+/// The textures that `unlit` and `lit` may have besides the base one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Maps {
     pub lightmap: Option<TextureId>,
-    pub lightmap_range: f32,
-    pub emission: Vec3,
-}
-
-/// How a surface takes light.
-#[derive(Clone, Copy, Debug)]
-pub struct Finish {
-    pub normal_map: Option<TextureId>,
-    pub gloss_map: Option<TextureId>,
-    pub emission_map: Option<TextureId>,
-    pub shininess: f32,
-    pub reflectivity: f32,
+    pub normal: Option<TextureId>,
+    pub gloss: Option<TextureId>,
+    pub emission: Option<TextureId>,
     /// A place among the scene's cube maps.
-    pub cubemap: Option<usize>,
-    pub cubemap_strength: f32,
-    pub decal: bool,
-    pub vegetation: bool,
-    pub double_sided: bool,
-    pub as_published: bool,
+    pub cube: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Ground {
-    pub terrain: TextureId,
-    pub terrain_rect: Vec4,
-    pub terrain_size: Option<f32>,
-    pub blend_rate: f32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Water {
-    pub water: TextureId,
-    pub threshold: [f32; 2],
-    pub exponent: f32,
-    pub refraction: f32,
-    pub reach: f32,
-    pub magnify: f32,
+/// What the back of a surface is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sides {
+    /// Black, and the inside of something.
+    One,
+    /// Like the front, but it may still be the inside of something.
+    Two,
+    /// Another front.
+    Leaf,
 }
 
 impl Material {
     /// Unlit white.
     pub(super) fn plain() -> Self {
-        let shader =
-            Shader::Unlit(Glow { lightmap: None, lightmap_range: 1.0, emission: Vec3::ZERO });
-        Self { name: None, texture: None, color: Vec4::ONE, state: shader.default_state(), shader }
+        let mut plain = Self {
+            name: None,
+            color: Vec4::ONE,
+            state: State::new(),
+            shader: Shader::Unlit(Unlit::default()),
+            texture: None,
+            maps: Maps::default(),
+            lightmap_range: 1.0,
+            sides: Sides::One,
+            is_decal: false,
+        };
+        plain.state = plain.usual_state();
+        plain
     }
 
-    pub fn lightmap(&self) -> Option<TextureId> {
-        match self.shader {
-            Shader::Unlit(glow) | Shader::Lit(glow, _) => glow.lightmap,
-            Shader::Terrain(_) | Shader::Metaball(_) | Shader::Glsl(_) => None,
+    /// The state that it has where it sets none.
+    pub(super) fn usual_state(&self) -> State {
+        let blended = State::new().blend(Blend::NORMAL);
+        let state = match self.shader {
+            _ if self.is_decal => blended.depth_write(false).depth_bias([-4.0, -1.0]),
+            Shader::Lit(_) | Shader::Metaball(..) => State::new(),
+            Shader::Unlit(_) | Shader::Terrain(..) | Shader::Glsl(_) => blended,
+        };
+        if self.sides == Sides::Leaf { state.alpha_test(0.5) } else { state }
+    }
+
+    pub(super) fn emission(&self) -> Vec3 {
+        match &self.shader {
+            Shader::Unlit(unlit) => unlit.emission,
+            Shader::Lit(lit) => lit.emission,
+            Shader::Terrain(..) | Shader::Metaball(..) | Shader::Glsl(_) => Vec3::ZERO,
         }
     }
 
     /// Whether a mesh may be drawn somewhere else than its node and the camera put it.
-    pub fn moves_vertices(&self) -> bool {
+    pub(crate) fn moves_vertices(&self) -> bool {
         matches!(&self.shader, Shader::Glsl(custom) if custom.program.moves_vertices)
     }
 
     /// Whether a mesh's tangents can change what it draws.
-    pub fn takes_tangents(&self) -> bool {
-        use Shader::{Lit, Metaball, Terrain, Unlit};
-        !matches!(
-            self.shader,
-            Unlit(_) | Terrain(_) | Metaball(_) | Lit(_, Finish { normal_map: None, .. })
-        )
+    pub(super) fn takes_tangents(&self) -> bool {
+        self.maps.normal.is_some() || matches!(self.shader, Shader::Glsl(_))
     }
 
     /// The canvases that it samples.
-    pub fn surfaces(&self) -> impl Iterator<Item = usize> + use<> {
-        let mut sampled = Vec::new();
-        let others = match self.shader {
-            Shader::Unlit(glow) => [glow.lightmap, None, None, None],
-            Shader::Lit(glow, finish) => {
-                [glow.lightmap, finish.normal_map, finish.gloss_map, finish.emission_map]
-            }
-            Shader::Terrain(ground) => [Some(ground.terrain), None, None, None],
-            Shader::Metaball(water) => [Some(water.water), None, None, None],
-            Shader::Glsl(ref custom) => {
+    pub(crate) fn surfaces(&self) -> impl Iterator<Item = usize> + use<> {
+        let Maps { lightmap, normal, gloss, emission, .. } = self.maps;
+        let own: Vec<_> = match &self.shader {
+            Shader::Unlit(_) | Shader::Lit(_) => Vec::new(),
+            Shader::Terrain(_, texture) | Shader::Metaball(_, texture) => vec![*texture],
+            Shader::Glsl(custom) => {
                 let flat = |(_, it)| if let Picture::Flat(id) = it { Some(id) } else { None };
-                sampled.extend(custom.pictures().map(flat));
-                [None; 4]
+                custom.pictures().filter_map(flat).collect()
             }
         };
-        [self.texture].into_iter().chain(others).chain(sampled).filter_map(|texture| match texture?
-        {
+        let all =
+            [self.texture, lightmap, normal, gloss, emission].into_iter().flatten().chain(own);
+        all.filter_map(|texture| match texture {
             TextureId::Surface(canvas) | TextureId::Depth(canvas) => Some(canvas),
             TextureId::Image(_) => None,
         })
-    }
-}
-
-impl Shader {
-    /// The state of a material that sets none.
-    pub(super) fn default_state(&self) -> State {
-        let (opaque, blended) = (State::new(), State::new().blend(Blend::NORMAL));
-        match self {
-            Self::Unlit(_) | Self::Terrain(_) | Self::Glsl(_) => blended,
-            Self::Metaball(_) => opaque,
-            Self::Lit(_, Finish { decal, vegetation, .. }) => {
-                let decal_state = blended.depth_write(false).depth_bias([-4.0, -1.0]);
-                let state = if *decal { decal_state } else { opaque };
-                if *vegetation { state.alpha_test(0.5) } else { state }
-            }
-        }
     }
 }

@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::Scene;
 use super::canvas::OUTPUT;
-use super::material::{Finish, Material, Shader, TextureId};
+use super::material::{Shader, TextureId};
 use crate::shaders::LightShape;
 use crate::{Compare, Cull, Factor, Format, Image, Sampler, State, Texture};
 use goldraster_base::printable;
@@ -48,8 +48,8 @@ impl Scene {
                 }
             }),
             Mistake::Shininess(factor) => scene.materials.iter_mut().for_each(|material| {
-                if let Shader::Lit(_, finish) = &mut material.shader {
-                    finish.shininess *= factor;
+                if let Shader::Lit(lit) = &mut material.shader {
+                    lit.shininess *= factor;
                 }
             }),
             Mistake::GreenFlipped => scene.flip_greens(),
@@ -91,7 +91,7 @@ impl Scene {
     fn flip_greens(&mut self) {
         let mut is_flipped = vec![false; self.assets.textures.len()];
         for material in &self.materials {
-            if let Some(TextureId::Image(index)) = normal_map(material)
+            if let Some(TextureId::Image(index)) = material.maps.normal
                 && !std::mem::replace(&mut is_flipped[index], true)
             {
                 let texture = &mut self.assets.textures[index];
@@ -114,7 +114,7 @@ impl Scene {
         surfaces.chain(self.assets.textures.iter().enumerate().map(|(index, texture)| {
             let is_it = |id| matches!(id, Some(TextureId::Image(other)) if other == index);
             let user = self.materials.iter().find_map(|material| {
-                let keys = [("texture", material.texture), ("normal map", normal_map(material))];
+                let keys = [("texture", material.texture), ("normal map", material.maps.normal)];
                 let (key, _) = keys.into_iter().find(|&(_, id)| is_it(id))?;
                 Some(format!("the {key} of material `{}`", printable(material.name.as_ref()?)))
             });
@@ -136,13 +136,6 @@ impl Scene {
 
     pub(crate) fn drawn_nodes(&self) -> impl Iterator<Item = usize> {
         (0..self.nodes.len()).filter(|&at| self.nodes[at].visible && self.nodes[at].mesh.is_some())
-    }
-}
-
-fn normal_map(material: &Material) -> Option<TextureId> {
-    match material.shader {
-        Shader::Lit(_, Finish { normal_map, .. }) => normal_map,
-        _ => None,
     }
 }
 

@@ -1,11 +1,13 @@
-//! Scene files. A file is parsed (`syntax`), overridden, read and loaded (`read`) into a [`Scene`];
-//! that gives a list of draws (`draws`), which `render` records and runs.
+//! Scenes. A file is parsed and overridden (`file`), read into a description (`read`) and loaded
+//! (`load`) into a [`Scene`]; that gives a list of draws (`draws`), which `render` records and runs.
 
+mod assets;
 mod canvas;
 mod custom;
-mod document;
+mod describe;
 mod draws;
-mod lens;
+mod file;
+mod load;
 mod material;
 mod mistake;
 mod model;
@@ -13,51 +15,43 @@ mod node;
 mod overrides;
 mod parts;
 mod passes;
-mod paths;
 mod play;
-mod presets;
 mod read;
 mod render;
 mod save;
-mod setting;
-mod syntax;
 mod targets;
-mod variants;
 mod workload;
-mod writer;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use glam::UVec2;
+use goldraster_base::check_size;
 
 use crate::assets::Model;
-use crate::texture::check_size;
-use crate::{Camera, CubeMap, Error, Level, Lighting, Mesh, Result, Texture};
+use crate::description::{self, Description};
+use crate::{Camera, Error, Level, Lighting, Result};
+use assets::Assets;
 use canvas::{OUTPUT, check_memory, surface_named};
-use model::Placed;
+use file::{Document, Paths, Tree};
 use node::Node;
-use syntax::Source;
 
 pub(crate) use canvas::Canvas;
 #[cfg(feature = "gl")]
 pub(crate) use custom::{Custom, Picture};
-pub use document::{Document, number};
 pub(crate) use draws::{Draw, DrawList};
-pub use lens::Lens;
-pub use lens::Look;
+pub use material::Sides;
 #[cfg(feature = "gl")]
-pub(crate) use material::{Finish, Glow, Ground, TextureId, Water};
+pub(crate) use material::TextureId;
 pub(crate) use material::{Material, Shader};
 pub(crate) use mistake::Mistake;
-pub(crate) use model::{Home, scene_of_model};
+pub(crate) use model::{Home, describe_model};
 pub use node::NodeLabel;
 pub use overrides::Overrides;
-pub use parts::{Part, Sides};
+pub use parts::Part;
 pub(crate) use render::Stage;
 pub use targets::Targets;
-pub(crate) use writer::Writer;
 
 /// A scene file with all of its images and models loaded, ready to draw any number of times.
 ///
@@ -75,7 +69,9 @@ pub struct Scene {
     output_alpha: bool,
     /// The canvas that the picture is of.
     pub(crate) selected: usize,
-    pub lens: Lens,
+    pub camera: description::Camera,
+    /// What a program has put in its place.
+    fixed_camera: Option<Camera>,
     canvases: Vec<Canvas>,
     pub(crate) assets: Assets,
     materials: Vec<Material>,
@@ -88,18 +84,11 @@ pub struct Scene {
     level: Level,
     /// What a node spawned from each preset draws.
     preset_looks: BTreeMap<String, Node>,
-    origin: Option<save::Origin>,
+    document: Document,
+    /// What has been saved over its file since that was read.
+    saved: Option<String>,
     files: Vec<PathBuf>,
     warnings: Vec<Error>,
-}
-
-/// What took time to load.
-#[derive(Clone)]
-pub(crate) struct Assets {
-    pub textures: Vec<Texture>,
-    pub cube_maps: Vec<CubeMap>,
-    meshes: Vec<Mesh>,
-    placed: Placed,
 }
 
 impl Scene {
@@ -121,25 +110,82 @@ impl Scene {
         files: &mut Vec<PathBuf>,
     ) -> Result<Self> {
         *files = vec![path.as_ref().into()];
-        let source = Source::open(path.as_ref(), &overrides.settings)?;
-        let mut tree = source.parse()?;
-        overrides::apply(&source, &mut tree, overrides.variant.as_deref())?;
-        presets::expand(&source, &mut tree)?;
-        let mut scene = read::scene(&source, tree, &overrides.objects, files)?;
-        scene.origin = Some(save::Origin::new(source, overrides.variant.clone()));
+        Self::load(Document::open(path.as_ref())?, overrides, files)
+    }
+
+    /// Checks a [description](crate::description), and loads what it names. Its paths start from
+    /// `folder`. An error names the key at fault, such as `materials.wall.texture`.
+    pub fn new(description: &Description, folder: impl AsRef<Path>) -> Result<Self> {
+        Self::new_with(description, folder, &Overrides::new())
+    }
+
+    /// Like [`Scene::new`], with changes.
+    pub fn new_with(
+        description: &Description,
+        folder: impl AsRef<Path>,
+        overrides: &Overrides,
+    ) -> Result<Self> {
+        Self::load(
+            Document::of_description(description, folder.as_ref())?,
+            overrides,
+            &mut Vec::new(),
+        )
+    }
+
+    fn load(
+        mut document: Document,
+        overrides: &Overrides,
+        files: &mut Vec<PathBuf>,
+    ) -> Result<Self> {
+        document.variant.clone_from(&overrides.variant);
+        document.settings.clone_from(&overrides.settings);
+        let tree = file::overrides::apply(&document, read::outdated)?;
+        let mut scene = load::scene(tree, &overrides.objects, files)?;
         overrides.fired.iter().try_for_each(|node| scene.fire(node))?;
         let [width, height] = overrides.size.unwrap_or(scene.size());
         scene.set_size(width, height)?;
-        scene
-            .nodes_within_limits(&scene.steps(OUTPUT))
-            .map_err(|error| error.in_file(path.as_ref()))?;
+        scene.nodes_within_limits(&scene.steps(OUTPUT)).map_err(|error| document.whole(error))?;
         Ok(scene)
     }
 
     /// The names of a scene file's variants, in file order. Nothing is loaded.
     pub fn variants(path: impl AsRef<Path>) -> Result<Vec<String>> {
-        let source = Source::open(path.as_ref(), &[])?;
-        variants::names(&source, &source.parse()?)
+        let document = &Document::open(path.as_ref())?;
+        file::variants::names(&Tree { document, root: document.written()? })
+    }
+
+    /// The scene's keys, with its overrides and all that has happened in its [level](Self::level).
+    /// Its paths start from `folder`.
+    pub fn description(&self, folder: impl AsRef<Path>) -> Result<Description> {
+        describe::current(&self.document, &self.level, folder.as_ref())
+    }
+
+    /// Writes the scene file again with all that has happened in its [level](Self::level), whole or
+    /// not at all. Comments, order, layout and unknown variables stay as they were. The changes
+    /// that [`Overrides`](crate::Overrides) made to keys are not written, and a change to a key
+    /// that the variant sets is written in the variant.
+    ///
+    /// In another folder, the scene's paths are made to lead to the same files. It refuses to
+    /// replace the scene's own file if something else has changed that.
+    ///
+    /// ```
+    /// # let temporary = tempfile::tempdir().unwrap();
+    /// # let path = temporary.path().join("level.toml");
+    /// std::fs::write(&path, "[[nodes]] # the way out\nname = 'door'\n").unwrap();
+    /// let mut scene = goldraster::Scene::open(&path)?;
+    /// scene.play(|level| level.set_visible("door", false))?;
+    /// scene.save(&path)?;
+    /// let saved = std::fs::read_to_string(&path).unwrap();
+    /// assert_eq!(saved, "[[nodes]] # the way out\nname = 'door'\nvisible = false\n");
+    /// # Ok::<(), goldraster::Error>(())
+    /// ```
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        save::save(&self.document, &mut self.saved, &self.level, path.as_ref())
+    }
+
+    #[doc(hidden)]
+    pub fn save_level(&mut self, level: &Level, path: &Path) -> Result<()> {
+        save::save(&self.document, &mut self.saved, level, path)
     }
 
     /// The width and height of the picture.
@@ -170,23 +216,27 @@ impl Scene {
 
     /// Replaces the camera of the output, and of the surfaces that have none of their own.
     pub fn set_camera(&mut self, camera: Camera) {
-        self.lens = Lens::Fixed(camera);
+        self.fixed_camera = Some(camera);
     }
 
-    /// Every file that the scene was read from, its own first.
+    /// Every file that the scene was read from: its own first, if it has one.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// The scene file or the model that it was opened from.
+    pub fn path(&self) -> Option<&Path> {
+        self.document.file.as_deref()
     }
 
     /// Those [files](Self::files), and every other that the scene would read under any of its
     /// variants: what a program must not write over. Some may not be there.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let mut inputs = self.files.clone();
-        let Some(save::Origin { source, .. }) = &self.origin else { return inputs };
-        let Ok(root) = save::root_of(source) else { return inputs };
+        let Ok(root) = self.document.written() else { return inputs };
         // A model that gave only its geometry has not had its materials' files listed.
-        let mut known = HashSet::from([source.path.clone()]);
-        for file in paths::Paths::of(&root).mentions.iter().flat_map(|it| it.files(&source.path)) {
+        let mut known: HashSet<_> = self.document.file.iter().cloned().collect();
+        for file in Paths::of(&root).files(&self.document.folder) {
             if known.insert(file.clone()) {
                 let model = Model::is_file(&file).then(|| Model::open(&file).ok()).flatten();
                 inputs.push(file);
@@ -233,4 +283,10 @@ impl fmt::Debug for Scene {
             .field("nodes", &self.nodes.len())
             .finish_non_exhaustive()
     }
+}
+
+/// The nodes that a scene was opened with, before anything happened to them.
+pub fn written_nodes(scene: &Scene) -> Vec<description::Node> {
+    let tree = file::overrides::apply(&scene.document, read::outdated);
+    tree.and_then(|tree| read::read(&tree)).map(|it| it.description.nodes).unwrap_or_default()
 }

@@ -6,8 +6,19 @@ use glam::{Mat4, UVec3, Vec4};
 
 use super::canvas::OUTPUT;
 use super::material::PLAIN;
+use crate::Mesh;
 use crate::shaders::WHOLE;
 use goldraster_base::printable;
+
+type Shape = fn() -> Mesh;
+
+/// The meshes that need no declaration.
+pub(super) const BUILT_IN_MESHES: [(&str, Shape); 4] = [
+    ("quad", Mesh::quad),
+    ("cube", Mesh::cube),
+    ("sphere", Mesh::sphere),
+    ("screen", Mesh::screen),
+];
 
 /// Meshes, materials and canvases are known by their place in the scene's lists.
 #[derive(Clone, Debug)]

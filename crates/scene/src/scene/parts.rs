@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Mat4, UVec3, Vec3, Vec4};
 
 use super::canvas::OUTPUT;
-use super::material::{Material, Shader, TextureId};
+use super::material::{Material, Shader, Sides, TextureId};
 use super::node::Role;
 use super::{Draw, NodeLabel, Scene, Targets};
 use crate::{Camera, Format, Mesh, Probes, Result, Target, Texture};
@@ -25,17 +25,6 @@ pub struct Part<'a> {
     pub emission_map: Option<Texture>,
     pub sides: Sides,
     pub is_decal: bool,
-}
-
-/// What the back of a surface is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sides {
-    /// Black, and the inside of something.
-    One,
-    /// Like the front, but it may still be the inside of something.
-    Two,
-    /// Another front.
-    Leaf,
 }
 
 impl Scene {
@@ -70,12 +59,10 @@ impl Scene {
             for (piece, Draw { mesh, material, world, lightmap_rect, .. }) in
                 self.parts_of(whole).enumerate()
             {
-                let (glow, finish) = match material.shader {
-                    _ if !mesh.topology().has_faces() => continue,
-                    Shader::Unlit(glow) => (glow, None),
-                    Shader::Lit(glow, finish) => (glow, Some(finish)),
-                    _ => continue,
-                };
+                let is_built_in = matches!(material.shader, Shader::Unlit(_) | Shader::Lit(_));
+                if !is_built_in || !mesh.topology().has_faces() {
+                    continue;
+                }
                 parts.push(Part {
                     label: self.label(number),
                     piece: pieces.map(|pieces| [piece, pieces]),
@@ -84,14 +71,10 @@ impl Scene {
                     world,
                     lightmap_rect,
                     texture: texture(material.texture)?,
-                    emission: glow.emission,
-                    emission_map: texture(finish.and_then(|finish| finish.emission_map))?,
-                    sides: match finish {
-                        Some(finish) if finish.vegetation => Sides::Leaf,
-                        Some(finish) if finish.double_sided => Sides::Two,
-                        _ => Sides::One,
-                    },
-                    is_decal: finish.is_some_and(|finish| finish.decal),
+                    emission: material.emission(),
+                    emission_map: texture(material.maps.emission)?,
+                    sides: material.sides,
+                    is_decal: material.is_decal,
                 });
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Scene;
 use super::canvas::drawing_order;
-use super::lens::Lens;
+use crate::description::Camera;
 
 /// One of `[[passes]]`. Canvases and nodes are known by their place in the scene's lists.
 #[derive(Clone, Debug)]
@@ -14,13 +14,13 @@ pub(super) struct Step {
     pub nodes: Option<Vec<usize>>,
     /// It goes on to draw the nodes that are spawned from these.
     pub presets: BTreeSet<String>,
-    pub lens: Option<Lens>,
+    pub camera: Option<Camera>,
     pub clears: bool,
 }
 
 impl Step {
     fn of_canvas(canvas: usize, nodes: Option<Vec<usize>>) -> Self {
-        Self { targets: vec![canvas], nodes, presets: BTreeSet::new(), lens: None, clears: true }
+        Self { targets: vec![canvas], nodes, presets: BTreeSet::new(), camera: None, clears: true }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::Scene;
 use super::node::Node;
-use super::read::too_many_lights;
-use crate::{Bounds, Error, Level, Result, limits};
+use crate::level::too_many_lights;
+use crate::{Error, Level, Result, limits};
 
 impl Scene {
     /// The scene as a game level, in its present state.
@@ -62,11 +62,5 @@ impl Scene {
 
     pub fn has_mesh(&self, node: usize) -> bool {
         self.nodes[node].mesh.is_some()
-    }
-
-    /// The box of a node's mesh, if that is part of the world.
-    pub(super) fn solid_bounds(&self, node: &Node) -> Option<Bounds> {
-        let mesh = node.mesh.filter(|mesh| !mesh.is_screen)?;
-        Some(self.assets.meshes[mesh.index].bounds())
     }
 }

@@ -1,7 +1,5 @@
 //! Records a scene's draws with the built-in shaders, and runs them.
 
-use std::sync::LazyLock;
-
 use glam::Vec4;
 
 use super::canvas::OUTPUT;
@@ -9,14 +7,12 @@ use goldraster_shader::BoundTexture;
 
 use super::custom::{Custom, Picture};
 use super::draws::{Draw, DrawList};
-use super::material::{Finish, Glow, Ground, Shader, TextureId, Water};
+use super::material::{NO_LIGHTS, Shader, TextureId};
 use super::{Scene, Targets};
 use crate::{
-    Glsl, Image, Lighting, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Trace,
-    Unlit, Vertex,
+    Glsl, Image, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Trace, Unlit,
+    Vertex,
 };
-
-static NO_LIGHTS: LazyLock<Lighting> = LazyLock::new(Lighting::default);
 
 impl Scene {
     /// Draws the scene. The picture is opaque unless the output has `alpha = true`, and its pixels
@@ -156,33 +152,29 @@ impl<'a> Stage<'a> {
 
     fn record<'p>(&'p self, pass: &mut Pass<'p>, draw: &'p Draw) {
         let &Draw { mesh, material, world, ref camera, state, .. } = draw;
-        let (texture, color) = (material.texture.map(|id| self.texture(id)), material.color);
-        match material.shader {
-            Shader::Unlit(glow) => {
-                let (lightmap, emission) = (self.lightmap(glow, draw), glow.emission);
-                match draw.probe(&self.scene.lighting) {
-                    None => Unlit { texture, color, lightmap, emission }
-                        .draw(pass, mesh, world, camera, state),
-                    // A probe needs the normal, which only `lit` has.
-                    probe => Lit { texture, color, probe, emission, ..Lit::new(&NO_LIGHTS) }
-                        .draw(pass, mesh, world, camera, state),
+        let texture = material.texture.map(|id| self.texture(id));
+        let color = material.color;
+        match &material.shader {
+            &Shader::Unlit(unlit) => match draw.probe(&self.scene.lighting) {
+                None => Unlit { texture, color, lightmap: self.lightmap(draw), ..unlit }
+                    .draw(pass, mesh, world, camera, state),
+                // A probe needs the normal, which only `lit` has.
+                probe => {
+                    Lit { texture, color, probe, emission: unlit.emission, ..Lit::new(&NO_LIGHTS) }
+                        .draw(pass, mesh, world, camera, state)
                 }
-            }
-            Shader::Lit(glow, finish) => {
-                self.lit(glow, finish, draw).draw(pass, mesh, world, camera, state);
-            }
-            Shader::Terrain(Ground { terrain, terrain_rect, terrain_size, blend_rate }) => {
-                let terrain = Some(self.texture(terrain));
-                Terrain { texture, color, terrain, terrain_rect, terrain_size, blend_rate }
+            },
+            Shader::Lit(lit) => self.lit(lit, draw).draw(pass, mesh, world, camera, state),
+            &Shader::Terrain(terrain, layer) => {
+                Terrain { texture, color, terrain: Some(self.texture(layer)), ..terrain }
                     .draw(pass, mesh, world, camera, state);
             }
-            Shader::Metaball(Water { water, threshold, exponent, refraction, reach, magnify }) => {
-                let water = self.texture(water);
-                Metaball { texture, color, water, threshold, exponent, refraction, reach, magnify }
+            &Shader::Metaball(metaball, water) => {
+                Metaball { texture, color, water: self.texture(water), ..metaball }
                     .draw(pass, mesh, world, camera, state);
             }
-            Shader::Glsl(ref custom) => {
-                self.glsl(custom, draw).record(pass, mesh, world, camera, state);
+            Shader::Glsl(custom) => {
+                self.glsl(custom, draw).record(pass, mesh, world, camera, state)
             }
         }
     }
@@ -217,28 +209,26 @@ impl<'a> Stage<'a> {
         glsl
     }
 
-    pub fn lit(&self, glow: Glow, finish: Finish, draw: &Draw) -> Lit<'_> {
+    /// A material's shader, with the textures and the lighting of a draw.
+    pub fn lit(&self, lit: &Lit<'static>, draw: &Draw) -> Lit<'_> {
+        let texture = |id: Option<TextureId>| id.map(|id| self.texture(id));
+        let maps = draw.material.maps;
         Lit {
             lighting: &self.scene.lighting,
-            texture: draw.material.texture.map(|id| self.texture(id)),
+            texture: texture(draw.material.texture),
             color: draw.material.color,
-            normal_map: finish.normal_map.map(|id| self.texture(id)),
-            gloss_map: finish.gloss_map.map(|id| self.texture(id)),
-            shininess: finish.shininess,
-            reflectivity: finish.reflectivity,
-            cubemap: finish.cubemap.map(|index| &self.scene.assets.cube_maps[index]),
-            cubemap_strength: finish.cubemap_strength,
-            vegetation: finish.vegetation || finish.double_sided,
-            as_published: finish.as_published,
-            lightmap: self.lightmap(glow, draw),
+            normal_map: texture(maps.normal),
+            gloss_map: texture(maps.gloss),
+            emission_map: texture(maps.emission),
+            cubemap: maps.cube.map(|index| &self.scene.assets.cube_maps[index]),
+            lightmap: self.lightmap(draw),
             probe: draw.probe(&self.scene.lighting),
-            emission: glow.emission,
-            emission_map: finish.emission_map.map(|id| self.texture(id)),
+            ..*lit
         }
     }
 
-    fn lightmap(&self, glow: Glow, draw: &Draw) -> Option<Lightmap<'_>> {
-        let texture = self.texture(glow.lightmap?);
-        Some(Lightmap { texture, range: glow.lightmap_range, rect: draw.lightmap_rect })
+    fn lightmap(&self, draw: &Draw) -> Option<Lightmap<'_>> {
+        let texture = self.texture(draw.material.maps.lightmap?);
+        Some(Lightmap { texture, range: draw.material.lightmap_range, rect: draw.lightmap_rect })
     }
 }

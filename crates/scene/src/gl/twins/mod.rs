@@ -10,7 +10,8 @@ use glam::{Mat3, Mat4, Vec3};
 
 use super::driver::{GlTexture, ProgramText, UniformValue};
 use super::textures::Textures;
-use crate::scene::{Draw, Finish, Glow, Ground, Shader, TextureId, Water};
+use crate::scene::{Draw, Material, Shader, TextureId};
+use crate::shaders::{Metaball, Terrain, Unlit};
 use crate::{Lighting, Lit};
 use text::Variant;
 
@@ -26,7 +27,7 @@ pub(super) const DRAW_UNIFORMS: [(&str, DrawValue); 8] = [
     }),
     ("gm_Matrices[1]", |draw, _| UniformValue::Mat4(draw.world)),
     ("normal_matrix", |draw, lighting| {
-        let as_published = matches!(draw.material.shader, Shader::Lit(_, lit) if lit.as_published);
+        let as_published = matches!(&draw.material.shader, Shader::Lit(lit) if lit.as_published);
         UniformValue::Mat3(Lit { as_published, ..Lit::new(lighting) }.normal_matrix(draw.world))
     }),
     ("eye", |draw, _| UniformValue::Vec3(draw.camera.eye)),
@@ -74,7 +75,7 @@ impl<'a> Twin<'a> {
         let mut twin = Self {
             library,
             // Water shifts the view of its texture, past any tile.
-            is_tiled: features.is_tiled && !matches!(material.shader, Shader::Metaball(_)),
+            is_tiled: features.is_tiled && !matches!(material.shader, Shader::Metaball(..)),
             variant: Variant::default(),
             shade: "",
             uniforms: vec![("color", UniformValue::Vec4(material.color))],
@@ -86,11 +87,11 @@ impl<'a> Twin<'a> {
         twin.variant.switch("ALPHA_TEST", draw.state.alpha_test.is_some());
         twin.floats([("gm_AlphaRefValue", draw.state.alpha_test.unwrap_or_default())]);
         twin.mesh_map("TEXTURE", "gm_BaseTexture", material.texture);
-        twin.shade = match material.shader {
-            Shader::Unlit(glow) => twin.unlit(glow),
-            Shader::Lit(glow, finish) => twin.lit(glow, finish, lighting),
-            Shader::Terrain(ground) => twin.terrain(ground),
-            Shader::Metaball(water) => twin.metaball(water),
+        twin.shade = match &material.shader {
+            Shader::Unlit(unlit) => twin.unlit(unlit, material),
+            Shader::Lit(lit) => twin.lit(lit, material, lighting),
+            Shader::Terrain(terrain, layer) => twin.terrain(terrain, *layer),
+            Shader::Metaball(metaball, water) => twin.metaball(metaball, *water),
             Shader::Glsl(_) => unreachable!("a game's own shader needs no twin"),
         };
         twin
@@ -100,67 +101,67 @@ impl<'a> Twin<'a> {
         self.variant.source(self.shade)
     }
 
-    fn unlit(&mut self, glow: Glow) -> &'static str {
-        self.glow(glow);
+    fn unlit(&mut self, unlit: &Unlit, material: &Material) -> &'static str {
+        self.own_light(material, unlit.emission);
         include_str!("unlit.fsh")
     }
 
-    fn lit(&mut self, glow: Glow, finish: Finish, lighting: &Lighting) -> &'static str {
-        self.glow(glow);
-        self.mesh_map("NORMAL_MAP", "normal_map", finish.normal_map);
-        self.mesh_map("GLOSS_MAP", "gloss_map", finish.gloss_map);
-        self.mesh_map("EMISSION_MAP", "emission_map", finish.emission_map);
-        if let Some(index) = finish.cubemap {
+    fn lit(&mut self, lit: &Lit, material: &Material, lighting: &Lighting) -> &'static str {
+        self.own_light(material, lit.emission);
+        self.mesh_map("NORMAL_MAP", "normal_map", material.maps.normal);
+        self.mesh_map("GLOSS_MAP", "gloss_map", material.maps.gloss);
+        self.mesh_map("EMISSION_MAP", "emission_map", material.maps.emission);
+        if let Some(index) = material.maps.cube {
             self.bind("cubemap", self.library.cube_maps[index]);
         }
         self.variant.switch("LIT", true);
-        self.variant.switch("CUBEMAP", finish.cubemap.is_some());
-        self.variant.switch("SPECULAR", finish.reflectivity != 0.0);
+        self.variant.switch("CUBEMAP", material.maps.cube.is_some());
+        self.variant.switch("SPECULAR", lit.reflectivity != 0.0);
         self.variant.switch("BOUNCE", lighting.bounce != 0.0);
-        self.variant.switch("VEGETATION", finish.vegetation || finish.double_sided);
-        self.variant.switch("AS_PUBLISHED", finish.as_published);
+        self.variant.switch("VEGETATION", lit.vegetation);
+        self.variant.switch("AS_PUBLISHED", lit.as_published);
         for (kind, count) in lights::counts(lighting) {
             self.variant.define(kind, count);
         }
         self.uniforms.push(("ambient", UniformValue::Vec3(lighting.ambient)));
         self.floats([
             ("bounce", lighting.bounce),
-            ("shininess", finish.shininess),
-            ("reflectivity", finish.reflectivity),
-            ("cubemap_strength", finish.cubemap_strength),
+            ("shininess", lit.shininess),
+            ("reflectivity", lit.reflectivity),
+            ("cubemap_strength", lit.cubemap_strength),
         ]);
         include_str!("lit.fsh")
     }
 
-    fn terrain(&mut self, ground: Ground) -> &'static str {
-        let page = self.map("terrain", ground.terrain);
-        let rect = ground.terrain_rect;
-        let period = ground.terrain_size.unwrap_or((rect.z - rect.x).abs() * page.size.x as f32);
+    fn terrain(&mut self, terrain: &Terrain, layer: TextureId) -> &'static str {
+        let page = self.map("terrain", layer);
+        let rect = terrain.terrain_rect;
+        let period = terrain.terrain_size.unwrap_or((rect.z - rect.x).abs() * page.size.x as f32);
         self.variant.switch("TERRAIN", true);
         self.uniforms.push(("terrain_rect", UniformValue::Vec4(rect)));
-        self.floats([("terrain_size", period), ("blend_rate", ground.blend_rate)]);
+        self.floats([("terrain_size", period), ("blend_rate", terrain.blend_rate)]);
         include_str!("terrain.fsh")
     }
 
-    fn metaball(&mut self, water: Water) -> &'static str {
-        let texel = self.map("water", water.water).size.as_vec2().recip();
-        self.variant.switch("REFRACTION", water.refraction != 0.0);
-        self.floats([("exponent", water.exponent), ("magnify", water.magnify)]);
+    fn metaball(&mut self, metaball: &Metaball, water: TextureId) -> &'static str {
+        let texel = self.map("water", water).size.as_vec2().recip();
+        self.variant.switch("REFRACTION", metaball.refraction != 0.0);
+        self.floats([("exponent", metaball.exponent), ("magnify", metaball.magnify)]);
         self.uniforms.extend([
-            ("threshold", UniformValue::Vec2(water.threshold.into())),
-            ("reach", UniformValue::Vec2(water.reach * texel)),
-            ("refraction", UniformValue::Vec2(water.refraction * texel)),
+            ("threshold", UniformValue::Vec2(metaball.threshold.into())),
+            ("reach", UniformValue::Vec2(metaball.reach * texel)),
+            ("refraction", UniformValue::Vec2(metaball.refraction * texel)),
         ]);
         include_str!("metaball.fsh")
     }
 
-    fn glow(&mut self, glow: Glow) {
-        if let Some(id) = glow.lightmap {
+    fn own_light(&mut self, material: &Material, emission: Vec3) {
+        if let Some(id) = material.maps.lightmap {
             self.variant.switch("LIGHTMAP", true);
             self.map("lightmap", id);
         }
-        self.floats([("lightmap_range", glow.lightmap_range)]);
-        self.uniforms.push(("emission", UniformValue::Vec3(glow.emission)));
+        self.floats([("lightmap_range", material.lightmap_range)]);
+        self.uniforms.push(("emission", UniformValue::Vec3(emission)));
     }
 
     /// A texture that lies on the mesh, and so stays inside a tile. It turns `switch` on.

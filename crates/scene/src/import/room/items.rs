@@ -1,10 +1,11 @@
 //! Instances and assets.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
-use super::layers::{color, write_quads};
+use super::layers::{color, quads_mesh};
 use super::{RoomWriter, nine_slice};
 use crate::assets::gamemaker::{Item, Layer, NineSlice, Reference};
+use crate::description::{Centres, Mesh, Node, Sprites};
 
 /// The names of a sprite's mesh and texture, and the scale that is not worked into the mesh.
 struct Drawing {
@@ -36,17 +37,22 @@ impl RoomWriter<'_, '_> {
             }
         };
         let drawing = sprite.as_ref().and_then(|sprite| self.drawing(sprite, item));
-        if let Some(object) = &item.object_id {
-            self.body.heading(&object.name);
+        let mut node = Node {
+            comment: item.object_id.as_ref().map(|object| object.name.clone()),
+            name: Some(self.nodes.unique(&item.name)),
+            position: Some([item.x, item.y, 0.0]),
+            ..Node::default()
+        };
+        if let Some(Drawing { mesh, texture, scale }) = drawing {
+            node.rotation = (item.rotation != 0.0).then_some([0.0, 0.0, -item.rotation]);
+            node.scale = (scale != Vec2::ONE).then(|| scale.extend(1.0).into());
+            node.mesh = Some(mesh);
+            node.material = Some(material.into());
+            node.texture = Some(texture);
+            node.color = color(item.colour);
+            node.visible = (!is_visible || !is_shown || item.ignore).then_some(false);
         }
-        let out = self.body.node(&self.nodes.unique(&item.name));
-        out.key("position", Vec2::new(item.x, item.y));
-        let Some(Drawing { mesh, texture, scale }) = drawing else { return };
-        out.key_unless("rotation", Vec3::new(0.0, 0.0, -item.rotation), Vec3::ZERO);
-        out.key_unless("scale", scale.extend(1.0), Vec3::ONE);
-        out.key("mesh", mesh).key("material", material).key("texture", texture);
-        out.key_unless("color", color(item.colour), color(None));
-        out.key_unless("visible", is_visible && is_shown && !item.ignore, true);
+        self.scene.nodes.push(node);
     }
 
     fn drawing(&mut self, of: &Reference, item: &Item) -> Option<Drawing> {
@@ -73,10 +79,9 @@ impl RoomWriter<'_, '_> {
         }
         let (mesh, is_new) = self.meshes.name(of.path.clone(), &of.name);
         if is_new {
-            self.head
-                .table(&["meshes", &mesh, "sprites"])
-                .key("positions", [size / 2.0 - origin])
-                .key("size", size);
+            let centres = Centres::Positions(vec![(size / 2.0 - origin).extend(0.0).into()]);
+            let sprites = Sprites { centres, size: size.into(), colors: None };
+            self.scene.meshes.insert(mesh.clone(), Mesh::Sprites(sprites));
         }
         Some(Drawing { mesh, texture, scale })
     }
@@ -98,7 +103,7 @@ impl RoomWriter<'_, '_> {
         quads.iter_mut().flat_map(|quad| &mut quad.corners).for_each(|at| *at -= origin * scale);
         let (mesh, _) =
             self.meshes.name(key, &format!("{}_{:.0}x{:.0}", of.name, drawn.x, drawn.y));
-        write_quads(&mut self.head, &mesh, &quads, size);
+        self.scene.meshes.insert(mesh.clone(), quads_mesh(&quads, size));
         Some(mesh)
     }
 }

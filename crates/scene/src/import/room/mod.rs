@@ -14,8 +14,8 @@ use glam::Vec2;
 
 use crate::assets::Names;
 use crate::assets::gamemaker::Room;
-use crate::scene::Writer;
-use crate::{Error, Result, limits};
+use crate::description::{Camera, Description, Sampler, Texture};
+use crate::{Error, Filter, Result, Wrap, limits};
 use stock::Picture;
 pub(super) use stock::Stock;
 pub use view::RoomView;
@@ -26,9 +26,7 @@ struct RoomWriter<'s, 'a> {
     size: Vec2,
     /// The corners of the box around the room and the camera's view.
     area: [Vec2; 2],
-    /// The textures and the sprites' meshes.
-    head: Writer,
-    body: Writer,
+    scene: Description,
     textures: Declared,
     meshes: Declared,
     materials: Names,
@@ -71,8 +69,7 @@ pub(super) fn write_room(
         stock,
         size,
         area: [shot.position.min(Vec2::ZERO), (shot.position + shot.size).max(size)],
-        head: Writer::default(),
-        body: Writer::default(),
+        scene: Description::default(),
         textures: Declared::default(),
         meshes: Declared::default(),
         materials: Names::default(),
@@ -90,7 +87,8 @@ pub(super) fn write_room(
     writer
         .left_out
         .extend(room.sequence_id.as_ref().map(|it| format!("the sequence `{}`", it.name)));
-    Ok(writer.finish(name, &shot))
+    let (scene, left_out) = writer.finish(name, &shot);
+    Ok((scene.to_toml()?, left_out))
 }
 
 impl RoomWriter<'_, '_> {
@@ -99,15 +97,22 @@ impl RoomWriter<'_, '_> {
         let (name, is_new) =
             self.textures.name(format!("{} {repeats}", picture.file), &picture.name);
         if is_new {
-            let out = self.head.table(&["textures", &name]);
-            out.key("file", format!("{}{}", self.stock.top, picture.file));
-            out.key("filter", if self.stock.interpolates { "linear" } else { "nearest" });
-            out.key("wrap", if repeats { "repeat" } else { "clamp" });
+            let sampler = Sampler {
+                filter: Some(if self.stock.interpolates {
+                    Filter::Linear
+                } else {
+                    Filter::Nearest
+                }),
+                wrap: Some(if repeats { Wrap::Repeat } else { Wrap::Clamp }),
+                ..Sampler::default()
+            };
+            let file = format!("{}{}", self.stock.top, picture.file);
+            self.scene.textures.insert(name.clone(), Texture { sampler, ..Texture::file(file) });
         }
         name
     }
 
-    fn finish(self, name: &str, shot: &Shot) -> (String, BTreeSet<String>) {
+    fn finish(mut self, name: &str, shot: &Shot) -> (Description, BTreeSet<String>) {
         let mut title = format!(
             "The GameMaker room {name}. Its layers run from back to front, and each has a material."
         );
@@ -121,10 +126,10 @@ impl RoomWriter<'_, '_> {
             title += "\nNot imported:";
             self.left_out.iter().for_each(|thing| title += &format!("\n- {thing}"));
         }
-        let mut out = Writer::new(&title);
-        out.table(&["output"]).key("size", shot.pixels.to_array());
-        out.table(&["camera"]).key("kind", "pixel").key("position", shot.position);
-        out.key_unless("size", shot.size, shot.pixels.as_vec2());
-        ([out, self.head, self.body].map(Writer::finish).concat(), self.left_out)
+        let size = (shot.size != shot.pixels.as_vec2()).then(|| shot.size.into());
+        self.scene.comment = Some(title);
+        self.scene.output.size = Some(shot.pixels.into());
+        self.scene.camera = Some(Camera::Pixel { position: shot.position.into(), size });
+        (self.scene, self.left_out)
     }
 }

@@ -2,28 +2,28 @@
 
 use super::RoomWriter;
 use crate::assets::gamemaker::{Curve, Reference};
+use crate::description::{self, Mesh};
 use crate::{Path, Result, Track};
 
 /// A path that is known to make a track.
-pub struct Route {
-    points: Vec<[f64; 2]>,
-    is_smooth: bool,
-    is_closed: bool,
-    precision: u32,
-}
-
-impl Route {
-    pub fn of(curve: Curve) -> Result<Self> {
-        let points: Vec<_> = curve.points.iter().map(|point| [point.x, point.y]).collect();
-        let (is_smooth, precision) =
-            (curve.kind != 0.0, (curve.precision.unwrap_or(4.0) as u32).min(8));
-        let path = match is_smooth {
-            true => Path::smooth(points.iter().copied(), curve.closed, precision)?,
-            false => Path::straight(points.iter().copied(), curve.closed)?,
-        };
-        Track::along(&path).build()?;
-        Ok(Self { points, is_smooth, is_closed: curve.closed, precision })
-    }
+pub fn route(curve: Curve) -> Result<description::Track> {
+    let points: Vec<_> = curve.points.iter().map(|point| [point.x, point.y]).collect();
+    let is_smooth = curve.kind != 0.0;
+    let precision = (curve.precision.unwrap_or(4.0) as u32).min(8);
+    let path = match is_smooth {
+        true => Path::smooth(points.iter().copied(), curve.closed, precision)?,
+        false => Path::straight(points.iter().copied(), curve.closed)?,
+    };
+    Track::along(&path).build()?;
+    Ok(description::Track {
+        points,
+        smooth: Some(is_smooth),
+        closed: Some(curve.closed),
+        precision: Some(precision),
+        // It is the default, but the first thing to change.
+        width: Some(64.0),
+        ..description::Track::default()
+    })
 }
 
 impl RoomWriter<'_, '_> {
@@ -32,9 +32,7 @@ impl RoomWriter<'_, '_> {
         let route = self.stock.route(path)?;
         let (name, is_new) = self.meshes.name(format!("path {}", path.name), &path.name);
         if is_new {
-            let out = self.body.table(&["meshes", &name, "track"]);
-            out.key("points", route.points.as_slice()).key("smooth", route.is_smooth);
-            out.key("closed", route.is_closed).key("precision", route.precision).key("width", 64);
+            self.scene.meshes.insert(name.clone(), Mesh::Track((*route).clone()));
         }
         Some(name)
     }

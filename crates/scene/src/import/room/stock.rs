@@ -7,9 +7,10 @@ use std::rc::Rc;
 use glam::{UVec2, Vec2};
 
 use super::objects::Looks;
-use super::paths::Route;
+use super::paths::route;
 use crate::assets::gamemaker::{Project, Reference, Sprite, TileSet};
 use crate::assets::{Names, decode_image, encode_png};
+use crate::description::Track;
 use crate::import::Folder;
 use crate::suggest::suggest;
 use crate::{Error, Image, Result};
@@ -33,7 +34,7 @@ pub struct Stock<'a> {
     frames: Cache<Picture>,
     sheets: Cache<Sheet>,
     objects: Cache<Looks>,
-    routes: Cache<Route>,
+    routes: Cache<Track>,
 }
 
 pub struct Picture {
@@ -123,8 +124,8 @@ impl<'a> Stock<'a> {
         self.cached(|it| &mut it.objects, "object", of, |it| Looks::of(it.project, of))
     }
 
-    pub fn route(&mut self, of: &Reference) -> Option<Rc<Route>> {
-        self.cached(|it| &mut it.routes, "path", of, |it| Route::of(it.project.load(&of.path)?))
+    pub fn route(&mut self, of: &Reference) -> Option<Rc<Track>> {
+        self.cached(|it| &mut it.routes, "path", of, |it| route(it.project.load(&of.path)?))
     }
 
     pub fn sprite(&mut self, of: &Reference) -> Option<Rc<Sprite>> {

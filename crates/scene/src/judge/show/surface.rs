@@ -64,8 +64,8 @@ fn measure(stage: &Stage, quantity: Quantity, clear: Vec3) -> Result<Image> {
     let darkness = Lighting::default();
     let mut pass = Pass::new();
     for (number, draw) in (1_u32..).zip(stage.list.shown()) {
-        let lit = match draw.material.shader {
-            Shader::Lit(glow, finish) => stage.lit(glow, finish, draw),
+        let lit = match &draw.material.shader {
+            Shader::Lit(lit) => stage.lit(lit, draw),
             _ => Lit {
                 texture: draw.material.texture.map(|id| stage.texture(id)),
                 ..Lit::new(&darkness)

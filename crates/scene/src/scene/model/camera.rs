@@ -2,10 +2,10 @@
 
 use glam::{DVec3, Vec3};
 
-use super::tidy;
+use super::numbers::{plain, tidy};
 use crate::Bounds;
 use crate::assets::{Model, Span, View};
-use crate::scene::Writer;
+use crate::description::{Camera, Look};
 
 const SIZE: [u32; 2] = [1024, 768];
 
@@ -17,7 +17,7 @@ const FRAMED_FROM: DVec3 = DVec3::new(0.5, 0.4, 1.0);
 const FRAMING_DEGREES: f64 = 35.0;
 const MARGIN: f64 = 1.05;
 
-pub struct Shot {
+pub struct Viewpoint {
     pub name: String,
     pub size: [u32; 2],
     pub position: DVec3,
@@ -30,7 +30,7 @@ pub struct Shot {
     far: f64,
 }
 
-impl Shot {
+impl Viewpoint {
     /// At least one.
     pub fn all(model: &Model) -> Vec<Self> {
         let bounds = model.bounds();
@@ -89,19 +89,20 @@ impl Shot {
         }
     }
 
-    pub fn write(&self, out: &mut Writer) {
-        match self.span {
-            Span::Radians(fov) => {
-                out.key("kind", "perspective").key("fov", fov.to_degrees() as f32)
-            }
-            Span::Height(height) => out.key("kind", "orthographic").key("height", height as f32),
-        };
-        out.key("position", self.position.as_vec3());
-        out.key("target", (self.position + self.forward * self.reach).as_vec3());
+    pub fn camera(&self) -> Camera {
         // A camera that is level says so, and a window then keeps it level.
         let is_level = self.forward.cross(self.up).y.abs() < 1e-6 && self.up.y > 0.1;
-        out.key("up", if is_level { Vec3::Y } else { tidy(self.up, 1e-6) });
-        out.key("near", self.near as f32).key("far", self.far as f32);
+        let look = Look {
+            position: plain(self.position),
+            target: plain(self.position + self.forward * self.reach),
+            up: if is_level { Vec3::Y.into() } else { tidy(self.up, 1e-6) },
+            near: self.near as f32,
+            far: self.far as f32,
+        };
+        match self.span {
+            Span::Radians(fov) => Camera::Perspective { look, fov: fov.to_degrees() as f32 },
+            Span::Height(height) => Camera::Orthographic { look, height: height as f32 },
+        }
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::f64::consts::PI;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::camera::{Shot, sphere};
+use super::camera::{Viewpoint, sphere};
+use super::numbers::{plain, short, tidy};
 use super::survey::Survey;
-use super::tidy;
 use crate::assets::{Lamp, Model, Names};
-use crate::scene::Writer;
+use crate::description::{Light, Lighting, Node};
 
 /// The grey of Blender's default world.
 pub const WORLD: f32 = 0.05;
@@ -27,14 +27,14 @@ struct Fit {
     distance: f64,
 }
 
-pub fn write_lighting(out: &mut Writer, model: &Model) {
+pub fn lighting(model: &Model) -> Lighting {
     let sky = if model.lamps.is_empty() { 0.3 } else { WORLD };
-    out.table(&["lighting"]).key("ambient", Vec3::splat(0.1)).key("sky", Vec3::splat(sky));
+    Lighting { ambient: Some([0.1; 3].into()), sky: Some([sky; 3].into()), ..Lighting::default() }
 }
 
-pub fn write_nodes(out: &mut Writer, model: &Model, shot: &Shot) {
+pub fn nodes(model: &Model, viewpoint: &Viewpoint) -> Vec<Node> {
     if model.lamps.is_empty() {
-        return write_stand_ins(out, model, shot);
+        return stand_ins(model, viewpoint);
     }
     let survey = Survey::new(model, sphere(model.bounds()).1);
     let fit = |lamp: &Lamp| (!lamp.is_sun).then(|| Fit::new(lamp, &survey));
@@ -43,18 +43,25 @@ pub fn write_nodes(out: &mut Writer, model: &Model, shot: &Shot) {
     let brightest =
         lamps().map(|(lamp, fit)| level(lamp, fit) * f64::from(lamp.color.max_element()));
     let exposure = exposure(brightest.fold(0.0, f64::max), model.from_blender);
-    for (lamp, fit) in lamps() {
+    let lamp_node = |(lamp, fit): (&Lamp, &Option<Fit>)| {
         let left = fit.as_ref().map_or(1.0, |fit| 1.0 - fit.distance / fit.radius);
-        out.node(&lamp.name).key("position", lamp.world.w_axis.truncate().as_vec3());
-        out.key_unless("light.color", lamp.color, Vec3::ONE);
-        out.key("light.brightness", short(level(lamp, fit) * exposure / left));
-        out.key_if("light.radius", fit.as_ref().map(|fit| short(fit.radius)));
-        out.key_unless("light.sun", lamp.is_sun, false);
-        if lamp.is_sun || lamp.cone.is_some() {
-            out.key("light.direction", tidy(-lamp.world.z_axis.truncate().normalize(), 1e-6));
-        }
-        out.key_if("light.cone", lamp.cone.map(|cone| cone.map(|angle| short(angle.to_degrees()))));
-    }
+        let direction = || tidy(-lamp.world.z_axis.truncate().normalize(), 1e-6);
+        let light = Light {
+            color: (lamp.color != Vec3::ONE).then(|| lamp.color.into()),
+            brightness: Some(short(level(lamp, fit) * exposure / left)),
+            radius: fit.as_ref().map(|fit| short(fit.radius)),
+            sun: lamp.is_sun.then_some(true),
+            direction: (lamp.is_sun || lamp.cone.is_some()).then(direction),
+            cone: lamp.cone.map(|cone| cone.map(|angle| short(angle.to_degrees()))),
+            ..Light::default()
+        };
+        node(lamp.name.clone(), Some(lamp.world.w_axis.truncate()), light)
+    };
+    lamps().map(lamp_node).collect()
+}
+
+fn node(name: String, position: Option<DVec3>, light: Light) -> Node {
+    Node { name: Some(name), position: position.map(plain), light: Some(light), ..Node::default() }
 }
 
 impl Fit {
@@ -81,33 +88,35 @@ fn exposure(brightest: f64, from_blender: bool) -> f64 {
 }
 
 /// A key and a fill light, and a lamp if the model is a room, which no sun reaches in a bake.
-fn write_stand_ins(out: &mut Writer, model: &Model, shot: &Shot) {
+fn stand_ins(model: &Model, viewpoint: &Viewpoint) -> Vec<Node> {
     let mut names = Names::default();
     model.pieces.iter().for_each(|piece| _ = names.unique(&piece.name));
-    let right = shot.forward.cross(shot.up).normalize();
+    let right = viewpoint.forward.cross(viewpoint.up).normalize();
     let suns = [
-        ("key_light", 0.75, shot.forward + right * 0.8 - shot.up * 0.7),
-        ("fill_light", 0.15, shot.forward * 0.5 - right + shot.up * 0.3),
+        ("key_light", 0.75, viewpoint.forward + right * 0.8 - viewpoint.up * 0.7),
+        ("fill_light", 0.15, viewpoint.forward * 0.5 - right + viewpoint.up * 0.3),
     ];
-    let (bounds, (centre, radius)) = (model.bounds(), sphere(model.bounds()));
-    let (survey, high) =
-        (Survey::new(model, radius), centre.with_y(centre.y.midpoint(bounds.max.y.into())));
-    let indoors = [high.midpoint(centre), centre, shot.position]
+    let bounds = model.bounds();
+    let (centre, radius) = sphere(bounds);
+    let survey = Survey::new(model, radius);
+    let high = centre.with_y(centre.y.midpoint(bounds.max.y.into()));
+    let indoors = [high.midpoint(centre), centre, viewpoint.position]
         .into_iter()
         .find(|&place| survey.surrounds(place));
     // Without a bake, the suns shine through the walls and add to the lamp.
     let share = if indoors.is_some() { 0.6 } else { 1.0 };
+    let mut nodes = Vec::new();
     for (name, brightness, direction) in suns {
-        out.node(&names.unique(name)).key("light.brightness", short(brightness * share));
-        out.key("light.sun", true).key("light.direction", tidy(direction.normalize(), 0.005));
+        let sun = Light {
+            brightness: Some(short(brightness * share)),
+            sun: Some(true),
+            direction: Some(tidy(direction.normalize(), 0.005)),
+            ..Light::default()
+        };
+        nodes.push(node(names.unique(name), None, sun));
     }
-    if let Some(place) = indoors {
-        out.node(&names.unique("room_light")).key("position", place.as_vec3());
-        out.key("light.brightness", 0.5).key("light.radius", short(2.0 * radius));
-    }
-}
-
-/// To four figures.
-fn short(number: f64) -> f32 {
-    format!("{number:.3e}").parse().unwrap_or_default()
+    let lamp =
+        Light { brightness: Some(0.5), radius: Some(short(2.0 * radius)), ..Light::default() };
+    nodes.extend(indoors.map(|place| node(names.unique("room_light"), Some(place), lamp)));
+    nodes
 }

@@ -3,75 +3,93 @@
 use std::collections::{BTreeSet, HashMap};
 
 use glam::{Vec3, Vec4};
+use goldraster_core::{Cull, Wrap};
 
-use super::Home;
-use crate::assets::{Alpha, Map, Material, Model, Names};
-use crate::scene::Writer;
+use super::home::Home;
+use crate::assets::{self, Alpha, Map, Model, Names};
+use crate::description::{
+    AlphaTest, Blend, Description, Images, Lit, Material, Sampler, Shader, State, Texture, Unlit,
+};
 
-/// A map, and whether it is decoded from sRGB.
-type Use = (Map, bool);
+/// Declares each texture when it is first used.
+struct Textures<'a> {
+    model: &'a Model,
+    home: Home<'a>,
+    names: Names,
+    /// By the map, and whether it is decoded from sRGB.
+    declared: HashMap<(Map, bool), String>,
+}
 
-/// Writes those that pieces use, and gives the name of the one for pieces that have none.
-pub fn write(out: &mut Writer, model: &Model, home: Home, is_linear: bool) -> String {
+/// Declares those that pieces use, and gives the name of the one for pieces that have none.
+pub fn declare(scene: &mut Description, model: &Model, home: Home, is_linear: bool) -> String {
     let mut names = Names::default();
     model.materials.iter().for_each(|material| _ = names.unique(&material.name));
-    let fallback = Material::clay(names.unique("default"));
-    let used: BTreeSet<_> = model.pieces.iter().map(|piece| piece.material).collect();
-    let used = || used.iter().map(|index| index.map_or(&fallback, |at| &model.materials[at]));
-
-    let (mut names, mut textures) = (Names::default(), HashMap::new());
-    for (_, key @ (map, srgb)) in used().flat_map(|material| maps(material, is_linear)) {
-        textures.entry(key).or_insert_with(|| {
-            let (part, image) = &model.images[map.image];
-            let name = names.unique(part);
-            home.write(
-                out.table(&["textures", &name]),
-                part,
-                &Home::image_file(part, image.is_float()),
-            );
-            out.key("filter", format!("{:?}", map.filter).to_lowercase());
-            out.key_unless("wrap", &*format!("{:?}", map.wrap[0]).to_lowercase(), "repeat");
-            out.key_unless("srgb", srgb, false);
-            name
-        });
-    }
-    for material in used() {
-        out.table(&["materials", &material.name]);
-        out.key("shader", if material.unlit { "unlit" } else { "lit" });
-        maps(material, is_linear).for_each(|(key, used)| _ = out.key(key, &textures[&used]));
-        write_numbers(out, material);
+    let fallback = assets::Material::clay(names.unique("default"));
+    let mut textures = Textures { model, home, names: Names::default(), declared: HashMap::new() };
+    for index in model.pieces.iter().map(|piece| piece.material).collect::<BTreeSet<_>>() {
+        let source = index.map_or(&fallback, |index| &model.materials[index]);
+        let mut name = |map: Option<Map>, srgb| Some(textures.name(scene, map?, srgb));
+        let [color, normal, gloss, emission] = source.shown_maps();
+        let texture = name(color, is_linear);
+        let shader = match source.unlit {
+            true => Shader::default(),
+            false => Shader::Lit(Lit {
+                normal_map: name(normal, false),
+                gloss_map: name(gloss, false),
+                emission_map: name(emission, is_linear),
+                ..lit(source)
+            }),
+        };
+        let color = (source.color != Vec4::ONE).then(|| source.color.into());
+        let material = Material { comment: None, shader, texture, color, state: state(source) };
+        scene.materials.insert(source.name.clone(), material);
     }
     fallback.name
 }
 
-fn maps(material: &Material, is_linear: bool) -> impl Iterator<Item = (&'static str, Use)> {
-    let keys = [
-        ("texture", is_linear),
-        ("normal_map", false),
-        ("gloss_map", false),
-        ("emission_map", is_linear),
-    ];
-    keys.into_iter()
-        .zip(material.shown_maps())
-        .filter_map(|((key, srgb), map)| Some((key, (map?, srgb))))
+impl Textures<'_> {
+    fn name(&mut self, scene: &mut Description, map: Map, srgb: bool) -> String {
+        let declare = || {
+            let (part, image) = &self.model.images[map.image];
+            let (file, own_part) = self.home.find(part, Home::image_file(part, image.is_float()));
+            let wrap = Some(map.wrap[0]).filter(|&wrap| wrap != Wrap::Repeat);
+            let texture = Texture {
+                images: Images::Flat { file, part: own_part },
+                sampler: Sampler { filter: Some(map.filter), wrap, ..Sampler::default() },
+                srgb: srgb.then_some(true),
+            };
+            let name = self.names.unique(part);
+            scene.textures.insert(name.clone(), texture);
+            name
+        };
+        self.declared.entry((map, srgb)).or_insert_with(declare).clone()
+    }
 }
 
-fn write_numbers(out: &mut Writer, material: &Material) {
-    out.key_unless("color", material.color, Vec4::ONE);
-    if !material.unlit {
-        out.key_unless("emission", material.emission, Vec3::ZERO);
-        out.key("shininess", material.shininess()).key("reflectivity", material.reflectivity());
-        out.key_unless("double_sided", material.double_sided, false);
-    }
-    out.key_if("cull", (!material.double_sided).then_some("back"));
-    match material.alpha {
+fn lit(source: &assets::Material) -> Lit {
+    let emission = (source.emission != Vec3::ZERO).then(|| source.emission.into());
+    Lit {
+        unlit: Unlit { emission, ..Unlit::default() },
+        shininess: Some(source.shininess()),
+        reflectivity: Some(source.reflectivity()),
+        double_sided: source.double_sided.then_some(true),
         // As a decal, glass lets a bake's light through.
-        Alpha::Blend if !material.unlit => out.key("decal", true).key("depth_bias", [0, 0]),
-        Alpha::Blend => out.key("depth_write", false),
-        _ => out.key_if("blend", material.unlit.then_some("none")),
-    };
-    if let Alpha::Mask(cutoff) = material.alpha {
-        // A mask keeps what is at its cutoff, and the test only what is above it.
-        out.key_if("alpha_test", (cutoff > 0.0).then(|| cutoff.next_down().min(1.0)));
+        decal: (source.alpha == Alpha::Blend).then_some(true),
+        ..Lit::default()
     }
+}
+
+fn state(source: &assets::Material) -> State {
+    let mut state =
+        State { cull: (!source.double_sided).then_some(Cull::Back), ..State::default() };
+    match source.alpha {
+        Alpha::Blend if source.unlit => state.depth_write = Some(false),
+        Alpha::Blend => state.depth_bias = Some([0.0; 2]),
+        Alpha::Opaque | Alpha::Mask(_) => state.blend = source.unlit.then_some(Blend::None),
+    }
+    if let Alpha::Mask(cutoff) = source.alpha {
+        // A mask keeps what is at its cutoff, and the test only what is above it.
+        state.alpha_test = (cutoff > 0.0).then(|| AlphaTest::Above(cutoff.next_down().min(1.0)));
+    }
+    state
 }

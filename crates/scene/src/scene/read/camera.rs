@@ -1,97 +1,85 @@
-//! `[camera]`, and a surface's `camera`.
+//! `[camera]`, and the `camera` of a surface or a pass.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::UVec2;
+use goldraster_base::Result;
 
-use crate::scene::lens::{Lens, Look};
-use crate::scene::syntax::{Kinds, Table, Value};
-use crate::{Camera, Result};
+use super::values::{array, direction, not_zero, number, number_if, numbers, positive};
+use crate::description::{Camera, Look};
+use crate::scene::file::{Keys, Kinds, Place};
 
-pub const CAMERAS: Kinds = Kinds {
+pub const KINDS: Kinds<Camera> = Kinds {
     selector: "kind",
-    shared: &[],
     kinds: &[
-        ("pixel", &["position", "size"]),
-        ("perspective", &["position", "target", "up", "fov", "near", "far"]),
-        ("orthographic", &["position", "target", "up", "height", "near", "far"]),
-        ("matrices", &["view", "projection"]),
-        (
-            "gamemaker",
-            &["view", "projection", "position", "target", "up", "fov", "aspect", "near", "far"],
-        ),
+        ("pixel", pixel),
+        ("perspective", perspective),
+        ("orthographic", orthographic),
+        ("matrices", matrices),
+        ("gamemaker", gamemaker),
     ],
 };
 
-pub fn lens(value: Value) -> Result<Lens> {
-    let table = value.table("a camera")?;
-    let lens = match table.kind(&CAMERAS)? {
-        "pixel" => Lens::Pixel {
-            position: table.read("position", Value::vec2)?.unwrap_or(Vec2::ZERO),
-            size: table.read("size", extent)?,
-        },
-        "perspective" => Lens::Perspective {
-            look: look(table, [0.1, 1000.0], Value::positive)?,
-            fov: table.read("fov", fov)?.unwrap_or(60.0),
-        },
-        "orthographic" => Lens::Orthographic {
-            look: look(table, [0.1, 1000.0], Value::number)?,
-            height: table.need("height", Value::not_zero)?,
-        },
-        "matrices" => Lens::Fixed(Camera::from_matrices(
-            table.need("view", Value::matrix)?,
-            table.need("projection", Value::matrix)?,
-        )),
-        _ => gamemaker(table)?,
-    };
-    lens.camera(UVec2::ONE, UVec2::ONE).map_err(|error| value.blame(error))?;
-    Ok(lens)
+const USUAL: Look = Look::new([0.0; 3], [0.0; 3]);
+
+pub fn camera(at: Place) -> Result<Camera> {
+    let camera = Keys::read(at, "a camera", |keys| keys.kind(&KINDS))?;
+    camera.fit(UVec2::ONE, UVec2::ONE).map_err(|error| at.blame(error))?;
+    Ok(camera)
 }
 
-fn gamemaker(table: Table) -> Result<Lens> {
-    if table.has("view") || table.has("projection") {
+fn pixel(keys: &mut Keys) -> Camera {
+    Camera::Pixel {
+        position: keys.get("position", numbers).unwrap_or_default(),
+        size: keys.get("size", |at| array(at, "a width and a height", not_zero)),
+    }
+}
+
+fn perspective(keys: &mut Keys) -> Camera {
+    let is_angle = |fov| fov > 0.0 && fov < 180.0;
+    let fov = |at| number_if(at, is_angle, "an angle between 0 and 180 degrees");
+    Camera::Perspective {
+        look: look(keys, USUAL, positive),
+        fov: keys.get("fov", fov).unwrap_or(Camera::FOV),
+    }
+}
+
+fn orthographic(keys: &mut Keys) -> Camera {
+    Camera::Orthographic { look: look(keys, USUAL, number), height: keys.need("height", not_zero) }
+}
+
+fn matrices(keys: &mut Keys) -> Camera {
+    Camera::Matrices {
+        view: keys.need("view", numbers),
+        projection: keys.need("projection", numbers),
+    }
+}
+
+fn gamemaker(keys: &mut Keys) -> Camera {
+    if keys.has("view") | keys.has("projection") {
         let arguments = ["position", "target", "up", "fov", "aspect", "near", "far"];
-        table.forbid(&arguments, "cannot go with `view` and `projection`, which say it all")?;
-        return Ok(Lens::Fixed(Camera::gamemaker(
-            table.need("view", Value::matrix)?,
-            table.need("projection", Value::matrix)?,
-        )));
+        keys.forbid(&arguments, "cannot go with `view` and `projection`, which say it all");
+        return Camera::GameMakerMatrices {
+            view: keys.need("view", numbers),
+            projection: keys.need("projection", numbers),
+        };
     }
-    Ok(Lens::GameMaker {
-        look: look(table, [1.0, 32_000.0], Value::number)?,
-        fov: table.read("fov", signed_fov)?.unwrap_or(60.0),
-        aspect: table.read("aspect", Value::not_zero)?,
-    })
+    let is_angle = |fov: f32| fov != 0.0 && fov.abs() < 180.0;
+    let fov = |at| number_if(at, is_angle, "an angle within ±180 degrees but 0");
+    Camera::GameMaker {
+        look: look(keys, Look { near: 1.0, far: 32_000.0, ..USUAL }, number),
+        fov: keys.get("fov", fov).unwrap_or(Camera::FOV),
+        aspect: keys.get("aspect", not_zero),
+    }
 }
 
-fn look<'a>(
-    table: Table<'a>,
-    [near, far]: [f32; 2],
-    distance: fn(Value<'a>) -> Result<f32>,
-) -> Result<Look> {
+fn look(keys: &mut Keys, usual: Look, distance: fn(Place) -> Result<f32>) -> Look {
     let look = Look {
-        position: table.need("position", Value::vec3)?,
-        target: table.need("target", Value::vec3)?,
-        up: table.read("up", Value::direction)?.unwrap_or(Vec3::Y),
-        near: table.read("near", distance)?.unwrap_or(near),
-        far: table.read("far", distance)?.unwrap_or(far),
+        position: keys.need("position", numbers),
+        target: keys.need("target", numbers),
+        up: keys.get("up", direction).unwrap_or(usual.up),
+        near: keys.get("near", distance).unwrap_or(usual.near),
+        far: keys.get("far", distance).unwrap_or(usual.far),
     };
-    if look.position == look.target {
-        return Err(table.error_in(&["position", "target"], "`position` and `target` must differ"));
-    }
-    if look.near == look.far {
-        return Err(table.error_in(&["near", "far"], "`near` and `far` must differ"));
-    }
-    Ok(look)
-}
-
-fn extent(value: Value) -> Result<Vec2> {
-    let [width, height] = value.array("a width and a height")?;
-    Ok(Vec2::new(width.not_zero()?, height.not_zero()?))
-}
-
-fn fov(value: Value) -> Result<f32> {
-    value.number_if(|fov| fov > 0.0 && fov < 180.0, "an angle between 0 and 180 degrees")
-}
-
-fn signed_fov(value: Value) -> Result<f32> {
-    value.number_if(|fov| fov != 0.0 && fov.abs() < 180.0, "an angle within ±180 degrees but 0")
+    keys.refuse(look.position == look.target, &["position", "target"], "must differ");
+    keys.refuse(look.near == look.far, &["near", "far"], "must differ");
+    look
 }

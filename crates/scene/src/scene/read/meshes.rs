@@ -1,152 +1,148 @@
-//! `[meshes.NAME]`, and the names by which nodes ask for meshes.
+//! `[meshes.NAME]`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use goldraster_base::{Result, limits};
 
-use super::jobs::{Done, Jobs};
-use super::mesh_sources::{self, Tally};
-use super::models::{Models, Whole};
-use crate::assets::{Model, vertices_in_buffer};
-use crate::scene::material::PLAIN;
-use crate::scene::node::{MeshId, Node};
-use crate::scene::syntax::{Table, Value};
-use crate::{Mesh, Result, Topology};
-
-const SOURCES: &[&str] = &["positions", "file", "track", "tilemap", "sprites"];
+use super::values::{
+    array, choice, color, flag, list, number, numbers, one_or_each, padded, point, positive,
+    precise, string, whole,
+};
+use crate::description::{Autotile, Centres, Mesh, Sprites, TileMap, Tiles, Track, Vertices};
+use crate::scene::file::{Keys, Place};
 
 /// The keys that go with `positions`, but for `topology`, which a vertex buffer has too.
-const INLINE: &[&str] = &["normals", "tangents", "uvs", "lightmap_uvs", "colors", "indices"];
+const LISTS: &[&str] = &["normals", "tangents", "uvs", "lightmap_uvs", "colors", "indices"];
 
-type Shape = fn() -> Mesh;
-
-const BUILT_IN: [(&str, Shape); 4] = [
-    ("quad", Mesh::quad),
-    ("cube", Mesh::cube),
-    ("sphere", Mesh::sphere),
-    ("screen", Mesh::screen),
-];
-
-/// The meshes that a scene asks for.
-pub struct Meshes<'a> {
-    jobs: Jobs<'a, Mesh>,
-    tally: Tally,
-    declared: Vec<&'a str>,
-    /// The declared meshes, and the others that nodes have named.
-    known: BTreeMap<&'a str, MeshId>,
-    /// Those that are all of a model file.
-    models: BTreeSet<usize>,
-    /// Those whose missing tangents are not made until a material needs them.
-    pub bare: BTreeMap<usize, Value<'a>>,
+pub fn mesh(at: Place) -> Result<Mesh> {
+    let mesh = Keys::read(at, "a mesh", |keys| {
+        let source = keys.one_of(&["positions", "file", "track", "tilemap", "sprites"]);
+        if source != "positions" {
+            keys.forbid(LISTS, "only applies to a mesh that has `positions`");
+        }
+        if source != "file" {
+            keys.forbid(&["layout", "part"], "only applies to a mesh that has a `file`");
+        }
+        if source != "positions" && !keys.has("layout") {
+            keys.forbid(&["topology"], "only applies to a mesh with `positions` or a `layout`");
+        }
+        match source {
+            "positions" => Some(Mesh::Vertices(vertices(keys))),
+            "file" => Some(file(keys)),
+            "track" => keys.get("track", track).map(Mesh::Track),
+            "tilemap" => keys.get("tilemap", tilemap).map(Mesh::TileMap),
+            _ => keys.get("sprites", sprites).map(Mesh::Sprites),
+        }
+    })?;
+    Ok(mesh.expect("a source that cannot be read is a mistake"))
 }
 
-impl<'a> Meshes<'a> {
-    pub fn new() -> Self {
-        Self {
-            jobs: Jobs::new(),
-            tally: Tally::default(),
-            declared: Vec::new(),
-            known: BTreeMap::new(),
-            models: BTreeSet::new(),
-            bare: BTreeMap::new(),
-        }
+fn file(keys: &mut Keys) -> Mesh {
+    let file = keys.need("file", string);
+    if !keys.has("layout") {
+        return Mesh::Model { file, part: keys.get("part", string) };
     }
+    keys.forbid(&["part"], "does not apply to a vertex buffer");
+    let layout = keys.need("layout", |at| list(at, choice));
+    Mesh::VertexBuffer { file, layout, topology: keys.get("topology", choice) }
+}
 
-    pub fn declare(&mut self, value: Value<'a>, models: &mut Models) -> Result<()> {
-        let keys = [SOURCES, INLINE, &["topology", "layout", "part"]].concat();
-        let table = value.table("a mesh")?.only(&keys)?;
-        let source = table.one_of(SOURCES)?;
-        if source.key != "positions" {
-            table.forbid(INLINE, "only applies to a mesh that has `positions`")?;
-        }
-        if source.key != "file" {
-            table.forbid(&["layout", "part"], "only applies to a mesh that has a `file`")?;
-        }
-        if source.key != "positions" && !table.has("layout") {
-            table.forbid(&["topology"], "only applies to a mesh with `positions` or a `layout`")?;
-        }
-        let index = match source.key {
-            "positions" => {
-                let mesh = mesh_sources::inline(table)?;
-                self.jobs.add(value, || mesh.build())
-            }
-            "track" => self.jobs.add(source, mesh_sources::track(source, &mut self.tally)?),
-            "tilemap" => self.jobs.add(source, mesh_sources::tilemap(source, &mut self.tally)?),
-            "sprites" => mesh_sources::sprites(source, &mut self.jobs, &mut self.tally)?,
-            _ if table.has("layout") => self.vertex_buffer(source, table)?,
-            _ => match models.part(source, table, |model| &model.meshes)? {
-                Some(mesh) => {
-                    let index = self.jobs.add(source, || Ok(mesh));
-                    self.leave_bare(index, source)
-                }
-                None => self.model(source)?,
-            },
+fn vertices(keys: &mut Keys) -> Vertices {
+    let positions = keys.need("positions", |at| list(at, point));
+    let count = positions.len();
+    Vertices {
+        positions,
+        normals: keys.get("normals", |at| one_each(at, count, numbers)),
+        tangents: keys.get("tangents", |at| one_each(at, count, |it| padded(it, 3, [1.0; 4]))),
+        uvs: keys.get("uvs", |at| one_each(at, count, numbers)),
+        lightmap_uvs: keys.get("lightmap_uvs", |at| one_each(at, count, numbers)),
+        colors: keys.get("colors", |at| one_each(at, count, color)),
+        indices: keys.get("indices", |at| list(at, |item| index(item, count))),
+        topology: keys.get("topology", choice),
+    }
+}
+
+/// A list with an item for each of `count` positions.
+fn one_each<T>(at: Place, count: usize, read: fn(Place) -> Result<T>) -> Result<Vec<T>> {
+    match at.item.as_list().map(<[_]>::len) == Some(count) {
+        true => list(at, read),
+        false => Err(at.mismatch(&format!("a list of {count}, one for each position,"))),
+    }
+}
+
+fn index(at: Place, count: usize) -> Result<u32> {
+    let index = whole(at, 0..=u32::MAX)?;
+    if (index as usize) < count {
+        return Ok(index);
+    }
+    let error = at.error(format!("index {index} is out of range: the mesh has {count} positions"));
+    Err(error.help("positions are numbered from 0"))
+}
+
+fn track(at: Place) -> Result<Track> {
+    let length = |at| positive(at).and_then(|_| precise(at));
+    let point = |at| array(at, "a list of 2 numbers", precise);
+    Keys::read(at, "a track", |keys| Track {
+        points: keys.need("points", |at| list(at, point)),
+        smooth: keys.get("smooth", flag),
+        closed: keys.get("closed", flag),
+        precision: keys.get("precision", |at| whole(at, 0..=8)),
+        width: keys.get("width", length),
+        part_size: keys.get("part_size", length),
+        seamless: keys.get("seamless", flag),
+    })
+}
+
+fn tilemap(at: Place) -> Result<TileMap> {
+    let count = |at| whole(at, 1..=limits::IMAGE_SIDE);
+    Keys::read(at, "a tile map", |keys| TileMap {
+        tile_size: keys.need("tile_size", |at| one_or_each(at, "1 or 2 numbers", positive)),
+        sheet: keys.need("sheet", |at| array(at, "the sheet's columns and rows", count)),
+        tiles: tiles(keys),
+    })
+}
+
+fn tiles(keys: &mut Keys) -> Tiles {
+    if keys.one_of(&["tiles", "mask"]) == "tiles" {
+        keys.forbid(&["autotile", "closed_edge"], "only applies to a tile map with a `mask`");
+        return Tiles::Rows { tiles: keys.need("tiles", |at| list(at, |row| list(row, tile))) };
+    }
+    Tiles::Painted {
+        mask: keys.need("mask", mask),
+        autotile: keys.need("autotile", |at| autotile(at).map(Some)).unwrap_or(Autotile::Set(0)),
+        closed_edge: keys.get("closed_edge", flag),
+    }
+}
+
+/// GameMaker writes the same 32 bits with a sign in some files and without in others.
+fn tile(at: Place) -> Result<u32> {
+    whole(at, i64::from(i32::MIN)..=i64::from(u32::MAX)).map(|data| data as u32)
+}
+
+fn autotile(at: Place) -> Result<Autotile> {
+    match at.item.as_list() {
+        Some(_) => list(at, tile).map(Autotile::Slots),
+        None => whole(at, 0..=u32::MAX).map(Autotile::Set).map_err(|_| at.mismatch("16 or 47")),
+    }
+}
+
+/// A list of rows, or one text with a row on each line.
+fn mask(at: Place) -> Result<Vec<String>> {
+    match at.item.as_text() {
+        Some(text) => Ok(text.lines().map(String::from).collect()),
+        None => list(at, string),
+    }
+}
+
+fn sprites(at: Place) -> Result<Sprites> {
+    Keys::read(at, "`sprites`", |keys| {
+        let centres = match keys.one_of(&["positions", "file"]) {
+            "file" => Centres::File(keys.need("file", string)),
+            _ => Centres::Positions(keys.need("positions", |at| list(at, point))),
         };
-        self.declared.push(value.key);
-        self.known.insert(value.key, MeshId { index, is_screen: false });
-        Ok(())
-    }
-
-    /// The declared mesh of that name, or else the built-in one, or else the file.
-    pub fn named(&mut self, name: Value<'a>) -> Result<MeshId> {
-        let text = name.text()?;
-        if let Some(&id) = self.known.get(text) {
-            return Ok(id);
-        }
-        let index = match BUILT_IN.iter().find(|(built_in, _)| *built_in == text) {
-            Some((_, shape)) => self.jobs.add(name, || Ok(shape())),
-            None => self.model(name)?,
-        };
-        Ok(*self.known.entry(text).or_insert(MeshId { index, is_screen: text == "screen" }))
-    }
-
-    /// The models that are drawn with their own materials, by a node that names none. One that no
-    /// node gives a material is not loaded as a mesh as well.
-    pub fn take_whole_models(&mut self, nodes: &[Node]) -> Vec<Whole<'a>> {
-        let meshes = |is_plain: bool| -> BTreeSet<usize> {
-            let nodes = nodes.iter().filter(|node| (node.material == PLAIN) == is_plain);
-            nodes.filter_map(|node| Some(node.mesh?.index)).collect()
-        };
-        let (dressed, mut wholes) = (meshes(false), Vec::new());
-        for &mesh in self.models.intersection(&meshes(true)) {
-            let Some((asked_by, path)) = self.jobs.file(mesh) else { continue };
-            if Model::may_have_materials(path) {
-                let is_loaded = dressed.contains(&mesh);
-                wholes.push(Whole { mesh, asked_by, path: path.into(), is_loaded });
-                if !is_loaded {
-                    self.jobs.settle(mesh, Mesh::quad());
-                }
-            }
-        }
-        wholes
-    }
-
-    pub fn load(self) -> Done<'a, Mesh> {
-        self.jobs.run(&[&self.declared[..], &BUILT_IN.map(|(name, _)| name)].concat())
-    }
-
-    fn model(&mut self, name: Value<'a>) -> Result<usize> {
-        let index = self.jobs.add_file(name, String::new(), |path, notes| {
-            let (mesh, warnings) = Mesh::open_without_tangents(path, &mut notes.files)?;
-            notes.warnings = warnings;
-            Ok(mesh)
-        })?;
-        self.models.insert(index);
-        Ok(self.leave_bare(index, name))
-    }
-
-    fn vertex_buffer(&mut self, name: Value<'a>, table: Table<'a>) -> Result<usize> {
-        table.forbid(&["part"], "does not apply to a vertex buffer")?;
-        let layout = table.need("layout", |layout| layout.list(Value::variant))?;
-        let topology = table.read("topology", Value::variant)?.unwrap_or(Topology::Triangles);
-        self.tally.add(name, vertices_in_buffer(&name.path()?, &layout))?;
-        let index =
-            self.jobs.add_file(name, format!("{layout:?} {topology:?}"), move |path, _| {
-                Mesh::open_bare_vertex_buffer(path, &layout, topology)
-            })?;
-        Ok(self.leave_bare(index, name))
-    }
-
-    fn leave_bare(&mut self, index: usize, name: Value<'a>) -> usize {
-        self.bare.entry(index).or_insert(name);
-        index
-    }
+        let size = keys.need("size", |at| one_or_each(at, "1 or 2 numbers", number));
+        let colors = keys.get("colors", |at| match &centres {
+            Centres::Positions(centres) => one_each(at, centres.len(), color),
+            Centres::File(_) => list(at, color),
+        });
+        Sprites { centres, size, colors }
+    })
 }

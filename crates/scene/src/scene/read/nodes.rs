@@ -1,122 +1,98 @@
-//! `[[nodes]]`.
+//! `[[nodes]]` and `[presets.NAME]`. A preset may give any key, so none is needed yet.
 
-use std::collections::HashSet;
-use std::sync::LazyLock;
+use goldraster_base::{Result, limits};
 
-use glam::{Mat3, Mat4, Vec3};
+use super::values::{
+    array, choice, color, direction, flag, list, map, not_negative, number, numbers, numbers_if,
+    one_or_each, point, positive, string, table, whole,
+};
+use crate::description::{BakedPart, Collider, Light, Node, Probe};
+use crate::scene::file::{Keys, Place};
 
-use super::level::{self, PresetLooks};
-use super::{Reader, baking, section};
-use crate::level::too_many_nodes;
-use crate::scene::canvas::{OUTPUT, surface_named};
-use crate::scene::material::PLAIN;
-use crate::scene::node::Node;
-use crate::scene::syntax::{Table, Value};
-use crate::shaders::WHOLE;
-use crate::{Result, limits, world_matrix};
-
-#[rustfmt::skip]
-const KEYS: &[&str] = &[
-    "name", "mesh", "material", "lightmap_rect", "surface", "position", "rotation", "scale",
-    "matrix", "visible", "light", "texture", "color", "uniforms", "moving", "baked", "probe",
-    "parts",
-];
-
-impl<'a> Reader<'a> {
-    /// What each node draws.
-    pub(super) fn nodes(&mut self, list: Value<'a>) -> Result<Vec<Node>> {
-        if !list.is_list() {
-            return Err(list.must_be("a list of tables").help("start each node with [[nodes]]"));
-        }
-        if list.length() > Some(limits::NODES) {
-            return Err(list.blame(too_many_nodes()));
-        }
-        let (mut nodes, mut names) = (Vec::new(), HashSet::new());
-        for value in list.items()? {
-            let table = with_known_keys(value.table("a node")?)?;
-            if let Some(name) = table.get("name")
-                && !names.insert(name.text()?)
-            {
-                let message = format!("another node is already named `{}`", name.text()?);
-                return Err(name.error(message).help("give each node a name of its own"));
-            }
-            nodes.push(self.node(table)?);
-        }
-        Ok(nodes)
-    }
-
-    /// What each preset would draw by itself. One may be too little for that.
-    pub(super) fn presets(&mut self, root: Table<'a>) -> Result<PresetLooks<'a>> {
-        let first_idle_key = self.first_idle_key.clone();
-        let look = |preset: Value<'a>| {
-            let table = with_known_keys(preset.table("a preset")?)?;
-            Ok((table, self.node(table)))
-        };
-        let looks = section(root, "presets")?.map(look).collect();
-        self.first_idle_key = first_idle_key;
-        looks
-    }
-
-    fn node(&mut self, table: Table<'a>) -> Result<Node> {
-        let (world, _) = placement(table)?;
-        if !table.has("mesh") && self.first_idle_key.is_none() {
-            let why = "has no effect on a node without a `mesh`";
-            self.first_idle_key = table
-                .forbid(&["material", "texture", "color", "surface", "lightmap_rect"], why)
-                .err();
-        }
-        let material =
-            table.read("material", |name| name.look_up(&self.material_names, "material"))?;
-        let material = material.copied().unwrap_or(PLAIN);
-        let material = self.own_material(table, material)?;
-        let material = self.with_own_uniforms(table, material)?;
-        let surface = |name: Value| {
-            surface_named(&self.canvases, name.text()?).map_err(|error| name.blame(error))
-        };
-        let canvas = table.read("surface", surface)?.unwrap_or(OUTPUT);
-        if let Some(name) =
-            table.get("material").or(table.get("texture")).filter(|_| table.has("mesh"))
-        {
-            for surface in self.materials[material].surfaces() {
-                self.uses.entry([canvas, surface]).or_insert(name);
-            }
-        }
-        Ok(Node {
-            name: table.read("name", Value::text)?.map(String::from),
-            mesh: table.read("mesh", |name| self.meshes.named(name))?,
-            material,
-            canvas,
-            world,
-            visible: table.read("visible", Value::flag)?.unwrap_or(true),
-            lightmap_rect: table.read("lightmap_rect", Value::vec4)?.unwrap_or(WHOLE),
-            role: baking::role(table)?,
-            probes: table.read("probe", baking::probe_counts)?.flatten(),
-        })
+pub fn node(keys: &mut Keys) -> Node {
+    Node {
+        comment: None,
+        name: keys.get("name", string),
+        mesh: keys.get("mesh", string),
+        material: keys.get("material", string),
+        lightmap_rect: keys.get("lightmap_rect", numbers),
+        surface: keys.get("surface", string),
+        position: keys.get("position", point),
+        rotation: keys.get("rotation", numbers),
+        scale: keys.get("scale", |at| one_or_each(at, "1 or 3 numbers", number)),
+        matrix: keys.get("matrix", numbers),
+        visible: keys.get("visible", flag),
+        light: keys.get("light", light),
+        texture: keys.get("texture", string),
+        color: keys.get("color", color),
+        uniforms: keys.get("uniforms", table),
+        moving: keys.get("moving", flag),
+        baked: keys.get("baked", flag),
+        probe: keys.get("probe", probe),
+        parts: keys.get("parts", |at| list(at, baked_part)),
+        preset: keys.get("preset", string),
+        is_static: keys.get("static", flag),
+        destroyed: keys.get("destroyed", flag),
+        object: keys.get("object", string),
+        variables: keys.get("variables", table),
+        data: keys.get("data", string),
+        links: keys.get("links", links),
+        action: keys.get("action", choice),
+        touch: keys.get("touch", choice),
+        collider: keys.get("collider", collider),
+        solid: keys.get("solid", flag),
+        inventory: keys.get("inventory", |at| map(at, |count| whole(count, 0..=u32::MAX))),
     }
 }
 
-fn with_known_keys(table: Table) -> Result<Table> {
-    static ALL: LazyLock<Vec<&str>> =
-        LazyLock::new(|| [KEYS, level::KEYS, level::INSTANCE_KEYS].concat());
-    table.only(&ALL)
+fn light(at: Place) -> Result<Light> {
+    let is_cone = |[inner, outer]: [f32; 2]| 0.0 <= inner && inner <= outer && outer <= 180.0;
+    let cone = |at| numbers_if(at, is_cone, "[inner, outer], with 0 ≤ inner ≤ outer ≤ 180 degrees");
+    Keys::read(at, "a light", |keys| Light {
+        color: keys.get("color", color),
+        brightness: keys.get("brightness", number),
+        radius: keys.get("radius", positive),
+        offset: keys.get("offset", point),
+        direction: keys.get("direction", direction),
+        cone: keys.get("cone", cone),
+        sun: keys.get("sun", flag),
+        active: keys.get("active", flag),
+        baked: keys.get("baked", flag),
+    })
 }
 
-/// A node's world matrix, and the part of it that turns a light.
-pub(super) fn placement(table: Table) -> Result<(Mat4, Mat3)> {
-    if let Some(world) = table.read("matrix", Value::matrix)? {
-        table.forbid(&["position", "rotation", "scale"], "cannot go with `matrix`")?;
-        let [x, y, z] = [world.x_axis, world.y_axis, world.z_axis]
-            .map(|axis| axis.truncate().normalize_or_zero());
-        return Ok((world, Mat3::from_cols(x, y, z)));
+fn probe(at: Place) -> Result<Probe> {
+    let count = |at| whole(at, 1..=limits::PROBES as u32);
+    match at.item.as_flag() {
+        Some(is_there) => Ok(Probe::One(is_there)),
+        None => array(at, "true, false, or a grid's three counts", count).map(Probe::Grid),
     }
-    let position = table.read("position", Value::point)?.unwrap_or(Vec3::ZERO);
-    let rotation = table.read("rotation", Value::vec3)?.unwrap_or(Vec3::ZERO);
-    let scale = table.read("scale", scale)?.unwrap_or(Vec3::ONE);
-    let turn = Mat3::from_mat4(world_matrix(Vec3::ZERO, rotation, Vec3::ONE));
-    Ok((world_matrix(position, rotation, scale), turn))
 }
 
-fn scale(value: Value) -> Result<Vec3> {
-    let [x, y, z] = value.one_or_each("1 or 3 numbers")?;
-    Ok(Vec3::new(x.number()?, y.number()?, z.number()?))
+fn baked_part(at: Place) -> Result<BakedPart> {
+    Keys::read(at, "a part", |keys| BakedPart {
+        mesh: keys.get("mesh", string),
+        lightmap: keys.get("lightmap", string),
+        lightmap_range: keys.get("lightmap_range", not_negative),
+    })
+}
+
+fn links(at: Place) -> Result<Vec<String>> {
+    match at.item.as_list() {
+        Some(_) => list(at, string),
+        None => Err(at.mismatch("a list of names").help(r#"write links = ["NAME"]"#)),
+    }
+}
+
+fn collider(at: Place) -> Result<Collider> {
+    if let Some(has_box) = at.item.as_flag() {
+        return Ok(Collider::Mesh(has_box));
+    }
+    let corners = "two corners on the ground, with the lower numbers first";
+    let ground = |at| numbers_if(at, |[a, b, c, d]| a <= c && b <= d, corners);
+    let height = |at| numbers_if(at, |[low, high]| low <= high, "[bottom, top]");
+    Keys::read(at, "a collider", |keys| Collider::Box {
+        ground: keys.get("box", ground),
+        height: keys.get("height", height),
+    })
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3};
 use toml_writer::ToTomlValue;
 
-use super::patch::Entry;
+use crate::scene::file::Entry;
 use crate::{Level, LevelNode, Result, Variable};
 
 pub enum Change {
@@ -39,6 +39,39 @@ impl Change {
         };
         (vec![key.into()], value)
     }
+}
+
+/// Each key that has changed since a node was read or spawned, from the top of the file.
+pub fn changed_keys(level: &Level) -> Result<Vec<Entry>> {
+    let mut keys = Vec::new();
+    for number in level
+        .originals
+        .range(..level.written)
+        .map(|(&it, _)| it)
+        .chain(level.written..level.nodes.len())
+    {
+        let node = &level.nodes[number];
+        let changes = match level.originals.get(&number).filter(|_| number < level.written) {
+            Some(old) => between(level, old, node),
+            None => since_spawned(level, node)?,
+        };
+        for change in changes {
+            let (path, value) = change.entry(level, node.matrix.as_deref().copied());
+            keys.push(([vec!["nodes".into(), number.to_string()], path].concat(), value));
+        }
+    }
+    keys.extend(preset_variables(level));
+    Ok(keys)
+}
+
+/// The variables of presets that have been set, from the top of the file.
+pub fn preset_variables(level: &Level) -> impl Iterator<Item = Entry> {
+    level.presets.iter().flat_map(|(preset_name, preset)| {
+        preset.edited.iter().filter_map(move |name| {
+            let path = ["presets", preset_name, "variables", name].map(String::from);
+            Some((path.into(), variable(preset.variables[name].as_ref()?)))
+        })
+    })
 }
 
 /// What makes a spawned node of its preset.
@@ -88,7 +121,7 @@ pub fn between(level: &Level, old: &LevelNode, new: &LevelNode) -> Vec<Change> {
     changes
 }
 
-pub fn variable(value: &Variable) -> String {
+fn variable(value: &Variable) -> String {
     match value {
         Variable::Real(number) | Variable::Ratio(number) => number.to_toml_value(),
         Variable::Integer(whole) => whole.to_string(),

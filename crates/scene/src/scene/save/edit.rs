@@ -7,18 +7,17 @@ use glam::Mat4;
 use toml_writer::ToTomlValue;
 
 use super::changes::{self, Change};
-use super::layers::{Layer, Layers, find};
-use super::patch::{Entry, Patch};
-use crate::scene::syntax::{Item, Source, Value};
+use super::layers::{Layer, Layers};
+use crate::scene::file::{Document, Entry, Item, Patch, Tree};
+use crate::scene::read::values::numbers;
 use crate::{Error, Level, LevelNode, Result};
 
 pub struct Edit<'a> {
-    pub source: &'a Source,
+    pub document: &'a Document,
     /// The file as it is written.
-    pub root: &'a Item<'a>,
-    pub layers: &'a Layers<'a>,
+    pub root: &'a Item,
+    pub layers: &'a Layers,
     pub level: &'a Level,
-    pub variant: Option<&'a str>,
     /// Where a change goes if the variant leaves its key alone.
     pub usual: Layer,
 }
@@ -52,14 +51,10 @@ impl<'a> Edit<'a> {
                 self.set(patch, &node, &["name"], New::Toml(name.to_toml_value()))?;
             }
         }
-        for (name, preset) in &level.presets {
-            for variable in &preset.edited {
-                let Some(value) = &preset.variables[variable] else { continue };
-                let path = ["presets", name, "variables", variable];
-                let start = self.start_of(self.layer_of(&[&path]));
-                let value = New::Toml(changes::variable(value));
-                self.set(patch, &[], &[&start[..], &path].concat(), value)?;
-            }
+        for (keys, value) in changes::preset_variables(level) {
+            let keys = texts(&keys);
+            let start = self.start_of(self.layer_of(&[&keys]));
+            self.set(patch, &[], &[start, keys].concat(), New::Toml(value))?;
         }
         patch.push_tables(self.root, "nodes", &spawned);
         Ok(())
@@ -109,12 +104,12 @@ impl<'a> Edit<'a> {
         owner: &[&str; 2],
         targets: &mut BTreeSet<usize>,
     ) -> Option<(Vec<String>, New<'a>)> {
-        let written = |key| {
-            let item = self.layers.get(layer, &[owner[0], owner[1], key])?;
-            Some(Value { source: self.source, key, item })
-        };
+        let written = |key| self.layers.get(layer, &[owner[0], owner[1], key]);
         let Change::Links { old, new } = change else {
-            let matrix: Option<Mat4> = written("matrix").and_then(|it| it.matrix().ok());
+            let read =
+                |item: &Item| numbers(Tree { document: self.document, root: item.clone() }.top());
+            let matrix =
+                written("matrix").and_then(|it| read(it).ok()).map(|it| Mat4::from_cols_array(&it));
             let (keys, value) = change.entry(self.level, matrix);
             return Some((keys, New::Toml(value)));
         };
@@ -124,23 +119,26 @@ impl<'a> Edit<'a> {
             };
             nodes.iter().filter_map(name).collect()
         };
-        let listed = written("links").and_then(|list| list.list(Value::text).ok());
-        let listed = listed.unwrap_or_default();
+        let listed: Vec<_> = written("links")
+            .into_iter()
+            .flat_map(Item::children)
+            .filter_map(Item::as_text)
+            .collect();
         let links = merged(&listed, &names(&old), names(&new));
         targets.extend(new.iter().filter(|target| !old.contains(target)));
         (links != listed).then(|| (vec!["links".into()], New::Links(links)))
     }
 
     fn set(&self, patch: &mut Patch, table: &[&str], keys: &[&str], new: New) -> Result<()> {
-        let table = find(self.root, table).unwrap_or(self.root);
-        match (find(table, keys), new) {
-            (Some(old), _) if old.get_ref().is_table() && keys.first() == Some(&"variants") => {
+        let table = self.root.find(table).unwrap_or(self.root);
+        match (table.find(keys), new) {
+            (Some(old), _) if old.as_table().is_some() && keys.first() == Some(&"variants") => {
                 let key = keys[keys.len() - 1];
                 let message = format!("`{key}` cannot be saved, as the variant sets it by parts");
                 let error = Error::new(message).help("give it there as one whole list");
-                return Err(self.source.blame(error, old.span()));
+                return Err(self.document.blame(error, old.origin));
             }
-            (Some(list), New::Links(names)) if list.get_ref().is_array() => {
+            (Some(list), New::Links(names)) if list.as_list().is_some() => {
                 patch.set_texts(list, &names, str::to_toml_value);
             }
             (_, new) => patch.set(table, keys, &new.toml()),
@@ -155,7 +153,7 @@ impl<'a> Edit<'a> {
 
     /// The path to a layer's table.
     fn start_of(&self, layer: Layer) -> Vec<&'a str> {
-        let variant = self.variant.filter(|_| layer == Layer::Variant);
+        let variant = self.document.variant.as_deref().filter(|_| layer == Layer::Variant);
         variant.map_or(Vec::new(), |name| vec!["variants", name])
     }
 
@@ -163,13 +161,13 @@ impl<'a> Edit<'a> {
     fn key_in_variant(&self, nodes: &[&str], node: usize, key: &str) -> String {
         let number = node.to_string();
         let names = [Layer::Base, Layer::Variant].map(|layer| self.written_name(layer, node));
-        let sets_key = |name: &&str| find(self.root, &[nodes, &[name, key]].concat()).is_some();
+        let sets_key = |name: &&str| self.root.find(&[nodes, &[name, key]].concat()).is_some();
         let used = names.into_iter().flatten().chain([&*number]).find(sets_key);
         used.or(names[0].filter(|_| names[0] == names[1])).unwrap_or(&number).into()
     }
 
     fn written_name(&self, layer: Layer, node: usize) -> Option<&'a str> {
-        self.layers.get(layer, &["nodes", &node.to_string(), "name"])?.get_ref().as_str()
+        self.layers.get(layer, &["nodes", &node.to_string(), "name"])?.as_text()
     }
 }
 

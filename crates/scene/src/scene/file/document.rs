@@ -1,0 +1,113 @@
+//! All that a scene is made from: its file or description, and the overrides laid over that.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use goldraster_base::files::{locate, read_text_up_to};
+use goldraster_base::{Error, Result, limits};
+
+use super::advice;
+use super::item::{Item, Origin};
+use crate::assets::Model;
+use crate::description::Description;
+use crate::level::too_many_nodes;
+use crate::scene::model::{Home, describe_model};
+
+#[derive(Clone)]
+pub struct Document {
+    /// A description that a program made has none.
+    pub file: Option<PathBuf>,
+    /// Where its paths start.
+    pub folder: PathBuf,
+    pub form: Form,
+    pub variant: Option<String>,
+    /// Each is `KEY=VALUE`.
+    pub settings: Vec<String>,
+}
+
+#[derive(Clone)]
+pub enum Form {
+    Text(Arc<str>),
+    /// With the model that it shows, if it was made from one.
+    Built(Arc<Item>, Option<Arc<Model>>),
+}
+
+impl Document {
+    /// Of a scene file or a model.
+    pub fn open(path: &Path) -> Result<Self> {
+        let path = locate(path);
+        if Model::is_file(&path) {
+            let model = Model::open(&path)?;
+            let description = describe_model(&model, Home::Within(&path));
+            return Self::of_model(&description, model, &path);
+        }
+        advice::check_name(&path)?;
+        Ok(Self::in_file(&path, Form::Text(read_text_up_to(&path, limits::SCENE_BYTES)?.into())))
+    }
+
+    /// `description` takes its meshes and images from `model`, which was read from `path`.
+    pub fn of_model(description: &Description, model: Model, path: &Path) -> Result<Self> {
+        Ok(Self::in_file(path, Form::Built(tree_of(description)?, Some(model.into()))))
+    }
+
+    pub fn of_description(description: &Description, folder: &Path) -> Result<Self> {
+        let form = Form::Built(tree_of(description)?, None);
+        Ok(Self { file: None, folder: folder.into(), form, variant: None, settings: Vec::new() })
+    }
+
+    fn in_file(path: &Path, form: Form) -> Self {
+        let folder = path.parent().unwrap_or(path).into();
+        Self { file: Some(path.into()), folder, form, variant: None, settings: Vec::new() }
+    }
+
+    /// Its keys, before any override.
+    pub fn written(&self) -> Result<Item> {
+        let text = match &self.form {
+            Form::Text(text) => text,
+            Form::Built(root, _) => return Ok(Item::clone(root)),
+        };
+        // Parsing them would take hundreds of megabytes.
+        if let Some((at, header)) = text.match_indices("[[nodes]]").nth(limits::NODES) {
+            return Err(self.blame(too_many_nodes(), Origin::text(at..at + header.len())));
+        }
+        let root = Item::parse(text).map_err(|fault| {
+            let error = Error::new(format!("this is not valid TOML: {}", fault.message()));
+            let error = self.blame(error, Origin::text(fault.span().unwrap_or_default()));
+            let line = error.line().and_then(|number| text.lines().nth(number - 1));
+            error.help_if(line.and_then(advice::for_line))
+        })?;
+        if root.children().next().is_none() {
+            let error = self.whole(Error::new("the scene is empty"));
+            return Err(error.help("a scene starts with `format = 1`"));
+        }
+        Ok(root)
+    }
+
+    /// Gives an error its place: a line of the file, or a setting.
+    pub fn blame(&self, error: Error, origin: Origin) -> Error {
+        match (origin, &self.form, &self.file) {
+            (Origin::Setting(number), ..) => {
+                error.asked_by(&format!("--set {}", self.settings[number as usize]))
+            }
+            (Origin::Text { .. }, Form::Text(text), Some(file)) => {
+                error.asked_at(file, text, origin.span())
+            }
+            // Nobody has seen the keys of a model's scene.
+            (_, Form::Built(_, Some(_)), _) => {
+                self.whole(error.asked_by("it makes no valid scene"))
+            }
+            _ => error,
+        }
+    }
+
+    /// Gives an error that is about all of the scene its file.
+    pub fn whole(&self, error: Error) -> Error {
+        self.file.iter().fold(error, Error::in_file)
+    }
+}
+
+fn tree_of(description: &Description) -> Result<Arc<Item>> {
+    let value =
+        toml::Value::try_from(description).map_err(|fault| Error::new(fault.to_string()))?;
+    Ok(Item::built(value).into())
+}

@@ -1,0 +1,55 @@
+//! The lighting, and a node's light.
+
+use std::path::PathBuf;
+
+use glam::{Mat3, Vec3};
+use goldraster_base::Result;
+
+use crate::description::{self, Color};
+use crate::level::Lamp;
+use crate::scene::file::Place;
+use crate::shaders::{Light, Lighting, Probes};
+
+/// The lighting, as yet without lights. The probes' file is added to `files`, even if it fails.
+pub fn lighting(
+    keys: &description::Lighting,
+    at: Place,
+    files: &mut Vec<PathBuf>,
+) -> Result<Lighting> {
+    let mut lighting = Lighting::default();
+    lighting.ambient = keys.ambient.map_or(lighting.ambient, Color::rgb);
+    lighting.bounce = keys.bounce.unwrap_or(lighting.bounce);
+    lighting.sky = keys.sky.map_or(lighting.sky, Color::rgb);
+    if let Some(file) = at.name_if("probes", &keys.probes) {
+        files.push(file.path()?);
+        lighting.probes = Probes::open(file.path()?).map_err(|error| file.at.blame(error))?;
+    }
+    Ok(lighting)
+}
+
+/// The light of a node that is turned by `turn`.
+pub fn lamp(keys: &description::Light, at: Place, turn: Mat3) -> Result<Lamp> {
+    let color = keys.color.map_or(Vec3::ONE, Color::rgb) * keys.brightness.unwrap_or(1.0);
+    if !color.is_finite() {
+        return Err(at.error_in(&["color", "brightness"], "the light is too bright for a float"));
+    }
+    let offset = keys.offset.map_or(Vec3::ZERO, Vec3::from);
+    let radius = || keys.radius.ok_or_else(|| at.lacks("a light", "radius"));
+    let direction = || match keys.direction {
+        Some(direction) => Ok(turn * Vec3::from(direction)),
+        None => Err(at.lacks("a light", "direction")),
+    };
+    let mut light = match (keys.sun, keys.cone) {
+        (Some(true), _) => {
+            at.forbid(&["radius", "cone"], "does not apply to a sun")?;
+            Light::sun(direction()?, color)
+        }
+        (_, Some(cone)) => Light::flashlight(offset, radius()?, color, direction()?, cone),
+        (_, None) => {
+            at.forbid(&["direction"], "needs a `cone` for a flashlight, or `sun = true`")?;
+            Light::point(offset, radius()?, color)
+        }
+    };
+    light.baked = keys.baked.unwrap_or(light.baked);
+    Ok(Lamp { light, offset })
+}

@@ -1,0 +1,129 @@
+//! `[[passes]]`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use goldraster_base::{Error, Result, limits};
+
+use super::library::Library;
+use super::nodes::Cast;
+use crate::description::Pass;
+use crate::scene::canvas::{Canvas, OUTPUT, surface_named};
+use crate::scene::file::{Name, Place};
+use crate::scene::node::Node;
+use crate::scene::passes::Step;
+use crate::scene::workload::too_many_draws;
+
+/// What a pass can name.
+struct Index<'a> {
+    cast: &'a Cast<'a>,
+    library: &'a Library<'a>,
+    nodes: BTreeMap<&'a str, usize>,
+    presets: BTreeMap<&'a str, Users<'a>>,
+}
+
+/// Those of a preset.
+struct Users<'a> {
+    /// What a node that is spawned from it would draw.
+    spawned: Option<&'a Node>,
+    written: Vec<usize>,
+}
+
+pub fn load(passes: &[Pass], top: Place, cast: &Cast, library: &Library) -> Result<Vec<Step>> {
+    if passes.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut index = Index { cast, library, nodes: BTreeMap::new(), presets: BTreeMap::new() };
+    for preset in &cast.presets {
+        let spawned = preset.alone.as_ref().ok().map(|member| &member.look);
+        index.presets.insert(preset.at.key, Users { spawned, written: Vec::new() });
+    }
+    for (number, node) in cast.nodes.iter().enumerate() {
+        index.nodes.extend(node.keys.name.as_deref().map(|name| (name, number)));
+        if let Some(users) = node.keys.preset.as_deref().and_then(|it| index.presets.get_mut(it)) {
+            users.written.push(number);
+        }
+    }
+    let mut draws = 0;
+    let step = |(pass, at): (&Pass, Place)| {
+        let step = index.step(pass, at)?;
+        draws += step.nodes.as_ref().map_or(0, Vec::len);
+        (draws <= limits::DRAWS).then_some(step).ok_or_else(|| at.blame(too_many_draws()))
+    };
+    passes.iter().zip(top.at("passes").items()).map(step).collect()
+}
+
+impl Index<'_> {
+    fn step(&self, pass: &Pass, at: Place) -> Result<Step> {
+        let targets = targets(at.names("target", &pass.target), &self.library.canvases)?;
+        let check = |name: Name, node: &Node| self.refuse_feedback(name, node, &targets);
+        let mut nodes = Vec::new();
+        for name in at.names("nodes", &pass.nodes) {
+            let number = *name.look_up(&self.nodes, "node")?;
+            check(name, &self.cast.nodes[number].look)?;
+            nodes.push(number);
+        }
+        let mut presets = BTreeSet::new();
+        let mut others = BTreeSet::<usize>::new();
+        for name in at.names("presets", &pass.presets) {
+            let Users { spawned, written } = name.look_up(&self.presets, "preset")?;
+            if presets.insert(name.text.to_owned()) {
+                let looks = written.iter().map(|&number| &self.cast.nodes[number].look);
+                spawned.iter().copied().chain(looks).try_for_each(|look| check(name, look))?;
+                others.extend(written);
+            }
+        }
+        nodes.iter().for_each(|named| _ = others.remove(named));
+        nodes.extend(others);
+        let clears = pass.clear.unwrap_or(true);
+        Ok(Step { targets, nodes: Some(nodes), presets, camera: pass.camera, clears })
+    }
+
+    fn refuse_feedback(&self, name: Name, node: &Node, targets: &[usize]) -> Result<()> {
+        let mut sampled = self.library.materials.all[node.material].surfaces();
+        let Some(own) = sampled.find(|surface| targets.contains(surface)) else { return Ok(()) };
+        let own = &self.library.canvases[own].name;
+        let error = name.at.error(format!("this node samples `{own}`, which its pass draws on"));
+        Err(error.help("draw on a second surface, and let the two take turns"))
+    }
+}
+
+fn targets<'a>(names: impl Iterator<Item = Name<'a>>, canvases: &[Canvas]) -> Result<Vec<usize>> {
+    let mut targets = Vec::new();
+    for Name { text, at } in names {
+        let index = surface_named(canvases, text).map_err(|error| at.blame(error))?;
+        if targets.contains(&index) {
+            return Err(at.error(format!("`{text}` is a target of this pass already")));
+        }
+        let first = &canvases[*targets.first().unwrap_or(&index)];
+        let shape = |it: &Canvas| (it.written_size, it.follows_output, it.samples);
+        if shape(&canvases[index]) != shape(first) {
+            let error = at.error(format!("`{}` and `{text}` cannot be drawn together", first.name));
+            return Err(error.help("give them the same `size` and `samples` keys"));
+        }
+        targets.push(index);
+    }
+    Ok(if targets.is_empty() { vec![OUTPUT] } else { targets })
+}
+
+/// What the passes leave out, which is most likely a slip.
+pub fn warnings(top: Place, passes: &[Step], cast: &Cast) -> Vec<Error> {
+    let list = top.at("passes");
+    let drawn: BTreeSet<_> = passes.iter().flat_map(|step| step.nodes.iter().flatten()).collect();
+    let is_left_out = |node: &usize| cast.nodes[*node].look.mesh.is_some() && !drawn.contains(node);
+    let left_out = (0..cast.nodes.len()).find(is_left_out).map(|node| {
+        let name = cast.nodes[node].keys.name.as_ref();
+        let name = name.map_or(node.to_string(), |name| format!("`{name}`"));
+        let warning = list.key_error(format!("no pass draws node {name}"));
+        warning.help("with [[passes]], only the nodes that they name are drawn")
+    });
+    let no_output = passes
+        .iter()
+        .all(|step| step.targets != [OUTPUT])
+        .then(|| list.key_error("no pass draws on the output").help("add one without a `target`"));
+    let named: BTreeSet<_> = passes.iter().flat_map(|step| &step.presets).map(|it| &**it).collect();
+    let unseen = cast.carried().find(|item| !named.contains(item.key)).map(|item| {
+        item.error(format!("no pass would draw a `{}` that is spilled", item.key))
+            .help(format!("give a pass `presets = [\"{}\"]`", item.key))
+    });
+    left_out.into_iter().chain(no_output).chain(unseen).collect()
+}
