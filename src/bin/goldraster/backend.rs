@@ -13,23 +13,23 @@ pub enum Backend {
 }
 
 /// A back end that is ready to draw one scene, frame after frame.
-pub struct Painter<'a> {
+pub struct Renderer<'a> {
     /// The OpenGL driver's name, if one draws.
     pub driver: Option<String>,
     pub draw: Box<dyn FnMut() -> goldraster::Result<Image> + 'a>,
 }
 
 impl Backend {
-    pub fn open(self, scene: &Scene) -> Result<Painter<'_>> {
+    pub fn open(self, scene: &Scene) -> Result<Renderer<'_>> {
         match self {
             Self::Cpu => {
                 let mut targets = Targets::new();
-                Ok(Painter { driver: None, draw: Box::new(move || scene.render_on(&mut targets)) })
+                Ok(Renderer { driver: None, draw: Box::new(move || scene.render_on(&mut targets)) })
             }
             #[cfg(feature = "gl")]
             Self::Gl => {
                 let mut gl = goldraster::GlRenderer::new(scene)?;
-                Ok(Painter {
+                Ok(Renderer {
                     driver: Some(gl.driver().into()),
                     draw: Box::new(move || gl.render()),
                 })
@@ -41,28 +41,19 @@ impl Backend {
         }
     }
 
-    /// Passes `--threads` on to llvmpipe, which reads it only from the environment. A program with
-    /// threads cannot safely change its own, so this starts the program again in its place.
-    #[cfg(unix)]
-    pub fn limit_threads(self, threads: Option<usize>) -> Result<()> {
-        use std::env;
-        use std::os::unix::process::CommandExt;
-
-        const VARIABLE: &str = "LP_NUM_THREADS";
+    /// Passes `--threads` on to llvmpipe, which reads it only from the environment.
+    ///
+    /// # Safety
+    /// No other thread may be running.
+    #[allow(unsafe_code)]
+    pub unsafe fn limit_threads(self, threads: Option<usize>) {
         let helpers = match (self, threads) {
-            (Self::Cpu, _) | (_, None | Some(0)) => return Ok(()),
+            (Self::Cpu, _) | (_, None | Some(0)) => return,
             // With no threads of its own, it draws on the caller's.
-            (_, Some(1)) => "0".into(),
-            (_, Some(threads)) => threads.to_string(),
+            (_, Some(1)) => 0,
+            (_, Some(threads)) => threads,
         };
-        if env::var(VARIABLE).is_ok_and(|set| set == helpers) {
-            return Ok(());
-        }
-        let mut again = std::process::Command::new(env::current_exe()?);
-        let failure = again.args(env::args_os().skip(1)).env(VARIABLE, &helpers).exec();
-        Err(format!(
-            "cannot pass --threads to the driver: {failure}\nhelp: set {VARIABLE}={helpers}"
-        )
-        .into())
+        // SAFETY: no other thread can be reading the environment.
+        unsafe { std::env::set_var("LP_NUM_THREADS", helpers.to_string()) };
     }
 }

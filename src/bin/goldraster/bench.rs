@@ -7,7 +7,7 @@ use clap::Args;
 use goldraster::Workers;
 use serde_json::json;
 
-use crate::backend::{Backend, Painter};
+use crate::backend::{Backend, Renderer};
 use crate::report::{Report, Result, note};
 use crate::scene_args::SceneArgs;
 
@@ -15,7 +15,7 @@ use crate::scene_args::SceneArgs;
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
-pub struct Bench {
+pub struct BenchArgs {
     #[command(flatten)]
     scene: SceneArgs,
     /// How many frames to draw
@@ -27,25 +27,27 @@ pub struct Bench {
     pub backend: Backend,
 }
 
-impl Bench {
+impl BenchArgs {
     pub fn run(&self, workers: &Workers) -> Result<Report> {
         let start = Instant::now();
         let scene = self.scene.open()?;
-        let mut painter = self.backend.open(&scene)?;
+        let mut renderer = self.backend.open(&scene)?;
         // A driver compiles its shaders during its first frame, which so counts as loading.
-        if painter.driver.is_some() {
-            (painter.draw)()?;
+        if renderer.driver.is_some() {
+            (renderer.draw)()?;
         }
         let load = milliseconds(start);
 
-        let times = self.sorted_times(&mut painter)?;
-        let (min, max) = (times[0], times[times.len() - 1]);
+        let times = self.sorted_times(&mut renderer)?;
+        let min = times[0];
+        let max = times[times.len() - 1];
         let median = times[(times.len() - 1) / 2].midpoint(times[times.len() / 2]);
-        let ([width, height], frames, threads) = (scene.size(), self.frames, workers.threads());
-        let (simd, drawn_by) = match &painter.driver {
-            Some(driver) => ("driver".into(), format!("\ndrawn by {driver}")),
-            None => (workers.simd().to_string(), String::new()),
-        };
+        let [width, height] = scene.size();
+        let frames = self.frames;
+        let threads = workers.threads();
+        let driver = renderer.driver.as_ref();
+        let simd = driver.map_or_else(|| workers.simd().to_string(), |_| "driver".into());
+        let drawn_by = driver.map(|driver| format!("\ndrawn by {driver}")).unwrap_or_default();
         let text = format!(
             "median {median:.2} ms a frame (min {min:.2}, max {max:.2})\n\
              size {width}x{height}, frames {frames}, simd {simd}, threads {threads}, loading {load:.1} ms{drawn_by}"
@@ -53,16 +55,18 @@ impl Bench {
         let json = json!({
             "min_ms": min, "median_ms": median, "max_ms": max, "load_ms": load, "frames": frames,
             "width": width, "height": height, "simd": simd, "threads": threads,
-            "driver": painter.driver, "peak_memory_mb": peak_megabytes(),
+            "driver": renderer.driver, "peak_memory_mb": peak_megabytes(),
         });
         Ok(Report::new(text, json))
     }
 
-    fn sorted_times(&self, painter: &mut Painter) -> Result<Vec<f64>> {
-        let (frames, mut times, mut last_note) = (self.frames, Vec::new(), Instant::now());
+    fn sorted_times(&self, renderer: &mut Renderer) -> Result<Vec<f64>> {
+        let frames = self.frames;
+        let mut times = Vec::new();
+        let mut last_note = Instant::now();
         for frame in 1..=frames {
             let start = Instant::now();
-            black_box((painter.draw)()?.to_rgba8());
+            black_box((renderer.draw)()?.to_rgba8());
             times.push(milliseconds(start));
             if last_note.elapsed() > PROGRESS_INTERVAL {
                 note(format_args!("frame {frame} of {frames}"));

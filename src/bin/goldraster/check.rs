@@ -10,7 +10,7 @@ use crate::report::{Report, Result, Status, note, warn};
 use crate::scene_args::Changes;
 
 #[derive(Args)]
-pub struct Check {
+pub struct CheckArgs {
     /// Scenes, and .vsh or .fsh shaders. A scene is loaded with all of its files, as it is and in each of its variants
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -18,7 +18,7 @@ pub struct Check {
     changes: Changes,
 }
 
-impl Check {
+impl CheckArgs {
     /// Goes on past a broken file, so that one run shows them all.
     pub fn run(&self) -> Result<Report> {
         let mut files = Vec::new();

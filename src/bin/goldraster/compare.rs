@@ -16,7 +16,7 @@ use crate::report::{Report, Result};
 const SKIPPED_LINES: usize = 40;
 
 #[derive(Args)]
-pub struct Compare {
+pub struct CompareArgs {
     /// The picture that is right (PNG, EXR, BMP or JPEG), or a folder of them
     expected: PathBuf,
     /// The picture to check, or a folder with the same names
@@ -33,7 +33,7 @@ pub struct Compare {
     thresholds: Thresholds,
 }
 
-impl Compare {
+impl CompareArgs {
     pub fn run(&self) -> Result<Report> {
         if self.expected.is_dir() || self.actual.is_dir() {
             self.folders()

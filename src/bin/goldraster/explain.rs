@@ -10,7 +10,7 @@ use crate::scene_args::SceneArgs;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
-pub struct Explain {
+pub struct ExplainArgs {
     #[command(flatten)]
     scene: SceneArgs,
     /// The pixel's column, from 0 at the left
@@ -24,7 +24,7 @@ pub struct Explain {
     surface: Option<String>,
 }
 
-impl Explain {
+impl ExplainArgs {
     pub fn run(&self) -> Result<Report> {
         let mut scene = self.scene.open()?;
         scene.select_surface(self.surface.as_deref())?;

@@ -10,7 +10,7 @@ use crate::force::Force;
 use crate::report::{Report, Result, note, warn};
 
 #[derive(Args)]
-pub struct Import {
+pub struct ImportArgs {
     /// A .glb, .gltf or .obj model, a GameMaker room's .yy, or a .yyp for all of its rooms
     #[arg(value_name = "FILE")]
     source: PathBuf,
@@ -27,7 +27,7 @@ pub struct Import {
     force: Force,
 }
 
-impl Import {
+impl ImportArgs {
     pub fn run(&self) -> Result<Report> {
         let view = self
             .view

@@ -23,9 +23,10 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use goldraster::{Simd, Workers};
 
+use backend::Backend;
 use report::{Report, Result};
 
 const SHARED: &str = "For every command";
@@ -50,40 +51,60 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Write a starter scene with its goldens
-    Init(init::Init),
+    Init(init::InitArgs),
     /// Draw a scene to a PNG or EXR file
-    Render(render::Render),
+    Render(render::RenderArgs),
     /// Draw a folder of scenes and compare each with its golden
-    Test(test::Test),
+    Test(test::TestArgs),
     /// Compare two pictures, or two folders of them
-    Compare(compare::Compare),
+    Compare(compare::CompareArgs),
     /// Say whether a conforming GPU could have drawn a picture of a scene
-    Verify(verify::Verify),
+    Verify(verify::VerifyArgs),
     /// Show how one pixel of a scene got its colour
-    Explain(explain::Explain),
+    Explain(explain::ExplainArgs),
     /// Look at a scene, or at two pictures, in a window
     #[cfg(feature = "window")]
-    View(view::View),
+    View(view::ViewArgs),
     /// Bake a scene's light into a lightmap and probes
-    Bake(bake::Bake),
+    Bake(bake::BakeArgs),
     /// Find mistakes in scenes and shaders, without drawing them
-    Check(check::Check),
+    Check(check::CheckArgs),
     /// Write a model or a GameMaker room as a scene to edit
-    Import(import::Import),
+    Import(import::ImportArgs),
     /// Time a scene's frames
-    Bench(bench::Bench),
+    Bench(bench::BenchArgs),
     /// Print the script with which a shell completes commands and flags
-    Completions(tooling::Completions),
+    Completions(tooling::CompletionsArgs),
     /// Print the JSON Schema with which an editor completes scene files
     Schema,
+}
+
+impl Command {
+    fn backend(&self) -> Option<Backend> {
+        match self {
+            Self::Render(render) => Some(render.backend),
+            Self::Verify(verify) => verify.backend,
+            Self::Bench(bench) => Some(bench.backend),
+            _ => None,
+        }
+    }
 }
 
 fn main() -> ExitCode {
     #[cfg(unix)]
     survive_size_limits();
-    let words = examples::add_to(Cli::command()).try_get_matches_from(wild::args_os());
-    match words.and_then(|words| Cli::from_arg_matches(&words)) {
-        Ok(cli) => report::finish(run(&cli), cli.json),
+    let parsed = examples::add_to(Cli::command()).try_get_matches_from(wild::args_os());
+    match parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
+        Ok((cli, matches)) => {
+            if let Some(backend) = cli.command.backend() {
+                // SAFETY: the program has started no thread yet.
+                #[allow(unsafe_code)]
+                unsafe {
+                    backend.limit_threads(cli.threads);
+                }
+            }
+            report::finish(run(&cli, &matches), cli.json)
+        }
         Err(usage) => report::finish_usage(&usage),
     }
 }
@@ -95,19 +116,12 @@ fn survive_size_limits() {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, &UNHEEDED);
 }
 
-fn run(cli: &Cli) -> Result<Report> {
+fn run(cli: &Cli, matches: &ArgMatches) -> Result<Report> {
     let workers = Workers::new(cli.threads.unwrap_or(0), cli.simd)?;
-    #[cfg(unix)]
-    if let Command::Render(render::Render { backend, .. })
-    | Command::Verify(verify::Verify { backend: Some(backend), .. })
-    | Command::Bench(bench::Bench { backend, .. }) = &cli.command
-    {
-        backend.limit_threads(cli.threads)?;
-    }
     match &cli.command {
         Command::Init(init) => workers.run(|| init.run()),
         Command::Render(render) => workers.run(|| render.run()),
-        Command::Test(test) => workers.run(|| test.run()),
+        Command::Test(test) => workers.run(|| test.run(matches)),
         Command::Compare(compare) => workers.run(|| compare.run()),
         Command::Verify(verify) => workers.run(|| verify.run()),
         Command::Explain(explain) => workers.run(|| explain.run()),

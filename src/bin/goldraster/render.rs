@@ -7,7 +7,7 @@ use goldraster::{Image, Scene, Show};
 use goldraster_base::files::{Seal, encode_picture, extension, is_taken, write_whole};
 use serde_json::json;
 
-use crate::backend::{Backend, Painter};
+use crate::backend::{Backend, Renderer};
 use crate::force::Force;
 use crate::report::{Report, Result};
 use crate::scene_args::SceneArgs;
@@ -16,7 +16,7 @@ use crate::scene_args::SceneArgs;
 const LEGEND_LINES: usize = 40;
 
 #[derive(Args)]
-pub struct Render {
+pub struct RenderArgs {
     #[command(flatten)]
     scene: SceneArgs,
     /// The picture to write: a .png, or an .exr for floats [default: the scene's name, here]
@@ -35,7 +35,7 @@ pub struct Render {
     force: Force,
 }
 
-impl Render {
+impl RenderArgs {
     pub fn run(&self) -> Result<Report> {
         if self.show.is_some() && self.backend != Backend::Cpu {
             return Err("only goldraster itself draws --show\nhelp: leave out --backend".into());
@@ -44,7 +44,7 @@ impl Render {
         scene.select_surface(self.surface.as_deref())?;
         let path = self.path();
         self.force.guard().reading(scene.files()).allow_named(&path)?;
-        let Painter { driver, mut draw } = self.backend.open(&scene)?;
+        let Renderer { driver, mut draw } = self.backend.open(&scene)?;
         let (picture, legend) = match self.show {
             Some(show) => scene.show(show).map(|diagram| (diagram.picture, diagram.legend))?,
             None => (draw()?, Vec::new()),

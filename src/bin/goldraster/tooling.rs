@@ -9,13 +9,13 @@ use crate::report::{Report, Result};
 pub const SCHEMA: &str = include_str!("../../../schema/scene.schema.json");
 
 #[derive(Args)]
-pub struct Completions {
+pub struct CompletionsArgs {
     /// The shell to write the script for
     #[arg(ignore_case = true)]
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsArgs {
     pub fn run(&self, mut program: Command) -> Result<Report> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut program, env!("CARGO_BIN_NAME"), &mut script);

@@ -6,7 +6,7 @@ use clap::Args;
 use goldraster::{Image, Judge, Profile, Rect, Scene, Verifier};
 use serde_json::json;
 
-use crate::backend::{Backend, Painter};
+use crate::backend::{Backend, Renderer};
 use crate::force::Force;
 use crate::judging;
 use crate::report::{Report, Result, note};
@@ -18,7 +18,7 @@ const HEADING: &str = "Judging a GPU's picture";
 const SLOW_PIXELS: u32 = 1 << 20;
 
 #[derive(Args)]
-pub struct Verify {
+pub struct VerifyArgs {
     #[command(flatten)]
     scene: SceneArgs,
     /// The GPU's picture of that scene: a PNG, BMP or EXR of the same size
@@ -72,7 +72,7 @@ fn region(text: &str) -> std::result::Result<Rect, &'static str> {
     rect().ok_or("give the left, top, width and height in pixels, such as 0,0,120,16")
 }
 
-impl Verify {
+impl VerifyArgs {
     pub fn run(&self) -> Result<Report> {
         let scene = self.scene.open()?;
         let guard = self.force.guard().reading(scene.files()).reading(&self.shot);
@@ -106,7 +106,7 @@ impl Verify {
         match &self.shot {
             Some(path) => Ok((Image::open_shot(path)?, None)),
             None => {
-                let Painter { driver, mut draw } = self.backend.unwrap_or_default().open(scene)?;
+                let Renderer { driver, mut draw } = self.backend.unwrap_or_default().open(scene)?;
                 Ok((draw()?, driver))
             }
         }

@@ -10,7 +10,7 @@ use crate::report::{Report, Result};
 use crate::scene_args::Changes;
 
 #[derive(Args)]
-pub struct View {
+pub struct ViewArgs {
     /// A scene, or a picture
     #[arg(value_name = "SCENE|A.png")]
     file: PathBuf,
@@ -24,7 +24,7 @@ pub struct View {
     changes: Changes,
 }
 
-impl View {
+impl ViewArgs {
     /// With `as_json`, standard output is kept for the one JSON object.
     pub fn run(&self, workers: &Workers, as_json: bool) -> Result<Report> {
         let window = if self.second.is_some() || is_picture(&self.file) {

@@ -1,7 +1,7 @@
 use std::fs;
 
 use goldraster::glam::{Vec4, vec3};
-use goldraster::{ErrorKind, Image, read_positions};
+use goldraster::{ErrorKind, Image, Scene, read_positions};
 
 use super::{Folder, refused};
 
@@ -20,12 +20,26 @@ fn text_is_read_in_any_usual_encoding() {
         text.chars().map(|c| c as u8).collect(),
         utf16("\u{feff}", u16::to_le_bytes),
         utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
     ];
     for bytes in encodings {
         let positions = read_positions(Folder::new().write("a.csv", bytes)).unwrap();
         assert_eq!(positions, [vec3(1.0, 2.0, 0.0), vec3(3.0, 4.0, 0.0)]);
     }
+    let unmarked = utf16("", u16::to_le_bytes);
+    refused(read_positions(Folder::new().write("a.csv", unmarked)), "save it as UTF-8");
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_named_as_the_cause_where_they_matter() {
+    let folder = Folder::new();
+    dot(1.0).save(folder.path("café.png")).unwrap();
+    let scene = folder.write("a.toml", b"textures.a.file = 'caf\xe9.png'");
+    refused(Scene::open(scene), "not UTF-8");
+
+    folder.write("a.mtl", b"newmtl \xe9\nKd 1 0 0\nnewmtl \xe8\nKd 0 0 1\n");
+    let model =
+        folder.write("a.obj", b"mtllib a.mtl\nusemtl \xe9\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
+    refused(Scene::open(model), "cannot be told from an earlier one");
 }
 
 #[test]

@@ -162,12 +162,27 @@ fn a_scenes_warnings_are_shown_even_if_it_passes() {
 
 #[cfg(unix)]
 #[test]
+fn the_command_that_accepts_a_change_keeps_what_shaped_the_picture() {
+    let words = ["test", "--filter=hall", "--set", "output.clear=#102030", "--size=2x2"];
+    let said = project().run(1, &words).stdout;
+    let same = "--size 2x2 --set 'output.clear=#102030' --update";
+    assert!(said.contains(&format!(" test {same} --only hall\n")), "{said}");
+    assert!(said.ends_with(&format!(" test --filter hall {same}\n")), "{said}");
+}
+
+#[cfg(unix)]
+#[test]
 fn an_awkward_name_stays_text_and_its_command_accepts_only_that_change() {
     let project = project();
     let name = "-l'été <b>& $HOME";
     project.write(&format!("scenes/{name}.toml"), scene("#ffffff"));
     project.write("scenes/hall.toml", scene("#fe0000") + VARIANT);
-    let said = project.run(1, &["test", "--shard=1/1", "--junit", "junit.xml"]).stdout;
+    let said = project
+        .run(
+            1,
+            &["test", "scenes", "--shard=1/1", "--junit", "junit.xml", "--force", "--threads", "1"],
+        )
+        .stdout;
     for file in ["junit.xml", "goldraster-report/report.html"] {
         let text = fs::read_to_string(project.path(file)).unwrap();
         assert!(text.contains("-l'été &lt;b&gt;&amp; $HOME") && !text.contains("<b>"));

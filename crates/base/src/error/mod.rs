@@ -9,6 +9,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
+const UNDECODED: &str =
+    "\u{fffd} stands for bytes that are not UTF-8; save the text that has them as UTF-8";
+
 /// The result of anything that can be given bad input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -169,7 +172,11 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.headline())?;
+        let headline = self.headline();
+        f.write_str(&headline)?;
+        if headline.contains(char::REPLACEMENT_CHARACTER) && !headline.contains(UNDECODED) {
+            write!(f, "\nnote: {UNDECODED}")?;
+        }
         self.0.help.iter().try_for_each(|help| write!(f, "\nhelp: {}", printable(help)))
     }
 }

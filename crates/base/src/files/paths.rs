@@ -67,12 +67,12 @@ pub fn resolved(path: &Path) -> PathBuf {
 
 /// The way from `folder` to `file`, or all of `file` if they are on different drives.
 pub fn relative(file: &Path, folder: &Path) -> String {
-    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
+    let Some(way) = pathdiff::diff_paths(file, folder).filter(|_| shares_root(file, folder)) else {
         return file.to_string_lossy().into();
-    }
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let steps =
-        up.chain(file.components().skip(shared)).map(|step| step.as_os_str().to_string_lossy());
-    steps.collect::<Vec<_>>().join("/")
+    };
+    way.iter().map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+fn shares_root(a: &Path, b: &Path) -> bool {
+    a.components().next() == b.components().next()
 }

@@ -3,12 +3,16 @@
 use std::ops::Range;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use glam::Vec4;
 
 use super::whole::read_bytes_up_to;
 use crate::{Error, Result, limits};
 
-/// A text file in UTF-8, UTF-16 or Latin-1, without its byte-order mark and with `\n` line ends.
+/// The byte-order mark.
+const MARK: char = '\u{feff}';
+
+/// A text file, as [`decode_text`] gives it.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
     read_text_up_to(path.as_ref(), limits::FILE_BYTES)
 }
@@ -19,59 +23,49 @@ pub fn read_text_up_to(path: &Path, most: u64) -> Result<String> {
 }
 
 /// The text that [`read_text`] would find in a file of these bytes.
+/// UTF-8, or the UTF-16 that a byte-order mark announces, with `\n` line ends. Bytes that are neither
+/// become U+FFFD, which does no harm in a comment and which an [`Error`] explains.
 pub fn decode_text(bytes: Vec<u8>) -> Result<String> {
-    let mut text = match bytes.as_slice() {
-        [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => from_utf16(&bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => from_utf16(&bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| with_latin1(error.as_bytes())),
-    };
+    let (text, ..) = UTF_8.decode(&bytes);
     // DOS programs end a file with Ctrl-Z, and GameMaker's `buffer_string` with a zero.
-    text.truncate(text.trim_end_matches(['\x1a', '\0']).len());
+    let text = text.trim_start_matches(MARK).trim_end_matches(['\x1a', '\0']);
     if let Some(at) = text.find('\0') {
         let line = text[..at].matches('\n').count() + 1;
-        return Err(Error::new(format!("this is not a text file: line {line} has a zero byte")));
+        let error = Error::new(format!("this is not a text file: line {line} has a zero byte"));
+        return Err(error.help("if it is UTF-16 with no byte-order mark, save it as UTF-8"));
     }
     if text.contains('\r') {
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        return Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"));
     }
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    Ok(text)
+    Ok(text.into())
 }
 
 /// `text` in the encoding of the file `model`, with its byte-order mark and its line ends.
-pub fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
-    let has_mark =
-        [&b"\xff\xfe"[..], b"\xfe\xff", b"\xef\xbb\xbf"].iter().any(|m| model.starts_with(m));
-    let mark = if has_mark { "\u{feff}" } else { "" };
-    let pairs: [&[u8]; 2] = [b"\r\n", b"\r\0\n"];
-    let is_crlf = pairs.iter().any(|&pair| model.windows(pair.len()).any(|bytes| bytes == pair));
-    let text = format!("{mark}{}", text.replace('\n', if is_crlf { "\r\n" } else { "\n" }));
-    let latin1 = || text.chars().map(|c| u8::try_from(c).ok()).collect::<Option<Vec<_>>>();
-    match model {
-        [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => {
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-        }
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => {
-            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
-        }
-        _ if str::from_utf8(model).is_err() => latin1().unwrap_or_else(|| text.clone().into()),
-        _ => text.into(),
+///
+/// # Errors
+/// `model` does not decode exactly, so text that came from it has lost some of its letters.
+pub fn encode_like(model: &[u8], text: &str) -> Result<Vec<u8>> {
+    let (old, encoding, has_lost_bytes) = UTF_8.decode(model);
+    if has_lost_bytes {
+        let line = old.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").split('\n').count();
+        let message =
+            format!("line {line} is not valid {}, so saving would damage it", encoding.name());
+        return Err(
+            Error::new(message).help("save the file as UTF-8 in an editor, and open it again")
+        );
     }
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-/// Takes each byte that is not part of valid UTF-8 as Latin-1.
-fn with_latin1(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+    let mut text = if old.contains("\r\n") { text.replace('\n', "\r\n") } else { text.into() };
+    if Encoding::for_bom(model).is_some() {
+        text.insert(0, MARK);
     }
-    text
+    // The crate has no encoders for UTF-16.
+    Ok(if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        text.into()
+    })
 }
 
 /// No-break spaces come with text that is copied from a web page.

@@ -24,7 +24,7 @@ use division::Division;
 use session::Session;
 
 #[derive(Args)]
-pub struct Bake {
+pub struct BakeArgs {
     #[command(flatten)]
     scene: SceneArgs,
     /// The folder to write lightmap.png, lightmap.exr, scene.toml and the models to
@@ -42,7 +42,7 @@ pub struct Bake {
     division: Division,
 }
 
-impl Bake {
+impl BakeArgs {
     pub fn run(&self, workers: &Workers) -> Result<Report> {
         let start = Instant::now();
         let scene = workers.run(|| self.scene.open())?;

@@ -20,14 +20,14 @@ goldraster view scenes/starter.toml    see it change as you edit it
     goldraster test                        compare it with its goldens";
 
 #[derive(Args)]
-pub struct Init {
+pub struct InitArgs {
     /// The project's folder, which gets `scenes` and `golden` [default: this one]
     dir: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
 }
 
-impl Init {
+impl InitArgs {
     /// Files that are already as it would write them stop nothing, so it can always be run again.
     pub fn run(&self) -> Result<Report> {
         let root = self.dir.clone().unwrap_or_default();

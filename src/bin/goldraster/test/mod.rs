@@ -5,7 +5,7 @@ mod selection;
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{ArgMatches, Args};
 use goldraster::{Case, PIXEL_REVISION, Suite, TestOutcome, Verdict, write_junit};
 use goldraster_base::files::{Guard, is_taken};
 use rayon::prelude::*;
@@ -16,11 +16,12 @@ use crate::judging::{self, Pace, Thresholds};
 use crate::report::{Report, Result};
 use crate::scene_args::Changes;
 use crate::verify::Rules;
+use accept::Typed;
 use selection::Selection;
 
 #[derive(Args)]
 #[command(mut_group("Rules", |rules| rules.requires("shots")))]
-pub struct Test {
+pub struct TestArgs {
     /// The folder of scenes
     #[arg(default_value = "scenes")]
     dir: PathBuf,
@@ -51,8 +52,8 @@ pub struct Test {
     changes: Changes,
 }
 
-impl Test {
-    pub fn run(&self) -> Result<Report> {
+impl TestArgs {
+    pub fn run(&self, matches: &ArgMatches) -> Result<Report> {
         if self.dir.is_file() {
             let help = "give its folder, and pick the scene with --filter NAME";
             return Err(format!("{} is not a folder\nhelp: {help}", self.dir.display()).into());
@@ -76,8 +77,9 @@ impl Test {
                 judging::judge_all(&cases, Pace::Parallel, |case| judge.test(case, &overrides))?
             }
         };
+        let typed = Typed::new::<Self>(matches);
         for verdict in verdicts.iter_mut().filter(|verdict| verdict.is_cured_by_update()) {
-            verdict.accept = Some(accept::one(&verdict.name));
+            verdict.accept = Some(typed.accept_one(&verdict.name));
         }
 
         let title = judging::title("test", [&self.dir].into_iter().chain(&self.shots));
@@ -87,7 +89,7 @@ impl Test {
         let page = judging::write_report(&judge, &title, &verdicts);
         self.junit.iter().try_for_each(|path| write_junit(path, &verdicts))?;
         let kind = if self.shots.is_some() { "shots" } else { "goldens" };
-        Ok(summarize(&verdicts, &orphans, kind, page))
+        Ok(summarize(&verdicts, &orphans, kind, page, &typed))
     }
 
     /// Each test spares its own files. Those of the others are found by loading their scenes, so
@@ -122,6 +124,7 @@ fn summarize(
     orphans: &[PathBuf],
     kind: &str,
     page: Option<PathBuf>,
+    typed: &Typed,
 ) -> Report {
     let count = |outcome| verdicts.iter().filter(|verdict| verdict.outcome == outcome).count();
     let added = count(TestOutcome::Added);
@@ -137,7 +140,7 @@ fn summarize(
     }
     text += &judging::report_line(page.as_deref());
     if verdicts.iter().filter(|verdict| verdict.accept.is_some()).count() > 1 {
-        text += &format!("\nto accept them all: {}", accept::all());
+        text += &format!("\nto accept them all: {}", typed.accept_all());
     }
 
     let json = json!({

@@ -132,7 +132,7 @@ fn the_encoding_and_line_ends_stay() {
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| format!("\u{feff}{text}").into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.chars().map(|c| c as u8).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     for encode in encodings {
         let (sketch, text) = (Sketch::new(""), "# Café\r\n[[nodes]]\r\n");
@@ -143,6 +143,21 @@ fn the_encoding_and_line_ends_stay() {
         scene.save(&path).unwrap();
         assert_eq!(fs::read(path).unwrap(), encode(&format!("{text}visible = false\r\n")));
     }
+}
+
+#[test]
+fn a_file_that_was_not_decoded_exactly_is_never_saved() {
+    let latin1 = b"[[nodes]]\n# Caf\xe9\n";
+    let sketch = Sketch::new("");
+    fs::write(sketch.path("scene.toml"), latin1).unwrap();
+    let mut scene = sketch.open(&[]).unwrap();
+    scene.play(|level| level.set_visible(0, false)).unwrap();
+    for name in ["scene.toml", "copy.toml"] {
+        let error = scene.save(sketch.path(name)).unwrap_err();
+        assert!(error.message().contains("line 2 is not valid UTF-8"), "{error}");
+    }
+    assert_eq!(fs::read(sketch.path("scene.toml")).unwrap(), latin1);
+    assert!(!sketch.path("copy.toml").exists());
 }
 
 #[test]

@@ -17,14 +17,14 @@ use crate::{Error, Image, Result};
 
 /// The frame of an EXR, which is its display window. It stores the pixels of its data window.
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(super) struct Framing {
     pub size: I64Vec2,
     /// Where the first stored pixel lies, from the frame's top left.
     pub data_start: I64Vec2,
     pub has_alpha: bool,
 }
 
-impl Frame {
+impl Framing {
     /// That of the layer that [`decode`] reads, or `None` if these bytes are no EXR.
     pub fn of(bytes: &[u8]) -> Option<Self> {
         let headers = MetaData::read_from_buffered(bytes, false).ok()?.headers;
@@ -91,7 +91,8 @@ pub fn encode(image: &Image) -> Result<Vec<u8>> {
 
 /// With an attribute for each `(keyword, text)`.
 pub(super) fn encode_with(image: &Image, texts: &[(&str, &str)]) -> Result<Vec<u8>> {
-    let (width, height) = (image.width() as usize, image.height() as usize);
+    let width = image.width() as usize;
+    let height = image.height() as usize;
     let floats = image.to_rgba32f();
     let pixels = floats.as_chunks::<4>().0;
     let channels = SpecificChannels::rgba(|Vec2(x, y): Vec2<usize>| {

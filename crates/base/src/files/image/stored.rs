@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::{I64Vec2, UVec2};
 
 use super::codec::decode_image;
-use super::exr::Frame;
+use super::exr::Framing;
 use crate::files::whole::read_bytes;
 use crate::{Image, Result, check_size};
 
@@ -13,12 +13,12 @@ use crate::{Image, Result, check_size};
 pub struct Stored {
     pixels: Image,
     /// `None` unless it is an EXR.
-    frame: Option<Frame>,
+    frame: Option<Framing>,
 }
 
 /// A rectangle, in pixels from the top left of a frame.
 #[derive(Clone, Copy, PartialEq)]
-struct Window {
+struct Region {
     start: I64Vec2,
     end: I64Vec2,
 }
@@ -36,7 +36,7 @@ impl Stored {
 
     /// From the bytes of a picture file.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        Ok(Self { pixels: decode_image(bytes)?, frame: Frame::of(bytes) })
+        Ok(Self { pixels: decode_image(bytes)?, frame: Framing::of(bytes) })
     }
 
     /// Whether it came from an EXR.
@@ -59,14 +59,14 @@ impl Stored {
         Ok([self.seen_through(all)?, other.seen_through(all)?])
     }
 
-    fn display_window(&self) -> Window {
+    fn display_window(&self) -> Region {
         let size = self.frame.map_or(self.stored_size(), |frame| frame.size);
-        Window { start: I64Vec2::ZERO, end: size }
+        Region { start: I64Vec2::ZERO, end: size }
     }
 
-    fn data_window(&self) -> Window {
+    fn data_window(&self) -> Region {
         let start = self.frame.map_or(I64Vec2::ZERO, |frame| frame.data_start);
-        Window { start, end: start + self.stored_size() }
+        Region { start, end: start + self.stored_size() }
     }
 
     fn stored_size(&self) -> I64Vec2 {
@@ -74,7 +74,7 @@ impl Stored {
     }
 
     /// Every channel that the file has is 0 where it stores nothing.
-    fn seen_through(&self, window: Window) -> Result<Image> {
+    fn seen_through(&self, window: Region) -> Result<Image> {
         let data = self.data_window();
         if window == data {
             return Ok(self.pixels.clone());
@@ -93,7 +93,7 @@ impl Stored {
     }
 }
 
-impl Window {
+impl Region {
     fn union(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }

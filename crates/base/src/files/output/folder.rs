@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::guard::{Guard, contents};
 use super::lock::Lock;
 use super::record::Record;
-use super::swap::{Step, swap};
+use super::swap::{FileChange, swap};
 use crate::files::paths::resolved;
 use crate::{Error, ErrorKind, Result};
 
@@ -93,7 +93,10 @@ impl Folder {
         let list = record.to_bytes();
         if let Some(name) = self.record {
             // The last to go and the first to come, so that it vouches for whatever a kill leaves.
-            steps.insert(0, Step { path: self.path.join(name), bytes: Some(&list), kept_as: None });
+            steps.insert(
+                0,
+                FileChange { path: self.path.join(name), bytes: Some(&list), kept_as: None },
+            );
         }
         swap(&steps).map(|()| changes)
     }
@@ -126,7 +129,7 @@ impl Folder {
         bytes: &'a [u8],
         record: &Record,
         guard: &Guard,
-    ) -> Result<Option<Step<'a>>> {
+    ) -> Result<Option<FileChange<'a>>> {
         let path = self.path.join(name);
         let old = contents(&path);
         if old.as_deref() == Some(bytes) {
@@ -137,12 +140,12 @@ impl Folder {
         if kept_as.is_none() {
             guard.allow(&path, |_| !is_stranger)?;
         }
-        Ok(Some(Step { path, bytes: Some(bytes), kept_as }))
+        Ok(Some(FileChange { path, bytes: Some(bytes), kept_as }))
     }
 
     /// The steps that take away what an earlier result had and this one has not. A file that was
     /// edited is the user's from then on.
-    fn clear_leftovers(&self, record: &mut Record, guard: &Guard) -> Vec<Step<'static>> {
+    fn clear_leftovers(&self, record: &mut Record, guard: &Guard) -> Vec<FileChange<'static>> {
         let mut names = BTreeSet::from_iter(record.names_from(&self.source));
         names.extend(self.refuges.keys().cloned());
         self.files.iter().for_each(|(name, _)| _ = names.remove(name));
@@ -153,9 +156,9 @@ impl Folder {
         for name in names {
             let path = self.path.join(&name);
             if staying.may_delete(&path, |old| record.vouches_for(&name, old)) {
-                steps.push(Step { path, bytes: None, kept_as: None });
+                steps.push(FileChange { path, bytes: None, kept_as: None });
             } else if self.refuges.contains_key(&name) && staying.may_delete(&path, |_| true) {
-                steps.push(Step { path, bytes: None, kept_as: self.refuge(&name) });
+                steps.push(FileChange { path, bytes: None, kept_as: self.refuge(&name) });
             }
             record.remove(&name);
         }

@@ -19,7 +19,7 @@ const NEW: &str = ".new";
 const OLD: &str = ".old";
 
 /// What becomes of one file.
-pub struct Step<'a> {
+pub struct FileChange<'a> {
     pub path: PathBuf,
     /// `None` deletes it.
     pub bytes: Option<&'a [u8]>,
@@ -35,8 +35,8 @@ struct Move<'a> {
 }
 
 /// The last step's file is the first to go and the last to come. The caller holds the folder's lock.
-pub fn swap(steps: &[Step]) -> Result<()> {
-    let places: Vec<_> = steps.iter().map(Step::place).collect();
+pub fn swap(steps: &[FileChange]) -> Result<()> {
+    let places: Vec<_> = steps.iter().map(FileChange::place).collect();
     let folders: BTreeSet<_> = places.iter().filter_map(|place| place.parent()).collect();
     // A killed run may have left some.
     folders.iter().for_each(|folder| sweep(folder));
@@ -45,7 +45,7 @@ pub fn swap(steps: &[Step]) -> Result<()> {
     outcome
 }
 
-impl Step<'_> {
+impl FileChange<'_> {
     /// A link is written through, but deleted or moved as itself.
     fn place(&self) -> PathBuf {
         if self.bytes.is_some() && self.kept_as.is_none() {
@@ -57,7 +57,7 @@ impl Step<'_> {
 }
 
 /// Writes the new files, and lists the renames in their order.
-fn stage<'a>(steps: &'a [Step], places: &[PathBuf]) -> Result<Vec<Move<'a>>> {
+fn stage<'a>(steps: &'a [FileChange], places: &[PathBuf]) -> Result<Vec<Move<'a>>> {
     let mut leaving = Vec::new();
     let mut coming = Vec::new();
     for (number, (step, place)) in steps.iter().zip(places).enumerate() {
@@ -116,9 +116,9 @@ mod tests {
         let names = ["a", "b", "c", "taken"];
         names.iter().for_each(|name| fs::write(path(name), name).unwrap());
         let steps = [
-            Step { path: path("a"), bytes: Some(b"new"), kept_as: Some(path("taken")) },
-            Step { path: path("b"), bytes: None, kept_as: None },
-            Step { path: path("c"), bytes: Some(b"new"), kept_as: None },
+            FileChange { path: path("a"), bytes: Some(b"new"), kept_as: Some(path("taken")) },
+            FileChange { path: path("b"), bytes: None, kept_as: None },
+            FileChange { path: path("c"), bytes: Some(b"new"), kept_as: None },
         ];
         assert_eq!(swap(&steps).unwrap_err().file(), Some(&*path("a")));
         assert_eq!(names_in(folder.path()), names);

@@ -1,6 +1,6 @@
 //! The material libraries of OBJ files, read as Blender writes them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use glam::{Affine2, Vec2, Vec3};
@@ -8,8 +8,8 @@ use glam::{Affine2, Vec2, Vec3};
 use super::{Source, beside, statements};
 use crate::assets::model::{Alpha, Encoded, Map, Material};
 use crate::assets::read_text;
-use crate::assets::text::{parse_number, with_plain_spaces};
-use crate::{Filter, Result, Wrap};
+use crate::assets::text::{parse_number, span_in, with_plain_spaces};
+use crate::{Error, Filter, Result, Wrap};
 
 /// The options of a map that take one word. Those that take numbers are `-o`, `-s`, `-t` and `-mm`.
 const WORD_OPTIONS: [&str; 10] = [
@@ -51,9 +51,16 @@ impl Library {
         let text = with_plain_spaces(read_text(path)?);
         let source = Source { path, text: &text, joined: &text };
         let mut entries: Vec<Entry> = Vec::new();
+        let mut undecoded = HashSet::new();
         for (keyword, rest) in statements(&text) {
             if keyword.eq_ignore_ascii_case("newmtl") {
-                let material = Material::clay(rest.trim());
+                let name = rest.trim();
+                if name.contains(char::REPLACEMENT_CHARACTER) && !undecoded.insert(name) {
+                    let error = Error::new("this name cannot be told from an earlier one");
+                    let error = error.help("save the OBJ and its MTL as UTF-8");
+                    return Err(error.at(path, &text, span_in(&text, name)));
+                }
+                let material = Material::clay(name);
                 entries.push(Entry { material, opacity: None, roughness: None });
             } else if let Some(entry) = entries.last_mut() {
                 self.statement(entry, &source, keyword, rest.trim())?;

@@ -47,7 +47,8 @@ pub(super) fn save(
         }
     }
     let text = patch.finish();
-    write_whole(path, encode_like(&read_bytes(file).unwrap_or_default(), &text))?;
+    let bytes = encode_like(&read_bytes(file).unwrap_or_default(), &text);
+    write_whole(path, bytes.map_err(|error| error.in_file(file))?)?;
     if is_own {
         *saved = Some(text);
     }
