@@ -1,11 +1,12 @@
 //! Mistakes that do not stop a bake, but would leave its user puzzled.
 
 use glam::Vec3;
-
-use super::Bake;
-use super::dice::Dice;
-use crate::{BakeMethod, Error, limits};
+use goldraster_base::{Error, limits};
 use goldraster_scene::shaders::LightShape;
+
+use crate::options::BakeMethod;
+use crate::sobol::SobolSampler;
+use crate::state::Bake;
 
 /// How many points are tried to learn whether light dies out.
 const TRIALS: u32 = 64;
@@ -25,7 +26,7 @@ impl Bake<'_> {
 
     fn darkness(&self) -> Option<Error> {
         let world = &self.scenery.world;
-        let glows = world.surfaces.iter().any(|surface| surface.emission != Vec3::ZERO);
+        let glows = world.instances.iter().any(|instance| instance.emission != Vec3::ZERO);
         (world.lights.is_empty() && world.sky == Vec3::ZERO && !glows).then(|| {
             Error::new("nothing gives light, so the lightmap is black")
                 .help("add a light, an `emission` or a `lighting.sky`; `ambient` plays no part")
@@ -33,15 +34,16 @@ impl Bake<'_> {
     }
 
     fn shut_in_lamp(&self) -> Option<Error> {
-        let (world, options) =
-            (&self.scenery.world, self.options.clone().method(BakeMethod::Batched));
-        let mut gatherer = self.scenery.gatherer(&options);
+        let world = &self.scenery.world;
+        let options = self.options.clone().method(BakeMethod::Batched);
+        let mut path_tracer = self.scenery.path_tracer(&options);
         let mut places = world.lights.iter().filter_map(|light| match light.shape {
             LightShape::Lamp { position, .. } => Some(position),
             LightShape::Sun { .. } => None,
         });
-        let place = places
-            .find(|&at| gatherer.is_buried(at, Vec3::Y) && gatherer.is_buried(at, -Vec3::Y))?;
+        let place = places.find(|&at| {
+            path_tracer.is_buried(at, Vec3::Y) && path_tracer.is_buried(at, -Vec3::Y)
+        })?;
         let place = place.as_dvec3() + world.centre;
         let error =
             Error::new(format!("the light at {place:.2} is shut in behind the faces of a mesh"));
@@ -50,12 +52,12 @@ impl Bake<'_> {
 
     fn endless_light(&self) -> Option<Error> {
         let options = self.options.clone().method(BakeMethod::Batched);
-        let mut gatherer = self.scenery.gatherer(&options);
+        let mut path_tracer = self.scenery.path_tracer(&options);
         let is_endless = |&trial: &u32| {
             let cover = self.covers.get(self.covers.len() * trial as usize / TRIALS as usize);
-            let mut dice = Dice::new(0, trial, 0);
+            let mut sampler = SobolSampler::new(0, trial, 0);
             cover.is_some_and(|cover| {
-                gatherer.bounces(cover.triangle, &mut dice) == limits::BAKE_BOUNCES
+                path_tracer.bounces(cover.triangle, &mut sampler) == limits::BAKE_BOUNCES
             })
         };
         ((0..TRIALS).filter(is_endless).count() > TRIALS as usize / 4).then(|| {

@@ -12,8 +12,9 @@ use goldraster_scene::Light;
 use goldraster_scene::scene::Sides;
 use goldraster_scene::shaders::LightShape;
 
-use crate::world::Surface;
-use crate::{Bake, BakeMethod, BakeOptions};
+use crate::options::{BakeMethod, BakeOptions};
+use crate::state::Bake;
+use crate::world::Instance;
 
 /// Raise it with every change to the bits of a bake, so that no older progress is carried on.
 const REVISION: u32 = 2;
@@ -85,9 +86,9 @@ impl Bake<'_> {
             }
         }
         let mut known = HashMap::new();
-        for surface in &world.surfaces {
-            print.bytes(surface_text(surface).as_bytes());
-            for texture in [&surface.texture, &surface.emission_map].into_iter().flatten() {
+        for instance in &world.instances {
+            print.bytes(instance_text(instance).as_bytes());
+            for texture in [&instance.texture, &instance.emission_map].into_iter().flatten() {
                 // Many surfaces share one texture's pixels.
                 let pixels = std::ptr::from_ref(texture.to_image().pixels());
                 print.word(*known.entry(pixels).or_insert_with(|| Fingerprint::texture(texture)));
@@ -112,7 +113,8 @@ fn light_text(light: &Light) -> String {
             let position = vector_text(position);
             let cone = option_text(cone.map(|cone| {
                 let direction = vector_text(cone.direction);
-                let (inner, outer) = (cone.inner, cone.outer);
+                let inner = cone.inner;
+                let outer = cone.outer;
                 format!("Cone {{ direction: {direction}, inner: {inner:?}, outer: {outer:?} }}")
             }));
             format!("Lamp {{ position: {position}, radius: {radius:?}, cone: {cone} }}")
@@ -121,15 +123,15 @@ fn light_text(light: &Light) -> String {
     format!("Light {{ color: {}, baked: true, shape: {shape} }}", vector_text(light.color))
 }
 
-fn surface_text(surface: &Surface) -> String {
-    let Surface { triangles, alpha_test, is_decal, .. } = surface;
-    let emission = vector_text(surface.emission);
-    let sides = match surface.sides {
+fn instance_text(instance: &Instance) -> String {
+    let Instance { triangles, alpha_test, is_decal, .. } = instance;
+    let emission = vector_text(instance.emission);
+    let sides = match instance.sides {
         Sides::One => "One",
         Sides::Two => "Two",
         Sides::Leaf => "Leaf",
     };
-    let [color, glow] = [&surface.texture, &surface.emission_map]
+    let [color, glow] = [&instance.texture, &instance.emission_map]
         .map(|texture| option_text(texture.as_ref().map(texture_text)));
     format!("{triangles:?} ({emission}, {alpha_test:?}, {sides}, {is_decal}) [{color}, {glow}]")
 }

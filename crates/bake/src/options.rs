@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::{Error, Result, limits};
+use goldraster_base::{Error, Result, limits};
 
 /// How a bake draws its 1×1 views. Both see the same surfaces, except within 2⁻¹⁸ radians of an
 /// edge.

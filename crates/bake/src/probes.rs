@@ -3,12 +3,14 @@
 use std::fmt;
 
 use glam::{Affine3, Mat4, UVec3, Vec3};
+use goldraster_base::{Error, Result, limits};
+use goldraster_scene::{Bounds, Probe, Probes, Scene};
 use rayon::prelude::*;
 
-use super::light::Scenery;
-use super::world::World;
-use super::{Bake, BakeOptions};
-use crate::{Bounds, Error, Probe, Probes, Result, Scene, limits};
+use crate::light::Scenery;
+use crate::options::BakeOptions;
+use crate::state::Bake;
+use crate::world::World;
 
 /// A probe's few numbers gain nothing from more passes than this.
 const MOST_PASSES: u32 = 64;
@@ -69,9 +71,9 @@ fn light(scenery: &Scenery, options: &BakeOptions, places: &[Vec3]) -> Result<Pr
         if !origin.abs().cmple(Vec3::splat(limits::BAKE_REACH)).all() {
             return Err(Error::new(format!("a probe cannot stand as far out as {position}")));
         }
-        let mut gatherer = scenery.gatherer(options);
-        let light = gatherer.probe(number as u32, origin, options.passes.min(MOST_PASSES));
-        gatherer.eye.finish().map(|_| Probe::new(position, light))
+        let mut path_tracer = scenery.path_tracer(options);
+        let light = path_tracer.probe(number as u32, origin, options.passes.min(MOST_PASSES));
+        path_tracer.tracer.finish().map(|_| Probe::new(position, light))
     };
     let probes: Vec<_> = places.par_iter().enumerate().map(probe).collect();
     probes.into_iter().collect()

@@ -10,8 +10,8 @@ use glam::Vec4;
 use goldraster_base::files::{read_bytes, write_whole};
 use goldraster_base::{Error, Result};
 
-use crate::Bake;
 use crate::fingerprint::Fingerprint;
+use crate::state::Bake;
 
 const MAGIC: &[u8] = b"goldraster bake\n";
 const FORMAT: u32 = 2;

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
-
-use crate::{Error, Light, Lighting, Result, Texture, limits};
+use goldraster_base::{Error, Result, limits};
+use goldraster_core::Texture;
 use goldraster_scene::scene::{Part, Sides};
 use goldraster_scene::shaders::LightShape;
+use goldraster_scene::{Light, Lighting};
 
 /// Rounding is relative, so every allowance for it is a share of a coordinate. This one is 8 to 16
 /// units in the last place.
@@ -18,21 +19,21 @@ pub(super) struct World {
     pub triangles: Vec<Triangle>,
     pub vertices: Vec<Attributes>,
     /// One for each part of the scene.
-    pub surfaces: Vec<Surface>,
+    pub instances: Vec<Instance>,
     pub lights: Vec<Light>,
     pub sky: Vec3,
 }
 
-/// A triangle with an area. Points on it are given by their weights: one share for each corner.
+/// A triangle with an area. Points on it are given by their barycentrics.
 pub(super) struct Triangle {
     pub corners: [Vec3; 3],
     /// The unit normal of its front.
     pub normal: Vec3,
-    /// The least weights of a point that is surely within its edges.
+    /// The least barycentrics of a point that is surely within its edges.
     inset: Vec3,
     /// The least height of a point that is surely above it.
     clearance: f32,
-    pub surface: u32,
+    pub instance: u32,
     pub vertices: [u32; 3],
 }
 
@@ -43,7 +44,8 @@ pub(super) struct Attributes {
     pub color: Vec4,
 }
 
-pub(super) struct Surface {
+/// One part of the scene: its triangles, and how they take light.
+pub(super) struct Instance {
     pub triangles: Range<usize>,
     pub first_vertex: u32,
     pub texture: Option<Texture>,
@@ -53,7 +55,7 @@ pub(super) struct Surface {
     pub emission_map: Option<Texture>,
     pub alpha_test: Option<f32>,
     pub sides: Sides,
-    /// A decal takes light, but no view sees it.
+    /// A decal takes light, but no ray hits it.
     pub is_decal: bool,
 }
 
@@ -71,7 +73,7 @@ impl World {
             centre,
             triangles: Vec::with_capacity(count),
             vertices: Vec::new(),
-            surfaces: Vec::new(),
+            instances: Vec::new(),
             lights: lights.map(|light| recentred(*light, centre)).collect(),
             sky: lighting.sky,
         };
@@ -85,11 +87,13 @@ impl World {
         let place = |at: Vec3| (matrix.transform_point3(at.as_dvec3()) - self.centre).as_vec3();
         let places: Vec<Vec3> = vertices.iter().map(|vertex| place(vertex.position)).collect();
         if !places.iter().all(|place| place.abs().max_element() <= limits::BAKE_REACH) {
-            let (node, most) = (&part.label, limits::BAKE_REACH);
+            let node = &part.label;
+            let most = limits::BAKE_REACH;
             let message = format!("{node} reaches more than {most:e} from the middle of the level");
             return Err(Error::new(message).help("scale it down, or give it `baked = false`"));
         }
-        let (first_vertex, first_triangle) = (self.vertices.len() as u32, self.triangles.len());
+        let first_vertex = self.vertices.len() as u32;
+        let first_triangle = self.triangles.len();
         let turn = goldraster_scene::cofactors(matrix.matrix3);
         self.vertices.extend(vertices.iter().map(|vertex| Attributes {
             normal: (turn * vertex.normal.as_dvec3()).normalize_or_zero().as_vec3(),
@@ -97,14 +101,14 @@ impl World {
             color: vertex.color * part.material.color,
         }));
         for indices in part.mesh.primitives() {
-            let (corners, vertices) =
-                (indices.map(|at| places[at as usize]), indices.map(|at| first_vertex + at));
+            let corners = indices.map(|at| places[at as usize]);
+            let vertices = indices.map(|at| first_vertex + at);
             let side = vertices.iter().map(|&at| self.vertices[at as usize].normal).sum();
-            self.triangles.extend(Triangle::new(corners, side, self.surfaces.len(), vertices));
+            self.triangles.extend(Triangle::new(corners, side, self.instances.len(), vertices));
         }
         let mut colors = self.vertices[first_vertex as usize..].iter().map(|vertex| vertex.color);
         let plain = colors.next().filter(|&first| colors.all(|color| color == first));
-        self.surfaces.push(Surface {
+        self.instances.push(Instance {
             triangles: first_triangle..self.triangles.len(),
             first_vertex,
             texture: part.texture.clone(),
@@ -119,8 +123,8 @@ impl World {
     }
 
     #[inline(always)]
-    pub fn surface(&self, triangle: &Triangle) -> &Surface {
-        &self.surfaces[triangle.surface as usize]
+    pub fn instance(&self, triangle: &Triangle) -> &Instance {
+        &self.instances[triangle.instance as usize]
     }
 
     #[inline(always)]
@@ -131,40 +135,43 @@ impl World {
 
     /// The vertex colour times the material's colour and texture.
     #[inline(always)]
-    pub fn base(&self, triangle: &Triangle, weights: Vec3) -> Vec4 {
-        let surface = self.surface(triangle);
-        surface.plain.unwrap_or_else(|| {
+    pub fn base(&self, triangle: &Triangle, barycentrics: Vec3) -> Vec4 {
+        let instance = self.instance(triangle);
+        instance.plain.unwrap_or_else(|| {
             let [a, b, c] = self.attributes(triangle);
-            let color = mix([a.color, b.color, c.color], weights);
-            let texel = |texture: &Texture| texture.at(mix([a.uv, b.uv, c.uv], weights));
-            color * surface.texture.as_ref().map_or(Vec4::ONE, texel)
+            let color = interpolate([a.color, b.color, c.color], barycentrics);
+            let texel =
+                |texture: &Texture| texture.at(interpolate([a.uv, b.uv, c.uv], barycentrics));
+            color * instance.texture.as_ref().map_or(Vec4::ONE, texel)
         })
     }
 
     #[inline(always)]
-    pub fn emission(&self, triangle: &Triangle, weights: Vec3) -> Vec3 {
-        let surface = self.surface(triangle);
-        let texel = |map: &Texture| map.at(mix(self.attributes(triangle).map(|at| at.uv), weights));
-        surface.emission * surface.emission_map.as_ref().map_or(Vec4::ONE, texel).truncate()
+    pub fn emission(&self, triangle: &Triangle, barycentrics: Vec3) -> Vec3 {
+        let instance = self.instance(triangle);
+        let texel = |map: &Texture| {
+            map.at(interpolate(self.attributes(triangle).map(|at| at.uv), barycentrics))
+        };
+        instance.emission * instance.emission_map.as_ref().map_or(Vec4::ONE, texel).truncate()
     }
 
     /// Whether the alpha test leaves a hole here.
-    pub fn is_cut_out(&self, triangle: u32, weights: Vec3) -> bool {
+    pub fn is_cut_out(&self, triangle: u32, barycentrics: Vec3) -> bool {
         let triangle = &self.triangles[triangle as usize];
-        let least = self.surface(triangle).alpha_test;
-        least.is_some_and(|least| self.base(triangle, weights).w <= least)
+        let least = self.instance(triangle).alpha_test;
+        least.is_some_and(|least| self.base(triangle, barycentrics).w <= least)
     }
 
     /// The interpolated normal.
-    pub fn normal(&self, triangle: &Triangle, weights: Vec3) -> Vec3 {
+    pub fn normal(&self, triangle: &Triangle, barycentrics: Vec3) -> Vec3 {
         let normals = self.attributes(triangle).map(|vertex| vertex.normal);
-        mix(normals, weights).try_normalize().unwrap_or(triangle.normal)
+        interpolate(normals, barycentrics).try_normalize().unwrap_or(triangle.normal)
     }
 }
 
 impl Triangle {
     /// `None` if it has no area. Its front is the one that `side` points to.
-    fn new(corners: [Vec3; 3], side: Vec3, surface: usize, vertices: [u32; 3]) -> Option<Self> {
+    fn new(corners: [Vec3; 3], side: Vec3, instance: usize, vertices: [u32; 3]) -> Option<Self> {
         let [a, b, c] = corners.map(|corner| corner.as_dvec3());
         let across = (b - a).cross(c - a);
         let normal = across.try_normalize()?.as_vec3();
@@ -175,17 +182,18 @@ impl Triangle {
             normal: if normal.dot(side) < 0.0 { -normal } else { normal },
             inset: (4.0 * rounding.max_element() / heights.as_vec3()).min(Vec3::splat(0.25)),
             clearance: 2.0 * rounding.dot(normal.abs()) + 0.5 * rounding.max_element(),
-            surface: surface as u32,
+            instance: instance as u32,
             vertices,
         })
     }
 
-    /// Where a view can stand, on the side that `normal` points to: so far above the triangle and
+    /// Where a ray can start, on the side that `normal` points to: so far above the triangle and
     /// within its edges that rounding cannot put it behind this wall or the next.
     #[inline(always)]
-    pub fn stand(&self, weights: Vec3, normal: Vec3) -> Vec3 {
-        let weights = weights.max(self.inset);
-        mix(self.corners, weights * weights.element_sum().recip()) + normal * self.clearance
+    pub fn ray_origin(&self, barycentrics: Vec3, normal: Vec3) -> Vec3 {
+        let barycentrics = barycentrics.max(self.inset);
+        interpolate(self.corners, barycentrics * barycentrics.element_sum().recip())
+            + normal * self.clearance
     }
 
     pub fn area(&self) -> f64 {
@@ -194,13 +202,13 @@ impl Triangle {
     }
 }
 
-/// The corners' values, each by its weight.
+/// The corners' values, each by its barycentric.
 #[inline(always)]
-pub(super) fn mix<T>([a, b, c]: [T; 3], weights: Vec3) -> T
+pub(super) fn interpolate<T>([a, b, c]: [T; 3], barycentrics: Vec3) -> T
 where
     T: std::ops::Add<Output = T> + std::ops::Mul<f32, Output = T>,
 {
-    a * weights.x + b * weights.y + c * weights.z
+    a * barycentrics.x + b * barycentrics.y + c * barycentrics.z
 }
 
 /// The median of the parts' middles, which a distant backdrop cannot drag away from the level.

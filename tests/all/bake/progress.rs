@@ -37,7 +37,7 @@ fn threads_and_instruction_sets_change_no_bit() {
     }
 }
 
-/// Whoever updates this golden also raises `REVISION` in src/bake/fingerprint.rs.
+/// Whoever updates this golden also raises `REVISION` in crates/bake/src/fingerprint.rs.
 #[test]
 fn every_machine_bakes_the_same_floats() {
     let scene = open("scenes/bake/interior.toml", &[]);

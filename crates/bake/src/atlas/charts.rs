@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use glam::Vec3;
 
 use super::flatten::{Chart, flatten};
-use crate::world::{Surface, Triangle, World};
+use crate::world::{Instance, Triangle, World};
 
 /// The cosine of the angle from a chart's axis within which it takes triangles, and so the least
 /// density of texels on them.
@@ -21,11 +21,12 @@ const WIDE: f32 = 0.25;
 const SCRAP: f64 = 40.0;
 
 /// A hard edge is cut if it is this many texels long and turns by more than this cosine's angle.
-const CREASE: (f64, f32) = (8.0, 0.95);
+const CREASE_TEXELS: f64 = 8.0;
+const CREASE_COSINE: f32 = 0.95;
 
 const NONE: u32 = u32::MAX;
 
-struct Cutter<'a> {
+struct Segmenter<'a> {
     triangles: &'a [Triangle],
     /// The triangle across each edge.
     neighbours: Vec<[u32; 3]>,
@@ -35,40 +36,41 @@ struct Cutter<'a> {
 }
 
 /// `texel` is about how wide a texel will be in the world.
-pub(super) fn unwrap(world: &World, surface: &Surface, texel: f64) -> Vec<Chart> {
-    let triangles = &world.triangles[surface.triangles.clone()];
+pub(super) fn unwrap(world: &World, instance: &Instance, texel: f64) -> Vec<Chart> {
+    let triangles = &world.triangles[instance.triangles.clone()];
     let areas: Vec<f64> = triangles.iter().map(Triangle::area).collect();
     let mut seeds: Vec<u32> = (0..triangles.len() as u32).collect();
     seeds.sort_by(|&a, &b| areas[b as usize].total_cmp(&areas[a as usize]));
     let neighbours = neighbours(world, triangles, texel);
-    let mut cutter =
-        Cutter { triangles, neighbours, owners: vec![NONE; seeds.len()], axes: Vec::new() };
+    let mut segmenter =
+        Segmenter { triangles, neighbours, owners: vec![NONE; seeds.len()], axes: Vec::new() };
 
-    cutter.sow(&seeds, NARROW);
-    let mut sizes = vec![0.0; cutter.axes.len()];
-    cutter.owners.iter().zip(&areas).for_each(|(&owner, area)| sizes[owner as usize] += area);
+    segmenter.sow(&seeds, NARROW);
+    let mut sizes = vec![0.0; segmenter.axes.len()];
+    segmenter.owners.iter().zip(&areas).for_each(|(&owner, area)| sizes[owner as usize] += area);
     let is_scrap = |owner: &&mut u32| sizes[**owner as usize] < SCRAP * texel * texel;
-    cutter.owners.iter_mut().filter(is_scrap).for_each(|owner| *owner = NONE);
+    segmenter.owners.iter_mut().filter(is_scrap).for_each(|owner| *owner = NONE);
     // Scraps go to the charts that suit them best first.
     for least in [0.5, WIDE] {
-        let owned = seeds.iter().copied().filter(|&at| cutter.owners[at as usize] != NONE);
-        cutter.grow(owned.collect(), least);
+        let owned = seeds.iter().copied().filter(|&at| segmenter.owners[at as usize] != NONE);
+        segmenter.grow(owned.collect(), least);
     }
-    cutter.sow(&seeds, WIDE);
+    segmenter.sow(&seeds, WIDE);
 
-    let mut members = vec![Vec::new(); cutter.axes.len()];
-    for (triangle, &owner) in surface.triangles.clone().zip(&cutter.owners) {
+    let mut members = vec![Vec::new(); segmenter.axes.len()];
+    for (triangle, &owner) in instance.triangles.clone().zip(&segmenter.owners) {
         members[owner as usize].push(triangle as u32);
     }
     let mut charts = Vec::new();
-    for (triangles, axis) in members.into_iter().zip(cutter.axes).filter(|(all, _)| !all.is_empty())
+    for (triangles, axis) in
+        members.into_iter().zip(segmenter.axes).filter(|(all, _)| !all.is_empty())
     {
         flatten(world, triangles, axis, texel, &mut charts);
     }
     charts
 }
 
-impl Cutter<'_> {
+impl Segmenter<'_> {
     /// Grows a new chart from each seed that has none yet.
     fn sow(&mut self, seeds: &[u32], least: f32) {
         for &seed in seeds {
@@ -103,7 +105,8 @@ fn neighbours(world: &World, triangles: &[Triangle], texel: f64) -> Vec<[u32; 3]
         // Adding zero makes -0 equal to 0.
         let places = triangle.corners.map(|corner| (corner + 0.0).to_array().map(f32::to_bits));
         for side in 0..3 {
-            let (from, to) = (places[side], places[(side + 1) % 3]);
+            let from = places[side];
+            let to = places[(side + 1) % 3];
             edges.push(([from.min(to), from.max(to)], number as u32, side as u8));
         }
     }
@@ -122,8 +125,9 @@ fn neighbours(world: &World, triangles: &[Triangle], texel: f64) -> Vec<[u32; 3]
 
 /// Whether the light jumps at this side of the first triangle, so that texels must not span it.
 fn is_crease(world: &World, [a, b]: [&Triangle; 2], side: usize, texel: f64) -> bool {
-    let (from, to) = (a.corners[side], a.corners[(side + 1) % 3]);
+    let from = a.corners[side];
+    let to = a.corners[(side + 1) % 3];
     let twin = b.corners.iter().position(|&corner| corner == from).unwrap_or(0);
-    f64::from(from.distance(to)) > CREASE.0 * texel
-        && world.attributes(a)[side].normal.dot(world.attributes(b)[twin].normal) < CREASE.1
+    f64::from(from.distance(to)) > CREASE_TEXELS * texel
+        && world.attributes(a)[side].normal.dot(world.attributes(b)[twin].normal) < CREASE_COSINE
 }

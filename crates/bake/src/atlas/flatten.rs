@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2, Vec3};
 
 use super::overlap;
 use super::plane::{bounds, double_area};
-use crate::world::{Surface, World};
+use crate::world::{Instance, World};
 
 /// How many even turns of a quarter circle are tried for a chart's box.
 const TURNS: u32 = 16;
@@ -26,8 +26,8 @@ pub(super) struct Chart {
 
 impl Chart {
     /// All of a surface, by its own coordinates.
-    pub fn of_own(world: &World, surface: &Surface, uvs: &[[Vec2; 3]]) -> Self {
-        let triangles = surface.triangles.clone().map(|at| at as u32).collect();
+    pub fn of_own(world: &World, instance: &Instance, uvs: &[[Vec2; 3]]) -> Self {
+        let triangles = instance.triangles.clone().map(|at| at as u32).collect();
         Self::new(world, triangles, uvs.iter().map(|uvs| uvs.map(|uv| uv.as_dvec2())).collect())
     }
 

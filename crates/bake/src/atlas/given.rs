@@ -1,14 +1,12 @@
 //! The lightmap coordinates that meshes bring with them.
 
-use std::collections::HashMap;
-
 use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
-
-use super::plane::{bounds, double_area};
-use super::{Atlas, Cover, Place, by_texel, overlap};
-use crate::world::{Surface, World};
-use crate::{Error, Result};
+use goldraster_base::{Error, Result};
 use goldraster_scene::scene::Part;
+
+use super::overlap;
+use super::plane::{bounds, double_area};
+use crate::world::{Instance, World};
 
 /// Unwrapping tools fold a sliver here and there. More overlap than this is a mistake.
 const SLIGHT_OVERLAP: f64 = 0.002;
@@ -16,12 +14,12 @@ const SLIGHT_OVERLAP: f64 = 0.002;
 /// The part's own coordinates for each of its triangles, if it has any.
 pub(super) fn own_uvs(
     part: &Part,
-    surface: &Surface,
+    instance: &Instance,
     world: &World,
 ) -> Result<Option<Vec<[Vec2; 3]>>> {
     let uv =
-        |vertex: u32| part.mesh.vertices()[(vertex - surface.first_vertex) as usize].lightmap_uv;
-    let triangles = &world.triangles[surface.triangles.clone()];
+        |vertex: u32| part.mesh.vertices()[(vertex - instance.first_vertex) as usize].lightmap_uv;
+    let triangles = &world.triangles[instance.triangles.clone()];
     let uvs: Vec<_> = triangles.iter().map(|triangle| triangle.vertices.map(uv)).collect();
     let flat: Vec<_> = uvs.iter().map(|corners| corners.map(|uv| uv.as_dvec2())).collect();
     if flat.iter().all(|&corners| double_area(corners) == 0.0) {
@@ -31,7 +29,8 @@ pub(super) fn own_uvs(
     let Some(found) = found.filter(|found| found.share > SLIGHT_OVERLAP) else {
         return Ok(Some(uvs));
     };
-    let (node, percent) = (&part.label, found.share * 100.0);
+    let node = &part.label;
+    let percent = found.share * 100.0;
     let DVec2 { x, y } = flat[found.pair[1]].iter().sum::<DVec2>() / 3.0;
     let message = format!(
         "the lightmap coordinates of {node} overlap, over {percent:.1}% of their area and first \
@@ -47,9 +46,10 @@ pub(super) fn form_one_atlas(
     world: &World,
     own: &[Option<Vec<[Vec2; 3]>>],
 ) -> bool {
-    let (mut triangles, mut owners) = (Vec::new(), Vec::new());
-    for (number, (part, surface)) in parts.iter().zip(&world.surfaces).enumerate() {
-        if part.is_decal || surface.triangles.is_empty() {
+    let mut triangles = Vec::new();
+    let mut owners = Vec::new();
+    for (number, (part, instance)) in parts.iter().zip(&world.instances).enumerate() {
+        if part.is_decal || instance.triangles.is_empty() {
             continue;
         }
         let Some(uvs) = &own[number] else { return false };
@@ -76,39 +76,4 @@ pub(super) fn fill_their_box(uvs: &[[Vec2; 3]]) -> bool {
 /// As the shaders place a coordinate in a node's `lightmap_rect`.
 pub(super) fn within(rect: Vec4, uv: Vec2) -> Vec2 {
     rect.xy() + (rect.zw() - rect.xy()) * uv
-}
-
-/// How many texels lie in two of the given charts, and a part that has one of them.
-pub(super) fn shared_texels(
-    atlas: &Atlas,
-    world: &World,
-    covers: &[Cover],
-) -> Option<(usize, usize)> {
-    let part = |triangle: u32| world.triangles[triangle as usize].surface as usize;
-    let is_own = |&triangle: &u32| matches!(atlas.places[part(triangle)], Place::Own(_));
-    // Each triangle points to an earlier one of its chart, or to itself.
-    let mut links: Vec<u32> = (0..atlas.uvs.len() as u32).collect();
-    let mut first_at = HashMap::new();
-    for triangle in (0..atlas.uvs.len() as u32).filter(is_own) {
-        for uv in atlas.uvs[triangle as usize] {
-            let other = *first_at.entry(uv.to_array().map(f32::to_bits)).or_insert(triangle);
-            let (a, b) = (chart(&mut links, triangle), chart(&mut links, other));
-            links[a.max(b) as usize] = a.min(b);
-        }
-    }
-    let texels = by_texel(covers).filter(|texel| is_own(&texel[0].triangle));
-    let mut shared = texels.filter(|texel| {
-        let first = chart(&mut links, texel[0].triangle);
-        texel.iter().any(|cover| chart(&mut links, cover.triangle) != first)
-    });
-    let first = shared.next()?[0].triangle;
-    Some((1 + shared.count(), part(first)))
-}
-
-fn chart(links: &mut [u32], mut triangle: u32) -> u32 {
-    while links[triangle as usize] != triangle {
-        links[triangle as usize] = links[links[triangle as usize] as usize];
-        triangle = links[triangle as usize];
-    }
-    triangle
 }

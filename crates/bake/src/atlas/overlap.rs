@@ -31,14 +31,17 @@ pub(super) fn find(
     }
     let size = ((max - min) * scale).as_uvec2() + 2;
     let mut owners = vec![u32::MAX; size.element_product() as usize];
-    let (mut once, mut again, mut pair) = (0, 0, None);
+    let mut once = 0;
+    let mut again = 0;
+    let mut pair = None;
     for (number, triangle) in triangles.iter().enumerate() {
         // The odd offset keeps the points off the lines of a regular mesh.
         let corners = triangle.map(|corner| (corner - min) * scale + DVec2::new(0.37, 0.59));
         for_each_point(corners, |at| {
             let owner = &mut owners[(at.y * size.x + at.x) as usize];
             if *owner == u32::MAX {
-                (*owner, once) = (number as u32, once + 1);
+                *owner = number as u32;
+                once = once + 1;
             } else if are_rivals(*owner as usize, number) {
                 pair.get_or_insert([*owner as usize, number]);
                 again += 1;

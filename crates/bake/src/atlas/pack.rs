@@ -1,8 +1,7 @@
 //! Fits boxes into the atlas, all at one scale that is as large as it can be.
 
 use glam::{DVec2, UVec2};
-
-use crate::{Error, Result, limits};
+use goldraster_base::{Error, Result, limits};
 
 /// Each halves the doubt about the scale.
 const TRIES: usize = 12;
@@ -23,11 +22,15 @@ pub(super) fn pack(sizes: &[DVec2], atlas: UVec2, padding: u32) -> Result<Vec<[U
     let area: f64 = sizes.iter().map(|size| size.element_product()).sum();
     let longest = sizes.iter().fold(DVec2::ZERO, |longest, &size| longest.max(size));
     let by_area = (atlas.as_dvec2().element_product() / area).sqrt();
-    let (mut low, mut high) = (0.0, by_area.min((atlas.as_dvec2() / longest).min_element()));
+    let mut low = 0.0;
+    let mut high = by_area.min((atlas.as_dvec2() / longest).min_element());
     for _ in 0..TRIES {
         let scale = f64::midpoint(low, high);
         match fit(scale) {
-            Some(places) => (best, low) = (places, scale),
+            Some(places) => {
+                best = places;
+                low = scale;
+            }
             None => high = scale,
         }
     }
@@ -52,7 +55,8 @@ fn fit(
         if height + room.y > atlas.y {
             return None;
         }
-        let (start, end) = (outline[first].start, outline[first].start + room.x);
+        let start = outline[first].start;
+        let end = outline[first].start + room.x;
         let last = outline.partition_point(|ledge| ledge.start <= end) - 1;
         let rest = Ledge { start: end, height: outline[last].height };
         outline.splice(first..=last, [Ledge { start, height: height + room.y }, rest]);
@@ -65,13 +69,15 @@ fn fit(
 
 /// The ledge at whose start a box of this width lies lowest, and how low.
 fn lowest(outline: &[Ledge], width: u32) -> Option<(usize, u32)> {
-    let (mut best, mut least) = (None, u32::MAX);
+    let mut best = None;
+    let mut least = u32::MAX;
     for (first, ledge) in outline.iter().enumerate() {
         if ledge.height < least {
             let under = outline[first..].iter().take_while(|next| next.start < ledge.start + width);
             let height = under.fold(0, |height, next| next.height.max(height));
             if height < least {
-                (best, least) = (Some((first, height)), height);
+                best = Some((first, height));
+                least = height;
             }
         }
     }
@@ -81,7 +87,8 @@ fn lowest(outline: &[Ledge], width: u32) -> Option<(usize, u32)> {
 fn too_small(charts: usize, atlas: UVec2, padding: u32) -> Error {
     // Twice the side that the gaps alone take leaves the charts most of the room.
     let side = (2 * (charts.isqrt() as u32 + 1) * (2 + 2 * padding)).next_power_of_two();
-    let (UVec2 { x, y }, side) = (atlas, side.min(limits::ATLAS_SIDE));
+    let UVec2 { x, y } = atlas;
+    let side = side.min(limits::ATLAS_SIDE);
     Error::new(format!(
         "an atlas of {x}x{y} is too small for {charts} charts with a padding of {padding}"
     ))

@@ -6,7 +6,8 @@ use glam::DVec2;
 pub(super) fn span([a, b, c]: [DVec2; 3], top: f64, bottom: f64) -> [f64; 2] {
     let [mut left, mut right] = [f64::INFINITY, f64::NEG_INFINITY];
     for (from, to) in [(a, b), (b, c), (c, a)] {
-        let (high, low) = (from.y.min(to.y).max(top), from.y.max(to.y).min(bottom));
+        let high = from.y.min(to.y).max(top);
+        let low = from.y.max(to.y).min(bottom);
         for y in [high, low].into_iter().filter(|_| high <= low && from.y != to.y) {
             let x = from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y));
             [left, right] = [left.min(x), right.max(x)];

@@ -3,10 +3,11 @@
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::Atlas;
+use super::layout::Atlas;
 use super::plane::{bounds, double_area, span};
-use crate::spread::{on_triangle, pick};
-use crate::world::mix;
+use crate::trace::Hit;
+use crate::warp::{sample_cdf, square_to_triangle};
+use crate::world::interpolate;
 
 /// An edge that crosses into a texel by less than this has only been rounded there.
 const GRAZE: f64 = 1e-3;
@@ -48,19 +49,26 @@ impl Atlas {
 
 /// The covered part of one texel, cut into triangular pieces.
 #[derive(Default)]
-pub(crate) struct Footprint {
-    /// Each piece's triangle, and the weights in it of the piece's corners.
-    pieces: Vec<(u32, [Vec3; 3])>,
-    totals: Vec<f32>,
+pub(crate) struct CoveredArea {
+    pieces: Vec<Piece>,
+    cdf: Vec<f32>,
     polygons: [Vec<DVec3>; 2],
 }
 
-impl Footprint {
+#[derive(Clone, Copy)]
+struct Piece {
+    triangle: u32,
+    /// The barycentrics of its corners in that triangle.
+    corners: [Vec3; 3],
+}
+
+impl CoveredArea {
     /// Becomes that of the texel that all these cover. False if it has no area after all.
     pub fn cut(&mut self, atlas: &Atlas, covers: &[Cover]) -> bool {
-        let (x, y) = (covers[0].texel % atlas.size.x, covers[0].texel / atlas.size.x);
+        let x = covers[0].texel % atlas.size.x;
+        let y = covers[0].texel / atlas.size.x;
         self.pieces.clear();
-        self.totals.clear();
+        self.cdf.clear();
         let mut total = 0.0;
         for cover in covers {
             let corners =
@@ -70,25 +78,29 @@ impl Footprint {
             for last in 2..polygon.len() {
                 let piece = [polygon[0], polygon[last - 1], polygon[last]];
                 total += (double_area(piece.map(|at| at.truncate())) * double_area(corners)).abs();
-                self.pieces.push((cover.triangle, piece.map(|weights| weights.as_vec3())));
-                self.totals.push(total as f32);
+                self.pieces.push(Piece {
+                    triangle: cover.triangle,
+                    corners: piece.map(|at| at.as_vec3()),
+                });
+                self.cdf.push(total as f32);
             }
         }
-        self.totals.iter_mut().for_each(|so_far| *so_far /= total as f32);
+        self.cdf.iter_mut().for_each(|so_far| *so_far /= total as f32);
         total as f32 > 0.0
     }
 
-    /// Leaves the weights of the corners of what the unit square has of a triangle.
+    /// Leaves the barycentrics of the corners of what the unit square has of a triangle.
     fn clip(&mut self, corners: [DVec2; 3]) {
-        let (area, [polygon, kept]) = (double_area(corners), &mut self.polygons);
-        let weights = |at: DVec2| {
+        let area = double_area(corners);
+        let [polygon, kept] = &mut self.polygons;
+        let barycentrics = |at: DVec2| {
             let [a, b, c] = corners.map(|corner| corner - at);
             DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area
         };
         polygon.clear();
-        polygon.extend([DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(weights));
+        polygon.extend([DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(barycentrics));
         for edge in 0..3 {
-            if polygon.iter().all(|weights| weights[edge] >= 0.0) {
+            if polygon.iter().all(|barycentrics| barycentrics[edge] >= 0.0) {
                 continue;
             }
             kept.clear();
@@ -103,10 +115,10 @@ impl Footprint {
         }
     }
 
-    /// A triangle and the weights of a point on it, spread evenly over the footprint.
+    /// A point of the world, spread evenly over the area.
     #[inline(always)]
-    pub fn pick(&self, mut throw: Vec2) -> (u32, Vec3) {
-        let (triangle, corners) = self.pieces[pick(&self.totals, &mut throw.x)];
-        (triangle, mix(corners, on_triangle(throw)))
+    pub fn sample(&self, mut sample: Vec2) -> Hit {
+        let Piece { triangle, corners } = self.pieces[sample_cdf(&self.cdf, &mut sample.x)];
+        Hit { triangle, barycentrics: interpolate(corners, square_to_triangle(sample)) }
     }
 }

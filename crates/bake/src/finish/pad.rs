@@ -2,17 +2,17 @@
 
 use glam::{IVec2, UVec2, Vec4};
 
-use super::Texel;
+use super::kind::TexelKind;
 
 /// Fills so many `rings` of the `wanted` kind, each with the mean of its neighbours that have light.
-pub(super) fn spread(
+pub(super) fn dilate(
     lights: &mut [[f32; 4]],
-    kinds: &mut [Texel],
+    kinds: &mut [TexelKind],
     size: UVec2,
-    wanted: Texel,
+    wanted: TexelKind,
     rings: u32,
 ) {
-    let has_light = |kind: Texel| matches!(kind, Texel::Sampled | Texel::Filled);
+    let has_light = |kind: TexelKind| matches!(kind, TexelKind::Sampled | TexelKind::Filled);
     let mut ring = border(kinds, size.x as usize, |kind| kind == wanted);
     for _ in 0..rings {
         let mean = |&at: &usize| {
@@ -22,7 +22,8 @@ pub(super) fn spread(
         };
         let filled: Vec<_> = ring.iter().filter_map(mean).collect();
         for &(at, light) in &filled {
-            (lights[at], kinds[at]) = (light.into(), Texel::Filled);
+            lights[at] = light.into();
+            kinds[at] = TexelKind::Filled;
         }
         ring.clear();
         ring.extend(
@@ -37,7 +38,7 @@ pub(super) fn spread(
 }
 
 /// The texels that are wanted and may lie beside one that is not.
-fn border(kinds: &[Texel], width: usize, is_wanted: impl Fn(Texel) -> bool) -> Vec<usize> {
+fn border(kinds: &[TexelKind], width: usize, is_wanted: impl Fn(TexelKind) -> bool) -> Vec<usize> {
     let is_inner = |at: usize| {
         let rows = [at.saturating_sub(width), at, (at + width).min(kinds.len() - 1)];
         let row = |middle: usize| &kinds[middle.saturating_sub(1)..(middle + 2).min(kinds.len())];

@@ -1,30 +1,33 @@
-//! The triangles that glow, to aim views at.
+//! The triangles that glow, to aim rays at.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
-use crate::spread::{on_triangle, pick};
-use crate::world::{Surface, World};
+use crate::trace::Hit;
+use crate::warp::{sample_cdf, square_to_triangle};
+use crate::world::{Instance, World};
 
 /// Each is picked in proportion to the light that it gives off.
 pub(crate) struct Emitters {
     triangles: Vec<u32>,
-    totals: Vec<f32>,
+    cdf: Vec<f32>,
     /// 1 / the sum of area times brightness.
     scale: f32,
 }
 
 impl Emitters {
     pub fn new(world: &World) -> Self {
-        let (mut triangles, mut totals, mut total) = (Vec::new(), Vec::new(), 0.0);
-        for surface in world.surfaces.iter().filter(|surface| brightness(surface) > 0.0) {
-            for at in surface.triangles.clone() {
-                total += world.triangles[at].area() * f64::from(brightness(surface));
+        let mut triangles = Vec::new();
+        let mut cdf = Vec::new();
+        let mut total = 0.0;
+        for instance in world.instances.iter().filter(|instance| brightness(instance) > 0.0) {
+            for at in instance.triangles.clone() {
+                total += world.triangles[at].area() * f64::from(brightness(instance));
                 triangles.push(at as u32);
-                totals.push(total);
+                cdf.push(total);
             }
         }
-        let totals = totals.into_iter().map(|so_far| (so_far / total) as f32).collect();
-        Self { triangles, totals, scale: total.recip() as f32 }
+        let cdf = cdf.into_iter().map(|so_far| (so_far / total) as f32).collect();
+        Self { triangles, cdf, scale: total.recip() as f32 }
     }
 
     #[inline(always)]
@@ -32,21 +35,22 @@ impl Emitters {
         self.triangles.is_empty()
     }
 
-    /// A triangle, and the weights of a point on it.
+    /// A point on one of them.
     #[inline(always)]
-    pub fn pick(&self, mut throw: Vec2) -> (u32, Vec3) {
-        (self.triangles[pick(&self.totals, &mut throw.x)], on_triangle(throw))
+    pub fn sample(&self, mut sample: Vec2) -> Hit {
+        let triangle = self.triangles[sample_cdf(&self.cdf, &mut sample.x)];
+        Hit { triangle, barycentrics: square_to_triangle(sample) }
     }
 
-    /// How densely picks fall, by solid angle, on a point of `surface` that is this far away and
-    /// turned to the eye by this cosine.
+    /// How densely samples fall, by solid angle, on a point of `instance` that is this far away and
+    /// turned to the ray by this cosine.
     #[inline(always)]
-    pub fn density(&self, surface: &Surface, distance: f32, cosine: f32) -> f32 {
-        brightness(surface) * self.scale * (distance * distance) / cosine
+    pub fn pdf(&self, instance: &Instance, distance: f32, cosine: f32) -> f32 {
+        brightness(instance) * self.scale * (distance * distance) / cosine
     }
 }
 
 #[inline(always)]
-fn brightness(surface: &Surface) -> f32 {
-    if surface.is_decal { 0.0 } else { surface.emission.abs().element_sum() }
+fn brightness(instance: &Instance) -> f32 {
+    if instance.is_decal { 0.0 } else { instance.emission.abs().element_sum() }
 }

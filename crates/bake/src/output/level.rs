@@ -4,30 +4,31 @@
 use std::collections::HashMap;
 
 use glam::{Vec3, Vec4};
-use serde_json::{Value, json};
-
-use crate::Bake;
-use crate::{Blend, Cull, Filter, Result, Texture, Wrap};
 use goldraster_base::files::encode_png;
-use goldraster_core::texture::Pixels;
+use goldraster_base::{Pixels, Result};
+use goldraster_core::{Blend, Cull, Filter, Texture, Wrap};
 use goldraster_scene::assets::Glb;
 use goldraster_scene::scene::Part;
+use serde_json::{Value, json};
+
+use super::models::NamedPart;
+use crate::state::Bake;
 
 const STRENGTH: &str = "KHR_materials_emissive_strength";
 
-struct Level {
+struct LevelFile {
     file: Glb,
     /// By the pixels, which many textures may share.
     images: HashMap<*const Pixels, usize>,
 }
 
 impl Bake<'_> {
-    /// `models` has the name of each part that has texels.
-    pub(super) fn level(&self, models: &[(usize, String)]) -> Result<Vec<u8>> {
-        let (mut level, mut materials) =
-            (Level { file: Glb::new(), images: HashMap::new() }, HashMap::new());
-        for (at, name) in models {
-            let (part, key) = (&self.parts[*at], std::ptr::from_ref(self.parts[*at].material));
+    pub(super) fn level(&self, models: &[NamedPart]) -> Result<Vec<u8>> {
+        let mut level = LevelFile { file: Glb::new(), images: HashMap::new() };
+        let mut materials = HashMap::new();
+        for NamedPart { part: at, name } in models {
+            let part = &self.parts[*at];
+            let key = std::ptr::from_ref(self.parts[*at].material);
             let material = materials.get(&key).copied().map_or_else(|| level.material(part), Ok)?;
             materials.insert(key, material);
             level.file.node(name, &self.model(*at)?, part.world, Some(material));
@@ -37,9 +38,10 @@ impl Bake<'_> {
     }
 }
 
-impl Level {
+impl LevelFile {
     fn material(&mut self, part: &Part) -> Result<usize> {
-        let (state, strength) = (&part.material.state, part.emission.max_element().max(1.0));
+        let state = &part.material.state;
+        let strength = part.emission.max_element().max(1.0);
         let color = part.material.color.clamp(Vec4::ZERO, Vec4::ONE);
         let mut material = json!({
             "name": part.material.name.as_deref().unwrap_or("plain"),
@@ -57,8 +59,8 @@ impl Level {
             material["emissiveTexture"] = self.texture(texture)?;
         }
         if let Some(cutoff) = state.alpha_test {
-            (material["alphaMode"], material["alphaCutoff"]) =
-                ("MASK".into(), cutoff.max(0.0).into());
+            material["alphaMode"] = "MASK".into();
+            material["alphaCutoff"] = cutoff.max(0.0).into();
         } else if state.blend != Blend::NONE && !state.depth_write {
             material["alphaMode"] = "BLEND".into();
         }
@@ -66,7 +68,8 @@ impl Level {
     }
 
     fn texture(&mut self, texture: &Texture) -> Result<Value> {
-        let (image, sampler) = (texture.to_image(), texture.sampler());
+        let image = texture.to_image();
+        let sampler = texture.sampler();
         let key = std::ptr::from_ref(image.pixels());
         let source = match self.images.get(&key) {
             Some(&known) => known,

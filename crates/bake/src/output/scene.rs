@@ -10,9 +10,10 @@ use goldraster_scene::description::{
 };
 use goldraster_scene::shaders::WHOLE;
 
-use super::{BakedFiles, PNG, PROBES, model_files};
-use crate::Bake;
+use super::folder::{PNG, PROBES, model_files};
+use super::models::NamedPart;
 use crate::atlas::Place;
+use crate::state::Bake;
 
 const COMMENT: &str =
     "Written by `goldraster bake`. Paint on lightmap.png, and this scene shows it.";
@@ -24,19 +25,19 @@ struct Lightmap {
 }
 
 impl Bake<'_> {
-    /// `models` has the name of each part that has texels.
     pub(super) fn scene_text(
         &self,
         folder: &Path,
-        models: &[(usize, String)],
-        files: &BakedFiles,
+        models: &[NamedPart],
+        range: f32,
+        has_probes: bool,
     ) -> Result<String> {
         let mut scene = self.scene.description(folder)?;
         scene.comment = Some(COMMENT.into());
         scene.variants.retain(|_, changes| is_another_view(changes));
         let name = declare_lightmap(&mut scene, self.scene.is_linear());
-        self.apply(&Lightmap { name, range: files.range }, models, &mut scene);
-        if files.probes.is_some() {
+        self.apply(&Lightmap { name, range }, models, &mut scene);
+        if has_probes {
             scene.lighting.probes = Some(PROBES.into());
         }
         for node in self.scene.nodes_with_lights().filter(|_| self.options.indirect_only) {
@@ -46,11 +47,11 @@ impl Bake<'_> {
         scene.to_toml()
     }
 
-    fn apply(&self, lightmap: &Lightmap, models: &[(usize, String)], scene: &mut Description) {
-        let baked = models.iter().map(|(part, _)| self.parts[*part].label.index).collect();
+    fn apply(&self, lightmap: &Lightmap, models: &[NamedPart], scene: &mut Description) {
+        let baked = models.iter().map(|model| self.parts[model.part].label.index).collect();
         let shared = self.scene.materials_beyond(&baked);
         let mut lit_materials = BTreeMap::new();
-        for (index, name) in models {
+        for NamedPart { part: index, name } in models {
             let part = &self.parts[*index];
             let node = &mut scene.nodes[part.label.index];
             let mut declare_model = || {

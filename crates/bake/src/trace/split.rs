@@ -1,9 +1,9 @@
-//! Divides triangles into groups that few views meet, by the surface area heuristic.
+//! Divides triangles into groups that few rays meet, by the surface area heuristic.
 
 use glam::Vec3;
+use goldraster_scene::Bounds;
 
-use super::hierarchy::WIDTH;
-use crate::Bounds;
+use super::row::WIDTH;
 
 const BINS: usize = 16;
 
@@ -54,11 +54,13 @@ fn partition(items: &mut [Item]) -> Option<usize> {
     for item in &*items {
         for (axis, bins) in bins.iter_mut().enumerate() {
             let (bounds, count) = &mut bins[bin(item, axis)];
-            (*bounds, *count) = (union(*bounds, item.bounds), *count + 1);
+            *bounds = union(*bounds, item.bounds);
+            *count = *count + 1;
         }
     }
     let planes = bins.iter().enumerate().flat_map(|(axis, bins)| {
-        let (below, above) = (costs(bins.iter()), costs(bins.iter().rev()));
+        let below = costs(bins.iter());
+        let above = costs(bins.iter().rev());
         (1..BINS).map(move |cut| (below[cut - 1] + above[BINS - 1 - cut], axis, cut))
     });
     let (_, axis, cut) =
@@ -75,9 +77,12 @@ fn partition(items: &mut [Item]) -> Option<usize> {
 
 /// The cost of the first bin, of the first two, and so on. A leaf costs the same however full.
 fn costs<'a>(bins: impl Iterator<Item = &'a (Bounds, usize)>) -> [f32; BINS] {
-    let (mut costs, mut all, mut total) = ([f32::INFINITY; BINS], NOWHERE, 0);
+    let mut costs = [f32::INFINITY; BINS];
+    let mut all = NOWHERE;
+    let mut total = 0;
     for (cost, &(bounds, count)) in costs.iter_mut().zip(bins) {
-        (all, total) = (union(all, bounds), total + count);
+        all = union(all, bounds);
+        total = total + count;
         if total > 0 {
             *cost = area(all) * total.div_ceil(WIDTH) as f32;
         }

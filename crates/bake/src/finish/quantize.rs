@@ -1,22 +1,24 @@
 //! From floats to eight bits: the curve, the range and the dither.
 
 use glam::Vec3;
-
-use crate::dice::hash;
-use crate::{BakeOptions, Image, Result, math};
+use goldraster_base::{Image, Result};
+use goldraster_core::math;
 use goldraster_core::texture::to_srgb;
+
+use crate::options::BakeOptions;
+use crate::sobol::hash;
 
 /// The range is at most this many times the level that all but a hundredth of the texels keep
 /// under. So a hot spot beside a lamp is clipped, and leaves the rest their bits.
 const HEADROOM: f32 = 4.0;
 
-pub(crate) struct Encoded {
+pub(crate) struct Quantized {
     pub picture: Image,
     /// What a full texel stands for.
     pub range: f32,
 }
 
-impl Encoded {
+impl Quantized {
     /// With `as_srgb`, the bits are spent as a scene in linear light shows them.
     pub fn new(lightmap: &Image, options: &BakeOptions, as_srgb: bool) -> Result<Self> {
         let floats = lightmap.to_rgba32f();

@@ -1,48 +1,49 @@
-//! Random numbers that depend on nothing but a seed, a texel and a pass.
+//! A Sobol sampler, whose numbers depend on nothing but a seed, a texel and a pass.
 //!
-//! Each throw is a point of the first two Sobol dimensions, with a shuffle and an Owen scramble of
+//! Each sample is a point of the first two Sobol dimensions, with a shuffle and an Owen scramble of
 //! its own, as in Burley's "Practical Hash-based Owen Scrambling". So a texel's first 2ⁿ passes are
-//! stratified in every throw, and more passes only add to them.
+//! stratified in every pair of dimensions, and more passes only add to them.
 
 use glam::Vec2;
-
 use goldraster_core::lanes::{each, vectorize};
 
-/// Throws that are worked out together, one in each lane.
-const HANDFUL: usize = 16;
+/// Samples that are worked out together, one in each lane.
+const BATCH: usize = 16;
 
-pub(super) struct Dice {
+pub(super) struct SobolSampler {
     key: u32,
     pass: u32,
-    thrown: usize,
-    ready: [[f32; HANDFUL]; 2],
+    drawn: usize,
+    ready: [[f32; BATCH]; 2],
 }
 
-impl Dice {
+impl SobolSampler {
     #[inline(always)]
     pub fn new(seed: u32, texel: u32, pass: u32) -> Self {
-        Self { key: hash(hash(seed) ^ texel), pass, thrown: 0, ready: [[0.0; HANDFUL]; 2] }
+        Self { key: hash(hash(seed) ^ texel), pass, drawn: 0, ready: [[0.0; BATCH]; 2] }
     }
 
     /// Two numbers from 0 up to 1.
     #[inline(always)]
-    pub fn throw(&mut self) -> Vec2 {
-        let lane = self.thrown % HANDFUL;
+    pub fn next_2d(&mut self) -> Vec2 {
+        let lane = self.drawn % BATCH;
         if lane == 0 {
             self.refill();
         }
-        self.thrown += 1;
+        self.drawn += 1;
         Vec2::new(self.ready[0][lane], self.ready[1][lane])
     }
 
     #[inline(never)]
     fn refill(&mut self) {
-        let (key, first, pass) = (self.key, self.thrown as u32, self.pass.reverse_bits());
+        let key = self.key;
+        let first = self.drawn as u32;
+        let pass = self.pass.reverse_bits();
         vectorize(
             #[inline(always)]
             || {
-                let keys: [u32; HANDFUL] = each!(i => hash(key.wrapping_add((first + i as u32).wrapping_mul(0x9e37_79b9))));
-                let indices: [u32; HANDFUL] = each!(i => scramble(pass, keys[i]).reverse_bits());
+                let keys: [u32; BATCH] = each!(i => hash(key.wrapping_add((first + i as u32).wrapping_mul(0x9e37_79b9))));
+                let indices: [u32; BATCH] = each!(i => scramble(pass, keys[i]).reverse_bits());
                 self.ready = [
                     each!(i => fraction(scramble(indices[i], hash(keys[i] ^ 1)))),
                     each!(i => fraction(scramble(pascal(indices[i]), hash(keys[i] ^ 2)))),
@@ -89,17 +90,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn sixteen_passes_of_any_throw_fill_every_grid_of_sixteen_cells() {
-        for (texel, throw) in [(0, 0), (7, 1), (123_456, 15), (9, 16), (9, 40)] {
+    fn sixteen_passes_of_any_sample_fill_every_grid_of_sixteen_cells() {
+        for (texel, nth) in [(0, 0), (7, 1), (123_456, 15), (9, 16), (9, 40)] {
             let point = |pass| {
-                let mut dice = Dice::new(1, texel, pass);
-                std::iter::repeat_with(|| dice.throw()).nth(throw).unwrap()
+                let mut sampler = SobolSampler::new(1, texel, pass);
+                std::iter::repeat_with(|| sampler.next_2d()).nth(nth).unwrap()
             };
             for columns in [1, 2, 4, 8, 16] {
                 let grid = Vec2::new(columns as f32, (16 / columns) as f32);
                 let cell = |pass| (point(pass) * grid).as_uvec2().to_array();
                 let cells: std::collections::BTreeSet<_> = (0..16).map(cell).collect();
-                assert_eq!(cells.len(), 16, "texel {texel}, throw {throw}, {columns} columns");
+                assert_eq!(cells.len(), 16, "texel {texel}, sample {nth}, {columns} columns");
             }
         }
     }
