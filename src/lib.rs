@@ -58,12 +58,16 @@ mod window;
 
 pub use goldraster_bake::{Bake, BakeMethod, BakeOptions, BakedFiles, Prober};
 pub use goldraster_base::ErrorKind;
+pub use goldraster_core::device;
 pub use goldraster_core::{
-    Blend, BlendOp, Centroid, Colors, Compare, CubeMap, Cull, Equation, Error, Factor, Filter,
-    Flat, Floats, Format, Fragment, Image, Ints, LANES, Mask, Masks, Mat2s, Mat3s, Mat4s, Outcome,
-    Pass, Pixel, Primitives, Rect, Result, Sampler, Select, Simd, State, Stencil, StencilOp,
-    Target, Texture, Topology, Trace, TracedFragment, Varying, Varyings, Vec2s, Vec3s, Vec4s,
-    Widen, Winding, Workers, Wrap, glam, math, portable, varyings,
+    Aspect, Attachments, Blend, BlendOp, Centroid, ColorAttachment, Colors, Compare, Coordinates,
+    CubeMap, Cull, DepthStencilAttachment, Device, DeviceOptions, Dimension, Equation, Error,
+    Factor, Fetch, Filter, FilterMode, Flat, Floats, Format, Fragment, Image, Ints, LANES, Load,
+    Lookup, Mask, Masks, Mat2s, Mat3s, Mat4s, Number, Numeric, Outcome, Pass, Pixel, Primitives,
+    Rect, Result, Sampler, Select, Simd, State, Stencil, StencilOp, Store, Swizzle, Target,
+    Texture, TextureDescriptor, TextureStorage, TextureView, Topology, Trace, TracedFragment,
+    Varying, Varyings, Vec2s, Vec3s, Vec4s, VertexIndex, ViewDescriptor, ViewMut, Widen, Winding,
+    Workers, Wrap, glam, math, portable, varyings,
 };
 #[cfg(feature = "gl")]
 pub use goldraster_scene::GlRenderer;

@@ -26,7 +26,7 @@ use glam::{UVec2, Vec3};
 
 use crate::description::{self, Look};
 use crate::{Camera, Image, Overrides, Result, Workers};
-use goldraster_core::texture::check_size;
+use goldraster_base::check_size;
 use live_scene::LiveScene;
 use stage::Stage;
 use subject::{Painter, Pictures, Subject};

@@ -18,7 +18,7 @@ fn as_floats(image: &Image) -> Image {
 }
 
 fn texel(image: &Image, sampler: Sampler, at: IVec2) -> DVec4 {
-    let wrapped = |at: i32, size: u32| match (sampler.wrap, size as i32) {
+    let wrapped = |at: i32, size: u32| match (sampler.wraps[0], size as i32) {
         (Wrap::Clamp, size) => at.clamp(0, size - 1),
         (Wrap::Mirror, size) if at.div_euclid(size) % 2 != 0 => size - 1 - at.rem_euclid(size),
         (_, size) => at.rem_euclid(size),
@@ -32,7 +32,7 @@ fn texel(image: &Image, sampler: Sampler, at: IVec2) -> DVec4 {
 
 fn naive(image: &Image, sampler: Sampler, uv: Vec2) -> Vec4 {
     let at = uv.as_dvec2() * DVec2::new(image.width().into(), image.height().into());
-    if sampler.filter == Filter::Nearest {
+    if sampler.usual_filter() == Some(Filter::Nearest) {
         return texel(image, sampler, at.floor().as_ivec2()).as_vec4();
     }
     let (corner, share) = ((at - 0.5).floor().as_ivec2(), (at - 0.5).fract_gl());

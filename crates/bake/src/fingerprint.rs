@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 use goldraster_base::Pixels;
-use goldraster_core::{Filter, Texture, Wrap};
+use goldraster_core::{FilterMode, Texture, Wrap};
 use goldraster_scene::Light;
 use goldraster_scene::scene::Sides;
 use goldraster_scene::shaders::LightShape;
@@ -138,24 +138,25 @@ fn instance_text(instance: &Instance) -> String {
 
 fn texture_text(texture: &Texture) -> String {
     let sampler = texture.sampler();
-    let filter = match sampler.filter {
-        Filter::Nearest => "Nearest",
-        Filter::Trilinear => "Trilinear",
+    let filter = match sampler.magnify {
+        FilterMode::Nearest => "Nearest",
+        _ if sampler.mip.is_some() => "Trilinear",
         _ => "Linear",
     };
-    let wrap = match sampler.wrap {
+    let [across, down, _] = sampler.wraps.map(|wrap| match wrap {
         Wrap::Clamp => "Clamp",
         Wrap::Mirror => "Mirror",
         Wrap::Border => "Border",
-        _ => "Repeat",
-    };
-    let border = sampler.border_color().to_array().map(f32::to_bits);
+        Wrap::Repeat => "Repeat",
+    });
+    let wrap = if across == down { across.into() } else { format!("{across}, {down}") };
+    let border = sampler.border_color.to_array().map(f32::to_bits);
     let image = texture.to_image();
     format!(
         "Texture({}x{}, Sampler {{ filter: {filter}, wrap: {wrap}, srgb: {}, border: {border:?}, extra_reads: {} }})",
         image.width(),
         image.height(),
         sampler.srgb,
-        sampler.most_reads() - 1,
+        sampler.max_anisotropy - 1,
     )
 }

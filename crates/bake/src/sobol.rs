@@ -5,7 +5,8 @@
 //! stratified in every pair of dimensions, and more passes only add to them.
 
 use glam::Vec2;
-use goldraster_core::lanes::{each, vectorize};
+use goldraster_core::device::vectorize;
+use goldraster_core::lanes::each;
 
 /// Samples that are worked out together, one in each lane.
 const BATCH: usize = 16;

@@ -26,11 +26,17 @@ pub const IMAGE_SIDE: u32 = 16_384;
 /// Bytes in all the textures of a scene or a model, decoded, with their mipmaps.
 pub const PICTURE_BYTES: u64 = 8 << 30;
 
-/// Bytes of colour and depth in one target, or in all of a scene's, every sample counted.
+/// Bytes in one level of a texture; of colour and depth in one target, or in all of a scene's, every sample counted.
 pub const TARGET_BYTES: u64 = 4 << 30;
 
 /// Targets of one pass.
-pub const COLOR_TARGETS: usize = 4;
+pub const COLOR_TARGETS: usize = 8;
+
+/// Layers of a texture, or slices of a 3D one. Direct3D 11's limit.
+pub const TEXTURE_LAYERS: u32 = 2048;
+
+/// Texels in one level of a texture, every layer and sample counted.
+pub const TEXTURE_TEXELS: u64 = 1 << 30;
 
 /// Reach of a viewport from the target's top-left corner, in pixels. Direct3D 11's limit.
 pub const VIEWPORT_REACH: i64 = 32_768;

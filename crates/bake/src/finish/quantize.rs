@@ -3,7 +3,7 @@
 use glam::Vec3;
 use goldraster_base::{Image, Result};
 use goldraster_core::math;
-use goldraster_core::texture::to_srgb;
+use goldraster_core::to_srgb;
 
 use crate::options::BakeOptions;
 use crate::sobol::hash;

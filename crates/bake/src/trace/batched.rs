@@ -6,7 +6,8 @@
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::Vec3;
-use goldraster_core::lanes::{level, ones};
+use goldraster_core::Device;
+use goldraster_core::lanes::ones;
 
 use super::bvh::{Bvh, LEAF, Leaf, LeafAxis, MOST_WAITING};
 use super::ray::{BACK_DEPTH, Hit, Ray};
@@ -45,7 +46,12 @@ struct Closest {
 
 impl<'a> Batched<'a> {
     pub fn new(world: &'a World, bvh: &'a Bvh) -> Self {
-        Self { world, bvh, level: level(), waiting: [Pending::default(); MOST_WAITING] }
+        Self {
+            world,
+            bvh,
+            level: Device::with_current(Device::level),
+            waiting: [Pending::default(); MOST_WAITING],
+        }
     }
 
     /// With `ANY`, it stops at the first surface that it finds.

@@ -4,7 +4,8 @@
 use fearless_simd::{Simd, dispatch, prelude::*};
 use glam::{Vec2, Vec3, Vec4};
 use goldraster_base::Result;
-use goldraster_core::lanes::{level, ones};
+use goldraster_core::Device;
+use goldraster_core::lanes::ones;
 use goldraster_core::{Compare, Flat, Format, Pass, Pixel, State, Target};
 use goldraster_scene::Bounds;
 
@@ -71,7 +72,7 @@ impl<'a> Literal<'a> {
     pub fn trace(&mut self, ray: &Ray) -> Option<Hit> {
         let farthest =
             (self.bounds.min - ray.origin).abs().max(self.bounds.max - ray.origin).length();
-        dispatch!(level(), simd => self.cull(simd, ray, farthest.min(ray.t_max) * 2.0 * BLUR));
+        dispatch!(Device::with_current(Device::level), simd => self.cull(simd, ray, farthest.min(ray.t_max) * 2.0 * BLUR));
         let near = farthest * ROUNDING * ROUNDING;
         self.assemble(ray, near);
 
@@ -96,7 +97,7 @@ impl<'a> Literal<'a> {
         if let Err(error) = pass.render(&mut self.target) {
             self.outcome = Err(error);
         }
-        let [x, y, z, w] = self.target.first_pixel().to_array();
+        let [x, y, z, w] = self.target.pixel(0, 0)?.to_array();
         (w == 1.0).then(|| Hit { triangle: z as u32, barycentrics: barycentrics(Vec2::new(x, y)) })
     }
 

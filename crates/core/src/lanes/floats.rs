@@ -6,7 +6,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::mask::{Mask, comparisons};
 use super::scalar::{in_line, operators, scalar_lanes};
-use super::{LANES, math, vectorize};
+use super::{LANES, math};
+use crate::device::{Device, vectorize};
 
 /// An `f32` for each fragment of a batch. It mixes freely with plain `f32`s.
 ///
@@ -36,6 +37,23 @@ macro_rules! out_of_line {
 
 scalar_lanes!(Floats, f32);
 comparisons!(Floats, f32);
+
+/// A sine or a cosine, with the error of any GPU that the current device imitates.
+#[inline(never)]
+fn wave<const IS_COSINE: bool>(angles: &Floats) -> Floats {
+    Device::with_current(|device| {
+        device.vectorize(
+            #[inline(always)]
+            || {
+                let values = Floats(each!(i => if IS_COSINE { math::cos(angles.0[i]) } else { math::sin(angles.0[i]) }));
+                match device.model() {
+                    Some(gpu) => Floats(each!(i => gpu.wave(values.0[i]))),
+                    None => values,
+                }
+            },
+        )
+    })
+}
 
 impl Floats {
     in_line! {
@@ -95,6 +113,16 @@ impl Floats {
     pub fn powf(self, exponent: impl Into<Self>) -> Self {
         #[inline(never)]
         fn kernel(x: &Floats, y: &Floats) -> Floats {
+            let is_unsigned = Device::with_current(|device| {
+                device.model().is_some_and(|gpu| gpu.has_unsigned_pow)
+            });
+            let sizes;
+            let x = if is_unsigned {
+                sizes = x.abs();
+                &sizes
+            } else {
+                x
+            };
             vectorize(
                 #[inline(always)]
                 || {
@@ -110,14 +138,29 @@ impl Floats {
         kernel(&self, &exponent.into())
     }
 
+    /// [`math::sin`] of each value.
+    #[inline(always)]
+    pub fn sin(self) -> Self {
+        wave::<false>(&self)
+    }
+
+    /// [`math::cos`] of each value.
+    #[inline(always)]
+    pub fn cos(self) -> Self {
+        wave::<true>(&self)
+    }
+
+    /// [`math::tan`] of each value.
+    #[inline(always)]
+    pub fn tan(self) -> Self {
+        self.sin() / self.cos()
+    }
+
     out_of_line! {
         exp() = exp;
         exp2() = exp2;
         ln() = ln;
         log2() = log2;
-        sin() = sin;
-        cos() = cos;
-        tan() = tan;
         asin() = asin;
         acos() = acos;
         atan2(x) = atan2;

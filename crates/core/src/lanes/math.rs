@@ -10,8 +10,6 @@ use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E, PI};
 use std::hint::select_unpredictable as select;
 use std::ops::{Div, Mul};
 
-use super::variation::{varied_base, varied_wave};
-
 /// A polynomial in `$x`, from its constant term up. A loop here would stop callers' loops from
 /// being vectorized.
 macro_rules! polynomial {
@@ -100,7 +98,7 @@ pub fn pow(x: f32, y: f32) -> f32 {
 
 #[inline(always)]
 pub(super) fn log2_of_power(x: f32, y: f32) -> f32 {
-    select(y == 0.0, 0.0, y * log2(varied_base(x)))
+    select(y == 0.0, 0.0, y * log2(x))
 }
 
 /// `x` to a whole power, by repeated squaring. Unlike [`pow`], it takes a negative `x`.
@@ -222,5 +220,5 @@ fn sin_of_turns(turns: f64) -> f32 {
     // Taylor's series, to the 13th power.
     let series = polynomial!(x * x; 1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0,
         -1.0 / 39_916_800.0, 1.0 / 6_227_020_800.0);
-    varied_wave((x * series) as f32)
+    (x * series) as f32
 }

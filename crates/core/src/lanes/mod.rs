@@ -1,7 +1,7 @@
 //! Numbers, masks and vectors with one value for each fragment of a batch.
 //!
 //! They are plain arrays. Every operator is an inlined loop, which the compiler turns into the
-//! vector instructions of the function that it lands in; [`vectorize`] supplies that function.
+//! vector instructions of the function that it lands in; [`Device::vectorize`](crate::Device::vectorize) supplies that function.
 //! Only operations that IEEE 754 defines exactly are used, so every instruction set agrees.
 
 /// Builds an array from an expression of the index. Unlike a closure, this is always inlined.
@@ -24,24 +24,15 @@ mod mask;
 pub mod math;
 mod quads;
 mod scalar;
-mod simd;
-mod variation;
 mod vectors;
 
 pub use floats::Floats;
 pub use ints::Ints;
 pub use lookup::Widen;
 pub use mask::{Mask, Select};
-pub use simd::{Simd, Workers};
 pub use vectors::{Masks, Mat2s, Mat3s, Mat4s, Vec2s, Vec3s, Vec4s};
 
 pub use each;
-pub use quads::{note_derivative, took_derivative};
-pub use simd::{level, vectorize};
-pub use variation::{
-    Anisotropy, Bias, Fault, Footprint, Rarity, Snap, Ties, Variation, is_varied, note_undefined,
-    take_undefined, variation, varied_pair, varies_blends, varies_colors, varies_reads,
-};
 
 /// Fragments in a batch. It may change between releases.
 // Narrower batches wait on the latency of division and square root.

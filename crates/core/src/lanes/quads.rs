@@ -1,8 +1,8 @@
 //! Derivatives. Lanes come in 2×2 quads: top left, top right, bottom left, bottom right.
 
-use std::cell::Cell;
-
-use super::{Floats, LANES, is_varied, varied_pair};
+use super::LANES;
+use super::floats::Floats;
+use crate::device::{Device, note_derivative};
 
 impl Floats {
     /// The change from the left pixel to the right one, in each row of a 2×2 quad.
@@ -26,8 +26,8 @@ impl Floats {
     #[inline(always)]
     fn difference_across(self, step: usize) -> Self {
         note_derivative();
-        if is_varied() {
-            return self.varied_difference(step);
+        if let Some(lane) = Device::with_current(|device| device.model()?.derivative_lane) {
+            return self.coarse_difference(lane, step);
         }
         let mut out = [0.0; LANES];
         for (out, quad) in out.as_chunks_mut::<4>().0.iter_mut().zip(self.0.as_chunks::<4>().0) {
@@ -36,25 +36,9 @@ impl Floats {
         Self(out)
     }
 
+    /// As on a GPU where the row and the column of one `lane` serve a whole quad.
     #[cold]
-    fn varied_difference(self, step: usize) -> Self {
-        let pairs = [0, 1, 2, 3].map(|lane| varied_pair(lane, step));
-        Self(each!(i => self.0[i & !3 | pairs[i & 3][0]] - self.0[i & !3 | pairs[i & 3][1]]))
+    fn coarse_difference(self, lane: usize, step: usize) -> Self {
+        Self(each!(i => self.0[i & !3 | (lane | step) & 3] - self.0[i & !3 | lane & !step & 3]))
     }
-}
-
-thread_local! {
-    static TAKEN: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Records that a closure relied on its lanes being quads.
-#[inline]
-pub fn note_derivative() {
-    TAKEN.set(true);
-}
-
-/// Whether this thread has taken a derivative since the last call.
-#[inline]
-pub fn took_derivative() -> bool {
-    TAKEN.replace(false)
 }

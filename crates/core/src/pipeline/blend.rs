@@ -1,7 +1,5 @@
 //! Blending: how a fragment's colour (the source) combines with the target's (the destination).
 
-use crate::lanes::{LANES, each, math};
-
 /// What a colour is multiplied by. For alpha, the colour factors mean the alpha channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Factor {
@@ -27,6 +25,14 @@ pub enum Factor {
     InvDestAlpha,
     /// The smaller of the source's alpha and 1 minus the destination's; 1 for alpha itself.
     SrcAlphaSat,
+    /// The channel of the state's [`blend_constant`](crate::State::blend_constant).
+    Constant,
+    /// 1 minus that.
+    InvConstant,
+    /// The blend constant's alpha.
+    ConstantAlpha,
+    /// 1 minus that.
+    InvConstantAlpha,
 }
 
 names! {
@@ -41,7 +47,11 @@ names! {
     InvDestColor = "inv_dest_color",
     DestAlpha = "dest_alpha",
     InvDestAlpha = "inv_dest_alpha",
-    SrcAlphaSat = "src_alpha_sat"
+    SrcAlphaSat = "src_alpha_sat",
+    Constant = "constant",
+    InvConstant = "inv_constant",
+    ConstantAlpha = "constant_alpha",
+    InvConstantAlpha = "inv_constant_alpha"
 }
 
 /// How the two multiplied colours are joined.
@@ -80,7 +90,7 @@ pub struct Equation {
     pub op: BlendOp,
 }
 
-/// One equation for red, green and blue, and one for alpha. The constants are GameMaker's modes.
+/// One equation for red, green and blue, and one for alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Blend {
     /// For red, green and blue.
@@ -92,13 +102,18 @@ pub struct Blend {
 impl Blend {
     /// The fragment replaces what is there.
     pub const NONE: Self = Self::new(Factor::One, Factor::Zero);
-    /// `bm_normal`: the fragment covers what is there as far as its alpha says.
+    /// The fragment lies over what is there, as far as its straight alpha says. Alpha piles up, so
+    /// that an opaque target stays opaque.
+    pub const ALPHA: Self = Self::NORMAL.with_alpha(Factor::One, Factor::InvSrcAlpha);
+    /// The same, for a fragment whose colour is multiplied by its alpha already.
+    pub const PREMULTIPLIED: Self = Self::new(Factor::One, Factor::InvSrcAlpha);
+    /// GameMaker's `bm_normal`: like `ALPHA`, but alpha is blended as the colours are.
     pub const NORMAL: Self = Self::new(Factor::SrcAlpha, Factor::InvSrcAlpha);
-    /// `bm_add`: the fragment brightens what is there.
+    /// GameMaker's `bm_add`: the fragment brightens what is there.
     pub const ADD: Self = Self::new(Factor::SrcAlpha, Factor::One);
-    /// `bm_subtract`: what is there is multiplied by 1 minus the fragment.
+    /// GameMaker's `bm_subtract`: what is there is multiplied by 1 minus the fragment.
     pub const SUBTRACT: Self = Self::new(Factor::Zero, Factor::InvSrcColor);
-    /// `bm_max`, which despite its name is a soft sum.
+    /// GameMaker's `bm_max`, which despite its name is a soft sum.
     pub const MAX: Self = Self::new(Factor::SrcAlpha, Factor::InvSrcColor);
 
     /// Adds with the same factors on all four channels.
@@ -119,79 +134,12 @@ impl Blend {
         Self { color: Equation { op, ..self.color }, alpha: Equation { op, ..self.alpha } }
     }
 
-    #[inline(always)]
-    pub(super) fn apply(self, source: &Lists, destination: &Lists, blended: &mut Lists) {
-        let sides = Sides { source, destination };
-        for (channel, out) in blended.iter_mut().enumerate() {
-            sides.blend(if channel == ALPHA { self.alpha } else { self.color }, channel, out);
-        }
-    }
-}
-
-const ALPHA: usize = 3;
-
-/// A batch's values for each channel.
-type Lists = [[f32; LANES]; 4];
-
-struct Sides<'a> {
-    source: &'a Lists,
-    destination: &'a Lists,
-}
-
-/// A factor, as `base + sign · values`. In this form one loop serves them all.
-struct Weights<'a> {
-    base: f32,
-    sign: f32,
-    values: &'a [f32; LANES],
-}
-
-impl Sides<'_> {
-    #[inline(always)]
-    fn blend(&self, equation: Equation, channel: usize, out: &mut [f32; LANES]) {
-        let (s, d) = (&self.source[channel], &self.destination[channel]);
-        let (source_sign, destination_sign) = match equation.op {
-            BlendOp::Add => (1.0, 1.0),
-            BlendOp::Subtract => (1.0, -1.0),
-            BlendOp::ReverseSubtract => (-1.0, 1.0),
-            BlendOp::Min => return *out = each!(i => math::min(s[i], d[i])),
-            BlendOp::Max => return *out = each!(i => math::max(s[i], d[i])),
-        };
-        let room = [equation.source, equation.destination].contains(&Factor::SrcAlphaSat).then(
-            || each!(i => math::min(self.source[ALPHA][i], 1.0 - self.destination[ALPHA][i])),
-        );
-        let room = room.as_ref().filter(|_| channel != ALPHA);
-        let new = self.weights(equation.source, channel, room, source_sign);
-        let old = self.weights(equation.destination, channel, room, destination_sign);
-        for i in 0..LANES {
-            out[i] = s[i] * (new.base + new.sign * new.values[i])
-                + d[i] * (old.base + old.sign * old.values[i]);
-        }
-    }
-
-    /// `factor` times `scale`.
-    #[inline(always)]
-    fn weights<'a>(
-        &'a self,
-        factor: Factor,
-        channel: usize,
-        room: Option<&'a [f32; LANES]>,
-        scale: f32,
-    ) -> Weights<'a> {
-        let (s, d, zeros) = (self.source, self.destination, &[0.0; LANES]);
-        let plain = |values| Weights { base: 0.0, sign: scale, values };
-        let inverse = |values| Weights { base: scale, sign: -scale, values };
-        match factor {
-            Factor::Zero => plain(zeros),
-            Factor::One => inverse(zeros),
-            Factor::SrcColor => plain(&s[channel]),
-            Factor::InvSrcColor => inverse(&s[channel]),
-            Factor::SrcAlpha => plain(&s[ALPHA]),
-            Factor::InvSrcAlpha => inverse(&s[ALPHA]),
-            Factor::DestColor => plain(&d[channel]),
-            Factor::InvDestColor => inverse(&d[channel]),
-            Factor::DestAlpha => plain(&d[ALPHA]),
-            Factor::InvDestAlpha => inverse(&d[ALPHA]),
-            Factor::SrcAlphaSat => room.map_or(inverse(zeros), plain),
-        }
+    /// Whether a fragment whose alpha is 1 replaces what is there.
+    pub(super) fn is_replacing_when_opaque(self) -> bool {
+        [self.color, self.alpha].into_iter().all(|Equation { source, destination, op }| {
+            op == BlendOp::Add
+                && matches!(source, Factor::One | Factor::SrcAlpha)
+                && matches!(destination, Factor::Zero | Factor::InvSrcAlpha)
+        })
     }
 }

@@ -7,12 +7,18 @@ use std::ops::{BitAnd, BitOr, Not};
 use bytemuck::{Pod, Zeroable};
 use glam::IVec2;
 
-use super::viewport::Area;
 use crate::lanes::{LANES, each};
 
 /// Sides, in pixels.
 pub(super) const TILE: i32 = 64;
 pub(super) const BLOCK: i32 = 8;
+
+/// Places on the screen are whole numbers of subpixels. A pixel has so many each way.
+pub(super) const SUBPIXEL_BITS: u32 = 8;
+pub(super) const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
+
+/// The middle of a pixel, in subpixels.
+pub(super) const CENTRE: IVec2 = IVec2::splat(SUBPIXELS / 2);
 
 /// Blocks in a tile.
 pub(super) const BLOCKS: usize = 64;
@@ -23,7 +29,31 @@ pub(super) const STRIPS: usize = LANES / STRIP;
 
 pub(super) const MOST_SAMPLES: usize = 8;
 
-/// A 32-bit word for each pixel of a block: part of a colour, or a depth.
+/// The pixels from `min` up to, but without, `max`.
+#[derive(Clone, Copy)]
+pub(super) struct Area {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Area {
+    #[inline(always)]
+    pub fn of_tile(origin: IVec2) -> Self {
+        Self { min: origin, max: origin + TILE }
+    }
+
+    #[inline(always)]
+    pub fn intersect(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.min.x >= self.max.x || self.min.y >= self.max.y
+    }
+}
+
+/// A 32-bit word for each pixel of a block: part of a colour, a depth or a stencil value.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Block(pub [u32; LANES]);
@@ -47,7 +77,8 @@ pub(super) const fn pixel_at(x: i32, y: i32) -> usize {
 /// The number and top-left pixel of each block that has part of `area`, which lies in one tile.
 #[inline(always)]
 pub(super) fn blocks_of(area: Area) -> impl Iterator<Item = (usize, IVec2)> {
-    let (first, end) = (area.min & -BLOCK, area.max);
+    let first = area.min & -BLOCK;
+    let end = area.max;
     let mut next = first;
     std::iter::from_fn(move || {
         let corner = next;
@@ -99,6 +130,12 @@ impl Samples {
     #[inline(always)]
     pub fn lanes(&self) -> u64 {
         self.0.iter().fold(0, BitOr::bitor)
+    }
+
+    /// Only the samples whose numbers have a bit in `mask`.
+    #[inline(always)]
+    pub fn numbered(&self, mask: u32) -> Self {
+        Self(each!(i => if mask >> i & 1 == 1 { self.0[i] } else { 0 }))
     }
 
     /// Only the samples of these lanes.

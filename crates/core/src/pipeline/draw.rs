@@ -1,120 +1,124 @@
-//! One recorded draw, with its types hidden so that the stages are compiled only once.
+//! One recorded draw, as plain data, so that the stages are compiled only once.
 
-use glam::Vec4;
+use glam::{DVec2, Vec4};
 
-use super::Topology;
-use super::inputs::Inputs;
-use super::outputs::Outputs;
-use super::{Primitives, State, Varying, Varyings, varied};
-use crate::lanes::{is_varied, took_derivative};
+use super::primitives::{Indices, Primitives};
+use super::state::{Rect, State};
+use super::topology::Topology;
+use crate::device::Device;
 use crate::{Error, Result, limits};
+
+/// What passes between a draw's shaders, and out of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Interface {
+    /// How many numbers the varyings hold.
+    pub words: usize,
+    /// A bit for each that comes from a primitive's first vertex.
+    pub flat: u128,
+    /// A bit for each that is taken at the centroid.
+    pub centroid: u128,
+    /// How many colours the fragment shader gives.
+    pub colors: usize,
+}
+
+/// A vertex shader, called once for many vertices. Each instance has as many vertex numbers as the
+/// draw has vertices, after those of the one before.
+pub trait VertexShader {
+    /// Their places in clip space.
+    fn positions(&self, device: &Device, vertices: &[u32]) -> Vec<Vec4>;
+
+    /// The words of each one's varyings. It is asked only for those that may be seen.
+    fn varyings(&self, device: &Device, vertices: &[u32]) -> Vec<f32>;
+}
 
 pub(super) struct Draw<'a> {
     /// Its place in the pass, from 0.
     pub number: usize,
     pub state: State,
+    pub interface: Interface,
     pub topology: Topology,
-    pub indices: Option<&'a [u32]>,
+    pub indices: Indices<'a>,
+    /// What restarts cut the indices into; empty if there are none.
+    pub strips: Vec<Strip>,
+    /// Of one instance.
     pub vertex_count: usize,
-    /// Each instance has `vertex_count` vertex numbers of its own, after those of the one before.
+    pub primitive_count: usize,
     pub instances: usize,
-    /// How many numbers the varyings hold, and a bit for each that is flat or at the centroid.
-    pub words: usize,
-    pub flat: u128,
-    pub centroid: u128,
-    /// How many colours the fragment closure gives.
-    pub colors: usize,
-    pub closures: Box<dyn Closures + Send + Sync + 'a>,
 }
 
-/// A draw's closures, called once for many vertices or fragments.
-pub trait Closures {
-    fn positions(&self, vertices: &[u32]) -> Vec<Vec4>;
-    fn varyings(&self, vertices: &[u32]) -> Vec<f32>;
-    fn shade(&self, inputs: &Inputs, outputs: &mut Outputs);
-    fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying>;
-
-    /// How many colours `shade` gives.
-    fn colors(&self) -> usize {
-        1
-    }
-
-    /// Asked after the pass has run: whether a closure had to give up.
-    fn outcome(&self) -> Result<()> {
-        Ok(())
-    }
+pub(super) struct Strip {
+    first_corner: usize,
+    first_primitive: usize,
 }
 
 impl<'a> Draw<'a> {
-    /// `vertex` takes a vertex's number, and `shade` gives so many `colors`.
-    pub fn new<T, V: Varyings>(
+    pub fn new<T>(
         number: usize,
         primitives: Primitives<'a, T>,
+        instances: usize,
         state: State,
-        vertex: impl Fn(usize) -> (Vec4, V) + Send + Sync + 'a,
-        (shade, colors): (impl Fn(&Inputs, &mut Outputs) + Send + Sync + 'a, usize),
+        interface: Interface,
     ) -> Self {
-        const { assert!(V::WORDS <= limits::VARYING_WORDS, "varyings hold at most 128 numbers") };
-        let closures = Box::new(Typed { vertex, shade, colors });
-        let draw = Self::untyped(number, primitives, state, V::WORDS, closures);
-        Self { flat: V::FLAT, centroid: V::CENTROID, ..draw }
-    }
-
-    /// A draw whose `words` varyings, none of them flat, are known only at run time.
-    pub fn untyped<T>(
-        number: usize,
-        Primitives { vertices, indices, topology }: Primitives<'a, T>,
-        state: State,
-        words: usize,
-        closures: Box<dyn Closures + Send + Sync + 'a>,
-    ) -> Self {
-        let (vertex_count, instances, flat, centroid) = (vertices.len(), 1, 0, 0);
+        let Primitives { vertices, indices, topology, restarts } = primitives;
+        let (strips, primitive_count) = match indices {
+            Indices::Short(indices) if restarts => cut(topology, indices, u16::MAX),
+            Indices::Long(indices) if restarts => cut(topology, indices, u32::MAX),
+            Indices::Short(indices) => (Vec::new(), topology.count(indices.len())),
+            Indices::Long(indices) => (Vec::new(), topology.count(indices.len())),
+            Indices::None => (Vec::new(), topology.count(vertices.len())),
+        };
+        let vertex_count = vertices.len();
         Self {
             number,
             state,
+            interface,
             topology,
             indices,
+            strips,
             vertex_count,
+            primitive_count,
             instances,
-            words,
-            flat,
-            centroid,
-            colors: closures.colors(),
-            closures,
         }
     }
 
-    /// Of one instance.
-    pub fn primitive_count(&self) -> usize {
-        self.topology.count(self.indices.map_or(self.vertex_count, <[u32]>::len))
-    }
-
-    /// Runs the fragment closure and the alpha test, holding the closure to what the state promised.
+    /// The places, among the indices, of a primitive's corners.
     #[inline(always)]
-    pub fn shade(&self, inputs: &Inputs, outputs: &mut Outputs) -> Result<()> {
-        took_derivative();
-        outputs.depth = None;
-        self.closures.shade(inputs, outputs);
-        if took_derivative() && !self.state.derivatives {
+    pub fn corners(&self, primitive: usize) -> [usize; 3] {
+        if self.strips.is_empty() {
+            return self.topology.corners(primitive);
+        }
+        let strip = &self.strips
+            [self.strips.partition_point(|strip| strip.first_primitive <= primitive) - 1];
+        self.topology
+            .corners(primitive - strip.first_primitive)
+            .map(|corner| strip.first_corner + corner)
+    }
+
+    /// Refuses a state or a size that cannot be drawn.
+    pub fn check(&self) -> Result<()> {
+        let State { depth_bias, depth_bias_clamp, depth_range, viewport, .. } = self.state;
+        if !depth_bias.iter().all(|bias| bias.is_finite()) || depth_bias_clamp.is_nan() {
+            return Err(self.error("has a depth bias that is NaN or infinite"));
+        }
+        if !depth_range.iter().all(|depth| (0.0..=1.0).contains(depth)) {
+            return Err(self.error("has a depth range that is not within 0..1"));
+        }
+        let most = limits::VIEWPORT_REACH;
+        if viewport.is_some_and(|rect| reach(rect) > most as f64) {
             return Err(self
-                .error("takes derivatives, but its state says that it does not")
-                .help("leave `State::derivatives` on; trilinear sampling needs it too"));
+                .error("has a viewport that is too large or too far away")
+                .help(format!("keep its corners within {most} pixels of the target's top left")));
         }
-        if outputs.discarded != 0 && !self.state.discards {
+        if self.interface.words > limits::VARYING_WORDS
+            || self.interface.colors > limits::COLOR_TARGETS
+        {
+            return Err(self.error("has too many varyings or colours"));
+        }
+        let each = self.vertex_count.max(self.primitive_count);
+        if u32::try_from(each.saturating_mul(self.instances)).is_err() {
             return Err(self
-                .error("discards fragments, but its state does not say so")
-                .help("draw it with `state.discards(true)`"));
-        }
-        if outputs.depth.is_some() && !self.state.sets_depth {
-            return Err(self
-                .error("sets its depth, but its state does not say so")
-                .help("draw it with `state.sets_depth(true)`"));
-        }
-        if let Some(depths) = outputs.depth.as_mut().filter(|_| is_varied()) {
-            varied::depths(depths);
-        }
-        if let Some(reference) = self.state.alpha_test {
-            outputs.discarded |= !outputs.colors[0].w.cmpgt(reference).to_bits();
+                .error("has over 2³² vertices or primitives")
+                .help("split it in several"));
         }
         Ok(())
     }
@@ -125,43 +129,22 @@ impl<'a> Draw<'a> {
     }
 }
 
-struct Typed<VertexFn, ShadeFn> {
-    vertex: VertexFn,
-    shade: ShadeFn,
-    colors: usize,
+/// The strips between `restart`s, and how many primitives they have in all.
+fn cut<I: PartialEq>(topology: Topology, indices: &[I], restart: I) -> (Vec<Strip>, usize) {
+    let mut strips = Vec::new();
+    let mut first_corner = 0;
+    let mut first_primitive = 0;
+    for corners in indices.split(|index| *index == restart).map(<[I]>::len) {
+        if topology.count(corners) > 0 {
+            strips.push(Strip { first_corner, first_primitive });
+        }
+        first_corner += corners + 1;
+        first_primitive += topology.count(corners);
+    }
+    (strips, first_primitive)
 }
 
-// The vertex closure runs once for the position and, only if the vertex may be seen, again for the
-// varyings. Once it is inlined, each run computes only its own half.
-impl<V, VertexFn, ShadeFn> Closures for Typed<VertexFn, ShadeFn>
-where
-    V: Varyings,
-    VertexFn: Fn(usize) -> (Vec4, V),
-    ShadeFn: Fn(&Inputs, &mut Outputs),
-{
-    fn positions(&self, vertices: &[u32]) -> Vec<Vec4> {
-        vertices.iter().map(|&vertex| (self.vertex)(vertex as usize).0).collect()
-    }
-
-    fn varyings(&self, vertices: &[u32]) -> Vec<f32> {
-        let mut words = vec![0.0; vertices.len() * V::WORDS];
-        for (words, &vertex) in words.chunks_exact_mut(V::WORDS.max(1)).zip(vertices) {
-            (self.vertex)(vertex as usize).1.store(words);
-        }
-        words
-    }
-
-    fn shade(&self, inputs: &Inputs, outputs: &mut Outputs) {
-        (self.shade)(inputs, outputs);
-    }
-
-    fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying> {
-        let mut list = Vec::new();
-        inputs.load::<V>(|_, row| row.lane(lane)).describe("", &mut list);
-        list
-    }
-
-    fn colors(&self) -> usize {
-        self.colors
-    }
+fn reach(Rect { x, y, width, height }: Rect) -> f64 {
+    let corner = DVec2::new(x.into(), y.into());
+    corner.abs().max((corner + DVec2::new(width.into(), height.into())).abs()).max_element()
 }

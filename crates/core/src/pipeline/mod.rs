@@ -1,61 +1,53 @@
 //! The rasterizer, by Direct3D 11's rules.
 //!
-//! A [`Pass`] records draws and runs them in two parallel phases.
+//! A [`Pass`] records draws, and `frame` runs them in two parallel phases.
 //!
-//! 1. For each chunk of a draw: `vertices`, `clip`, `setup`, `bins`.
-//! 2. For each `tile`: `coverage`, `stencil`, `depth`, then `paint`: `batch`, `interpolate`, the closure,
-//!    `merge`.
+//! 1. For each chunk of a draw, `geometry`: vertices, clipping, set-up and bins.
+//! 2. For each tile, `pixels`: `raster` (coverage, depth and stencil), and then `fragments`, which
+//!    takes what is left through `shading` and `output`.
 //!
 //! A tile has one owner and sees its primitives in the order recorded, so threads change nothing.
+//! The files beside those folders hold what the stages share.
 
-mod batch;
-mod bins;
+mod attachments;
 mod blend;
 mod blocks;
-mod centroid;
-mod clip;
-mod coverage;
-mod depth;
 mod draw;
-mod fragment;
-mod hidden;
-mod inputs;
-mod interpolate;
-mod merge;
-mod merge8;
-mod outputs;
-mod paint;
+mod fragments;
+mod frame;
+mod framebuffer;
+mod geometry;
+mod layout;
+mod output;
 mod pass;
-mod plane;
+mod pixels;
+mod plan;
 mod primitives;
+mod program;
 mod raster;
-mod read;
-mod settle;
-mod setup;
+mod row;
+mod rows;
+mod shading;
 mod state;
 mod stencil;
-mod store;
 mod target;
 mod tile;
 mod topology;
 mod trace;
-mod varied;
 mod varyings;
-mod vertices;
-mod viewport;
-mod weights;
 
+pub use attachments::{Attachments, ColorAttachment, DepthStencilAttachment, Load, Store};
 pub use blend::{Blend, BlendOp, Equation, Factor};
-pub use fragment::{Fragment, Pixel};
-pub use inputs::Row;
-pub use outputs::Colors;
-pub use pass::Pass;
+pub use blocks::whole_quads;
+pub use draw::{Interface, VertexShader};
+pub use pass::{Pass, VertexIndex};
 pub use primitives::Primitives;
+pub use program::FragmentShader;
+pub use row::Row;
+pub use shading::{Colors, Fragment, Inputs, Outputs, Pixel, Positions};
 pub use state::{Cull, Rect, State};
 pub use stencil::{Stencil, StencilOp};
 pub use target::Target;
 pub use topology::{Topology, Winding};
 pub use trace::{Outcome, Trace, TracedFragment};
 pub use varyings::{Centroid, Flat, Varying, Varyings};
-
-pub use {blocks::whole_quads, draw::Closures, inputs::Inputs, outputs::Outputs};

@@ -1,18 +1,22 @@
-//! A list of draws, and the order of the work that runs them.
+//! A list of draws.
 
 use std::fmt;
 
 use glam::Vec4;
-use rayon::prelude::*;
 
-use super::draw::Draw;
-use super::store::{Layout, Tile};
-use super::{
-    Closures, Colors, Fragment, Inputs, Outputs, Pixel, Primitives, State, Target, Trace, Varyings,
-    bins, read, tile, trace, vertices,
-};
-use crate::lanes::{Vec4s, vectorize};
-use crate::{Image, Result};
+use super::attachments::Attachments;
+use super::draw::{Draw, Interface, VertexShader};
+use super::frame;
+use super::primitives::Primitives;
+use super::program::{Closures, FragmentShader, Recorded};
+use super::shading::{Colors, Fragment, Inputs, Outputs, Pixel};
+use super::state::State;
+use super::target::Target;
+use super::trace::{self, Trace};
+use super::varyings::Varyings;
+use crate::device::Device;
+use crate::lanes::Vec4s;
+use crate::{Image, Result, limits};
 
 /// Draws that are recorded now and run later, any number of times.
 ///
@@ -20,7 +24,17 @@ use crate::{Image, Result};
 /// more than once for some vertices, and not at all for hidden fragments.
 #[derive(Default)]
 pub struct Pass<'a> {
-    draws: Vec<Draw<'a>>,
+    draws: Vec<Recorded<'a>>,
+}
+
+/// Which vertex a vertex closure is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct VertexIndex {
+    /// Its place among the draw's vertices, from 0.
+    pub vertex: u32,
+    /// The number of the instance, from 0.
+    pub instance: u32,
 }
 
 impl<'a> Pass<'a> {
@@ -43,7 +57,7 @@ impl<'a> Pass<'a> {
     ) {
         let primitives = primitives.into();
         let vertices = primitives.vertices;
-        self.draws.push(self.wide(primitives, state, move |at| vertex(&vertices[at]), fragment));
+        self.record_wide(primitives, 1, state, move |at| vertex(&vertices[at]), fragment);
     }
 
     /// Like [`draw`](Self::draw), once for each of `instances` in order. `vertex` gets both a
@@ -56,30 +70,55 @@ impl<'a> Pass<'a> {
         vertex: impl Fn(&T, &I) -> (Vec4, V) + Send + Sync + 'a,
         fragment: impl Fn(&Fragment<V>) -> C + Send + Sync + 'a,
     ) {
+        let vertex =
+            move |data: &T, index: VertexIndex| vertex(data, &instances[index.instance as usize]);
+        self.draw_numbered(primitives, instances.len(), state, vertex, fragment);
+    }
+
+    /// Like [`draw_instanced`](Self::draw_instanced), for so many `instances`. `vertex` gets a
+    /// vertex and its index. With [`Primitives::numbered`], the index is all that there is.
+    pub fn draw_numbered<T: Sync + 'a, V: Varyings, C: Colors<Vec4s>>(
+        &mut self,
+        primitives: impl Into<Primitives<'a, T>>,
+        instances: usize,
+        state: State,
+        vertex: impl Fn(&T, VertexIndex) -> (Vec4, V) + Send + Sync + 'a,
+        fragment: impl Fn(&Fragment<V>) -> C + Send + Sync + 'a,
+    ) {
         let primitives = primitives.into();
         let vertices = primitives.vertices;
         let vertex = move |at: usize| {
-            vertex(&vertices[at % vertices.len()], &instances[at / vertices.len()])
+            let (instance, number) = (at / vertices.len(), at % vertices.len());
+            vertex(
+                &vertices[number],
+                VertexIndex { vertex: number as u32, instance: instance as u32 },
+            )
         };
-        let draw = self.wide(primitives, state, vertex, fragment);
-        self.draws.push(Draw { instances: instances.len(), ..draw });
+        self.record_wide(primitives, instances, state, vertex, fragment);
     }
 
-    /// The next draw, with `fragment` compiled for each instruction set.
-    fn wide<T, V: Varyings, C: Colors<Vec4s>>(
-        &self,
+    /// Compiles `fragment` for each instruction set.
+    fn record_wide<T, V: Varyings, C: Colors<Vec4s>>(
+        &mut self,
         primitives: Primitives<'a, T>,
+        instances: usize,
         state: State,
         vertex: impl Fn(usize) -> (Vec4, V) + Send + Sync + 'a,
         fragment: impl Fn(&Fragment<V>) -> C + Send + Sync + 'a,
-    ) -> Draw<'a> {
+    ) {
         let shade = move |inputs: &Inputs, outputs: &mut Outputs| {
-            vectorize(
+            inputs.device().vectorize(
                 #[inline(always)]
                 || Fragment::shade(inputs, outputs, &fragment),
-            )
+            );
         };
-        Draw::new(self.draws.len(), primitives, state, vertex, (shade, C::COUNT))
+        self.draw_program(
+            primitives,
+            instances,
+            state,
+            interface::<V>(C::COUNT),
+            Closures { vertex, shade },
+        );
     }
 
     /// Records a draw whose fragment closure colours one pixel in plain glam, with ordinary `if`
@@ -92,51 +131,57 @@ impl<'a> Pass<'a> {
         fragment: impl Fn(&Pixel<V>) -> C + Send + Sync + 'a,
     ) {
         let primitives = primitives.into();
-        let (vertices, number) = (primitives.vertices, self.draws.len());
+        let vertices = primitives.vertices;
         let vertex = move |at: usize| vertex(&vertices[at]);
         let shade =
-            move |inputs: &Inputs, outputs: &mut _| Pixel::shade(inputs, outputs, &fragment);
-        self.draws.push(Draw::new(number, primitives, state, vertex, (shade, C::COUNT)));
+            move |inputs: &Inputs, outputs: &mut Outputs| Pixel::shade(inputs, outputs, &fragment);
+        self.draw_program(
+            primitives,
+            1,
+            state,
+            interface::<V>(C::COUNT),
+            Closures { vertex, shade },
+        );
     }
 
-    /// Records a draw whose closures pass `words` numbers, a count known only at run time.
-    pub fn draw_untyped<T: 'a>(
+    /// Records a draw whose shaders are known only at run time, as those of a shading language are.
+    pub fn draw_program<T>(
         &mut self,
-        primitives: impl Into<Primitives<'a, T>>,
+        primitives: Primitives<'a, T>,
+        instances: usize,
         state: State,
-        words: usize,
-        closures: Box<dyn Closures + Send + Sync + 'a>,
+        interface: Interface,
+        program: impl VertexShader + FragmentShader + Send + Sync + 'a,
     ) {
-        self.draws.push(Draw::untyped(self.draws.len(), primitives.into(), state, words, closures));
+        let draw = Draw::new(self.draws.len(), primitives, instances, state, interface);
+        self.draws.push(Recorded { draw, program: Box::new(program) });
     }
 
-    /// Runs the draws in order, over what `target` holds.
+    /// Runs the draws in order, over what `target` holds, on the [current](Device::current) device.
     ///
     /// # Errors
     /// A bad index or state leaves the target untouched. A closure that discards, sets depth or
-    /// takes derivatives against its [`State`] leaves it partly drawn.
+    /// takes derivatives against its [`State`] may leave it partly drawn.
     pub fn render(&self, target: &mut Target) -> Result<()> {
         self.render_all(&mut [target])
     }
 
-    /// Runs the draws on up to four targets at once. Each gets one of the colours that a closure
+    /// Runs the draws on up to eight targets at once. Each gets one of the colours that a closure
     /// returns, and a target past the last colour is left as it is. Depth and stencil are the
     /// first's, and the first colour's alpha is the one that is tested.
     ///
     /// # Errors
     /// Those of [`render`](Self::render), and targets that differ in size or samples.
     pub fn render_all(&self, targets: &mut [&mut Target]) -> Result<()> {
-        let layouts = Layout::of_all(targets.iter().map(|target| &**target))?;
-        let chunks = vertices::run(&self.draws, &layouts, |state| state)?;
-        let bins = bins::gather(&chunks, &layouts[0]);
-        let mut stacks: Vec<Vec<&mut Tile>> = bins.iter().map(|_| Vec::new()).collect();
-        for target in targets {
-            stacks.iter_mut().zip(&mut target.tiles).for_each(|(stack, tile)| stack.push(tile));
-        }
-        (stacks.into_par_iter().zip(bins).with_max_len(1))
-            .map(|(mut tiles, bin)| tile::draw(&mut tiles, &bin, &layouts))
-            .reduce(|| Ok(()), Result::and)?;
-        self.outcome()
+        Target::render(targets, &Device::current(), &self.draws)
+    }
+
+    /// Runs the draws on any `device` and any `attachments`.
+    ///
+    /// # Errors
+    /// Those of [`render`](Self::render), and attachments that do not go together.
+    pub fn render_to(&self, device: &Device, attachments: Attachments) -> Result<()> {
+        device.run(|| frame::render(&self.draws, &attachments.bind(device)?))
     }
 
     /// The picture that [`render`](Self::render) and then [`Target::to_image`] would give, but
@@ -147,24 +192,15 @@ impl<'a> Pass<'a> {
     /// # Errors
     /// Those of `render`.
     pub fn render_image(&self, target: &Target, spare: Option<Image>) -> Result<Image> {
-        self.render_picture(target, false, spare)
+        target.picture(&Device::current(), &self.draws, false, spare)
     }
 
-    /// Like [`render_image`](Self::render_image), and perhaps with full alpha.
-    pub fn render_picture(
-        &self,
-        target: &Target,
-        is_opaque: bool,
-        spare: Option<Image>,
-    ) -> Result<Image> {
-        let layouts = [target.layout];
-        let chunks = vertices::run(&self.draws, &layouts, |state| state)?;
-        let bins = bins::gather(&chunks, &target.layout);
-        let picture = read::picture(&target.layout, is_opaque, spare, &|number, read| {
-            let mut tile = target.tiles[number].clone();
-            tile::draw(&mut [&mut tile], &bins[number], &layouts).map(|()| read(&tile))
-        })?;
-        self.outcome().map(|()| picture)
+    /// [`render_image`](Self::render_image) and then [`Image::opaque`], for less work.
+    ///
+    /// # Errors
+    /// Those of `render`.
+    pub fn render_opaque_image(&self, target: &Target, spare: Option<Image>) -> Result<Image> {
+        target.picture(&Device::current(), &self.draws, true, spare)
     }
 
     /// What [`render`](Self::render) would do to one pixel of `target`, fragment by fragment.
@@ -180,13 +216,13 @@ impl<'a> Pass<'a> {
     /// # Errors
     /// Those of `render_all`, and a pixel outside the targets.
     pub fn trace_all(&self, targets: &[&Target], x: u32, y: u32) -> Result<Vec<Trace>> {
-        let traces = trace::run(&self.draws, targets, x, y)?;
-        self.outcome().map(|()| traces)
+        trace::run(&self.draws, &Target::read_only(targets, &Device::current())?, x, y)
     }
+}
 
-    fn outcome(&self) -> Result<()> {
-        self.draws.iter().try_for_each(|draw| draw.closures.outcome())
-    }
+const fn interface<V: Varyings>(colors: usize) -> Interface {
+    const { assert!(V::WORDS <= limits::VARYING_WORDS, "varyings hold at most 128 numbers") };
+    Interface { words: V::WORDS, flat: V::FLAT, centroid: V::CENTROID, colors }
 }
 
 impl fmt::Debug for Pass<'_> {

@@ -1,6 +1,6 @@
 //! The vertices of a draw, and how they are joined.
 
-use super::Topology;
+use super::topology::Topology;
 
 /// Vertices of any type, joined into triangles, lines or points.
 ///
@@ -9,20 +9,46 @@ use super::Topology;
 #[derive(Debug)]
 pub struct Primitives<'a, T> {
     pub(super) vertices: &'a [T],
-    pub(super) indices: Option<&'a [u32]>,
+    pub(super) indices: Indices<'a>,
     pub(super) topology: Topology,
+    pub(super) restarts: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Indices<'a> {
+    None,
+    Short(&'a [u16]),
+    Long(&'a [u32]),
+}
+
+impl Primitives<'static, ()> {
+    /// So many vertices with no data, for [`Pass::draw_numbered`](crate::Pass::draw_numbered).
+    pub fn numbered(topology: Topology, count: usize) -> Self {
+        Self::new(topology, &[(); usize::MAX][..count])
+    }
 }
 
 impl<'a, T> Primitives<'a, T> {
     /// Joins the vertices in order.
     pub fn new(topology: Topology, vertices: &'a [T]) -> Self {
-        Self { vertices, indices: None, topology }
+        Self { vertices, indices: Indices::None, topology, restarts: false }
     }
 
     /// Joins the vertices that `indices` name. One that is out of range is an error when the pass
     /// is rendered.
     pub fn indexed(topology: Topology, vertices: &'a [T], indices: &'a [u32]) -> Self {
-        Self { vertices, indices: Some(indices), topology }
+        Self { indices: Indices::Long(indices), ..Self::new(topology, vertices) }
+    }
+
+    /// The same, with indices of 16 bits.
+    pub fn indexed16(topology: Topology, vertices: &'a [T], indices: &'a [u16]) -> Self {
+        Self { indices: Indices::Short(indices), ..Self::new(topology, vertices) }
+    }
+
+    /// Makes the greatest index of their type end one strip, fan or list, and start the next.
+    #[must_use]
+    pub fn with_restart(self) -> Self {
+        Self { restarts: true, ..self }
     }
 
     /// What the indices count.

@@ -1,7 +1,12 @@
 //! The fixed-function settings of a draw.
 
-use super::Winding;
-use super::{Blend, Stencil};
+use glam::{I64Vec2, Vec4};
+
+use super::blend::Blend;
+use super::blocks::Area;
+use super::stencil::Stencil;
+use super::topology::Winding;
+use crate::limits::{self, COLOR_TARGETS};
 use crate::texture::Compare;
 
 /// The side of a triangle that is not drawn.
@@ -43,6 +48,16 @@ pub struct Rect {
     pub height: u32,
 }
 
+impl Rect {
+    /// The part of it that any target could hold.
+    pub(super) fn area(self) -> Area {
+        let min = I64Vec2::new(self.x.into(), self.y.into());
+        let max = min + I64Vec2::new(self.width.into(), self.height.into());
+        let held = |at: I64Vec2| at.clamp(I64Vec2::ZERO, I64Vec2::splat(limits::IMAGE_SIDE.into()));
+        Area { min: held(min).as_ivec2(), max: held(max).as_ivec2() }
+    }
+}
+
 /// Everything about a draw that is not in its closures.
 ///
 /// The default does not blend or cull, and tests (less or equal) and writes depth.
@@ -58,6 +73,10 @@ pub struct Rect {
 pub struct State {
     /// How the closure's colour is combined with the target's.
     pub blend: Blend,
+    /// For each target of a pass, a blend in place of that one.
+    pub blends: [Option<Blend>; COLOR_TARGETS],
+    /// What [`Factor::Constant`](crate::Factor::Constant) stands for; all zeros by default.
+    pub blend_constant: Vec4,
     /// The side that is not drawn. Lines and points have no back.
     pub cull: Cull,
     /// How a front is wound in the picture.
@@ -66,8 +85,17 @@ pub struct State {
     pub depth_test: Compare,
     /// Whether a fragment that passes stores its depth.
     pub depth_write: bool,
-    /// `[a, b]` adds `a·2⁻²⁴ + b·max(|dz/dx|, |dz/dy|)` to a triangle's depth.
+    /// `[a, b]` adds `a·r + b·max(|dz/dx|, |dz/dy|)` to a triangle's depth. `r` is the least step of
+    /// the depth's format at the triangle's greatest depth: 2⁻²⁴ for a float from 0.5 up to 1.
     pub depth_bias: [f32; 2],
+    /// The most that the bias may add, or if it is negative take away; 0 is no limit.
+    pub depth_bias_clamp: f32,
+    /// The depths of the near plane and the far plane, each from 0 to 1. Every depth is held
+    /// between them.
+    pub depth_range: [f32; 2],
+    /// Whether what lies beyond the near or the far plane is drawn at that plane's depth, and not
+    /// clipped.
+    pub depth_clamp: bool,
     /// The stencil test, and what it stores.
     pub stencil: Option<Stencil>,
     /// The stencil of triangles that show their back; `None` is the same as `stencil`.
@@ -79,12 +107,19 @@ pub struct State {
     pub alpha_to_coverage: bool,
     /// Which of red, green, blue and alpha are written.
     pub color_mask: [bool; 4],
+    /// For each target of a pass, a mask in place of that one.
+    pub color_masks: [Option<[bool; 4]>; COLOR_TARGETS],
+    /// A bit for each sample of a pixel that may be drawn.
+    pub sample_mask: u32,
+    /// Whether the fragment closure runs for each sample, with its position and varyings taken
+    /// there, and not once for the pixel.
+    pub sample_shading: bool,
     /// The pixels that clip space maps to; `None` is the whole target.
     pub viewport: Option<Rect>,
     /// The only pixels that may be drawn; `None` is the whole target.
     pub scissor: Option<Rect>,
-    /// Whether the fragment closure may discard. Depth is otherwise settled before it runs, so
-    /// discarding without this is an error.
+    /// Whether the fragment closure may discard, or set its sample mask. Depth is otherwise tested
+    /// before it runs, so doing either without this is an error.
     pub discards: bool,
     /// Whether the fragment closure may set its depth, which is then tested after it has run.
     /// Setting it without this is an error.
@@ -98,16 +133,24 @@ impl Default for State {
     fn default() -> Self {
         Self {
             blend: Blend::NONE,
+            blends: [None; _],
+            blend_constant: Vec4::ZERO,
             cull: Cull::None,
             front: Winding::CounterClockwise,
             depth_test: Compare::LessEqual,
             depth_write: true,
             depth_bias: [0.0; 2],
+            depth_bias_clamp: 0.0,
+            depth_range: [0.0, 1.0],
+            depth_clamp: false,
             stencil: None,
             back_stencil: None,
             alpha_test: None,
             alpha_to_coverage: false,
             color_mask: [true; 4],
+            color_masks: [None; _],
+            sample_mask: u32::MAX,
+            sample_shading: false,
             viewport: None,
             scissor: None,
             discards: false,
@@ -127,27 +170,32 @@ impl State {
         blend: Blend, cull: Cull, front: Winding, depth_test: Compare, depth_write: bool,
         depth_bias: [f32; 2], alpha_test: f32, color_mask: [bool; 4], viewport: Rect,
         scissor: Rect, discards: bool, derivatives: bool, stencil: Stencil, back_stencil: Stencil,
-        alpha_to_coverage: bool, sets_depth: bool
+        alpha_to_coverage: bool, sets_depth: bool, blend_constant: Vec4, depth_bias_clamp: f32,
+        depth_range: [f32; 2], depth_clamp: bool, sample_mask: u32, sample_shading: bool
     }
 
-    fn may_drop_fragments(&self) -> bool {
-        self.discards || self.alpha_test.is_some() || self.alpha_to_coverage
+    /// Gives each of the first targets a blend of its own.
+    #[must_use]
+    pub fn blends<const N: usize>(self, blends: [Blend; N]) -> Self {
+        Self { blends: for_targets(blends), ..self }
     }
 
-    pub(super) fn timing(&self) -> Timing {
-        if self.sets_depth || (self.uses_stencil() && self.may_drop_fragments()) {
-            Timing::Late
-        } else if self.depth_write && self.may_drop_fragments() {
-            Timing::StoresLate
-        } else {
-            Timing::Early
-        }
+    /// Gives each of the first targets a colour mask of its own.
+    #[must_use]
+    pub fn color_masks<const N: usize>(self, masks: [[bool; 4]; N]) -> Self {
+        Self { color_masks: for_targets(masks), ..self }
     }
 
-    /// Whether a sample that passes the early tests loses all trace of its earlier colour.
-    pub(super) fn is_opaque(&self) -> bool {
-        let replaces = self.blend == Blend::NONE && self.color_mask == [true; 4];
-        replaces && !self.may_drop_fragments() && !self.sets_depth
+    /// The blend of one of a pass's targets.
+    #[inline]
+    pub fn blend_of(&self, target: usize) -> Blend {
+        self.blends.get(target).copied().flatten().unwrap_or(self.blend)
+    }
+
+    /// The colour mask of one of a pass's targets.
+    #[inline]
+    pub fn color_mask_of(&self, target: usize) -> [bool; 4] {
+        self.color_masks.get(target).copied().flatten().unwrap_or(self.color_mask)
     }
 
     /// The stencil for one side.
@@ -155,21 +203,18 @@ impl State {
         if is_front { self.stencil } else { self.back_stencil.or(self.stencil) }
     }
 
+    /// Whether either side has a stencil.
     pub fn uses_stencil(&self) -> bool {
         self.stencil_of(false).is_some()
     }
 
+    /// Whether it tests or writes depth.
     pub fn uses_depth(&self) -> bool {
         self.depth_write || self.depth_test != Compare::Always
     }
 }
 
-/// When a draw's stencil and depth are settled. The rules say after the closure, but earlier is
-/// faster wherever no one can tell.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Timing {
-    Early,
-    /// Depth is tested before the closure, and stored for the fragments that it keeps.
-    StoresLate,
-    Late,
+fn for_targets<T: Copy, const N: usize>(values: [T; N]) -> [Option<T>; COLOR_TARGETS] {
+    const { assert!(N <= COLOR_TARGETS, "a pass has at most eight targets") };
+    std::array::from_fn(|target| values.get(target).copied())
 }

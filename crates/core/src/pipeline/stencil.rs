@@ -1,7 +1,5 @@
-//! The stencil test, a block at a time.
+//! The settings of the stencil test.
 
-use super::blocks::{BLOCKS, Samples};
-use crate::lanes::{LANES, ones};
 use crate::texture::Compare;
 
 /// What becomes of a sample's stencil value.
@@ -80,9 +78,6 @@ impl Default for Stencil {
     }
 }
 
-/// A tile's stencil values for one sample of each pixel.
-pub(super) type Plane = [[u8; LANES]; BLOCKS];
-
 impl Stencil {
     /// The default stencil.
     pub fn new() -> Self {
@@ -92,50 +87,5 @@ impl Stencil {
     setters! {
         test: Compare, reference: u8, read_mask: u8, write_mask: u8, fail: StencilOp,
         depth_fail: StencilOp, pass: StencilOp
-    }
-
-    /// Those of a block's `samples` that pass.
-    pub(super) fn passing(&self, planes: &[Plane], block: usize, mut samples: Samples) -> Samples {
-        let reference = self.reference & self.read_mask;
-        for (lanes, plane) in samples.0.iter_mut().zip(planes) {
-            let (mut less, mut greater) = (0, 0);
-            for (lane, stored) in plane[block].iter().enumerate() {
-                less |= u64::from(reference < stored & self.read_mask) << lane;
-                greater |= u64::from(reference > stored & self.read_mask) << lane;
-            }
-            *lanes &= self.test.passing(less, greater);
-        }
-        samples
-    }
-
-    /// Changes the `covered` samples, of which some `passed` this test and some of those are `drawn`.
-    pub(super) fn store(&self, planes: &mut [Plane], block: usize, samples: [Samples; 3]) {
-        let [covered, passed, drawn] = samples;
-        let cases = [
-            (self.fail, covered & !passed),
-            (self.depth_fail, passed & !drawn),
-            (self.pass, drawn),
-        ];
-        for (op, samples) in cases.into_iter().filter(|&(op, _)| op != StencilOp::Keep) {
-            for (plane, lanes) in planes.iter_mut().zip(samples.0) {
-                for lane in ones(lanes) {
-                    let stored = &mut plane[block][lane];
-                    *stored ^= (*stored ^ self.apply(op, *stored)) & self.write_mask;
-                }
-            }
-        }
-    }
-
-    fn apply(&self, op: StencilOp, stored: u8) -> u8 {
-        match op {
-            StencilOp::Keep => stored,
-            StencilOp::Zero => 0,
-            StencilOp::Replace => self.reference,
-            StencilOp::Increment => stored.saturating_add(1),
-            StencilOp::Decrement => stored.saturating_sub(1),
-            StencilOp::Invert => !stored,
-            StencilOp::IncrementWrap => stored.wrapping_add(1),
-            StencilOp::DecrementWrap => stored.wrapping_sub(1),
-        }
     }
 }

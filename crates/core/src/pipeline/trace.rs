@@ -5,18 +5,27 @@ use std::fmt;
 use fearless_simd::dispatch;
 use glam::{IVec2, Vec3, Vec4};
 
-use super::batch::Patch;
-use super::blocks::{BLOCK, Samples, lanes_in, pixel_at};
-use super::coverage::{Coverage, Edges};
-use super::draw::Draw;
-use super::paint::Painter;
-use super::store::{Layout, Tile};
-use super::viewport::Area;
-use super::{Blend, Cull, State, Target, Varying, bins, vertices};
-use crate::lanes::{LANES, each, level, math};
+use super::blend::Blend;
+use super::blocks::{Area, BLOCK, Samples, lanes_in, pixel_at};
+use super::fragments::{FragmentStage, invocations};
+use super::frame::in_waves;
+use super::framebuffer::Framebuffer;
+use super::geometry::chunk::Chunk;
+use super::geometry::edges::Edges;
+use super::geometry::primitive::Primitive;
+use super::layout::Layout;
+use super::output::resolve::Resolver;
+use super::program::Recorded;
+use super::raster::coverage::Coverage;
+use super::raster::patch::Patch;
+use super::state::{Cull, State};
+use super::tile::Tile;
+use super::varyings::Varying;
+use crate::lanes::{LANES, each};
+use crate::texture::{picture_format, to_picture};
 use crate::{Error, Result};
 
-/// What a pass does to one pixel. Its colours are as [`Target::to_image`] gives them.
+/// What a pass does to one pixel. Its colours are as [`Target::to_image`](crate::Target::to_image) gives them.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Trace {
@@ -36,7 +45,8 @@ pub struct Trace {
     pub stencil: u8,
 }
 
-/// One primitive at one pixel. The closure is run even where a render would not need it.
+/// One primitive at one pixel, or at one sample if those are shaded. The closure is run even where a
+/// render would not need it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TracedFragment {
@@ -48,7 +58,7 @@ pub struct TracedFragment {
     pub primitive: usize,
     /// Whether it shows its front.
     pub is_front: bool,
-    /// Each vertex's share at the pixel's centre, with perspective.
+    /// Each vertex's weight at the pixel's centre, with perspective.
     pub barycentrics: Vec3,
     /// Its depth at the pixel's centre, or the one that the closure set.
     pub depth: f32,
@@ -78,7 +88,7 @@ pub enum Outcome {
     Culled,
     /// It lay outside the scissor rectangle.
     Scissored,
-    /// The closure, the alpha test or alpha to coverage dropped it.
+    /// The closure, the alpha test, alpha to coverage or a sample mask dropped it.
     Discarded,
     /// None of its samples passed the stencil test.
     FailedStencil,
@@ -107,10 +117,10 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// A trace for each target.
-pub(super) fn run(draws: &[Draw], targets: &[&Target], x: u32, y: u32) -> Result<Vec<Trace>> {
-    let layouts = Layout::of_all(targets.iter().copied())?;
-    let (width, height, layout) = (targets[0].width(), targets[0].height(), &layouts[0]);
+/// A trace for each colour of `frame`.
+pub(super) fn run(draws: &[Recorded], frame: &Framebuffer, x: u32, y: u32) -> Result<Vec<Trace>> {
+    let layout = &frame.layout;
+    let [width, height] = layout.size.as_uvec2().to_array();
     if x >= width || y >= height {
         return Err(Error::new(format!(
             "pixel ({x}, {y}) is outside the {width}x{height} picture"
@@ -118,124 +128,182 @@ pub(super) fn run(draws: &[Draw], targets: &[&Target], x: u32, y: u32) -> Result
         .help(format!("x runs from 0 to {} and y from 0 to {}", width - 1, height - 1)));
     }
     let at = IVec2::new(x as i32, y as i32);
-    let (block, lane) = (pixel_at(at.x, at.y) / LANES, pixel_at(at.x, at.y) % LANES);
-    let chunks =
-        vertices::run(draws, &layouts, |state| State { cull: Cull::None, scissor: None, ..state })?;
-    let mut copies: Vec<_> =
-        targets.iter().map(|target| target.tiles[layout.tile_at(at)].clone()).collect();
-    let mut tiles: Vec<_> = copies.iter_mut().collect();
-    let mut traces: Vec<_> = stored(&tiles, &layouts, at).map(Trace::starting_at).collect();
-    let mut painter = Painter::new(&mut tiles, &layouts);
-    for (chunk, numbers) in bins::gather(&chunks, layout).swap_remove(layout.tile_at(at)) {
-        for primitive in numbers.iter().map(|&number| &chunk.primitives[number as usize]) {
-            let samples = dispatch!(level(), simd => {
-                let (coverage, corner) = (Coverage::new(simd, &Edges::of(primitive), layout.samples), at & -BLOCK);
-                let covered = Samples(each!(i => if i < layout.samples.len() { coverage.lanes(simd, corner, i) } else { 0 }));
-                covered.of_lanes(lanes_in(primitive.area(), corner))
-            });
-            let patch = Patch {
-                chunk,
-                primitive,
-                block,
-                samples: samples.of_lanes(1 << lane),
-                is_shaded: false,
-            };
-            if patch.samples.lanes() != 0 {
-                let fragments = follow(&mut painter, patch, at, &layouts)?;
-                traces.iter_mut().zip(fragments).for_each(|(trace, fragment)| trace.add(fragment));
+    let probe = Probe {
+        layout,
+        at,
+        block: pixel_at(at.x, at.y) / LANES,
+        lane: pixel_at(at.x, at.y) % LANES,
+    };
+    let number = layout.tile_at(at);
+    let mut tile = Tile::new(frame, number);
+    let mut traces: Vec<_> = probe.stored(&mut tile).into_iter().map(Trace::starting_at).collect();
+    let keep_all = |state| State { cull: Cull::None, scissor: None, ..state };
+    in_waves(draws, layout, Some(keep_all), |chunks, _| {
+        let mut stage = FragmentStage::new(&mut tile, draws);
+        for chunk in chunks {
+            let listed = chunk.bins.from(number).next().filter(|&(tile, _)| tile == number);
+            for &primitive in listed.map_or(&[][..], |(_, primitives)| primitives) {
+                for (patch, sample) in
+                    invocations(&probe.patch(chunk, &chunk.primitives[primitive as usize]))
+                {
+                    let fragments =
+                        probe.follow(&mut stage, &draws[chunk.draw.number], patch, sample)?;
+                    traces
+                        .iter_mut()
+                        .zip(fragments)
+                        .for_each(|(trace, fragment)| trace.add(fragment));
+                }
             }
         }
-    }
+        Ok(())
+    })?;
     Ok(traces)
 }
 
+/// A pixel's resolved colour in one target, and its first sample's depth and stencil.
+struct Stored {
+    color: Vec4,
+    depth: f32,
+    stencil: u8,
+}
+
 impl Trace {
-    fn starting_at((color, depth, stencil): Stored) -> Self {
-        let (color_before, depth_before, stencil_before) = (color, depth, stencil);
-        let fragments = Vec::new();
-        Self { color_before, depth_before, stencil_before, fragments, color, depth, stencil }
+    fn starting_at(Stored { color, depth, stencil }: Stored) -> Self {
+        Self {
+            color_before: color,
+            depth_before: depth,
+            stencil_before: stencil,
+            fragments: Vec::new(),
+            color,
+            depth,
+            stencil,
+        }
     }
 
     fn add(&mut self, fragment: TracedFragment) {
-        (self.color, self.depth, self.stencil) =
-            (fragment.color_after, fragment.depth_after, fragment.stencil_after);
+        self.color = fragment.color_after;
+        self.depth = fragment.depth_after;
+        self.stencil = fragment.stencil_after;
         self.fragments.push(fragment);
     }
 }
 
-/// Draws a patch of one pixel, and says what happened in each target.
-fn follow<'a>(
-    painter: &mut Painter<'_, '_, 'a>,
-    mut patch: Patch<'a>,
+/// The pixel that is traced.
+struct Probe<'p> {
+    layout: &'p Layout<'p>,
     at: IVec2,
-    layouts: &[Layout],
-) -> Result<Vec<TracedFragment>> {
-    let (draw, primitive, lane) = (patch.chunk.draw, patch.primitive, pixel_at(at.x, at.y) % LANES);
-    let (covered, inputs) = (patch.samples, painter.shade(&patch)?);
-    let [_, _, depth, _, second, third] = inputs.places().map(|row| row.lane(lane));
-    let varyings = draw.closures.describe(&inputs, lane);
-    let colors = painter.outputs.colors.map(|color| color.lane(lane));
-    let outputs = &colors[..draw.colors];
-    let depth = painter.outputs.depth.map_or(depth, |set| math::saturate(set.0[lane]));
-    let outcome = test(painter, &mut patch, at);
-    painter.merge(&patch);
-    let bits = |samples: Samples| {
-        (0..).zip(samples.0).map(|(at, lanes)| u32::from(lanes != 0) << at).sum()
-    };
-    let number = primitive.source.number as usize;
-    let fragment = |(target, (color_after, depth_after, stencil_after))| TracedFragment {
-        draw: draw.number,
-        instance: number / draw.primitive_count(),
-        primitive: number % draw.primitive_count(),
-        is_front: primitive.is_front,
-        barycentrics: Vec3::new(1.0 - second - third, second, third),
-        depth,
-        varyings: varyings.clone(),
-        output: outputs.get::<usize>(target).copied().unwrap_or_default(),
-        covered_samples: bits(covered),
-        drawn_samples: bits(patch.samples),
-        outcome: outcome.unwrap_or(match () {
-            () if target >= outputs.len() || draw.state.color_mask == [false; 4] => Outcome::Masked,
-            () if draw.state.blend != Blend::NONE => Outcome::Blended,
-            () => Outcome::Written,
-        }),
-        color_after,
-        depth_after,
-        stencil_after,
-    };
-    Ok(stored(painter.tiles, layouts, at).enumerate().map(fragment).collect())
+    block: usize,
+    lane: usize,
 }
 
-/// Takes a shaded patch through every test, and names the one that left nothing of it.
-fn test(painter: &mut Painter, patch: &mut Patch, at: IVec2) -> Option<Outcome> {
-    let (draw, pixel) = (patch.chunk.draw, Area { min: at, max: at + 1 });
-    let is_culled = draw.topology.has_faces() && draw.state.cull.removes(patch.primitive.is_front);
-    let is_scissored =
-        draw.state.scissor.is_some_and(|rect| Area::of(rect).intersect(pixel).is_empty());
-    if is_culled || is_scissored {
-        patch.samples = Samples::default();
-        return Some(if is_culled { Outcome::Culled } else { Outcome::Scissored });
+impl Probe<'_> {
+    /// The samples that a primitive covers there.
+    fn patch<'a>(&self, chunk: &'a Chunk<'a>, primitive: &'a Primitive) -> Patch<'a> {
+        let Layout { device, samples, ties, .. } = *self.layout;
+        let corner = self.at & -BLOCK;
+        let covered = dispatch!(device.level(), simd => {
+            let coverage = Coverage::new(simd, &Edges::of(primitive, ties), samples);
+            Samples(each!(i => if i < samples.len() { coverage.lanes(simd, corner, i) } else { 0 }))
+        });
+        let samples = covered.of_lanes(lanes_in(primitive.area(), corner) & 1 << self.lane);
+        Patch { chunk, primitive, block: self.block, samples }
     }
-    painter.drop_unkept(patch);
-    let (kept, stencilled) = (patch.samples, painter.settle(patch));
-    let stages = [
-        (kept, Outcome::Discarded),
-        (stencilled, Outcome::FailedStencil),
-        (patch.samples, Outcome::FailedDepth),
-    ];
-    stages.into_iter().find(|(samples, _)| samples.lanes() == 0).map(|(_, outcome)| outcome)
-}
 
-/// A pixel's resolved colour, and its first sample's depth and stencil.
-type Stored = (Vec4, f32, u8);
+    /// Draws a patch of one pixel, and says what happened in each target.
+    fn follow<'a>(
+        &self,
+        stage: &mut FragmentStage<'_, '_, 'a>,
+        Recorded { draw, program }: &Recorded,
+        mut patch: Patch<'a>,
+        sample: Option<usize>,
+    ) -> Result<Vec<TracedFragment>> {
+        let lane = self.lane;
+        let covered = patch.samples;
+        let inputs = stage.shade(&patch, sample)?;
+        let positions = inputs.positions();
+        let varyings = program.describe(&inputs, lane);
+        let [second, third] = positions.barycentrics.map(|row| row.lane(lane));
+        let outputs: Vec<_> = stage.outputs.colors[..draw.interface.colors]
+            .iter()
+            .map(|color| color.lane(lane))
+            .collect();
+        let own_depth =
+            stage.outputs.depth.map(|depths| patch.chunk.plan.depths.hold(depths.lane(lane)));
+        let failure = self.test(stage, &mut patch);
+        stage.merge(&patch);
+        let bits = |samples: Samples| {
+            (0..).zip(samples.0).map(|(at, lanes)| u32::from(lanes != 0) << at).sum()
+        };
+        let number = patch.primitive.parent.number as usize;
+        let fragment = |(target, after): (usize, Stored)| TracedFragment {
+            draw: draw.number,
+            instance: number / draw.primitive_count,
+            primitive: number % draw.primitive_count,
+            is_front: patch.primitive.is_front,
+            barycentrics: Vec3::new(1.0 - second - third, second, third),
+            depth: own_depth.unwrap_or(positions.depth.lane(lane)),
+            varyings: varyings.clone(),
+            output: outputs.get(target).copied().unwrap_or_default(),
+            covered_samples: bits(covered),
+            drawn_samples: bits(patch.samples),
+            outcome: failure.unwrap_or(match () {
+                () if target >= outputs.len() || draw.state.color_mask_of(target) == [false; 4] => {
+                    Outcome::Masked
+                }
+                () if draw.state.blend_of(target) != Blend::NONE => Outcome::Blended,
+                () => Outcome::Written,
+            }),
+            color_after: after.color,
+            depth_after: after.depth,
+            stencil_after: after.stencil,
+        };
+        Ok(self.stored(stage.tile).into_iter().enumerate().map(fragment).collect())
+    }
 
-/// What each target holds, with the first's depth and stencil.
-fn stored(tiles: &[&mut Tile], layouts: &[Layout], at: IVec2) -> impl Iterator<Item = Stored> {
-    let (block, lane) = (pixel_at(at.x, at.y) / LANES, pixel_at(at.x, at.y) % LANES);
-    let depth = tiles[0].first_depth(block, &layouts[0])[lane];
-    let stencil = tiles[0].first_stencil(block, &layouts[0])[lane];
-    tiles.iter().zip(layouts).map(move |(tile, layout)| {
-        let words = tile.resolve(block, layout).map(|words| words[lane]);
-        (layout.format.without_srgb().decode_one(words), depth, stencil)
-    })
+    /// Takes a shaded patch through every test, and names the one that left nothing of it.
+    fn test(&self, stage: &mut FragmentStage, patch: &mut Patch) -> Option<Outcome> {
+        let draw = patch.chunk.draw;
+        let pixel = Area { min: self.at, max: self.at + 1 };
+        let is_culled =
+            draw.topology.has_faces() && draw.state.cull.removes(patch.primitive.is_front);
+        let is_scissored =
+            draw.state.scissor.is_some_and(|rect| rect.area().intersect(pixel).is_empty());
+        if is_culled || is_scissored {
+            patch.samples = Samples::default();
+            return Some(if is_culled { Outcome::Culled } else { Outcome::Scissored });
+        }
+        patch.samples = patch.samples.numbered(draw.state.sample_mask);
+        stage.drop_unkept(patch);
+        let kept = patch.samples;
+        let stencilled = stage.test(patch);
+        let stages = [
+            (kept, Outcome::Discarded),
+            (stencilled, Outcome::FailedStencil),
+            (patch.samples, Outcome::FailedDepth),
+        ];
+        stages.into_iter().find(|(samples, _)| samples.lanes() == 0).map(|(_, outcome)| outcome)
+    }
+
+    /// What each target holds.
+    fn stored(&self, tile: &mut Tile) -> Vec<Stored> {
+        let Self { layout, block, lane, .. } = *self;
+        let device = layout.device;
+        let depth = layout.depth.map_or(1.0, |format| {
+            format.decode_one(device, [tile.depth().plane(0)[block].0[lane]; 4]).x
+        });
+        let stencil =
+            if layout.has_stencil { tile.stencil().plane(0)[block].0[lane] as u8 } else { 0 };
+        let targets =
+            (0..).zip(layout.colors).map_while(|(target, format)| Some((target, format?)));
+        let stored = targets.map(|(target, format)| {
+            let planes = tile.color(target);
+            let mut words = [[0; LANES]; 4];
+            Resolver::new(device, format, layout.samples.len())
+                .resolve(|plane| &planes.plane(plane)[block], &mut words);
+            to_picture(device, format, &mut words);
+            let color = picture_format(format).decode_one(device, words.map(|words| words[lane]));
+            Stored { color, depth, stencil }
+        });
+        stored.collect()
+    }
 }

@@ -4,7 +4,7 @@ mod fields;
 
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
-use super::Row;
+use super::row::Row;
 use crate::lanes::{Floats, Ints, Mat2s, Mat3s, Mat4s, Vec2s, Vec3s, Vec4s};
 
 /// Values that are interpolated across a primitive, with perspective.

@@ -4,7 +4,8 @@
 
 use std::hint::select_unpredictable as select;
 
-use super::Wrap;
+use super::sampler::{FilterMode, Wrap};
+use crate::device::Device;
 use crate::lanes::math::{max, min, saturate, to_int};
 
 /// A row or column of texels.
@@ -12,6 +13,8 @@ use crate::lanes::math::{max, min, saturate, to_int};
 pub(super) struct Axis<'a, const N: usize> {
     pub size: u32,
     pub mode: Mode<'a, N>,
+    /// Whole texels that are added before the wrap.
+    pub offset: i32,
 }
 
 #[derive(Clone, Copy)]
@@ -19,64 +22,83 @@ pub(super) enum Mode<'a, const N: usize> {
     Wrap(Wrap),
     /// Each lane reads only the texels between its two coordinates, and at least one.
     Within(&'a [f32; N], &'a [f32; N]),
-    /// The texels have one more on each side, which only linear filtering reads.
-    Bordered,
+    /// A cube's face has one more texel on each side, which only linear filtering reads.
+    Face,
 }
 
-/// The two texels that linear filtering mixes, and the share of the second.
+/// The two texels that linear filtering mixes, and the fraction of the way to the second.
 #[repr(align(64))]
 pub(super) struct Taps<const N: usize> {
     pub before: [u32; N],
     pub after: [u32; N],
-    pub share: [f32; N],
+    pub fraction: [f32; N],
 }
 
 /// Runs `$body` for each lane, with `$position` its coordinate in texels within one period (NaN
-/// gives 0), and `$fold` a closure that brings a texel number into the image.
+/// gives the lowest), and `$fold` a closure that brings a texel number into the image.
 macro_rules! for_each_lane {
     ($axis:ident, $u:ident, |$i:ident, $position:ident, $fold:ident| $body:block) => {{
-        let (size, last) = ($axis.size as f32, $axis.size as i32 - 1);
+        let count = $axis.size as i32;
+        let size = count as f32;
+        let last = count - 1;
         let most = size.next_down();
         match $axis.mode {
             Mode::Wrap(Wrap::Repeat) => {
+                let offset = within_period($axis.offset, count);
                 for $i in 0..N {
                     // Just below a whole number the difference rounds to 1, so hold it under that.
                     let $position = max($u[$i] - $u[$i].floor(), 0.0) * size;
                     let $position = select($position < most, $position, most);
-                    // As an unsigned number, -1 is past the last texel too.
-                    let $fold =
-                        |texel: i32| select(texel > last, 0, (texel as u32).min(last as u32));
+                    let $fold = |texel: i32| {
+                        let texel = texel.wrapping_add(offset);
+                        // As an unsigned number, -1 is past the last texel too.
+                        select(
+                            texel > last,
+                            texel.wrapping_sub(count) as u32,
+                            (texel as u32).min(last as u32),
+                        )
+                    };
                     $body
                 }
             }
             Mode::Wrap(Wrap::Clamp | Wrap::Border) => {
+                let offset = $axis.offset;
                 for $i in 0..N {
-                    let $position = saturate($u[$i]) * size;
-                    let $fold = |texel: i32| texel.max(0).min(last);
+                    let $position =
+                        min(max($u[$i] * size, -offset as f32), (count - offset) as f32);
+                    let $fold = |texel: i32| texel.wrapping_add(offset).max(0).min(last);
                     $body
                 }
             }
             Mode::Wrap(Wrap::Mirror) => {
+                let period = 2 * count;
+                let offset = within_period($axis.offset, period);
                 for $i in 0..N {
                     let $position = max($u[$i] - ($u[$i] * 0.5).floor() * 2.0, 0.0) * size;
-                    let $fold = |texel: i32| texel.min(2 * last + 1 - texel).max(0);
+                    let $fold = |texel: i32| {
+                        let texel = texel.wrapping_add(offset);
+                        let texel = select(texel >= period, texel.wrapping_sub(period), texel);
+                        texel.min((period - 1).wrapping_sub(texel)).max(0)
+                    };
                     $body
                 }
             }
             Mode::Within(low, high) => {
+                let offset = $axis.offset;
                 for $i in 0..N {
                     let $position = saturate($u[$i]) * size;
                     let first = to_int(saturate(low[$i]) * size).min(last);
+                    let end = to_int(saturate(high[$i]) * size);
                     let $fold =
-                        |texel: i32| texel.min(to_int(saturate(high[$i]) * size) - 1).max(first);
+                        |texel: i32| texel.wrapping_add(offset).min(end.wrapping_sub(1)).max(first);
                     $body
                 }
             }
-            Mode::Bordered => {
+            Mode::Face => {
                 for $i in 0..N {
                     let $position = saturate($u[$i]) * size;
                     let $position = select($position < most, $position, most);
-                    let $fold = |texel: i32| texel + 1;
+                    let $fold = |texel: i32| texel.wrapping_add(1);
                     $body
                 }
             }
@@ -84,35 +106,65 @@ macro_rules! for_each_lane {
     }};
 }
 
+#[inline(always)]
+fn within_period(offset: i32, period: i32) -> i32 {
+    if offset == 0 { 0 } else { offset.rem_euclid(period) }
+}
+
 impl<const N: usize> Axis<'_, N> {
     /// The texel that each coordinate falls in.
-    #[inline(always)]
-    pub fn nearest(self, u: &[f32; N]) -> [u32; N] {
-        let mut texels = [0; N];
-        for_each_lane!(self, u, |i, position, fold| {
-            texels[i] = fold(to_int(position.floor())) as u32;
-        });
-        texels
+    #[inline(never)]
+    pub fn nearest(self, device: &Device, u: &[f32; N]) -> [u32; N] {
+        device.vectorize(
+            #[inline(always)]
+            || {
+                let mut texels = [0; N];
+                for_each_lane!(self, u, |i, position, fold| {
+                    texels[i] = fold(to_int(position.floor())) as u32;
+                });
+                texels
+            },
+        )
     }
 
     /// The texels around each coordinate.
-    #[inline(always)]
-    pub fn linear(self, u: &[f32; N]) -> Taps<N> {
-        let mut taps = Taps { before: [0; N], after: [0; N], share: [0.0; N] };
-        for_each_lane!(self, u, |i, position, fold| {
-            let whole = (position - 0.5).floor();
-            taps.share[i] = position - 0.5 - whole;
-            taps.before[i] = fold(to_int(whole)) as u32;
-            taps.after[i] = fold(to_int(whole) + 1) as u32;
-        });
-        taps
+    #[inline(never)]
+    pub fn linear(self, device: &Device, u: &[f32; N]) -> Taps<N> {
+        device.vectorize(
+            #[inline(always)]
+            || {
+                let mut taps = Taps { before: [0; N], after: [0; N], fraction: [0.0; N] };
+                for_each_lane!(self, u, |i, position, fold| {
+                    let whole = (position - 0.5).floor();
+                    taps.fraction[i] = position - 0.5 - whole;
+                    taps.before[i] = fold(to_int(whole)) as u32;
+                    taps.after[i] = fold(to_int(whole).wrapping_add(1)) as u32;
+                });
+                taps
+            },
+        )
     }
 
-    /// The share of a filter's taps that lie in the image, and not in a border around it.
     #[inline(always)]
-    pub fn share_inside(self, u: f32, is_linear: bool) -> f32 {
-        let (position, size) = (u * self.size as f32, self.size as f32);
+    pub fn has_border(self) -> bool {
+        matches!(self.mode, Mode::Wrap(Wrap::Border))
+    }
+
+    /// The weight of those of a filter's taps that lie in the image, and not in a border round it.
+    #[inline(always)]
+    pub fn weight_inside(self, u: f32, filter: FilterMode) -> f32 {
+        let size = self.size as f32;
+        let position = u * size + self.offset as f32;
         let nearest = f32::from(u8::from((position >= 0.0) & (position < size)));
-        select(is_linear, saturate(min(position, size - position) + 0.5), nearest)
+        let linear = saturate(min(position, size - position) + 0.5);
+        select(filter == FilterMode::Linear, linear, nearest)
+    }
+
+    /// Whether the linear filter's first (0) or second (1) tap lies in a border.
+    #[inline(always)]
+    pub fn is_tap_outside(self, u: f32, tap: usize) -> bool {
+        let size = self.size as f32;
+        let texel = (u * size - 0.5).floor() + (self.offset + tap as i32) as f32;
+        self.has_border() && !(0.0..size).contains(&texel)
     }
 }

@@ -2,7 +2,7 @@
 
 /// When a new value passes against a stored one: in the depth and stencil tests, and in
 /// [`Texture::compare`](crate::Texture::compare).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Compare {
     /// It never passes.
     Never,

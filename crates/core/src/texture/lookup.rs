@@ -1,211 +1,183 @@
-//! What any read of a flat texture comes down to, for `N` lanes.
+//! What a closure asks of a texture.
 
-use std::hint::select_unpredictable as select;
+use std::array::from_ref;
 
-use glam::Vec2;
+use glam::{IVec3, Vec2, Vec3};
 
-use super::address::{Axis, Mode, Taps};
-use super::texels::{Channels, Texels, mix, mix_safely};
-use super::{Compare, Filter, Sampler, Wrap, mipmap};
-use crate::lanes::{each, math, vectorize};
+use crate::lanes::{Floats, LANES, Vec2s, Vec3s, Vec4s};
 
-#[derive(Clone, Copy)]
-pub(super) struct Lookup<'a, const N: usize> {
-    pub uv: [&'a [f32; N]; 2],
+/// Any filtered read of a texture, for a batch of fragments or, where `N` is 1, for one place.
+/// [`Texture::look_up`](crate::Texture::look_up) does it; its other methods are the common ones.
+///
+/// ```
+/// # use goldraster_core as goldraster;
+/// use goldraster::glam::ivec3;
+/// use goldraster::{Floats, Lookup, Texture, Vec2s};
+///
+/// /// How lit a point is, by one cascade of a shadow map, a texel to the right.
+/// fn lit(cascades: &Texture, uv: &Vec2s, cascade: &Floats, depth: &Floats) -> Floats {
+///     let lookup = Lookup::new(uv).layer(cascade).reference(depth).offset(ivec3(1, 0, 0));
+///     cascades.look_up(&lookup).x
+/// }
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Lookup<'a, const N: usize = LANES> {
+    pub(super) coordinates: [&'a [f32; N]; 3],
+    pub(super) layer: Option<&'a [f32; N]>,
+    pub(super) lod: Lod<'a, N>,
+    pub(super) offset: IVec3,
     /// The least u and v and the greatest u and v that may be read, in place of the wrap.
-    pub bounds: Option<&'a [[f32; N]; 4]>,
-    pub detail: Detail<'a, N>,
-    /// Makes each texel 1 if these pass against its red, and 0 if not, before it is filtered.
-    pub comparison: Option<(Compare, &'a [f32; N])>,
+    pub(super) bounds: Option<&'a [[f32; N]; 4]>,
+    pub(super) reference: Option<&'a [f32; N]>,
+    pub(super) gather: Option<usize>,
 }
 
-/// What chooses the mipmaps.
-#[derive(Clone, Copy)]
-pub(super) enum Detail<'a, const N: usize> {
+/// What chooses the level of detail.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Lod<'a, const N: usize> {
+    /// Nothing: it magnifies the first level.
     FullSize,
+    /// The derivatives of each quad, and then a bias.
+    Quads(Option<&'a [f32; N]>),
     Level(&'a [f32; N]),
-    /// u and v along x, u and v along y; and what is added to the level.
-    Gradients(&'a [[f32; N]; 4], &'a [f32; N]),
+    /// The coordinates' changes along x and along y.
+    Gradients([[&'a [f32; N]; 3]; 2]),
 }
+
+/// No offset is larger. It is far above any GPU's limit, and keeps texel numbers small.
+const FARTHEST_OFFSET: i32 = 1 << 14;
 
 impl<'a, const N: usize> Lookup<'a, N> {
+    /// A read at u, at u and v, or at u, v and w; for a cube map, in a direction of any length. The
+    /// level of detail comes from derivatives for a batch, and is the full size for one place.
     #[inline(always)]
-    pub fn new(uv: [&'a [f32; N]; 2], detail: Detail<'a, N>) -> Self {
-        Self { uv, bounds: None, detail, comparison: None }
+    pub fn new(coordinates: impl Coordinates<'a, N>) -> Self {
+        Self {
+            coordinates: coordinates.lists(),
+            layer: None,
+            lod: if N == LANES { Lod::Quads(None) } else { Lod::FullSize },
+            offset: IVec3::ZERO,
+            bounds: None,
+            reference: None,
+            gather: None,
+        }
     }
 
+    /// Reads this layer, or this cube of an array. It is rounded, and held to those that there are.
+    #[must_use]
     #[inline(always)]
-    pub fn read(&self, levels: &[Texels], sampler: &Sampler, out: &mut Channels<N>) {
-        match sampler.filter {
-            Filter::Trilinear => self.read_mipmaps(levels, sampler, out),
-            _ => self.filter(&levels[0], sampler, out),
-        }
+    pub fn layer(self, layer: &'a impl Number<N>) -> Self {
+        Self { layer: Some(layer.list()), ..self }
     }
 
-    #[inline(never)]
-    fn read_mipmaps(&self, levels: &[Texels], sampler: &Sampler, out: &mut Channels<N>) {
-        match self.detail {
-            Detail::Level(details) => {
-                let filter = |level: &_, out: &mut Channels<N>| self.filter(level, sampler, out);
-                mipmap::trilinear(levels, details, out, &filter);
-            }
-            Detail::Gradients(gradients, bias) => {
-                let size = levels[0].size.as_vec2();
-                let footprints = Footprints::new(gradients, bias, size, sampler.most_reads());
-                self.average(&footprints, levels, sampler, out);
-            }
-            Detail::FullSize => self.filter(&levels[0], sampler, out),
-        }
-    }
-
-    /// The mean of each lane's reads. It is a running one, so that equal reads give themselves.
-    #[inline(never)]
-    pub fn average(
-        &self,
-        Footprints { reads, details, long_side }: &Footprints<N>,
-        levels: &[Texels],
-        sampler: &Sampler,
-        out: &mut Channels<N>,
-    ) {
-        let (mut next, first) = ([[0.0; N]; 4], out.first);
-        let next = &mut next[..out.lists.len()];
-        for read in 0..reads.iter().fold(1.0, |most, &reads| math::max(most, reads)) as u8 {
-            let (is_first, read) = (read == 0, f32::from(read));
-            let moved: [[f32; N]; 2] = [0, 1].map(|axis| {
-                let step = |i: usize| long_side[axis][i] * ((read + 0.5) / reads[i] - 0.5);
-                each!(i => self.uv[axis][i] + select(reads[i] > 1.0, step(i), 0.0))
-            });
-            let lookup = Lookup { uv: moved.each_ref(), detail: Detail::Level(details), ..*self };
-            if is_first {
-                lookup.read(levels, sampler, out);
-                continue;
-            }
-            lookup.read(levels, sampler, &mut Channels { lists: next, first });
-            let shares: [f32; N] = each!(i => select(read < reads[i], 1.0 / (read + 1.0), 0.0));
-            for (mean, next) in out.lists.iter_mut().zip(&*next) {
-                *mean = each!(i => mix_safely(mean[i], next[i], shares[i]));
-            }
-        }
-    }
-
+    /// Reads at this level of detail, where 0 is the full size and 1.5 is between the next two.
+    #[must_use]
     #[inline(always)]
-    fn filter(&self, level: &Texels, sampler: &Sampler, out: &mut Channels<N>) {
-        let is_usual = sampler.filter != Filter::Nearest
-            && matches!(sampler.wrap, Wrap::Repeat | Wrap::Clamp)
-            && (self.bounds.is_none() && self.comparison.is_none());
-        match (level.packed(), out.as_batch()) {
-            (Some(packed), Some(mut out)) if is_usual => {
-                packed.bilinear([self.uv[0], self.uv[1]], sampler.wrap, &mut out)
-            }
-            _ => self.filter_any(level, sampler, out),
-        }
+    pub fn level(self, level: &'a impl Number<N>) -> Self {
+        Self { lod: Lod::Level(level.list()), ..self }
     }
 
-    #[inline(never)]
-    fn filter_any(&self, level: &Texels, sampler: &Sampler, out: &mut Channels<N>) {
-        let modes =
-            self.bounds.map_or([Mode::Wrap(sampler.wrap); 2], |[left, top, right, bottom]| {
-                [Mode::Within(left, right), Mode::Within(top, bottom)]
-            });
-        let across = Axis { size: level.size.x, mode: modes[0] };
-        let down = Axis { size: level.size.y, mode: modes[1] };
-        let [u, v] = self.uv;
-        vectorize(
-            #[inline(always)]
-            || {
-                if sampler.filter == Filter::Nearest {
-                    return self.texels(level, &across.nearest(u), &down.nearest(v), out);
-                }
-                let (x, y) = (across.linear(u), down.linear(v));
-                match self.comparison {
-                    None => level.bilinear(&x, &y, out),
-                    Some(_) => self.mix_comparisons(level, &x, &y, out),
-                }
-            },
-        );
-        if sampler.wrap == Wrap::Border && self.bounds.is_none() {
-            self.add_border([across, down], sampler, out);
-        }
-    }
-
+    /// Reads the first level by the magnify filter, whatever the sampler's bias and clamps.
+    #[must_use]
     #[inline(always)]
-    fn texels(&self, level: &Texels, x: &[u32; N], y: &[u32; N], out: &mut Channels<N>) {
-        level.nearest(x, y, out);
-        if self.comparison.is_some() {
-            self.compare(&mut out.lists[0]);
-        }
+    pub fn full_size(self) -> Self {
+        Self { lod: Lod::FullSize, ..self }
     }
 
-    fn compare(&self, reds: &mut [f32; N]) {
-        if let Some((compare, references)) = self.comparison {
-            let [less, equal, greater] =
-                [0, 1, 2].map(|new| u8::from(compare.passes(new, 1)).into());
-            *reds = each!(i => {
-                select(references[i] < reds[i], less, select(references[i] > reds[i], greater, equal))
-            });
-        }
+    /// Reads as if the coordinates changed by `ddx` and `ddy` from pixel to pixel.
+    #[must_use]
+    #[inline(always)]
+    pub fn gradients<C: Coordinates<'a, N>>(self, ddx: C, ddy: C) -> Self {
+        Self { lod: Lod::Gradients([ddx.lists(), ddy.lists()]), ..self }
     }
 
-    #[inline(never)]
-    fn mix_comparisons(&self, level: &Texels, x: &Taps<N>, y: &Taps<N>, out: &mut Channels<N>) {
-        let [[a, b], [c, d]] = [&y.before, &y.after].map(|row| {
-            [&x.before, &x.after].map(|column| {
-                let mut passed = [[0.0; N]];
-                self.texels(level, column, row, &mut Channels::all(&mut passed));
-                passed[0]
-            })
-        });
-        out.lists[0] =
-            each!(i => mix(mix(a[i], b[i], x.share[i]), mix(c[i], d[i], x.share[i]), y.share[i]));
+    /// Moves the read by whole texels of each level, up to 16,384. A cube map ignores it.
+    #[must_use]
+    #[inline(always)]
+    pub fn offset(self, texels: IVec3) -> Self {
+        Self { offset: texels.map(|along| along.clamp(-FARTHEST_OFFSET, FARTHEST_OFFSET)), ..self }
     }
 
-    /// `out` was read as if clamped, which gives the mean of the taps that are inside.
-    #[inline(never)]
-    fn add_border(&self, [across, down]: [Axis<N>; 2], sampler: &Sampler, out: &mut Channels<N>) {
-        let ([u, v], is_linear) = (self.uv, sampler.filter != Filter::Nearest);
-        let inside: [f32; N] =
-            each!(i => across.share_inside(u[i], is_linear) * down.share_inside(v[i], is_linear));
-        for (list, &value) in
-            out.lists.iter_mut().zip(&sampler.border_color().as_ref()[out.first..])
-        {
-            let mut border = [value; N];
-            self.compare(&mut border);
-            *list = each!(i => {
-                select(inside[i] == 0.0, border[i], mix_safely(list[i], border[i], 1.0 - inside[i]))
-            });
-        }
+    /// Makes each texel 1 where `reference` passes the sampler's comparison against its red, and 0
+    /// where not, before it is filtered or gathered. A filtered answer is in every channel.
+    #[must_use]
+    #[inline(always)]
+    pub fn reference(self, reference: &'a impl Number<N>) -> Self {
+        Self { reference: Some(reference.list()), ..self }
+    }
+
+    /// Gives one channel, from 0 to 3, of the four full-size texels that the linear filter would
+    /// mix: the bottom left, bottom right, top right and top left.
+    #[must_use]
+    #[inline(always)]
+    pub fn gather(self, channel: usize) -> Self {
+        Self { gather: Some(channel.min(3)), ..self.full_size() }
     }
 }
 
-/// How each lane's pixel lies on the texture, by the formula of [`Sampler::anisotropy`].
-pub(super) struct Footprints<const N: usize> {
-    pub reads: [f32; N],
-    pub details: [f32; N],
-    /// Its u and its v.
-    pub long_side: [[f32; N]; 2],
+impl<'a> Lookup<'a> {
+    /// Adds to the level of detail that derivatives give: 1 is twice as blurred.
+    #[must_use]
+    #[inline(always)]
+    pub fn bias(self, bias: &'a Floats) -> Self {
+        Self { lod: Lod::Quads(Some(&bias.0)), ..self }
+    }
+
+    /// Reads no texel outside `bounds`, which are the least u and v and the greatest u and v. That
+    /// keeps a tile of a sheet apart from its neighbours.
+    #[must_use]
+    #[inline(always)]
+    pub fn within(self, bounds: &'a Vec4s) -> Self {
+        Self { bounds: Some(bounds.lists()), ..self }
+    }
 }
 
-impl<const N: usize> Footprints<N> {
-    #[inline(never)]
-    pub fn new(gradients: &[[f32; N]; 4], bias: &[f32; N], size: Vec2, most: u32) -> Self {
-        let mut all = Self { reads: [1.0; N], details: [0.0; N], long_side: [[0.0; N]; 2] };
-        vectorize(
-            #[inline(always)]
-            || {
-                for i in 0..N {
-                    let [x, y, z, w]: [f32; 4] = each!(part => gradients[part][i]);
-                    let (across, down) = (Vec2::new(x, y) * size, Vec2::new(z, w) * size);
-                    let (across, down) = (across.length_squared(), down.length_squared());
-                    let (long, short) = (math::max(across, down), math::min(across, down));
-                    let ratio = (long / math::max(short, 1.0)).sqrt().ceil();
-                    let reads = math::min(math::max(ratio, 1.0), most as f32);
-                    all.reads[i] = reads;
-                    all.details[i] = mipmap::detail(long / (reads * reads)) + bias[i];
-                    all.long_side[0][i] = select(across >= down, x, z);
-                    all.long_side[1][i] = select(across >= down, y, w);
-                }
-            },
-        );
-        all
+/// One number of a [`Lookup`]: [`Floats`] for a batch, and `f32` for one place.
+pub trait Number<const N: usize> {
+    /// Its value in each lane.
+    fn list(&self) -> &[f32; N];
+}
+
+impl Number<LANES> for Floats {
+    #[inline(always)]
+    fn list(&self) -> &[f32; LANES] {
+        &self.0
     }
+}
+
+impl Number<1> for f32 {
+    #[inline(always)]
+    fn list(&self) -> &[f32; 1] {
+        from_ref(self)
+    }
+}
+
+/// The coordinates of a [`Lookup`]: a reference to a number or a vector, or an array of references
+/// to [`Floats`].
+pub trait Coordinates<'a, const N: usize> {
+    /// The three of them in each lane. Those that it lacks are 0.
+    fn lists(self) -> [&'a [f32; N]; 3];
+}
+
+macro_rules! coordinates {
+    ($($type:ty, $lanes:expr, |$it:ident| $lists:expr;)*) => {$(
+        impl<'a> Coordinates<'a, { $lanes }> for $type {
+            #[inline(always)]
+            fn lists(self) -> [&'a [f32; $lanes]; 3] {
+                let $it = self;
+                $lists
+            }
+        }
+    )*};
+}
+
+coordinates! {
+    &'a Floats, LANES, |u| [&u.0, &[0.0; _], &[0.0; _]];
+    &'a Vec2s, LANES, |at| [&at.x.0, &at.y.0, &[0.0; _]];
+    &'a Vec3s, LANES, |at| [&at.x.0, &at.y.0, &at.z.0];
+    [&'a Floats; 2], LANES, |at| [&at[0].0, &at[1].0, &[0.0; _]];
+    [&'a Floats; 3], LANES, |at| [&at[0].0, &at[1].0, &at[2].0];
+    &'a f32, 1, |u| [from_ref(u), &[0.0], &[0.0]];
+    &'a Vec2, 1, |at| [from_ref(&at.x), from_ref(&at.y), &[0.0]];
+    &'a Vec3, 1, |at| [from_ref(&at.x), from_ref(&at.y), from_ref(&at.z)];
 }

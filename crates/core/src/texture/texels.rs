@@ -1,24 +1,39 @@
-//! Reading and mixing the texels of one image, for `N` lanes.
+//! Reading and mixing the texels of one mip level, in any format, for `N` lanes.
 
+use std::hint::select_unpredictable as select;
+use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{UVec2, Vec4};
+use glam::UVec2;
+use goldraster_base::Pixels;
 
 use super::address::Taps;
-use super::format::{from_level, from_srgb, level_of, linear_levels, unpack};
-use super::packed::Packed;
-use super::{Format, Image, Pixels};
-use crate::lanes::{LANES, each, vectorize};
+use crate::device::Device;
+use crate::format::{Field, Format, Numeric, Words, from_level};
+use crate::lanes::{LANES, each};
 
-/// A list of `N` values for each channel from `first` on: all four, or only one.
+/// A list of `N` values for each channel from `first` on.
 pub(super) struct Channels<'a, const N: usize> {
     pub lists: &'a mut [[f32; N]],
     pub first: usize,
 }
 
 impl<'a, const N: usize> Channels<'a, N> {
+    #[inline(always)]
     pub fn all(lists: &'a mut [[f32; N]]) -> Self {
         Self { lists, first: 0 }
+    }
+
+    /// The same channels, in other memory.
+    #[inline(always)]
+    pub fn like<'b>(&self, room: &'b mut [[f32; N]; 4]) -> Channels<'b, N> {
+        Channels { lists: &mut room[..self.lists.len()], first: self.first }
+    }
+
+    /// Each channel's number and list.
+    #[inline(always)]
+    pub fn each(&mut self) -> impl Iterator<Item = (usize, &mut [f32; N])> {
+        (self.first..4).zip(self.lists.iter_mut())
     }
 
     /// The same lists, if they are those of a batch.
@@ -27,169 +42,229 @@ impl<'a, const N: usize> Channels<'a, N> {
         let lists = self.lists.as_flattened_mut().as_chunks_mut().0;
         (N == LANES).then_some(Channels { lists, first: self.first })
     }
-
-    #[inline(always)]
-    fn set(&mut self, lane: usize, color: Vec4) {
-        for (list, value) in self.lists.iter_mut().zip(&color.to_array()[self.first..]) {
-            list[lane] = *value;
-        }
-    }
 }
 
-/// The texels of one level, in rows from the top.
+/// The texels of one level, in rows from the top. Its slices, which are layers, faces or samples,
+/// lie one above another, so that a row's number can name any of them.
 #[derive(Clone)]
 pub(super) struct Texels {
-    pub size: UVec2,
-    /// Four channels of either kind, or the single float of a depth.
     pub format: Format,
-    pub pixels: Arc<Pixels>,
+    /// The format's, kept at hand.
+    pub fields: [Option<Field>; 4],
+    pub texel_bytes: usize,
+    /// Of one slice.
+    pub size: UVec2,
+    pub slices: u32,
+    pub memory: Arc<Pixels>,
+    range: Range<usize>,
 }
 
 impl Texels {
-    /// Floats are decoded from sRGB now, and bytes when they are read.
-    pub fn new(image: Image, srgb: bool) -> Self {
-        let (size, pixels) = (UVec2::new(image.width(), image.height()), image.into_pixels());
-        match &*pixels {
-            Pixels::Bytes(_) if srgb => Self { size, format: Format::Rgba8Srgb, pixels },
-            Pixels::Bytes(_) => Self { size, format: Format::Rgba8, pixels },
-            Pixels::Floats(floats) if srgb => {
-                let decode = |(at, &value)| if at % 4 < 3 { from_srgb(value) } else { value };
-                let linear = Pixels::Floats(floats.iter().enumerate().map(decode).collect());
-                Self { size, format: Format::Rgba32f, pixels: linear.into() }
-            }
-            Pixels::Floats(_) => Self { size, format: Format::Rgba32f, pixels },
+    /// Some of the `slices` in `memory`.
+    pub fn new(format: Format, size: UVec2, slices: Range<u32>, memory: Arc<Pixels>) -> Self {
+        let texel_bytes = format.block_bytes();
+        let slice_bytes = size.x as usize * size.y as usize * texel_bytes;
+        Self {
+            format,
+            fields: [0, 1, 2, 3].map(|channel| format.field(channel)),
+            texel_bytes,
+            size,
+            slices: slices.end - slices.start,
+            memory,
+            range: slices.start as usize * slice_bytes..slices.end as usize * slice_bytes,
         }
     }
 
-    pub fn from_words(size: UVec2, format: Format, words: &[u32]) -> Self {
-        Self { size, format, pixels: from_words(format, words).into() }
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        &bytes_of(&self.memory)[self.range.clone()]
+    }
+
+    /// The numbers of the texels in columns `x` and rows `y`.
+    #[inline(always)]
+    pub fn places<const N: usize>(&self, x: &[u32; N], y: &[u32; N]) -> [u32; N] {
+        each!(i => y[i].wrapping_mul(self.size.x).wrapping_add(x[i]))
+    }
+
+    /// One word of each texel. It stays out of line, where it has plain loads: the gather
+    /// instructions are slower on most CPUs.
+    #[inline(never)]
+    pub fn load<const N: usize>(&self, places: &[u32; N], word: usize, out: &mut [u32; N]) {
+        fn gather<const BYTES: usize>(
+            bytes: &[u8],
+            places: &[u32],
+            out: &mut [u32],
+            read: impl Fn(&[u8; BYTES]) -> u32,
+        ) {
+            let texels = bytes.as_chunks().0;
+            out.iter_mut()
+                .zip(places)
+                .for_each(|(word, &place)| *word = read(&texels[place as usize]));
+        }
+        let nth = |texel: &[u8], word: usize| u32::from_le_bytes(texel.as_chunks().0[word]);
+        let bytes = self.bytes();
+        match self.texel_bytes {
+            1 => gather(bytes, places, out, |&[byte]| byte.into()),
+            2 => gather(bytes, places, out, |&texel| u16::from_le_bytes(texel).into()),
+            4 => gather(bytes, places, out, |&texel| u32::from_le_bytes(texel)),
+            8 => gather(bytes, places, out, |texel: &[u8; 8]| nth(texel, word % 2)),
+            _ => gather(bytes, places, out, |texel: &[u8; 16]| nth(texel, word % 4)),
+        }
+    }
+
+    /// Every word of each texel.
+    pub fn load_all<const N: usize>(&self, places: &[u32; N], words: &mut Words<N>) {
+        for (word, list) in words.iter_mut().enumerate().take(self.format.words()) {
+            self.load(places, word, list);
+        }
     }
 
     /// The texels in columns `x` and rows `y`.
     #[inline(never)]
-    pub fn nearest<const N: usize>(&self, x: &[u32; N], y: &[u32; N], out: &mut Channels<N>) {
-        if let (Some(packed), Some(mut out)) = (self.packed(), out.as_batch()) {
-            return packed.nearest([x, y], &mut out);
-        }
-        match &*self.pixels {
-            Pixels::Bytes(bytes) if self.format == Format::Rgba8 => {
-                unpack(&self.load(bytes, x, y), out.first, out.lists);
-            }
-            _ => self.each_color(out, |i, color| color(x[i], y[i])),
-        }
-    }
-
-    #[inline(never)]
-    pub fn bilinear<const N: usize>(&self, x: &Taps<N>, y: &Taps<N>, out: &mut Channels<N>) {
-        match &*self.pixels {
-            Pixels::Bytes(bytes) if self.format == Format::Rgba8 => {
-                let (a, b) =
-                    (self.load(bytes, &x.before, &y.before), self.load(bytes, &x.after, &y.before));
-                let (c, d) =
-                    (self.load(bytes, &x.before, &y.after), self.load(bytes, &x.after, &y.after));
-                vectorize(
-                    #[inline(always)]
-                    || {
-                        for (channel, list) in (out.first..).zip(out.lists.iter_mut()) {
-                            for i in 0..N {
-                                let upper = mix(
-                                    level_of(a[i], channel),
-                                    level_of(b[i], channel),
-                                    x.share[i],
-                                );
-                                let lower = mix(
-                                    level_of(c[i], channel),
-                                    level_of(d[i], channel),
-                                    x.share[i],
-                                );
-                                list[i] = from_level(mix(upper, lower, y.share[i]));
-                            }
-                        }
-                    },
-                );
-            }
-            _ => self.each_color(out, |i, color| {
-                let row = |y| mix_colors(color(x.before[i], y), color(x.after[i], y), x.share[i]);
-                mix_colors(row(y.before[i]), row(y.after[i]), y.share[i])
-            }),
-        }
-    }
-
-    /// Set for the usual kind of image, which has a faster way to be read.
-    #[inline(always)]
-    pub fn packed(&self) -> Option<Packed<'_>> {
-        match &*self.pixels {
-            Pixels::Bytes(bytes) if self.format == Format::Rgba8 && self.size.min_element() > 1 => {
-                Some(Packed { texels: bytes.as_chunks().0, size: self.size.to_array() })
-            }
-            _ => None,
-        }
-    }
-
-    /// 8-bit texels, which stay packed until they are mixed.
-    #[inline(always)]
-    fn load<const N: usize>(&self, bytes: &[u8], x: &[u32; N], y: &[u32; N]) -> [u32; N] {
-        each!(i => u32::from_le_bytes(bytes.as_chunks().0[(y[i] * self.size.x + x[i]) as usize]))
-    }
-
-    /// The other cases, a lane at a time: `filter` gets the lane and a way to read linear colours.
-    #[inline(never)]
-    fn each_color<const N: usize>(
+    pub fn nearest<const N: usize>(
         &self,
+        device: &Device,
+        x: &[u32; N],
+        y: &[u32; N],
         out: &mut Channels<N>,
-        filter: impl Fn(usize, &dyn Fn(u32, u32) -> Vec4) -> Vec4,
     ) {
-        let at = |x: u32, y: u32| (y * self.size.x + x) as usize;
-        match &*self.pixels {
-            Pixels::Floats(reds) if self.format == Format::R32f => {
-                let color = |x: u32, y: u32| Vec4::W.with_x(reds[at(x, y)]);
-                (0..N).for_each(|i| out.set(i, filter(i, &color)));
+        device.vectorize(
+            #[inline(always)]
+            || {
+                let places = self.places(x, y);
+                let mut words = [0; N];
+                let mut loaded = None;
+                for (channel, list) in out.each() {
+                    let Some(field) = self.fields[channel] else {
+                        *list = [self.format.missing(channel); N];
+                        continue;
+                    };
+                    if loaded.replace(field.word) != Some(field.word) {
+                        self.load(&places, field.word, &mut words);
+                    }
+                    field.decode(&words, list);
+                }
+            },
+        );
+    }
+
+    /// The mix of the four texels where columns `x` cross rows `y`.
+    #[inline(never)]
+    pub fn bilinear<const N: usize>(
+        &self,
+        device: &Device,
+        x: &Taps<N>,
+        y: &Taps<N>,
+        out: &mut Channels<N>,
+    ) {
+        let places = device.vectorize(
+            #[inline(always)]
+            || {
+                [
+                    self.places(&x.before, &y.before),
+                    self.places(&x.after, &y.before),
+                    self.places(&x.before, &y.after),
+                    self.places(&x.after, &y.after),
+                ]
+            },
+        );
+        let mut corners = [[0; N]; 4];
+        let mut loaded = None;
+        for (channel, list) in out.each() {
+            let Some(field) = self.fields[channel] else {
+                *list = [self.format.missing(channel); N];
+                continue;
+            };
+            if loaded.replace(field.word) != Some(field.word) {
+                for (places, words) in places.iter().zip(&mut corners) {
+                    self.load(places, field.word, words);
+                }
             }
-            Pixels::Floats(floats) => {
-                let color = |x: u32, y: u32| Vec4::from(floats.as_chunks().0[at(x, y)]);
-                (0..N).for_each(|i| out.set(i, filter(i, &color)));
-            }
-            Pixels::Bytes(bytes) => {
-                let linear = linear_levels();
-                let color = |x: u32, y: u32| {
-                    let [r, g, b, a] = bytes.as_chunks().0[at(x, y)].map(usize::from);
-                    Vec4::new(linear[r], linear[g], linear[b], from_level(a as f32))
-                };
-                (0..N).for_each(|i| out.set(i, filter(i, &color)));
-            }
+            mix_corners(device, field, &corners, [&x.fraction, &y.fraction], list);
         }
     }
 }
 
-#[inline(always)]
-pub(super) fn mix(a: f32, b: f32, share: f32) -> f32 {
-    a + (b - a) * share
+/// One channel of the mix of four texels: top left, top right, bottom left and bottom right.
+#[inline(never)]
+pub(super) fn mix_corners<const N: usize>(
+    device: &Device,
+    field: Field,
+    corners: &[[u32; N]; 4],
+    [x, y]: [&[f32; N]; 2],
+    out: &mut [f32; N],
+) {
+    device.vectorize(
+        #[inline(always)]
+        || {
+            if field.numeric == Numeric::Unorm && field.bits == 8 {
+                // Levels are mixed as they are, and scaled once.
+                let [a, b, c, d] = corners;
+                let level = |word: u32| field.raw(word) as i32 as f32;
+                return *out = each!(i => {
+                    let upper = mix(level(a[i]), level(b[i]), x[i]);
+                    from_level(mix(upper, mix(level(c[i]), level(d[i]), x[i]), y[i]))
+                });
+            }
+            let mut values = [[0.0; N]; 4];
+            for (words, values) in corners.iter().zip(&mut values) {
+                field.decode(words, values);
+            }
+            let [a, b, c, d] = &values;
+            *out = each!(i => mix_safely(mix_safely(a[i], b[i], x[i]), mix_safely(c[i], d[i], x[i]), y[i]));
+        },
+    );
 }
 
-/// Like [`mix`], but it keeps `a` where that is infinite or `b` has no share.
 #[inline(always)]
-pub(super) fn mix_safely(a: f32, b: f32, share: f32) -> f32 {
-    std::hint::select_unpredictable((share == 0.0) | a.is_infinite(), a, mix(a, b, share))
+pub(super) fn mix(a: f32, b: f32, fraction: f32) -> f32 {
+    a + (b - a) * fraction
 }
 
+/// Like [`mix`], but it keeps `a` where that is infinite or `b` has no part.
 #[inline(always)]
-fn mix_colors(a: Vec4, b: Vec4, share: f32) -> Vec4 {
-    Vec4::from_array(std::array::from_fn(|channel| mix_safely(a[channel], b[channel], share)))
+pub(super) fn mix_safely(a: f32, b: f32, fraction: f32) -> f32 {
+    select((fraction == 0.0) | a.is_infinite(), a, mix(a, b, fraction))
 }
 
-/// Pixels from their stored words.
-pub(super) fn from_words(format: Format, words: &[u32]) -> Pixels {
-    if format.is_float() {
-        Pixels::Floats(bytemuck::cast_slice(words).to_vec())
-    } else {
-        Pixels::Bytes(words.iter().flat_map(|word| word.to_le_bytes()).collect())
+/// Writes one lane after another as texels of `texel_bytes`, until `bytes` are full.
+pub(super) fn store<const N: usize>(words: &Words<N>, texel_bytes: usize, bytes: &mut [u8]) {
+    fn scatter<const BYTES: usize>(
+        bytes: &mut [u8],
+        texel: impl Fn(usize) -> [u8; BYTES],
+        count: usize,
+    ) {
+        bytes
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(0..count)
+            .for_each(|(stored, lane)| *stored = texel(lane));
+    }
+    let [a, b, c, d] = words;
+    match texel_bytes {
+        1 => scatter(bytes, |i| [a[i] as u8], N),
+        2 => scatter(bytes, |i| (a[i] as u16).to_le_bytes(), N),
+        4 => scatter(bytes, |i| a[i].to_le_bytes(), N),
+        8 => scatter::<8>(bytes, |i| bytemuck::cast([a[i], b[i]]), N),
+        _ => scatter::<16>(bytes, |i| bytemuck::cast([a[i], b[i], c[i], d[i]]), N),
     }
 }
 
-/// The stored words of one pixel.
-pub(super) fn words_of(pixels: &Pixels, pixel: u32) -> [u32; 4] {
-    match pixels {
-        Pixels::Bytes(bytes) => [u32::from_le_bytes(bytes.as_chunks().0[pixel as usize]); 4],
-        Pixels::Floats(floats) => floats.as_chunks().0[pixel as usize].map(f32::to_bits),
+// Textures share memory with images, whose floats are in the machine's own order.
+const _: () = assert!(cfg!(target_endian = "little"), "texels are little-endian");
+
+#[inline(always)]
+pub(crate) fn bytes_of(memory: &Pixels) -> &[u8] {
+    match memory {
+        Pixels::Bytes(bytes) => bytes,
+        Pixels::Floats(floats) => bytemuck::cast_slice(floats),
+    }
+}
+
+pub(crate) fn bytes_of_mut(memory: &mut Pixels) -> &mut [u8] {
+    match memory {
+        Pixels::Bytes(bytes) => bytes,
+        Pixels::Floats(floats) => bytemuck::cast_slice_mut(floats),
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::{Mat4, Vec4};
 use goldraster_base::limits;
-use goldraster_core::pipeline::Closures;
+use goldraster_core::pipeline::{FragmentShader, Interface, VertexShader};
 use goldraster_core::{CubeMap, Pass, Result, State, Texture};
 use goldraster_shader::{Bindings, BoundTexture, ProgramClosures};
 
@@ -93,7 +93,7 @@ impl<'a> Glsl<'a> {
     pub(crate) fn positions(self, mesh: &'a Mesh) -> Result<Vec<Vec4>> {
         let all: Vec<_> = (0..mesh.vertices().len() as u32).collect();
         let closures = self.into_closures(mesh);
-        let positions = closures.positions(&all);
+        let positions = closures.positions(&goldraster_core::Device::current(), &all);
         closures.outcome().map(|()| positions)
     }
 
@@ -114,10 +114,11 @@ impl<'a> Glsl<'a> {
         state.alpha_test = None;
         let state = closures.fit(state.front(camera.front));
         match sheet {
-            None => pass.draw_untyped(mesh, state, own_words, Box::new(closures)),
+            None => pass.draw_program(mesh.into(), 1, state, closures.interface(), closures),
             Some(sheet) => {
+                let interface = Interface { words: own_words + TILE_WORDS, ..closures.interface() };
                 let closures = OnTiles { closures, own_words, mesh, sheet };
-                pass.draw_untyped(mesh, state, own_words + TILE_WORDS, Box::new(closures));
+                pass.draw_program(mesh.into(), 1, state, interface, closures);
             }
         }
     }

@@ -2,9 +2,9 @@
 //! shader's reads of the base texture are held inside the tile wherever they are near it.
 
 use glam::Vec4;
-use goldraster_core::lanes::vectorize;
-use goldraster_core::pipeline::{Closures, Inputs, Outputs};
-use goldraster_core::{Result, Texture, Varying, Vec2s, Vec4s};
+use goldraster_core::device::vectorize;
+use goldraster_core::pipeline::{FragmentShader, Inputs, Outputs, VertexShader};
+use goldraster_core::{Device, Result, Texture, Varying, Vec2s, Vec4s};
 use goldraster_shader::{LodMode, Lookup, ProgramClosures, Textures};
 
 use super::uniforms::BASE_TEXTURE_SLOT;
@@ -25,13 +25,13 @@ pub struct OnTiles<'a, F> {
     pub sheet: &'a Texture,
 }
 
-impl<F: Fn(usize, usize) -> Vec4> Closures for OnTiles<'_, F> {
-    fn positions(&self, vertices: &[u32]) -> Vec<Vec4> {
-        self.closures.positions(vertices)
+impl<F: Fn(usize, usize) -> Vec4> VertexShader for OnTiles<'_, F> {
+    fn positions(&self, device: &Device, vertices: &[u32]) -> Vec<Vec4> {
+        self.closures.positions(device, vertices)
     }
 
-    fn varyings(&self, vertices: &[u32]) -> Vec<f32> {
-        let own = self.closures.varyings(vertices);
+    fn varyings(&self, device: &Device, vertices: &[u32]) -> Vec<f32> {
+        let own = self.closures.varyings(device, vertices);
         let mut words = Vec::with_capacity(own.len() + vertices.len() * TILE_WORDS);
         for (place, &vertex) in vertices.iter().enumerate() {
             words.extend_from_slice(&own[place * self.own_words..][..self.own_words]);
@@ -39,7 +39,9 @@ impl<F: Fn(usize, usize) -> Vec4> Closures for OnTiles<'_, F> {
         }
         words
     }
+}
 
+impl<F: Fn(usize, usize) -> Vec4> FragmentShader for OnTiles<'_, F> {
     fn shade(&self, inputs: &Inputs, outputs: &mut Outputs) {
         let [x, y, z, w] = [0, 1, 2, 3].map(|word| inputs.varyings[self.own_words + word].floats());
         let tile = Vec4s::new(x, y, z, w);
@@ -49,10 +51,6 @@ impl<F: Fn(usize, usize) -> Vec4> Closures for OnTiles<'_, F> {
 
     fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying> {
         self.closures.describe(inputs, lane)
-    }
-
-    fn colors(&self) -> usize {
-        self.closures.colors()
     }
 
     fn outcome(&self) -> Result<()> {

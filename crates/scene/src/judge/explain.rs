@@ -5,9 +5,9 @@ use std::fmt;
 use glam::Vec4;
 
 use crate::scene::{Draw, NodeLabel, Shader, Stage};
-use crate::texture::to_byte;
 use crate::{Format, Result, Scene, Targets, Topology, Trace, TracedFragment};
 use goldraster_base::printable;
+use goldraster_base::to_byte;
 
 /// How a pixel got its colour. Printing it tells the story.
 ///

@@ -9,7 +9,7 @@ use goldraster_base::{Image, Pixels, Result};
 
 /// Which pictures this goldraster draws. It rises only when a release corrects a wrong picture,
 /// and goldens carry it, so that a failing test can tell a changed scene from a changed renderer.
-pub const PIXEL_REVISION: u32 = 1;
+pub const PIXEL_REVISION: u32 = 2;
 
 /// The name of the PNG text chunk, or the EXR attribute, that holds the revision.
 const REVISION_KEY: &str = "goldraster pixel revision";

@@ -4,7 +4,8 @@ use glam::{UVec2, Vec3, vec3};
 
 use super::comparison::levels_apart;
 use crate::Image;
-use crate::texture::{Pixels, to_byte};
+use goldraster_base::Pixels;
+use goldraster_base::to_byte;
 
 /// The colours of 1, 4, 16, 64 and 256 levels. Even the first stands out from the dim grey.
 pub(super) const RAMP: [Vec3; 5] = [

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec4};
 
 use crate::description::Camera;
 use crate::suggest::suggest;
-use crate::{Error, Filter, Format, Result, Sampler, limits};
+use crate::{Error, Format, Result, Sampler, limits};
 
 /// The output's place among a scene's canvases. The surfaces follow it in file order.
 pub(crate) const OUTPUT: usize = 0;
@@ -35,10 +35,9 @@ pub(crate) struct Canvas {
 impl Canvas {
     /// How materials sample its depth, which has no mipmaps.
     pub fn depth_sampler(&self) -> Sampler {
-        match self.sampler.filter {
-            Filter::Trilinear => self.sampler.filter(Filter::Linear),
-            _ => self.sampler,
-        }
+        let mut sampler = self.sampler;
+        sampler.mip = None;
+        sampler
     }
 
     /// The size at which it is drawn when the output is drawn at `output_size`.
@@ -46,10 +45,10 @@ impl Canvas {
         if self.follows_output { output_size } else { self.written_size }
     }
 
-    /// The memory that its target then takes. Each sample has its colour's words and one of depth.
+    /// The memory that its target then takes.
     pub fn bytes(&self, output_size: UVec2) -> u64 {
-        let pixels = u64::from(self.size(output_size).element_product());
-        pixels * u64::from(self.samples) * 4 * (self.format.words() as u64 + 1)
+        let size = self.size(output_size);
+        goldraster_core::Target::bytes(size.x, size.y, self.format, self.samples)
     }
 }
 

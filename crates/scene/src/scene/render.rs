@@ -106,8 +106,8 @@ impl<'a> Stage<'a> {
             return Ok(if is_opaque { picture.opaque() } else { picture });
         }
         let spare = targets.pictures.remove(&self.list.index);
-        let picture =
-            self.pass().render_picture(targets.ready(&self.list)?[0], is_opaque, spare)?;
+        let render = if is_opaque { Pass::render_opaque_image } else { Pass::render_image };
+        let picture = render(&self.pass(), targets.ready(&self.list)?[0], spare)?;
         targets.pictures.insert(self.list.index, picture.clone());
         Ok(picture)
     }
@@ -119,7 +119,7 @@ impl<'a> Stage<'a> {
             self.render(targets)?;
             self.list.targets.iter().for_each(|&(index, _)| self.surfaces[index] = None);
         } else {
-            let sampler = canvas.sampler.for_target(canvas.format);
+            let sampler = canvas.sampler.srgb(canvas.sampler.srgb || canvas.format.is_srgb());
             let color = Texture::new(self.picture(targets, false)?, sampler);
             self.surfaces[index] = Some(Surface { color, depth: None });
         }

@@ -1,7 +1,8 @@
 //! The arithmetic of each operation, in vector registers.
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
-use goldraster_core::lanes::{Floats, LANES, vectorize};
+use goldraster_core::device::vectorize;
+use goldraster_core::lanes::{Floats, LANES};
 
 use super::op::Op;
 

@@ -2,7 +2,8 @@
 
 use fearless_simd::{Simd, dispatch};
 use goldraster_base::limits;
-use goldraster_core::lanes::{Floats, Vec4s, level};
+use goldraster_core::Device;
+use goldraster_core::lanes::{Floats, Vec4s};
 
 use super::code::{Code, REGISTERS, Sample, Step};
 use super::lanes::ActiveLanes;
@@ -102,7 +103,7 @@ fn execute(
     draw: &DrawState,
     batch: &Batch,
 ) -> Result<u64, EndlessLoop> {
-    dispatch!(level(), simd => execute_with(simd, scratch, steps, code, draw, batch))
+    dispatch!(Device::with_current(Device::level), simd => execute_with(simd, scratch, steps, code, draw, batch))
 }
 
 #[inline(always)]

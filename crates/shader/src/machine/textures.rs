@@ -1,7 +1,7 @@
 //! Texture look-ups.
 
 use glam::Vec4;
-use goldraster_core::{CubeMap, Floats, Ints, Texture, Vec2s, Vec3s, Vec4s};
+use goldraster_core::{CubeMap, Device, Floats, Ints, Texture, Vec2s, Vec3s, Vec4s};
 
 use super::code::Sample;
 use crate::ir::LodMode;
@@ -119,7 +119,15 @@ impl Textures for Vec<BoundTexture<'_>> {
         match (self.get(slot).unwrap_or(&BoundTexture::UNSET), lookup.mode()) {
             (BoundTexture::Flat(texture), LodMode::Implicit) => {
                 let uv = [lookup.operand(1), lookup.operand(2)];
-                texture.sample_channels(uv, lookup.sample.fetched.clone(), texel);
+                Device::with_current(|device| {
+                    texture.view().look_up(
+                        device,
+                        &texture.sampler(),
+                        &goldraster_core::Lookup::new(uv),
+                        lookup.sample.fetched.clone(),
+                        texel,
+                    )
+                });
             }
             (other, _) => *texel = other.sample(lookup),
         }

@@ -77,8 +77,7 @@ impl<'a> Bindings<'a> {
         let vertices = primitives.vertices();
         let fetch = move |vertex: usize, location| attribute(&vertices[vertex], location);
         let closures = self.clone().into_closures(primitives.topology(), fetch);
-        let words = self.program.varying_words();
-        pass.draw_untyped(primitives, closures.fit(state), words, Box::new(closures));
+        pass.draw_program(primitives, 1, closures.fit(state), closures.interface(), closures);
     }
 
     /// The vertex and fragment closures, for a host that wraps them or runs them by itself. `fetch`

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use glam::Vec4;
 use goldraster_base::limits;
-use goldraster_core::lanes::{Floats, LANES, Mask, Vec4s, vectorize};
-use goldraster_core::pipeline::{Closures, Inputs, Outputs};
-use goldraster_core::{Error, Result, State, Topology, Varying};
+use goldraster_core::device::vectorize;
+use goldraster_core::lanes::{Floats, LANES, Mask, Vec4s};
+use goldraster_core::pipeline::{FragmentShader, Inputs, Interface, Outputs, VertexShader};
+use goldraster_core::{Device, Error, Result, State, Topology, Varying};
 
 use super::codes::Task;
 use super::link::Feed;
@@ -61,6 +62,12 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
         state.derivatives(self.takes_derivatives).discards(discards)
     }
 
+    /// What passes between them, and out of them.
+    pub fn interface(&self) -> Interface {
+        let words = self.program.varying_words();
+        Interface { words, colors: self.program.colors(), ..Interface::default() }
+    }
+
     /// What its samplers read.
     pub fn textures(&self) -> &dyn Textures {
         &self.textures
@@ -79,7 +86,8 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
                 || match self.program.linkage.feeds[word] {
                     Feed::Varying { word } => *row = inputs.varyings[word].floats(),
                     Feed::FragCoord { axis } => {
-                        *row = places.get_or_init(|| inputs.places())[axis].floats()
+                        let at = places.get_or_init(|| inputs.positions());
+                        *row = [&at.x, &at.y, &at.depth, &at.inverse_w][axis].floats();
                     }
                     Feed::FrontFacing => {
                         *row = Mask::from_bits(inputs.front()).select(Floats::splat(1.0), 0.0)
@@ -155,17 +163,19 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
     }
 }
 
-impl<F: Fn(usize, usize) -> Vec4> Closures for ProgramClosures<'_, F> {
-    fn positions(&self, vertices: &[u32]) -> Vec<Vec4> {
+impl<F: Fn(usize, usize) -> Vec4> VertexShader for ProgramClosures<'_, F> {
+    fn positions(&self, _: &Device, vertices: &[u32]) -> Vec<Vec4> {
         replay::note_shader();
         let words = self.run_on_vertices(Task::Positions, vertices, 4);
         words.chunks(4).map(Vec4::from_slice).collect()
     }
 
-    fn varyings(&self, vertices: &[u32]) -> Vec<f32> {
+    fn varyings(&self, _: &Device, vertices: &[u32]) -> Vec<f32> {
         self.run_on_vertices(Task::Varyings, vertices, self.program.varying_words())
     }
+}
 
+impl<F: Fn(usize, usize) -> Vec4> FragmentShader for ProgramClosures<'_, F> {
     fn shade(&self, inputs: &Inputs, outputs: &mut Outputs) {
         self.shade_with(&self.textures, inputs, outputs);
     }
@@ -177,10 +187,6 @@ impl<F: Fn(usize, usize) -> Vec4> Closures for ProgramClosures<'_, F> {
             Varying { name: varying.name.clone(), value }
         };
         self.program.linkage.varyings.iter().map(describe).collect()
-    }
-
-    fn colors(&self) -> usize {
-        self.program.colors()
     }
 
     fn outcome(&self) -> Result<()> {

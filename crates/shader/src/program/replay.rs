@@ -1,9 +1,8 @@
 //! What a program does when `verify` replays a frame as another GPU.
 
 use goldraster_core::Vec4s;
-use goldraster_core::lanes::{
-    LANES, Rarity, Variation, is_varied, note_undefined, ones, took_derivative, variation,
-};
+use goldraster_core::device::{Device, Feature, GpuModel, took_derivative};
+use goldraster_core::lanes::{LANES, ones};
 use goldraster_core::pipeline::Outputs;
 
 use super::codes::{Codes, Task, Tracked};
@@ -14,23 +13,24 @@ use crate::source::Stage;
 /// Whether functions have their own bits, so that results may be kept from batch to batch.
 #[inline(always)]
 pub fn is_exact() -> bool {
-    !is_varied()
+    Device::with_current(|device| device.model().is_none())
 }
 
 pub fn note_shader() {
-    Rarity::Shader.note();
+    Device::with_current(|device| device.usage().note(Feature::Shader));
 }
 
 /// A replay that puts stand-ins in place of undefined results.
 pub struct StandIns<'a> {
     tracked: &'a Tracked,
-    gpu: Variation,
+    gpu: GpuModel,
 }
 
 impl<'a> StandIns<'a> {
     #[inline]
     pub fn of(program: &'a Program) -> Option<Self> {
-        let gpu = is_varied().then(variation).filter(|gpu| gpu.stand_in.is_some())?;
+        let gpu = Device::with_current(|device| device.model().copied())
+            .filter(|gpu| gpu.stand_in.is_some())?;
         Some(Self { tracked: program.tracked()?, gpu })
     }
 
@@ -47,7 +47,7 @@ impl<'a> StandIns<'a> {
             }
         }
         if matches!(task, Task::Positions) && words.iter().any(|word| word.is_nan()) {
-            Rarity::UndefinedPosition.note();
+            Device::with_current(|device| device.usage().note(Feature::UndefinedPosition));
         }
     }
 
@@ -82,7 +82,11 @@ impl<'a> StandIns<'a> {
         let undefined = taint.lanes() & lanes;
         let mut sites: Vec<_> = ones(undefined).map(|lane| usize::from(taint.0[lane])).collect();
         sites.dedup();
-        sites.into_iter().for_each(|site| note_undefined(&self.tracked.causes.of(stage)[site - 1]));
+        sites.into_iter().for_each(|site| {
+            Device::with_current(|device| {
+                device.usage().note_undefined(&self.tracked.causes.of(stage)[site - 1])
+            })
+        });
         undefined
     }
 }

@@ -6,8 +6,8 @@ use glam::{BVec2, DAffine3, DMat4, DVec3, Vec2, Vec3};
 
 use super::{Material, Model};
 use crate::assets::geometry::place;
-use crate::texture::to_srgb;
 use crate::{Bounds, Error, Mesh, Result, Vertex};
+use goldraster_core::to_srgb;
 
 impl Model {
     /// The box around all of its pieces.

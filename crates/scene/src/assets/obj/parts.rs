@@ -9,8 +9,8 @@ use super::mtl::Library;
 use super::{Obj, Run};
 use crate::assets::cutter::Cutter;
 use crate::assets::model::{Encoded, Model, Piece};
-use crate::texture::from_srgb;
 use crate::{Error, Mesh, Result, Topology, Vertex};
+use goldraster_core::from_srgb;
 
 /// The corners of one topology that share an object and a material.
 struct Part<'a> {

@@ -127,6 +127,10 @@ fn factor(factor: Factor) -> u32 {
         Factor::DestAlpha => glow::DST_ALPHA,
         Factor::InvDestAlpha => glow::ONE_MINUS_DST_ALPHA,
         Factor::SrcAlphaSat => glow::SRC_ALPHA_SATURATE,
+        Factor::Constant => glow::CONSTANT_COLOR,
+        Factor::InvConstant => glow::ONE_MINUS_CONSTANT_COLOR,
+        Factor::ConstantAlpha => glow::CONSTANT_ALPHA,
+        Factor::InvConstantAlpha => glow::ONE_MINUS_CONSTANT_ALPHA,
     }
 }
 

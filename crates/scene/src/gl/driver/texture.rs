@@ -76,19 +76,19 @@ impl GlTexture {
             let error = gl.cannot(format!("hold a picture of {}x{} pixels", size.x, size.y));
             return Err(error.help(format!("keep each side to {most}")));
         }
-        let (shrink, enlarge) = match sampler.filter {
+        let (shrink, enlarge) = match sampler.usual_filter().unwrap_or_default() {
             Filter::Nearest => (glow::NEAREST, glow::NEAREST),
             Filter::Linear => (glow::LINEAR, glow::LINEAR),
             Filter::Trilinear => (glow::LINEAR_MIPMAP_LINEAR, glow::LINEAR),
         };
-        let wrap = match sampler.wrap {
+        let wrap = match sampler.wraps[0] {
             Wrap::Repeat if target == glow::TEXTURE_2D => glow::REPEAT,
             Wrap::Mirror if target == glow::TEXTURE_2D => glow::MIRRORED_REPEAT,
             Wrap::Border if target == glow::TEXTURE_2D => glow::CLAMP_TO_BORDER,
             _ => glow::CLAMP_TO_EDGE,
         };
-        let has_mipmaps = sampler.filter == Filter::Trilinear;
-        let most_reads = sampler.most_reads();
+        let has_mipmaps = sampler.mip.is_some();
+        let most_reads = sampler.max_anisotropy;
         let is_anisotropic = most_reads > 1 && target == glow::TEXTURE_2D;
         if is_anisotropic
             && !gl.supported_extensions().contains("GL_EXT_texture_filter_anisotropic")
@@ -106,7 +106,7 @@ impl GlTexture {
             gl.tex_parameter_f32_slice(
                 target,
                 glow::TEXTURE_BORDER_COLOR,
-                sampler.border_color().as_ref(),
+                sampler.border_color.as_ref(),
             );
             if is_anisotropic {
                 gl.tex_parameter_f32(target, glow::TEXTURE_MAX_ANISOTROPY, most_reads as f32);
@@ -117,7 +117,7 @@ impl GlTexture {
 
     /// Fills one face of the bound texture with bytes, or with floats if `format` has any.
     fn store(self, gl: &Gl, face: u32, format: Format, texels: Option<&[u8]>) {
-        let needed = self.size.element_product() as usize * 4 * format.words();
+        let needed = self.size.element_product() as usize * if format.is_float() { 16 } else { 4 };
         assert!(texels.is_none_or(|texels| texels.len() == needed), "faces have one size");
         let kind = if format.is_float() { glow::FLOAT } else { glow::UNSIGNED_BYTE };
         let stored = storage(format) as i32;
@@ -151,13 +151,13 @@ pub(super) fn storage(format: Format) -> u32 {
         Format::Rgba8 => glow::RGBA8,
         Format::Rgba8Srgb => glow::SRGB8_ALPHA8,
         Format::Rgba16f => glow::RGBA16F,
-        Format::Rgba32f => glow::RGBA32F,
         Format::R8 => glow::R8,
         Format::Rg8 => glow::RG8,
         Format::R16f => glow::R16F,
         Format::Rg16f => glow::RG16F,
         Format::R32f => glow::R32F,
         Format::Rg32f => glow::RG32F,
+        _ => glow::RGBA32F,
     }
 }
 

@@ -10,10 +10,11 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Verdict;
 use super::heat_map::RAMP;
-use crate::texture::{Pixels, to_byte};
 use crate::{Image, assets, limits};
+use goldraster_base::Pixels;
 use goldraster_base::files::{Seal, Stored, digest};
 use goldraster_base::printable;
+use goldraster_base::to_byte;
 
 const GENERATOR: &str = r#"<meta name="generator" content="goldraster">"#;
 

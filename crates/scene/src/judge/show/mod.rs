@@ -9,8 +9,8 @@ use glam::{Vec3, vec3};
 use rayon::prelude::*;
 
 use crate::scene::DrawList;
-use crate::texture::to_byte;
 use crate::{Format, Image, Pass, Result, Scene, Target, Targets};
+use goldraster_base::to_byte;
 
 pub(super) use surface::nodes_seen;
 

@@ -4,13 +4,13 @@ use glam::Vec2;
 
 use super::channel::Channel;
 use super::picture::{Picture, count_nonzero};
-use super::replay::{Frame, adopt_everywhere};
+use super::replay::Frame;
 use super::suspects::{self, Suspect};
 use super::trial::Trial;
 use super::verification::{Hint, Verification};
-use crate::lanes::{Variation, variation};
 use crate::scene::Mistake;
 use crate::{Image, Result, Scene, Targets};
+use goldraster_core::device::{Device, DeviceOptions, GpuModel};
 
 /// How many suspects get a whole trial, after one picture of each has ranked them.
 const FINALISTS: usize = 3;
@@ -26,8 +26,11 @@ pub(super) fn find<C: Channel>(
     let (mut ranked, misfit) = (Vec::new(), trial.misfit(&Picture::new(found.expected.clone())));
     for suspect in suspects::all(found, scene) {
         // A mistake may make a frame that cannot be drawn, and then it is not the one.
-        let picture =
-            commit(&suspect, frame, scene, |frame| trial.replayer(frame).draw(suspect.variation));
+        let picture = commit(&suspect, frame, scene, |frame| {
+            let mut replayer = trial.replayer(frame);
+            replayer.bug = suspect.bug;
+            replayer.draw(suspect.variation)
+        });
         ranked.extend(picture.map(|picture| (trial.misfit(&picture), suspect)));
     }
     ranked.retain(|(own, _)| *own < misfit);
@@ -37,7 +40,9 @@ pub(super) fn find<C: Channel>(
         if tried.len() < FINALISTS && !tried.contains(&suspect.cause) {
             tried.push(suspect.cause);
             let finding = commit(&suspect, frame, scene, |it| {
-                trial.hold(&mut trial.replayer(it), suspect.variation)
+                let mut replayer = trial.replayer(it);
+                replayer.bug = suspect.bug;
+                trial.hold(&mut replayer, suspect.variation)
             })?;
             let unexplained_pixels = count_nonzero(&finding.excess);
             hints.push(Hint { cause: suspect.cause, message: suspect.message, unexplained_pixels });
@@ -73,10 +78,10 @@ fn commit<R>(
 
 /// Draws a scene, and leaves the variation's shift of vertices to its last pass.
 fn with_surfaces_in_place(scene: &Scene) -> Result<Image> {
-    let (moved, mut targets) = (variation(), Targets::new());
-    adopt_everywhere(Variation { vertex_shift: Vec2::ZERO, ..moved });
-    let stage = scene.stage(&mut targets)?;
-    adopt_everywhere(moved);
+    let moved = Device::current().options();
+    let mut targets = Targets::new();
+    let model = GpuModel { vertex_shift: Vec2::ZERO, ..moved.model };
+    let stage = Device::new(DeviceOptions { model, ..moved })?.run(|| scene.stage(&mut targets))?;
     let picture = stage.render(&mut targets)?.to_image();
     Ok(if scene.keeps_alpha() { picture } else { picture.opaque() })
 }
@@ -92,7 +97,7 @@ fn missing_part<C: Channel>(
     for (node, count) in found.nodes.iter().take(FINALISTS) {
         let without = scene.with_mistake(Mistake::NoNode(node.index));
         let excess =
-            trial.hold(&mut trial.replayer(&mut frame_of(&without)), Variation::default())?.excess;
+            trial.hold(&mut trial.replayer(&mut frame_of(&without)), GpuModel::default())?.excess;
         let rest: Vec<_> = left.iter().zip(excess).map(|(&a, b)| a.min(b)).collect();
         if count_nonzero(&left) - count_nonzero(&rest) > count / 2 {
             left = rest;
@@ -109,12 +114,6 @@ fn missing_part<C: Channel>(
 
 /// Draws a scene again and again in the same memory.
 pub(super) fn frame_of(scene: &Scene) -> impl FnMut() -> Result<Image> + Send {
-    let (mut targets, mut is_mirrored) = (Targets::new(), false);
-    move || {
-        // A target keeps the sample pattern that it was made with.
-        if is_mirrored != variation().mirrors_samples {
-            (targets, is_mirrored) = (Targets::new(), !is_mirrored);
-        }
-        scene.render_on(&mut targets)
-    }
+    let mut targets = Targets::new();
+    move || scene.render_on(&mut targets)
 }

@@ -1,7 +1,7 @@
 //! The colours that are legal at each pixel, taken by itself.
 
 use goldraster_core::Result;
-use goldraster_core::lanes::{Fault, Rarity, Variation};
+use goldraster_core::device::{Bug, Feature, GpuModel};
 use rayon::prelude::*;
 
 use super::channel::{Channel, Precision};
@@ -16,7 +16,7 @@ use super::undefined::Undefined;
 
 /// The frame as one GPU draws it with no error.
 pub(super) struct Baseline<C> {
-    pub gpu: Variation,
+    pub gpu: GpuModel,
     pub exact: Picture<C>,
     pub is_multisampled: bool,
 }
@@ -42,8 +42,10 @@ impl<C: Channel> Legal<C> {
         // Jumps are found before the errors of values are added, since those come on top of them.
         let mut strays = Vec::new();
         let mut lines = None;
-        if !tolerances.is_direct3d && base.fault.is_none() && replayer.has_used(Rarity::Lines) {
-            let bare = replayer.draw(Variation { fault: Some(Fault::NoLines), ..base })?;
+        if !tolerances.is_direct3d && replayer.bug.is_none() && replayer.has_used(Feature::Lines) {
+            replayer.bug = Some(Bug::NoLines);
+            let bare = replayer.draw(base)?;
+            replayer.bug = None;
             strays = Stray::all_in(&bare, None, &shading);
             lines = Some(Lines::new(&shading.exact, bare));
         }
@@ -56,7 +58,7 @@ impl<C: Channel> Legal<C> {
         for group in tolerances.values(base) {
             shading.add(&replayer.draw_group(group)?);
         }
-        if replayer.has_used(Rarity::Anisotropy) {
+        if replayer.has_used(Feature::Anisotropy) {
             shading.add(&replayer.draw_group(GpuTolerances::anisotropies(base))?);
         }
         shading.widen_unseen();

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use goldraster_core::lanes::{Rarity, Variation, take_undefined};
-use goldraster_core::{Error, Image, Result, Workers};
+use goldraster_core::device::{Bug, Feature, GpuModel};
+use goldraster_core::{Device, DeviceOptions, Error, Image, Result};
 
 use super::channel::Channel;
 use super::picture::Picture;
@@ -12,23 +12,14 @@ use super::shot::check_fit;
 /// Draws a whole frame on the present threads.
 pub(super) type Frame<'a> = dyn FnMut() -> Result<Image> + Send + 'a;
 
-/// Runs `work` on threads of its own, so that no variation reaches the program's other work.
-pub(super) fn apart<R: Send>(work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
-    Workers::like_present()?.run(work)
-}
-
-/// Gives `variation` to all of the present threads, which must be [`apart`].
-pub(super) fn adopt_everywhere(variation: Variation) {
-    rayon::broadcast(|_| variation.adopt());
-}
-
 pub(super) struct Replayer<'a, 'f, C> {
     frame: &'a mut Frame<'f>,
     /// Every replay must have its size.
     shot: &'a Picture<C>,
     judges_alpha: bool,
+    pub bug: Option<Bug>,
     /// What the replays so far have used, and why they had undefined results.
-    used: Vec<Rarity>,
+    used: Vec<Feature>,
     pub undefined: BTreeSet<String>,
     /// The first replay, just as the frame gave it.
     pub first: Option<Image>,
@@ -40,6 +31,7 @@ impl<'a, 'f, C: Channel> Replayer<'a, 'f, C> {
             frame,
             shot,
             judges_alpha,
+            bug: None,
             used: Vec::new(),
             undefined: BTreeSet::new(),
             first: None,
@@ -47,14 +39,17 @@ impl<'a, 'f, C: Channel> Replayer<'a, 'f, C> {
     }
 
     /// One replay, with only the channels that are judged.
-    pub fn draw(&mut self, gpu: Variation) -> Result<Picture<C>> {
-        use Rarity::*;
-        adopt_everywhere(gpu);
-        let image = (self.frame)();
-        let all = [Lines, Multisampling, Bias, Anisotropy, Pass, Shader, UndefinedPosition];
-        let used = rayon::broadcast(|_| all.into_iter().filter(|it| it.take()).collect::<Vec<_>>());
-        let used = used.concat();
-        self.undefined.extend(rayon::broadcast(|_| take_undefined()).into_iter().flatten());
+    pub fn draw(&mut self, gpu: GpuModel) -> Result<Picture<C>> {
+        use Feature::*;
+        let device = Device::new(DeviceOptions {
+            model: gpu,
+            bug: self.bug,
+            ..Device::current().options()
+        })?;
+        let image = device.run(&mut *self.frame);
+        let all = [Lines, Multisampling, DepthBias, Anisotropy, Pass, Shader, UndefinedPosition];
+        let used: Vec<_> = all.into_iter().filter(|&it| device.usage().has(it)).collect();
+        self.undefined.extend(device.usage().undefined());
         let image = image?;
         if !used.contains(&Pass) {
             return Err(drew_nothing());
@@ -65,11 +60,11 @@ impl<'a, 'f, C: Channel> Replayer<'a, 'f, C> {
         Ok(Picture::new(if self.judges_alpha { image } else { image.opaque() }))
     }
 
-    pub fn draw_group(&mut self, [a, b, c, d]: [Variation; 4]) -> Result<[Picture<C>; 4]> {
+    pub fn draw_group(&mut self, [a, b, c, d]: [GpuModel; 4]) -> Result<[Picture<C>; 4]> {
         Ok([self.draw(a)?, self.draw(b)?, self.draw(c)?, self.draw(d)?])
     }
 
-    pub fn has_used(&self, feature: Rarity) -> bool {
+    pub fn has_used(&self, feature: Feature) -> bool {
         self.used.contains(&feature)
     }
 }

@@ -1,7 +1,9 @@
 //! Mistakes that are made on the finished picture, as it is read back or saved.
 
+use goldraster_base::to_byte;
 use goldraster_core::Image;
-use goldraster_core::texture::{from_srgb, to_byte, to_srgb};
+use goldraster_core::from_srgb;
+use goldraster_core::to_srgb;
 
 #[derive(Clone, Copy)]
 pub(super) enum Retouch {

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use goldraster_core::lanes::vectorize;
+use goldraster_core::device::vectorize;
 use rayon::prelude::*;
 
 use super::channel::{Channel, Precision};

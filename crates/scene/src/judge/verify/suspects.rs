@@ -4,16 +4,17 @@ use glam::{Vec2, vec2};
 
 use super::retouch::Retouch;
 use super::verification::Verification;
-use crate::lanes::{Fault, Variation};
 use crate::scene::Mistake;
 use crate::{Filter, Image, Scene, Wrap, limits};
+use goldraster_core::device::{Bug, GpuModel};
 
 /// A mistake, made in the pipeline, in the scene, or on the finished picture.
 #[derive(Default)]
 pub(super) struct Suspect {
     pub cause: &'static str,
     pub message: String,
-    pub variation: Variation,
+    pub variation: GpuModel,
+    pub bug: Option<Bug>,
     /// Whether surfaces are spared the variation's shift of vertices.
     pub moves_only_output: bool,
     pub mistake: Option<Mistake>,
@@ -39,8 +40,8 @@ impl Suspect {
         Self { retouches: retouches.into(), ..self }
     }
 
-    fn faulty(self, fault: Fault) -> Self {
-        Self { variation: Variation { fault: Some(fault), ..self.variation }, ..self }
+    fn faulty(self, fault: Bug) -> Self {
+        Self { bug: Some(fault), ..self }
     }
 
     fn mistaken(self, mistake: Mistake) -> Self {
@@ -74,13 +75,13 @@ fn of_offsets() -> impl Iterator<Item = Suspect> {
     straight.into_iter().flat_map(|way| [way, -way]).flat_map(|way| {
         // Adding 0 turns -0 into 0.
         let by = |shift: Vec2| format!("by ({}, {})", shift.x + 0.0, shift.y + 0.0);
-        let (half, none) = (way * 0.5, Variation::default());
+        let (half, none) = (way * 0.5, GpuModel::default());
         let moved = |cause, amount: &str, vertex_shift| Suspect {
-            variation: Variation { vertex_shift, ..none },
+            variation: GpuModel { vertex_shift, ..none },
             ..suspect(cause, format!("everything is drawn {amount} off, {}", by(vertex_shift)))
         };
         let texel = Suspect {
-            variation: Variation { texel_shift: half, ..none },
+            variation: GpuModel { texel_shift: half, ..none },
             ..suspect("half_texel", format!("textures are read half a texel off, {}", by(half)))
         };
         [texel, moved("half_pixel", "half a pixel", half), moved("whole_pixel", "a pixel", way)]
@@ -88,7 +89,7 @@ fn of_offsets() -> impl Iterator<Item = Suspect> {
 }
 
 fn of_pipelines() -> [Suspect; 13] {
-    use Fault::*;
+    use Bug::*;
     let filter = |how| suspect("filter", format!("the wrong filter: textures are read {how}"));
     let wrap = |how| suspect("wrap", format!("the wrong wrap: textures {how}"));
     [
@@ -152,7 +153,7 @@ fn of_textures(scene: &Scene) -> Vec<Suspect> {
     for (id, name, own, size) in scene.samplers().take(limits::SUSPECTS) {
         for off in [Vec2::splat(0.5), Vec2::splat(-0.5)] {
             let message = format!("{name} is read half a texel off, by ({}, {})", off.x, off.y);
-            all.push(suspect("half_texel", message).faulty(Fault::TexelsOff(size, off)));
+            all.push(suspect("half_texel", message).faulty(Bug::TexelsOff(size, off)));
         }
         let filters = [Filter::Nearest, Filter::Linear, Filter::Trilinear];
         let filters = filters.map(|it| ("filter", format!("{it:?}"), own.filter(it)));
@@ -201,7 +202,7 @@ fn of_brightness(found: &Verification) -> Option<[Suspect; 3]> {
         let how = if gain < 1.0 { "dark" } else { "bright" };
         suspect("brightness", format!("{what} too {how}, by a factor of {gain:.2}"))
     };
-    let shaded = |gain| scaled("shaders' colours are", gain).faulty(Fault::Gain(gain));
+    let shaded = |gain| scaled("shaders' colours are", gain).faulty(Bug::Gain(gain));
     Some([
         scaled("the picture is", gain).retouched(&[Retouch::Gain(gain)]),
         shaded(gain),

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec4, ivec2, vec2, vec3, vec4};
 
 use super::profile::Profile;
-use goldraster_core::lanes::{Anisotropy, Bias, Footprint, Snap, Ties, Variation};
+use goldraster_core::device::{Anisotropy, Bias, Footprint, GpuModel, Snap, Ties};
 
 /// How far a profile's GPUs may stray.
 #[derive(Clone, Copy)]
@@ -58,8 +58,8 @@ impl GpuTolerances {
     }
 
     /// Replays that cover the same samples as `base`, and take the varyings a little way off.
-    pub fn places(self, base: Variation) -> [Variation; 4] {
-        [0, 1, 2, 3].map(|at| Variation {
+    pub fn places(self, base: GpuModel) -> [GpuModel; 4] {
+        [0, 1, 2, 3].map(|at| GpuModel {
             centre_shift: CORNERS[at] * self.vertex_steps,
             varying_error: CORNERS[at].element_product() as f32 * VARYING_ERROR,
             wave_error: some_wave_error(at),
@@ -71,14 +71,14 @@ impl GpuTolerances {
 
     /// Replays that read textures elsewhere, and replays that round colours another way. Four
     /// replays can turn three errors independently: by `x`, by `y` and by their product.
-    pub fn values(self, base: Variation) -> [[Variation; 4]; 2] {
+    pub fn values(self, base: GpuModel) -> [[GpuModel; 4]; 2] {
         use Footprint::*;
         let corners = [0, 1, 2, 3].map(|at| (at, CORNERS[at].as_vec2()));
         let [finer, coarser] = self.detail;
-        let taps = corners.map(|(at, corner)| Variation {
+        let taps = corners.map(|(at, corner)| GpuModel {
             texel_shift: base.texel_shift + corner * self.texels,
             coordinate_error: corner * COORDINATE_ERROR,
-            detail_bias: [finer, coarser / 2.0, coarser, finer / 2.0][at],
+            lod_bias: [finer, coarser / 2.0, coarser, finer / 2.0][at],
             derivative_lane: Some(at),
             footprint: [Shortest, OfLane, Longest, OfLane][at],
             has_cube_seams: !self.is_direct3d && at % 2 == 1,
@@ -91,7 +91,7 @@ impl GpuTolerances {
             blend_error: Vec4::splat(corner.x * corner.y * BLEND_LEVELS),
             ..base
         });
-        let colors = corners.map(|(at, Vec2 { x, y })| Variation {
+        let colors = corners.map(|(at, Vec2 { x, y })| GpuModel {
             wave_error: y * WAVE_ERROR / if at < 2 { 1.0 } else { 2.0 },
             has_unsigned_pow: at >= 2,
             clamps_references: at >= 2,
@@ -104,14 +104,14 @@ impl GpuTolerances {
     }
 
     /// Replays that filter anisotropically in other ways.
-    pub fn anisotropies(base: Variation) -> [Variation; 4] {
+    pub fn anisotropies(base: GpuModel) -> [GpuModel; 4] {
         use Anisotropy::*;
         let ways = [Derivatives, Ellipse, EllipseAlong(0), EllipseAlong(1)];
-        ways.map(|way| Variation { anisotropy: Some(way), ..base })
+        ways.map(|way| GpuModel { anisotropy: Some(way), ..base })
     }
 
     /// Replays in which other primitives may cover a sample.
-    pub fn coverage(self, base: Variation) -> Vec<Variation> {
+    pub fn coverage(self, base: GpuModel) -> Vec<GpuModel> {
         let corners =
             (0..).zip(self.farthest(base)).flat_map(|(at, far)| [far, self.scattered(at, base)]);
         (8..).zip(corners.chain(self.devices(base))).map(seeded).collect()
@@ -119,10 +119,10 @@ impl GpuTolerances {
 
     /// Replays that are drawn only if a few pixels are still outside: rare slips at ties, and
     /// several errors at once.
-    pub fn extra_replays(self, base: Variation) -> Vec<Variation> {
-        let slips = [Ties::Both, Ties::Neither].map(|ties| Variation { ties, ..base });
+    pub fn extra_replays(self, base: GpuModel) -> Vec<GpuModel> {
+        let slips = [Ties::Both, Ties::Neither].map(|ties| GpuModel { ties, ..base });
         let ways = [vec2(0.7, 0.2), vec2(-0.7, -0.2), vec2(0.2, -0.7), vec2(-0.2, 0.7)];
-        let mixed = ways.into_iter().enumerate().map(|(at, way)| Variation {
+        let mixed = ways.into_iter().enumerate().map(|(at, way)| GpuModel {
             snap: if self.is_direct3d { Snap::Strict } else { Snap::Fine },
             clips_to_viewport: at % 2 == 1,
             vertex_jitter: self.vertex_steps as f32 / 1024.0,
@@ -136,13 +136,13 @@ impl GpuTolerances {
     }
 
     /// Replays that move everything towards each corner, as far as it may go.
-    pub fn farthest(self, base: Variation) -> [Variation; 4] {
+    pub fn farthest(self, base: GpuModel) -> [GpuModel; 4] {
         [0, 1, 2, 3].map(|at| self.towards(at, base))
     }
 
-    fn towards(self, at: usize, base: Variation) -> Variation {
+    fn towards(self, at: usize, base: GpuModel) -> GpuModel {
         let loose = if self.is_direct3d { IVec2::ZERO } else { CORNERS[at] };
-        Variation {
+        GpuModel {
             snap: if self.is_direct3d { Snap::Strict } else { Snap::Fine },
             clips_to_viewport: at.is_multiple_of(2),
             vertex_nudge: CORNERS[at] * self.vertex_steps,
@@ -158,18 +158,18 @@ impl GpuTolerances {
     }
 
     /// Moves each vertex its own way, and tries one of the four rules for ties.
-    fn scattered(self, at: usize, base: Variation) -> Variation {
-        let strict = Variation {
+    fn scattered(self, at: usize, base: GpuModel) -> GpuModel {
+        let strict = GpuModel {
             snap: Snap::Strict,
             clips_to_viewport: at.is_multiple_of(2),
             vertex_jitter: self.vertex_steps as f32 / [256.0, 512.0, 512.0, 2048.0][at],
             coverage_turn: at + 4,
-            bias: if at < 2 { Bias::Exact } else { Bias::Float },
+            bias: if at < 2 { Bias::Fixed } else { Bias::Exact },
             ..base
         };
-        let loose = Variation {
+        let loose = GpuModel {
             ties: [Ties::TopLeft, Ties::BottomRight, Ties::TopRight, Ties::BottomLeft][at],
-            bias: [Bias::Greatest, Bias::AtVertices, Bias::Float, Bias::Greatest][at],
+            bias: [Bias::Greatest, Bias::AtVertices, Bias::Exact, Bias::Greatest][at],
             depth_fold: [ivec2(1, 1), ivec2(2, 2), ivec2(2, 0), ivec2(0, 2)][at],
             line_shift: [Vec2::Y, Vec2::NEG_Y, Vec2::X, Vec2::NEG_X][at],
             ..strict
@@ -179,22 +179,22 @@ impl GpuTolerances {
 
     /// The ways in which real devices round. Only they find a primitive that is thinner than the
     /// moves above, or an error that a far vertex magnifies.
-    fn devices(self, base: Variation) -> Vec<Variation> {
-        let clipped = Variation { clips_to_viewport: true, ..base };
+    fn devices(self, base: GpuModel) -> Vec<GpuModel> {
+        let clipped = GpuModel { clips_to_viewport: true, ..base };
         if self.is_direct3d {
             return vec![clipped];
         }
-        let narrow = Variation { narrows_lines: true, ..clipped };
-        let early = |vertex_nudge| Variation { snap: Snap::CoarseEarly, vertex_nudge, ..clipped };
-        let bresenham = |tie: f32, device| Variation {
+        let narrow = GpuModel { narrows_lines: true, ..clipped };
+        let early = |vertex_nudge| GpuModel { snap: Snap::CoarseEarly, vertex_nudge, ..clipped };
+        let bresenham = |tie: f32, device| GpuModel {
             centres_lines: true,
             line_shift: Vec2::splat(tie / 256.0),
             point_shift: ivec2(POINT_STEPS, -POINT_STEPS),
             ..device
         };
         vec![
-            bresenham(1.0, Variation { ties: Ties::TopRight, bias: Bias::AtVertices, ..narrow }),
-            Variation { snap: Snap::Coarse, ..narrow },
+            bresenham(1.0, GpuModel { ties: Ties::TopRight, bias: Bias::AtVertices, ..narrow }),
+            GpuModel { snap: Snap::Coarse, ..narrow },
             early(ivec2(1, 2)),
             bresenham(-1.0, early(ivec2(-1, -2))),
         ]
@@ -202,8 +202,8 @@ impl GpuTolerances {
 }
 
 /// Gives a replay errors of depth and of `sin` that no other has.
-fn seeded((number, replay): (usize, Variation)) -> Variation {
-    Variation {
+fn seeded((number, replay): (usize, GpuModel)) -> GpuModel {
+    GpuModel {
         seed: (number as u32).wrapping_mul(0x9e37_79b9) | 1,
         depth_error: DEPTH_ERROR,
         wave_error: some_wave_error(number),

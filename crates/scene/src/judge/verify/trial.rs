@@ -1,7 +1,7 @@
 //! One shot, and the ways to hold a frame against it.
 
 use goldraster_core::Result;
-use goldraster_core::lanes::{Bias, Rarity, Variation};
+use goldraster_core::device::{Bias, Feature, GpuModel};
 use rayon::prelude::*;
 
 use super::channel::{Channel, Precision};
@@ -49,7 +49,7 @@ impl<C: Channel> Trial<C> {
     }
 
     /// Holds the shot against the frame under `base`.
-    pub fn hold(&self, replayer: &mut Replayer<C>, base: Variation) -> Result<Finding<C>> {
+    pub fn hold(&self, replayer: &mut Replayer<C>, base: GpuModel) -> Result<Finding<C>> {
         let baseline = self.nearest_baseline(replayer, base)?;
         let base = baseline.gpu;
         let precision = Precision::of([&self.shot.image, &baseline.exact.image]);
@@ -74,24 +74,24 @@ impl<C: Channel> Trial<C> {
 
     /// A GPU has one sample pattern and one unit of depth bias for the whole picture, so those that
     /// are nearer to the shot are taken.
-    fn nearest_baseline(&self, replayer: &mut Replayer<C>, gpu: Variation) -> Result<Baseline<C>> {
+    fn nearest_baseline(&self, replayer: &mut Replayer<C>, gpu: GpuModel) -> Result<Baseline<C>> {
         let mut nearest = Baseline { gpu, exact: replayer.draw(gpu)?, is_multisampled: false };
-        if replayer.has_used(Rarity::Multisampling) {
-            let gpu = Variation { mirrors_samples: true, ..gpu };
+        if replayer.has_used(Feature::Multisampling) {
+            let gpu = GpuModel { mirrors_samples: true, ..gpu };
             let mirrored = replayer.draw(gpu)?;
             nearest.is_multisampled = mirrored != nearest.exact;
             if !self.tolerances.is_direct3d {
                 self.take_if_nearer(&mut nearest, gpu, mirrored);
             }
         }
-        if replayer.has_used(Rarity::Bias) {
-            let gpu = Variation { bias: Bias::Float, ..nearest.gpu };
+        if replayer.has_used(Feature::DepthBias) {
+            let gpu = GpuModel { bias: Bias::Fixed, ..nearest.gpu };
             self.take_if_nearer(&mut nearest, gpu, replayer.draw(gpu)?);
         }
         Ok(nearest)
     }
 
-    fn take_if_nearer(&self, nearest: &mut Baseline<C>, gpu: Variation, exact: Picture<C>) {
+    fn take_if_nearer(&self, nearest: &mut Baseline<C>, gpu: GpuModel, exact: Picture<C>) {
         if self.misfit(&exact) < self.misfit(&nearest.exact) {
             nearest.gpu = gpu;
             nearest.exact = exact;
@@ -105,7 +105,7 @@ impl<C: Channel> Trial<C> {
         excess: &mut [u8],
         legal: &Legal<C>,
         replayer: &mut Replayer<C>,
-        base: Variation,
+        base: GpuModel,
     ) -> Result<u64> {
         let most = NEAR_MISSES + count_nonzero(&self.mask) / PIXELS_PER_NEAR_MISS;
         if !(1..=most).contains(&count_nonzero(excess)) {

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use glam::{Vec4, vec4};
 use goldraster_core::Result;
-use goldraster_core::lanes::{Rarity, Variation};
+use goldraster_core::device::{Feature, GpuModel};
 
 use super::channel::Channel;
 use super::picture::Picture;
@@ -35,22 +35,22 @@ impl Undefined {
     pub fn find<C: Channel>(
         replayer: &mut Replayer<C>,
         tolerances: GpuTolerances,
-        base: Variation,
+        base: GpuModel,
     ) -> Result<Self> {
         let mut found = Self::default();
-        if !replayer.has_used(Rarity::Shader) {
+        if !replayer.has_used(Feature::Shader) {
             return Ok(found);
         }
-        let with = |stand_in, gpu| Variation { stand_in: Some(stand_in), ..gpu };
+        let with = |stand_in, gpu| GpuModel { stand_in: Some(stand_in), ..gpu };
         let first = replayer.draw(with(STAND_INS[0], base))?;
         if replayer.undefined.is_empty() {
             return Ok(found);
         }
-        found.moves_vertices = replayer.has_used(Rarity::UndefinedPosition);
+        found.moves_vertices = replayer.has_used(Feature::UndefinedPosition);
         let everywhere = if found.moves_vertices { ALL_CHANNELS } else { 0 };
         found.channels = vec![everywhere; first.grid().count()];
         // A later pass may respond only to greys, or only to differences between neighbours.
-        let noise = |seed| with(STAND_INS[0], Variation { seed, ..base });
+        let noise = |seed| with(STAND_INS[0], GpuModel { seed, ..base });
         let subtler = [with(Vec4::splat(0.5), base), noise(0x9e37_79b9), noise(0x85eb_ca6b)];
         for gpu in STAND_INS[1..].iter().map(|&stand_in| with(stand_in, base)).chain(subtler) {
             found.add_differences(&first, &replayer.draw(gpu)?);

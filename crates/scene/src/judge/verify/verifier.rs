@@ -2,14 +2,14 @@
 
 use std::io::Write;
 
-use goldraster_core::lanes::Variation;
+use goldraster_core::device::GpuModel;
 use goldraster_core::{Image, Rect, Result};
 
 use super::channel::{Channel, fits_bytes};
 use super::hints::{self, frame_of};
 use super::picture::Picture;
 use super::profile::Profile;
-use super::replay::{Frame, apart};
+use super::replay::Frame;
 use super::shot::{check_fit, is_opaque, mask};
 use super::summary::summarize;
 use super::tolerances::GpuTolerances;
@@ -17,6 +17,7 @@ use super::trial::Trial;
 use super::verification::Verification;
 use crate::judge::show::nodes_seen;
 use crate::{Scene, Targets};
+use goldraster_core::Device;
 
 /// Says whether a conforming GPU could have drawn a picture, with no threshold to tune.
 ///
@@ -103,7 +104,7 @@ impl Verifier {
     }
 
     fn run(&self, shot: &Image, frame: &mut Frame, scene: Option<&Scene>) -> Result<Verification> {
-        let found = apart(|| {
+        let found = Device::current().run(|| {
             // Floats that only stand for a frame's bytes are judged as those.
             if shot.is_float() && (!fits_bytes(shot) || frame()?.is_float()) {
                 self.judge::<f32>(shot, frame, scene)
@@ -135,7 +136,7 @@ impl Verifier {
             nodes: nodes.transpose()?.unwrap_or_default(),
         };
         let mut replayer = trial.replayer(frame);
-        let finding = trial.hold(&mut replayer, Variation::default())?;
+        let finding = trial.hold(&mut replayer, GpuModel::default())?;
         let drawn = replayer.first.expect("a trial has replays");
         let label = |node| scene.expect("only a scene has nodes").label(node);
         let mut found = summarize(self.profile, &trial, finding, label, &drawn);

@@ -162,7 +162,7 @@ impl<'a> Textures<'a> {
     /// What a texture needs besides its image: mipmaps, and a copy of floats that it decodes.
     fn extra_bytes(&self, image: usize, sampler: Sampler) -> u64 {
         let extent = self.extents[&image];
-        let mipmaps = if sampler.filter == Filter::Trilinear { extent.bytes() / 3 } else { 0 };
+        let mipmaps = if sampler.mip.is_some() { extent.bytes() / 3 } else { 0 };
         mipmaps + if sampler.srgb && extent.is_float { extent.bytes() } else { 0 }
     }
 
@@ -182,12 +182,12 @@ pub fn sampler(keys: &description::Sampler, at: Place, wrap: Wrap) -> Result<Sam
     if anisotropy > 1 {
         sampler = sampler.anisotropy(anisotropy).filter(Filter::Trilinear);
     }
-    sampler.filter = keys.filter.unwrap_or(sampler.filter);
-    sampler.wrap = keys.wrap.unwrap_or(sampler.wrap);
-    if sampler.wrap != Wrap::Border {
+    sampler = keys.filter.map_or(sampler, |filter| sampler.filter(filter));
+    sampler = keys.wrap.map_or(sampler, |wrap| sampler.wrap(wrap));
+    if !sampler.wraps.contains(&Wrap::Border) {
         at.forbid(&["border"], "needs `wrap = \"border\"`")?;
     }
-    if anisotropy > 1 && sampler.filter != Filter::Trilinear {
+    if anisotropy > 1 && sampler.mip.is_none() {
         at.forbid(&["anisotropy"], "needs `filter = \"trilinear\"`")?;
     }
     Ok(sampler)

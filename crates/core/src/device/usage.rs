@@ -1,0 +1,112 @@
+//! What a device has been asked to do so far.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// Something that many frames lack, so that `verify` can leave out the replays that are about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Feature {
+    /// A pass, with or without draws.
+    Pass,
+    /// A line.
+    Lines,
+    /// A pass with several samples a pixel.
+    Multisampling,
+    /// A triangle with a depth bias.
+    DepthBias,
+    /// An anisotropic look-up.
+    Anisotropy,
+    /// A shader that is not a closure of Rust's.
+    Shader,
+    /// A vertex whose position its shader's language leaves undefined.
+    UndefinedPosition,
+}
+
+/// Code that does a common case again, faster, with the bits of the general code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FastPath {
+    /// Indices that use most of a run of vertices.
+    DenseIndices,
+    /// Draws that lie behind a tile's depth.
+    HiZ,
+    /// Triangles of a few pixels.
+    TinyTriangles,
+    /// Depth and stencil that are tested before the closure runs.
+    EarlyZ,
+    /// Fragments that later, opaque ones cover.
+    Overdraw,
+    /// Blended fragments that turn out to be opaque, and so cover earlier ones.
+    OpaqueBlend,
+    /// Blending by alpha into 8 bits.
+    AlphaBlend,
+    /// A batch of bilinear reads.
+    Bilinear,
+    /// Lights that reach no fragment of a batch.
+    FarLights,
+}
+
+/// The features and fast paths that a device has used.
+#[derive(Debug, Default)]
+pub struct Usage {
+    features: Flags,
+    fast_paths: Flags,
+    undefined: Mutex<BTreeSet<String>>,
+}
+
+impl Usage {
+    /// Whether any frame so far has had `feature`.
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.get(feature as u32)
+    }
+
+    /// Whether `path` has been taken.
+    pub fn took(&self, path: FastPath) -> bool {
+        self.fast_paths.get(path as u32)
+    }
+
+    /// Why shaders' results were undefined, in alphabetical order.
+    pub fn undefined(&self) -> Vec<String> {
+        self.undefined.lock().expect("nothing panics under it").iter().cloned().collect()
+    }
+
+    /// Records a feature.
+    #[inline]
+    pub fn note(&self, feature: Feature) {
+        self.features.set(feature as u32);
+    }
+
+    /// Records a fast path.
+    #[inline]
+    pub fn note_path(&self, path: FastPath) {
+        self.fast_paths.set(path as u32);
+    }
+
+    /// Records why a shader's result was undefined.
+    pub fn note_undefined(&self, cause: &str) {
+        let mut causes = self.undefined.lock().expect("nothing panics under it");
+        if !causes.contains(cause) {
+            causes.insert(cause.into());
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+struct Flags(AtomicU32);
+
+impl Flags {
+    #[inline]
+    fn get(&self, bit: u32) -> bool {
+        self.0.load(Relaxed) >> bit & 1 == 1
+    }
+
+    /// It writes only once, so that threads do not fight over the memory.
+    #[inline]
+    fn set(&self, bit: u32) {
+        if !self.get(bit) {
+            self.0.fetch_or(1 << bit, Relaxed);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Formats: how a texel lies in memory, and how it is loaded and stored on lanes.
+
+mod codec;
+mod compressed;
+mod float;
+mod srgb;
+mod table;
+
+pub use srgb::{from_srgb, to_srgb};
+pub use table::{Format, Numeric};
+
+pub(crate) use codec::{Field, Words, from_level};
+pub(crate) use compressed::decompress;

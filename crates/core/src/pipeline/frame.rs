@@ -1,0 +1,139 @@
+//! The order of a pass's work.
+//!
+//! Geometry runs until its chunks fill a budget, and then the tiles draw that wave of them. So
+//! memory follows the picture, and not the number of triangles. No bit depends on where waves end.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::framebuffer::Framebuffer;
+use super::geometry::chunk::Chunk;
+use super::geometry::primitive::Primitive;
+use super::layout::Layout;
+use super::pixels::{self, Bin};
+use super::program::Recorded;
+use super::state::State;
+use super::tile::Tile;
+use crate::Result;
+use crate::device::Feature;
+
+/// For each thread, up to [`MOST_THREADS`].
+const WAVE_BYTES: usize = 32 << 20;
+const MOST_THREADS: usize = 8;
+
+/// Runs the draws, and stores the attachments. An error in a draw's vertices stores nothing.
+pub(super) fn render(draws: &[Recorded], frame: &Framebuffer) -> Result<()> {
+    let layout = &frame.layout;
+    // The tiles that an earlier wave has drawn in.
+    let mut resident: Vec<Option<Box<Tile>>> = Vec::new();
+    in_waves(draws, layout, None, |chunks, is_last| {
+        let bins = bins(chunks, layout);
+        resident.resize_with(bins.len(), || None);
+        let stores_all = is_last && frame.changes_every_tile();
+        let tiles = resident.par_iter_mut().zip(bins).enumerate().with_max_len(1);
+        let outcomes = tiles.map(|(number, (kept, bin))| {
+            if bin.is_empty() && kept.is_none() && !stores_all {
+                return Ok(());
+            }
+            let mut tile = kept.take().map_or_else(|| Tile::new(frame, number), |tile| *tile);
+            let outcome = layout.device.enter(|| pixels::draw(&mut tile, &bin, draws));
+            if is_last {
+                tile.store()
+            } else {
+                *kept = Some(tile.into())
+            }
+            outcome
+        });
+        outcomes.reduce(|| Ok(()), Result::and)
+    })
+}
+
+/// Runs the geometry phase, and gives `wave` each list of chunks, and whether it is the last. The
+/// first error in order wins. `adjust` changes the state that primitives are set up by.
+pub(super) fn in_waves(
+    draws: &[Recorded],
+    layout: &Layout,
+    adjust: Option<fn(State) -> State>,
+    mut wave: impl FnMut(&[Chunk], bool) -> Result<()>,
+) -> Result<()> {
+    layout.device.usage().note(Feature::Pass);
+    draws.iter().try_for_each(|recorded| recorded.draw.check())?;
+    let budget = WAVE_BYTES * rayon::current_num_threads().clamp(2, MOST_THREADS);
+    let mut jobs = draws.iter().flat_map(Job::all).peekable();
+    let mut chunks = Vec::new();
+    let mut held = 0;
+    loop {
+        let mut expected = 0;
+        let mut next = Vec::new();
+        while let Some(job) = jobs.next_if(|_| expected < budget) {
+            expected += job.most_bytes();
+            next.push(job);
+        }
+        let made: Vec<_> =
+            next.into_par_iter().with_max_len(4).map(|job| job.run(layout, adjust)).collect();
+        chunks.reserve(made.len());
+        for chunk in made {
+            let chunk = chunk?;
+            if !chunk.primitives.is_empty() {
+                held += chunk.bytes();
+                chunks.push(chunk);
+            }
+        }
+        if jobs.peek().is_none() {
+            wave(&chunks, true)?;
+            return draws.iter().try_for_each(|recorded| recorded.program.outcome());
+        }
+        if held >= budget {
+            wave(&chunks, false)?;
+            chunks.clear();
+            held = 0;
+        }
+    }
+}
+
+/// The primitives of a draw that become one chunk.
+struct Job<'a> {
+    recorded: &'a Recorded<'a>,
+    range: Range<usize>,
+}
+
+impl<'a> Job<'a> {
+    /// Small chunks spread over more threads; large ones share more vertices.
+    fn all(recorded: &'a Recorded<'a>) -> impl Iterator<Item = Self> {
+        let count = recorded.draw.primitive_count * recorded.draw.instances;
+        let size = (count / 32).clamp(1024, 16_384);
+        (0..count)
+            .step_by(size)
+            .map(move |start| Self { recorded, range: start..count.min(start + size) })
+    }
+
+    /// What its chunk takes, if every primitive is seen and has a vertex of its own.
+    fn most_bytes(&self) -> usize {
+        let each = size_of::<Primitive>() + self.recorded.draw.interface.words * size_of::<f32>();
+        size_of::<Chunk>() + self.range.len() * each
+    }
+
+    fn run(self, layout: &'a Layout<'a>, adjust: Option<fn(State) -> State>) -> Result<Chunk<'a>> {
+        let Recorded { draw, program } = self.recorded;
+        let adjusted = adjust.map(|adjust| adjust(draw.state));
+        let state = adjusted.as_ref().unwrap_or(&draw.state);
+        layout.device.enter(|| Chunk::new(draw, &**program, state, self.range, layout))
+    }
+}
+
+/// Every tile's bin.
+fn bins<'a>(chunks: &'a [Chunk<'a>], layout: &Layout) -> Vec<Bin<'a>> {
+    let grid = layout.tiles();
+    let mut bins = vec![Bin::new(); grid.element_product() as usize];
+    bins.par_chunks_mut(grid.x as usize).enumerate().for_each(|(row, bins)| {
+        let first = row * bins.len();
+        for chunk in chunks {
+            for (tile, primitives) in chunk.bins.from(first) {
+                let Some(bin) = bins.get_mut(tile - first) else { break };
+                bin.push((chunk, primitives));
+            }
+        }
+    });
+    bins
+}

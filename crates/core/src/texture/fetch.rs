@@ -1,0 +1,105 @@
+//! Reading texels by number, with no sampler.
+
+use std::array::from_ref;
+use std::hint::select_unpredictable as select;
+
+use super::descriptor::{Dimension, Swizzle};
+use super::sample::swizzled;
+use super::texels::Channels;
+use super::view::TextureView;
+use crate::device::Device;
+use crate::lanes::{Ints, LANES, each, ones};
+
+/// A read of one texel for each fragment of a batch or, where `N` is 1, for one place. A texel that
+/// does not exist is all zeros. [`Texture::fetch_from`](crate::Texture::fetch_from) does it.
+#[derive(Clone, Copy, Debug)]
+pub struct Fetch<'a, const N: usize = LANES> {
+    x: &'a [i32; N],
+    y: &'a [i32; N],
+    layer: &'a [i32; N],
+    level: &'a [i32; N],
+    sample: &'a [i32; N],
+}
+
+macro_rules! builder {
+    ($lanes:expr, $new:ident, $type:ty, |$it:ident| $list:expr) => {
+        impl<'a> Fetch<'a, { $lanes }> {
+            /// The texel in column `x` and row `y` of the first layer, level and sample.
+            #[inline(always)]
+            pub fn $new(x: &'a $type, y: &'a $type) -> Self {
+                let [x, y] = [x, y].map(|$it| $list);
+                Self { x, y, layer: &[0; _], level: &[0; _], sample: &[0; _] }
+            }
+
+            /// Reads this layer, or this slice of a 3D texture.
+            #[must_use]
+            #[inline(always)]
+            pub fn layer(self, $it: &'a $type) -> Self {
+                Self { layer: $list, ..self }
+            }
+
+            /// Reads this mip level.
+            #[must_use]
+            #[inline(always)]
+            pub fn level(self, $it: &'a $type) -> Self {
+                Self { level: $list, ..self }
+            }
+
+            /// Reads this sample.
+            #[must_use]
+            #[inline(always)]
+            pub fn sample(self, $it: &'a $type) -> Self {
+                Self { sample: $list, ..self }
+            }
+        }
+    };
+}
+builder!(LANES, new, Ints, |number| &number.0);
+builder!(1, one, i32, |number| from_ref(number));
+
+#[inline(never)]
+pub(super) fn read<const N: usize>(
+    device: &Device,
+    view: &TextureView,
+    fetch: &Fetch<N>,
+    out: &mut [[f32; N]; 4],
+) {
+    let Fetch { x, y, layer, level, sample } = *fetch;
+    let border = u32::from(view.dimension == Dimension::Cube);
+    let samples = view.samples();
+    let mut found = [[0.0; N]; 4];
+    let mut color = [[0.0; N]; 4];
+    device.vectorize(
+        #[inline(always)]
+        || {
+            let mut needed = 0_u32;
+            for &level in level {
+                needed |= select((level as u32) < view.levels(), 1_u32.wrapping_shl(level as u32), 0);
+            }
+            for number in ones(needed.into()) {
+                let texels = &view.levels[number];
+                let size = texels.size - 2 * border;
+                let layers = texels.slices / samples;
+                // All ones where the texel exists.
+                let exists: [u32; N] = each!(i => {
+                    let is_inside = ((x[i] as u32) < size.x) & ((y[i] as u32) < size.y);
+                    let is_slice = ((layer[i] as u32) < layers) & ((sample[i] as u32) < samples);
+                    select(is_inside & is_slice & (level[i] == number as i32), !0, 0)
+                });
+                let columns = each!(i => (x[i] as u32).wrapping_add(border) & exists[i]);
+                let rows = each!(i => {
+                    let slice = (layer[i] as u32).wrapping_mul(samples).wrapping_add(sample[i] as u32);
+                    slice.wrapping_mul(texels.size.y).wrapping_add(y[i] as u32).wrapping_add(border) & exists[i]
+                });
+                texels.nearest(device, &columns, &rows, &mut Channels::all(&mut color));
+                if view.swizzle != Swizzle::IDENTITY {
+                    color = view.swizzle.map(|source| swizzled(view, source, &color));
+                }
+                for (found, color) in found.iter_mut().zip(&color) {
+                    *found = each!(i => select(exists[i] != 0, color[i], found[i]));
+                }
+            }
+            *out = found;
+        },
+    );
+}
