@@ -45,7 +45,8 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, corner: IVec2, size: IVec2, color: u32, opacity: u8) {
-        let (first, end) = (corner.max(IVec2::ZERO), (corner + size).min(self.size.as_ivec2()));
+        let first = corner.max(IVec2::ZERO);
+        let end = (corner + size).min(self.size.as_ivec2());
         for y in first.y..end.y {
             (first.x..end.x).for_each(|x| self.blend(ivec2(x, y), color, opacity));
         }
@@ -99,7 +100,9 @@ fn mix(under: u32, over: u32, opacity: u8) -> u32 {
     if opacity == u8::MAX {
         return over;
     }
-    let (under, over, opacity) = (under.to_be_bytes(), over.to_be_bytes(), u32::from(opacity));
+    let under = under.to_be_bytes();
+    let over = over.to_be_bytes();
+    let opacity = u32::from(opacity);
     u32::from_be_bytes(std::array::from_fn(|at| {
         ((u32::from(under[at]) * (255 - opacity) + u32::from(over[at]) * opacity + 127) / 255) as u8
     }))

@@ -28,9 +28,12 @@ const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 1.0 };
 pub(super) fn run(mut viewer: Viewer, output: &mut dyn Write) -> Result<()> {
     let mut desktop = Desktop::open(&viewer.title(), viewer.size())?;
     let start = Instant::now();
-    let (mut used, mut painted, mut pointer) = (start, start, Vec2::ZERO);
+    let mut used = start;
+    let mut painted = start;
+    let mut pointer = Vec2::ZERO;
     while desktop.window.is_open() && !viewer.is_closed {
-        let (now, input) = (Instant::now(), desktop.input());
+        let now = Instant::now();
+        let input = desktop.input();
         let has_changed = viewer.update(&input, now - start);
         // Nobody can be told if the terminal has gone, and the window is still of use.
         let Printed { results, messages } = std::mem::take(&mut viewer.printed);
@@ -38,7 +41,8 @@ pub(super) fn run(mut viewer: Viewer, output: &mut dyn Write) -> Result<()> {
         let _ = std::io::stderr().write_all(printable(&messages).as_bytes());
 
         if has_changed || pointer != input.pointer || input.button.is_some() {
-            (used, pointer) = (now, input.pointer);
+            used = now;
+            pointer = input.pointer;
         }
         if has_changed || now - painted > REPAINT {
             painted = now;
@@ -71,7 +75,8 @@ impl Desktop {
 
     fn input(&mut self) -> Input {
         let has_focus = self.window.is_active();
-        let (window, mut keys) = (&self.window, self.keys.0.borrow_mut());
+        let window = &self.window;
+        let mut keys = self.keys.0.borrow_mut();
         // A key that is let go in another window is never reported. Either change counts, since
         // minifb has the focus backwards on macOS.
         if std::mem::replace(&mut self.had_focus, has_focus) != has_focus {
@@ -100,7 +105,8 @@ impl Desktop {
     fn paint(&mut self, viewer: &Viewer) -> Result<()> {
         let canvas = &viewer.canvas;
         self.window.set_title(&viewer.title());
-        let (width, height) = (canvas.size.x as usize, canvas.size.y as usize);
+        let width = canvas.size.x as usize;
+        let height = canvas.size.y as usize;
         self.window.update_with_buffer(&canvas.pixels, width, height).map_err(no_window)
     }
 }

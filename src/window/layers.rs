@@ -103,7 +103,8 @@ impl Layers {
         }
         let found = Comparison::new(second, &self.first, Tolerance::default());
         let Some(at) = found.worst_pixel else { return "difference: none".into() };
-        let (count, levels) = (found.differing_pixels, words::number(found.max_levels));
+        let count = found.differing_pixels;
+        let levels = words::number(found.max_levels);
         format!("difference: {count} pixels, up to {levels} levels at ({}, {})", at.x, at.y)
     }
 }

@@ -12,6 +12,7 @@ use super::watch::Watch;
 use crate::{
     Case, Diagram, Error, Image, Outcome, Overrides, Result, Scene, Show, TracedFragment, Workers,
 };
+use goldraster_scene::scene::editing;
 
 pub(super) struct LiveScene<'a> {
     path: PathBuf,
@@ -39,7 +40,8 @@ impl<'a> LiveScene<'a> {
         watch.follow([path.into()]);
         let scene = load(path, overrides, &golden, workers, &mut watch)?;
         let (size, rig, warnings) = as_loaded(&scene);
-        let (path, overrides) = (path.into(), overrides.clone());
+        let path = path.into();
+        let overrides = overrides.clone();
         Ok(Self {
             path,
             overrides,
@@ -54,7 +56,7 @@ impl<'a> LiveScene<'a> {
     }
 
     fn pose(&mut self, shot: &Shot) -> Result<&Scene> {
-        self.game.scene.camera = shot.lens.unwrap_or(self.rig.lens);
+        editing::set_camera(&mut self.game.scene, shot.lens.unwrap_or(self.rig.lens));
         self.game.scene.set_size(shot.size.x, shot.size.y)?;
         Ok(&self.game.scene)
     }
@@ -70,7 +72,8 @@ impl Subject for LiveScene<'_> {
     }
 
     fn draw(&mut self, shot: &Shot) -> Result<Diagram> {
-        let (workers, scene) = (self.workers, self.pose(shot)?);
+        let workers = self.workers;
+        let scene = self.pose(shot)?;
         workers.run(|| shot.show.map_or_else(|| scene.render().map(plain), |show| scene.show(show)))
     }
 
@@ -85,7 +88,8 @@ impl Subject for LiveScene<'_> {
     }
 
     fn node_at(&mut self, shot: &Shot, at: UVec2) -> Result<Option<usize>> {
-        let (workers, scene) = (self.workers, self.pose(shot)?);
+        let workers = self.workers;
+        let scene = self.pose(shot)?;
         let fragments = workers.run(|| scene.explain(at.x, at.y))?.fragments;
         let seen = fragments.iter().rfind(|it| it.trace.drawn_samples != 0 && !is_clear(&it.trace));
         Ok(seen.map(|fragment| fragment.node.index))
@@ -142,7 +146,11 @@ fn load(
 }
 
 fn as_loaded(scene: &Scene) -> (UVec2, Rig, Vec<Error>) {
-    (scene.size().into(), Rig::new(scene.camera, scene.written_size()), scene.warnings().to_vec())
+    (
+        scene.size().into(),
+        Rig::new(editing::camera(scene), editing::written_size(scene)),
+        scene.warnings().to_vec(),
+    )
 }
 
 /// The golden that `goldraster test` would use, taking the nearest folder named `scenes` for its

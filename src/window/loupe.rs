@@ -118,7 +118,8 @@ mod tests {
 
     #[test]
     fn the_pixel_under_the_pointer_stays_there_and_the_way_back_ends_at_the_fit() {
-        let (size, pointer) = (uvec2(640, 360), vec2(123.0, 301.0));
+        let size = uvec2(640, 360);
+        let pointer = vec2(123.0, 301.0);
         let mut loupe = Loupe::default();
         for scale in [2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 128.0] {
             // Two halves of a notch, as a touchpad gives them.

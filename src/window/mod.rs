@@ -4,6 +4,7 @@
 
 mod canvas;
 mod desktop;
+mod frame;
 mod game;
 mod input;
 mod layers;
@@ -25,26 +26,13 @@ use std::path::{Path, PathBuf};
 use glam::{UVec2, Vec3};
 
 use crate::description::{self, Look};
-use crate::{Camera, Image, Overrides, Result, Workers};
+use crate::{Image, Overrides, Result, Workers};
+pub use frame::Frame;
 use goldraster_base::check_size;
 use live_scene::LiveScene;
 use stage::Stage;
 use subject::{Painter, Pictures, Subject};
 use viewer::Viewer;
-
-/// What a [`Window`] asks its closure to draw.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Frame {
-    /// The width to draw at. It follows the window, and drops while a slow scene is moved.
-    pub width: u32,
-    /// The height to draw at.
-    pub height: u32,
-    /// The camera, as the user has moved it.
-    pub camera: Camera,
-    /// The time in the animation; 0 unless the window is [`animated`](Window::animated).
-    pub seconds: f32,
-}
 
 /// The window of `goldraster view`, in which the user moves the camera and magnifies pixels.
 ///
@@ -76,7 +64,7 @@ impl<'a> Window<'a> {
     /// A window on whatever `draw` returns. It is called only when the picture is out of date. If
     /// it fails after the first frame, the window keeps the last picture and shows the error.
     ///
-    /// The camera is a [pixel camera](Camera::pixel) of this size, unless
+    /// The camera is a [pixel camera](crate::Camera::pixel) of this size, unless
     /// [`perspective`](Self::perspective) says otherwise.
     pub fn new(
         title: &str,
@@ -109,7 +97,8 @@ impl<'a> Window<'a> {
     }
 
     fn on(name: String, subject: impl Subject + 'a) -> Self {
-        let (subject, output) = (Box::new(subject), Box::new(std::io::stdout()));
+        let subject = Box::new(subject);
+        let output = Box::new(std::io::stdout());
         Self { name, subject, lens: None, is_animated: false, output }
     }
 

@@ -52,7 +52,8 @@ impl<'a> Stage<'a> {
         let shot = Shot { size, lens: rig.map(|rig| rig.lens), show: None, time: Duration::ZERO };
         let start = Instant::now();
         let picture = subject.draw(&shot)?.picture;
-        let (full_size, layers) = (dimensions(&picture), Layers::new(picture, subject.labels()));
+        let full_size = dimensions(&picture);
+        let layers = Layers::new(picture, subject.labels());
         Ok(Self {
             subject,
             layers,
@@ -94,7 +95,8 @@ impl<'a> Stage<'a> {
     }
 
     pub fn reset(&mut self) {
-        (self.rig, self.show) = (self.home, None);
+        self.rig = self.home;
+        self.show = None;
         self.game_mut().into_iter().for_each(Game::restart);
         self.outdate();
     }
@@ -159,7 +161,8 @@ impl<'a> Stage<'a> {
         self.load_error = loaded.as_ref().err().cloned();
         if loaded.is_ok() {
             if self.subject.rig() != self.home {
-                (self.home, self.rig) = (self.subject.rig(), self.subject.rig());
+                self.home = self.subject.rig();
+                self.rig = self.subject.rig();
             }
             if self.layers.is_comparing() {
                 self.layers.set_second(self.subject.second().ok());
@@ -183,7 +186,8 @@ impl<'a> Stage<'a> {
         }
         let start = Instant::now();
         let picture = self.subject.draw(&shot);
-        (self.drawn, self.frame_time) = (Some(shot), start.elapsed());
+        self.drawn = Some(shot);
+        self.frame_time = start.elapsed();
         if divisor == 1 {
             self.full_frame_time = self.frame_time;
         }
@@ -206,7 +210,8 @@ impl<'a> Stage<'a> {
     }
 
     fn shot(&self) -> Shot {
-        let (own, lens) = (self.subject.size(), self.rig.map(|rig| rig.lens));
+        let own = self.subject.size();
+        let lens = self.rig.map(|rig| rig.lens);
         let size = match (self.room.filter(|_| !self.layers.is_comparing()), lens) {
             (Some(room), Some(lens)) if takes_any_shape(lens) => room,
             (Some(room), Some(_)) => fit_into(own, room),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use glam::UVec2;
 
-use super::Frame;
+use super::frame::Frame;
 use super::game::Game;
 use super::rig::Rig;
 use super::watch::Watch;

@@ -6,6 +6,7 @@ use crate::Scene;
 use crate::window::canvas::{CELL, Canvas};
 use crate::window::loupe::Placement;
 use goldraster_base::printable;
+use goldraster_scene::scene::editing;
 
 const LINK: u32 = 0x4e_e0_f2;
 const CHOSEN: u32 = 0xf2_c1_4e;
@@ -66,9 +67,10 @@ impl<'a> Chart<'a> {
         let mut is_target = vec![false; nodes.len()];
         nodes.iter().flat_map(|node| &node.links).for_each(|&target| is_target[target] = true);
         let marked = nodes.iter().enumerate().filter(move |&(number, node)| {
-            let is_unseen = !node.is_visible || !self.scene.has_mesh(number);
+            let is_unseen = !node.is_visible || !editing::has_mesh(self.scene, number);
             let is_linked = is_target[number] || !node.links.is_empty();
-            let is_left_behind = number >= self.scene.level().written && !node.is_visible;
+            let is_left_behind =
+                !editing::is_written(self.scene.level(), number) && !node.is_visible;
             !node.is_static && !node.is_destroyed && (is_linked || is_unseen && !is_left_behind)
         });
         marked.filter_map(|(number, _)| Some((number, self.spot(number)?)))
@@ -85,7 +87,8 @@ impl<'a> Chart<'a> {
             let middle = node.bounds().map_or(node.position, |it| it.min.midpoint(it.max));
             self.to_clip * middle.extend(1.0)
         });
-        let (mut first, mut last) = (0.0_f32, 1.0_f32);
+        let mut first = 0.0_f32;
+        let mut last = 1.0_f32;
         for side in [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y].map(|side| side + Vec4::W) {
             match [a, b].map(|end| crate::portable::dot(side, end)) {
                 [..0.0, ..0.0] => return None,
@@ -104,7 +107,8 @@ impl<'a> Chart<'a> {
 
 /// The head is short of the end, where the mark would cover it.
 fn arrow(canvas: &mut Canvas, from: Vec2, to: Vec2, color: u32) {
-    let (along, tip) = ((to - from).normalize_or_zero(), from.lerp(to, 0.6));
+    let along = (to - from).normalize_or_zero();
+    let tip = from.lerp(to, 0.6);
     let [left, right] = [-5.0, 5.0].map(|side| tip - along * 10.0 + along.perp() * side);
     for (offset, color) in [(Vec2::ONE, 0), (Vec2::ZERO, color)] {
         for (from, to) in [(from, to), (left, tip), (right, tip)] {
@@ -122,8 +126,8 @@ fn mark(canvas: &mut Canvas, at: Vec2, color: u32) {
 fn label(canvas: &mut Canvas, names: impl Iterator<Item = (String, IVec2)>) {
     let mut taken: Vec<[IVec2; 2]> = Vec::new();
     for (name, at) in names {
-        let (corner, size) =
-            (at + ivec2(7, -CELL.y - 2), CELL * ivec2(name.chars().count() as i32, 1));
+        let corner = at + ivec2(7, -CELL.y - 2);
+        let size = CELL * ivec2(name.chars().count() as i32, 1);
         let end = corner + size;
         if !taken.iter().any(|&[from, to]| from.cmplt(end).all() && corner.cmplt(to).all()) {
             canvas.fill(corner, size + 2, 0, 160);

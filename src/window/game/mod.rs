@@ -7,6 +7,7 @@ mod walker;
 use std::rc::Rc;
 
 use crate::{Error, Event, Level, Result, Scene};
+use goldraster_scene::scene::editing;
 use roster::Roster;
 
 pub(super) use chart::Chart;
@@ -20,7 +21,7 @@ pub(super) struct Game {
     start: Level,
     /// Its nodes, once a link has needed them.
     roster: Option<Rc<Roster>>,
-    edits: Vec<Edit>,
+    edits: Vec<LinkEdit>,
     /// The node that the camera goes with.
     pub walker: Option<usize>,
     /// What loading it again has to tell the user.
@@ -28,7 +29,7 @@ pub(super) struct Game {
 }
 
 /// A link that was made or removed.
-struct Edit {
+struct LinkEdit {
     /// The nodes of the last version of the file in which both ends were found.
     roster: Rc<Roster>,
     ends: [usize; 2],
@@ -44,7 +45,7 @@ enum Status {
     SetAside,
 }
 
-impl Edit {
+impl LinkEdit {
     fn apply(&self, level: &mut Level) -> Result<()> {
         let [from, to] = self.ends;
         match self.status {
@@ -74,7 +75,7 @@ impl Game {
             let roster = self.roster();
             let find = |end| edit.roster.find(end, &roster).filter(|&it| self.can_link(it));
             if let [Some(from), Some(to)] = edit.ends.map(find) {
-                edit = Edit { roster, ends: [from, to], status: Status::Unsaved, ..edit };
+                edit = LinkEdit { roster, ends: [from, to], status: Status::Unsaved, ..edit };
             } else if std::mem::replace(&mut edit.status, Status::SetAside) != Status::SetAside {
                 let [from, to] = edit.ends.map(|end| edit.roster.title(end));
                 self.news.push(format!(
@@ -111,20 +112,24 @@ impl Game {
     /// Refuses a node that a link in the file could not name.
     pub fn check_linkable(&self, node: usize) -> Result<()> {
         let level = self.scene.level();
-        if level.instance(node)? < level.written {
+        editing::check_instance(level, node)?;
+        if editing::is_written(level, node) {
             return Ok(());
         }
-        Err(Error::new(format!("{} is not in the file, so it cannot be linked", level.title(node))))
+        Err(Error::new(format!(
+            "{} is not in the file, so it cannot be linked",
+            editing::title(level, node)
+        )))
     }
 
     /// Links two nodes, or unlinks them if they are linked. Says which.
     pub fn toggle_link(&mut self, ends: [usize; 2]) -> Result<String> {
         ends.into_iter().try_for_each(|end| self.check_linkable(end))?;
-        let is_linked = !self.scene.level().nodes[ends[0]].links.contains(&ends[1]);
-        let edit = Edit { roster: self.roster(), ends, is_linked, status: Status::Unsaved };
+        let is_linked = !self.scene.level().nodes()[ends[0]].links.contains(&ends[1]);
+        let edit = LinkEdit { roster: self.roster(), ends, is_linked, status: Status::Unsaved };
         self.scene.play(|level| edit.apply(level))?;
         self.edits.push(edit);
-        let [from, to] = ends.map(|end| self.scene.level().title(end));
+        let [from, to] = ends.map(|end| editing::title(self.scene.level(), end));
         let deed = if is_linked { "now sets off" } else { "no longer sets off" };
         Ok(format!("{from} {deed} {to}; Ctrl+S saves"))
     }
@@ -133,10 +138,9 @@ impl Game {
         if !self.has_unsaved_links() {
             return Ok("no link has changed, so there is nothing to save".into());
         }
-        let mut level = self.start.as_written();
         let path = self.scene.files()[0].clone();
-        self.edits.iter().try_for_each(|edit| edit.apply(&mut level))?;
-        self.scene.save_level(&level, &path)?;
+        let apply = |level: &mut Level| self.edits.iter().try_for_each(|edit| edit.apply(level));
+        editing::save_edit(&mut self.scene, &path, apply)?;
         for edit in self.edits.iter_mut().filter(|edit| edit.status == Status::Unsaved) {
             edit.status = Status::Saved;
         }
@@ -146,8 +150,8 @@ impl Game {
     /// Does what touching a node does, or else fires it. `None` if that is nothing.
     pub fn set_off(&mut self, node: usize) -> Result<Option<String>> {
         let by = self.walker.or(self.scene.level().player());
-        let events = self.scene.play(|level| match level.touch(node, by)? {
-            events if events.is_empty() && !level.nodes[node].is_static => level.fire(node),
+        let events = self.scene.play(|level| match editing::touch(level, node, by)? {
+            events if events.is_empty() && !level.nodes()[node].is_static => level.fire(node),
             events => Ok(events),
         })?;
         Ok(self.tell(&events))
@@ -162,7 +166,7 @@ impl Game {
                 Event::Destroyed(node) => ("destroyed", node),
                 Event::Spawned(node) => ("spilled", node),
             };
-            format!("{verb} {}", self.scene.level().title(node))
+            format!("{verb} {}", editing::title(self.scene.level(), node))
         };
         let more =
             (events.len() > MOST_TOLD).then(|| format!("and {} more", events.len() - MOST_TOLD));

@@ -4,15 +4,15 @@ use std::collections::HashSet;
 
 use crate::Scene;
 use crate::description::{Node, Table};
-use goldraster_scene::scene::written_nodes;
+use goldraster_scene::scene::editing::written_nodes;
 
 /// The nodes of one version of a scene file.
 pub struct Roster {
-    nodes: Vec<Entry>,
+    nodes: Vec<NodeKeys>,
     names: HashSet<String>,
 }
 
-struct Entry {
+struct NodeKeys {
     name: Option<String>,
     /// All but `name` and `links`, which saving writes.
     keys: Table,
@@ -22,7 +22,10 @@ impl Roster {
     pub fn of(scene: &Scene) -> Self {
         let entry = |mut node: Node| {
             let name = node.name.take();
-            Entry { name, keys: Table::try_from(Node { links: None, ..node }).unwrap_or_default() }
+            NodeKeys {
+                name,
+                keys: Table::try_from(Node { links: None, ..node }).unwrap_or_default(),
+            }
         };
         let nodes: Vec<_> = written_nodes(scene).into_iter().map(entry).collect();
         Self { names: nodes.iter().filter_map(|node| node.name.clone()).collect(), nodes }
@@ -39,7 +42,7 @@ impl Roster {
 
     /// By its name, or else by its keys.
     fn find_unchanged(&self, node: usize, newer: &Self) -> Option<usize> {
-        let Entry { name, keys } = &self.nodes[node];
+        let NodeKeys { name, keys } = &self.nodes[node];
         if name.as_ref().is_some_and(|name| newer.names.contains(name)) {
             return newer.nodes.iter().position(|other| other.name == *name);
         }
@@ -73,7 +76,8 @@ impl Roster {
 
     /// The nodes that `other` has no node of the same name for.
     fn strangers_to(&self, other: &Self) -> impl Iterator<Item = usize> {
-        let is_known = |node: &Entry| node.name.as_ref().is_some_and(|it| other.names.contains(it));
+        let is_known =
+            |node: &NodeKeys| node.name.as_ref().is_some_and(|it| other.names.contains(it));
         (0..self.nodes.len()).filter(move |&at| !is_known(&self.nodes[at]))
     }
 }

@@ -76,7 +76,8 @@ impl Rig {
     /// up the picture for a parallel projection, where nothing would come closer.
     pub fn fly(&mut self, way: Vec3, size: UVec2) {
         self.change(size, |rig, axes| {
-            let (way, up) = (way.as_dvec3(), -axes.down.normalize());
+            let way = way.as_dvec3();
+            let up = -axes.down.normalize();
             let forward = if axes.is_parallel { up } else { axes.forward };
             let way = way.x * axes.right.normalize() + way.y * up + way.z * forward;
             rig.slide(way * axes.down.length());
@@ -105,7 +106,8 @@ impl Rig {
     pub fn axes(&self, size: UVec2) -> Option<Axes> {
         let camera = self.lens.fit(self.written, size).ok()?;
         let to_clip = to_clip(&camera);
-        let (to_world, depth) = (to_clip.try_inverse()?, to_clip.project_point3(self.pivot).z);
+        let to_world = to_clip.try_inverse()?;
+        let depth = to_clip.project_point3(self.pivot).z;
         let point = |x, y| to_world.project_point3(DVec3::new(x, y, depth));
         let eye = camera.eye.as_dvec3();
         let axes = Axes {
@@ -227,7 +229,8 @@ fn guess_pivot(camera: &crate::Camera) -> DVec3 {
 
 /// Nor do they name an up. This takes the world's axis that stands upright in the picture.
 fn guess_up(axes: &Axes) -> DVec3 {
-    let (right, down) = (axes.right.normalize(), axes.down.normalize());
+    let right = axes.right.normalize();
+    let down = axes.down.normalize();
     let uprightness = |axis: &DVec3| axis.dot(down).abs() - 4.0 * axis.dot(right).abs();
     DVec3::AXES.into_iter().max_by(|a, b| uprightness(a).total_cmp(&uprightness(b))).unwrap_or(down)
 }

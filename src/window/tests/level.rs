@@ -44,7 +44,8 @@ impl User<'_> {
 fn links_are_made_drawn_hidden_fired_and_saved_without_what_was_played() {
     let studio = Studio::new();
     studio.write(&[ROOM, OUTPUT]);
-    let (mut user, path) = (studio.user(), studio.path("scenes/box.toml"));
+    let mut user = studio.user();
+    let path = studio.path("scenes/box.toml");
     let home = studio.scene().render().unwrap();
     user.link([SWITCH, DOOR]);
     assert_ne!(user.viewer.canvas.pixels[100 * 400 + 170], 0);

@@ -81,7 +81,8 @@ impl<'a> User<'a> {
     fn tick(&mut self, time: Duration) -> bool {
         self.now += time;
         let has_changed = self.viewer.update(&self.input, self.now);
-        (self.input.pressed, self.input.wheel) = (Vec::new(), 0.0);
+        self.input.pressed = Vec::new();
+        self.input.wheel = 0.0;
         has_changed
     }
 
@@ -97,14 +98,16 @@ impl<'a> User<'a> {
 
     fn drag(&mut self, button: Button, by: Vec2) {
         for (button, by) in [(Some(button), Vec2::ZERO), (Some(button), by), (None, Vec2::ZERO)] {
-            (self.input.button, self.input.pointer) = (button, self.input.pointer + by);
+            self.input.button = button;
+            self.input.pointer = self.input.pointer + by;
             self.tick(Duration::from_millis(20));
         }
     }
 
     /// Whether the screen equals `picture`, from the row `top` down to the row `end`.
     fn sees_rows(&self, picture: &Image, rows: std::ops::Range<usize>) -> bool {
-        let (canvas, bytes) = (&self.viewer.canvas, picture.to_rgba8());
+        let canvas = &self.viewer.canvas;
+        let bytes = picture.to_rgba8();
         let pixels: Vec<_> =
             bytes.chunks(4).map(|c| u32::from_be_bytes([0, c[0], c[1], c[2]])).collect();
         let span = rows.start * picture.width() as usize..rows.end * picture.width() as usize;
@@ -124,7 +127,8 @@ impl<'a> User<'a> {
 #[test]
 fn it_shows_what_render_gives_at_any_size_and_rests_while_nothing_changes() {
     let studio = Studio::new();
-    let (mut user, mut scene) = (studio.user(), studio.scene());
+    let mut user = studio.user();
+    let mut scene = studio.scene();
     assert!(user.sees(&scene.render().unwrap()));
     user.input.pointer += 9.0;
     assert!(!user.wait());
@@ -148,7 +152,8 @@ fn the_printed_camera_of_every_kind_draws_what_the_window_shows() {
     ] {
         let studio = Studio::new();
         studio.write(&[OUTPUT, "[camera]\nkind = ", &camera, BOX]);
-        let (mut user, home) = (studio.user(), studio.scene().render().unwrap());
+        let mut user = studio.user();
+        let home = studio.scene().render().unwrap();
         user.drag(Button::Left, vec2(30.0, 20.0));
         user.drag(Button::Right, vec2(-9.0, 5.0));
         user.drag(Button::Middle, vec2(-20.0, 7.0));
@@ -236,7 +241,8 @@ fn the_wheel_scrolls_a_panel_that_does_not_fit_and_leaves_the_camera_alone() {
 #[test]
 fn the_modes_go_round_and_screenshots_have_no_panels_and_replace_nothing() {
     let studio = Studio::new();
-    let (mut user, scene) = (studio.user(), studio.scene());
+    let mut user = studio.user();
+    let scene = studio.scene();
     for &show in Show::ALL {
         user.press("m");
         assert!(user.sees_rows(&scene.show(show).unwrap().picture, 165..300));

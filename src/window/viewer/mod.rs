@@ -1,94 +1,29 @@
 //! The window without the window: input goes in, and a canvas, a title and text come out.
 
 mod play;
+mod state;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use glam::{UVec2, Vec2, Vec3Swizzles, uvec2};
+use glam::{Vec2, Vec3Swizzles};
 
-use super::canvas::Canvas;
 use super::game::Game;
-use super::input::{Action, Controls, HELP, Input};
+use super::input::{Action, HELP, Input};
 use super::layers::Layer;
-use super::loupe::{Loupe, Placement, VALUES_SCALE};
+use super::loupe::{Loupe, VALUES_SCALE};
 use super::overlay::{self, Panel};
-use super::rig::Rig;
-use super::stage::{Stage, fit_into};
 use crate::Result;
 use crate::description::Description;
 use goldraster_base::printable;
 use goldraster_scene::judge::words;
-use play::Linking;
+use state::NOTICE_TIME;
+pub(super) use state::{Printed, Viewer};
 
-/// A window opens no larger than this, and a picture smaller than `TINY` opens magnified.
-const LARGEST_OPENING: UVec2 = uvec2(1920, 1080);
-const TINY: u32 = 128;
-const NOTICE_TIME: Duration = Duration::from_secs(3);
 /// Flight makes up for no more of a slow frame than this, so that the camera does not leap.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
 
-/// Text for the terminal.
-#[derive(Default)]
-pub(super) struct Printed {
-    pub results: String,
-    pub messages: String,
-}
-
-pub(super) struct Viewer<'a> {
-    name: String,
-    pub stage: Stage<'a>,
-    controls: Controls,
-    loupe: Loupe,
-    linking: Linking,
-    /// `None` if there is no animation.
-    is_playing: Option<bool>,
-    pub screenshots: PathBuf,
-    now: Duration,
-    window: UVec2,
-    pointer: Vec2,
-    /// The open panel's text, and the pixel that it is about.
-    reading: Option<(String, Option<UVec2>)>,
-    /// How many lines down that has been scrolled.
-    scrolled: f32,
-    /// A short message, and when it goes.
-    notice: Option<(String, Duration)>,
-    /// The bottom line and the error, as they are on the canvas.
-    status: String,
-    error: Option<String>,
-    pub canvas: Canvas,
-    pub printed: Printed,
-    pub is_closed: bool,
-}
-
-impl<'a> Viewer<'a> {
-    pub fn new(name: String, stage: Stage<'a>, is_animated: bool) -> Self {
-        Self {
-            name,
-            window: opening_size(stage.shown_size()),
-            stage,
-            controls: Controls::default(),
-            loupe: Loupe::default(),
-            linking: Linking::default(),
-            is_playing: is_animated.then_some(true),
-            screenshots: PathBuf::new(),
-            now: Duration::ZERO,
-            pointer: Vec2::ZERO,
-            reading: None,
-            scrolled: 0.0,
-            notice: None,
-            status: String::new(),
-            error: None,
-            canvas: Canvas::default(),
-            printed: Printed::default(),
-            is_closed: false,
-        }
-    }
-
-    pub fn size(&self) -> UVec2 {
-        self.window
-    }
-
+impl Viewer<'_> {
     pub fn title(&self) -> String {
         let size = words::size(self.stage.shown_size());
         let mode = self.stage.show.map(|mode| format!(" - {mode}")).unwrap_or_default();
@@ -106,7 +41,8 @@ impl<'a> Viewer<'a> {
             self.stage.time += step;
         }
         if input.size != self.window {
-            (self.window, self.stage.room) = (input.size, Some(input.size));
+            self.window = input.size;
+            self.stage.room = Some(input.size);
         }
         let is_aiming = self.linking.start.is_some() && self.pointer != input.pointer;
         self.pointer = input.pointer;
@@ -134,7 +70,8 @@ impl<'a> Viewer<'a> {
     }
 
     fn act(&mut self, action: Action, step: Duration) {
-        let (placed, pointer) = (self.placement(), self.pointer);
+        let placed = self.placement();
+        let pointer = self.pointer;
         // The mouse moves the picture, not the camera, where the user is looking at pixels.
         let is_still = self.loupe.is_magnified()
             || self.stage.rig.is_none()
@@ -191,33 +128,16 @@ impl<'a> Viewer<'a> {
         }
     }
 
-    fn placement(&self) -> Placement {
-        self.loupe.place(self.window, self.stage.shown_size())
-    }
-
-    fn steer(&mut self, change: impl FnOnce(&mut Rig, UVec2)) {
-        self.stage.steer(self.now, change);
-    }
-
     fn show(&mut self, layer: Layer) {
         if let Err(error) = self.stage.show_layer(layer) {
             self.notify(error.to_string());
         }
     }
 
-    fn explain(&mut self) {
-        self.scrolled = 0.0;
-        self.stage.settle();
-        self.reading =
-            self.placement().pixel(self.pointer).map(|at| (self.stage.explain(at), Some(at)));
-        if let Some((story, _)) = &self.reading {
-            self.printed.results += &format!("{}\n", story.trim_end());
-        }
-    }
-
     fn toggle_help(&mut self) {
         if self.reading.take().is_none_or(|(_, pixel)| pixel.is_some()) {
-            (self.reading, self.scrolled) = (Some((HELP.into(), None)), 0.0);
+            self.reading = Some((HELP.into(), None));
+            self.scrolled = 0.0;
             self.printed.messages += &format!("{HELP}\n");
         }
     }
@@ -239,11 +159,6 @@ impl<'a> Viewer<'a> {
         self.stage.layers.image().save(&path).map(|()| path)
     }
 
-    fn notify(&mut self, text: String) {
-        self.printed.messages += &format!("{text}\n");
-        self.notice = Some((text, self.now + NOTICE_TIME));
-    }
-
     /// Works out the bottom line and the error, and says whether either has changed.
     fn update_texts(&mut self) -> bool {
         self.notice.take_if(|(_, until)| *until <= self.now);
@@ -262,7 +177,8 @@ impl<'a> Viewer<'a> {
             self.reading = None;
         }
         let has_changed = status != self.status || error != self.error;
-        (self.status, self.error) = (status, error);
+        self.status = status;
+        self.error = error;
         has_changed
     }
 
@@ -270,7 +186,8 @@ impl<'a> Viewer<'a> {
         let placed = self.placement();
         self.canvas.show(self.stage.layers.image(), placed);
         self.paint_links();
-        let (canvas, layers) = (&mut self.canvas, &self.stage.layers);
+        let canvas = &mut self.canvas;
+        let layers = &self.stage.layers;
         if placed.scale >= VALUES_SCALE && self.loupe.is_magnified() {
             overlay::values(canvas, placed, |at| layers.channels(at));
         }
@@ -282,13 +199,5 @@ impl<'a> Viewer<'a> {
             overlay::panel(canvas, Panel::Error, error, 0);
         }
         overlay::panel(canvas, Panel::Status, &self.status, 0);
-    }
-}
-
-fn opening_size(picture: UVec2) -> UVec2 {
-    match picture.max_element() {
-        longest @ ..TINY => picture * (4 * TINY / longest),
-        _ if picture.cmple(LARGEST_OPENING).all() => picture,
-        _ => fit_into(picture, LARGEST_OPENING),
     }
 }

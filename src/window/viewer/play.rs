@@ -2,21 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use super::Viewer;
+use super::state::Viewer;
 use crate::window::game::{Chart, Game};
 use crate::window::input::Play;
 use crate::{Error, Result};
-
-/// What the user is doing with the links.
-#[derive(Default)]
-pub(super) struct Linking {
-    /// Until the user chooses, they are shown if there are any.
-    is_shown: Option<bool>,
-    /// The node that the next link starts from.
-    pub start: Option<usize>,
-    /// Whether the user has been told that closing would lose links.
-    is_warned: bool,
-}
+use goldraster_scene::scene::editing;
 
 impl Viewer<'_> {
     pub(super) fn play(&mut self, play: Play) {
@@ -89,14 +79,15 @@ impl Viewer<'_> {
     /// The lines that the level adds to the bottom of the window.
     pub(super) fn play_status(&self) -> Option<String> {
         let game = self.stage.game()?;
-        let start = self.linking.start.map(|node| game.scene.level().title(node));
+        let start = self.linking.start.map(|node| editing::title(game.scene.level(), node));
         let linking =
             start.map(|start| format!("L on another node links {start} to it; Esc stops"));
         linking.or(game.walk_status())
     }
 
     pub(super) fn paint_links(&mut self) {
-        let (placed, pending) = (self.placement(), self.linking.start.map(|it| (it, self.pointer)));
+        let placed = self.placement();
+        let pending = self.linking.start.map(|it| (it, self.pointer));
         let game = self.stage.game().filter(|_| self.is_playable() && self.shows_links());
         if let Some(chart) = game.and_then(|game| Chart::new(&game.scene, placed)) {
             chart.paint(&mut self.canvas, pending);
@@ -148,7 +139,9 @@ impl Viewer<'_> {
 
     fn pointed_at(&mut self) -> Result<Option<usize>> {
         self.stage.settle();
-        let (placed, pointer, shows_links) = (self.placement(), self.pointer, self.shows_links());
+        let placed = self.placement();
+        let pointer = self.pointer;
+        let shows_links = self.shows_links();
         let chart = Chart::new(&self.game()?.scene, placed).filter(|_| shows_links);
         match (chart.and_then(|chart| chart.mark_at(pointer)), placed.pixel(pointer)) {
             (None, Some(pixel)) => self.stage.node_at(pixel),

@@ -1,50 +1,9 @@
-//! The geometry of model files, and reading all of it as one mesh.
-
-use std::path::{Path, PathBuf};
+//! The vertices and corners that a reader of a model file finds.
 
 use glam::{DMat3, DMat4, Vec3};
 
-use super::model::{self, Contents};
-use super::{gltf, obj};
 use crate::geometry::check_counts;
 use crate::{Error, Mesh, Result, Topology, Vertex};
-
-impl Mesh {
-    /// Reads all the geometry of an OBJ, glTF or GLB file as one mesh. Missing normals and
-    /// tangents are generated, as [`Mesh::builder`] generates them.
-    ///
-    /// ```
-    /// # std::env::set_current_dir("../..").unwrap();
-    /// let knot = goldraster::Mesh::open("scenes/assets/knot.obj")?;
-    /// assert_eq!(knot.topology(), goldraster::Topology::Triangles);
-    /// # Ok::<(), goldraster::Error>(())
-    /// ```
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::open_with_warnings(path).map(|(mesh, _)| mesh)
-    }
-
-    /// Like [`Mesh::open`], and also says what was amiss but did not stop it, such as a missing
-    /// `.mtl` file.
-    pub fn open_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<Error>)> {
-        let (mesh, warnings) = Self::open_without_tangents(path.as_ref(), &mut Vec::new())?;
-        Ok((mesh.fill_tangents().map_err(|error| error.in_file(path.as_ref()))?, warnings))
-    }
-
-    /// Tangents that the file lacks stay zero. The other files that it asks for are added to
-    /// `files`, even if it fails.
-    pub(crate) fn open_without_tangents(
-        path: &Path,
-        files: &mut Vec<PathBuf>,
-    ) -> Result<(Self, Vec<Error>)> {
-        model::read(path, |path, contents, warnings| {
-            let geometry = match contents {
-                Contents::Obj(text) => obj::read(path, text, warnings)?.geometry,
-                Contents::Gltf(json, data) => gltf::File::open(path, json, data, files)?.merge()?,
-            };
-            geometry.into_one_mesh(warnings)
-        })
-    }
-}
 
 /// What a reader has found so far. A zero normal or tangent is one that the file lacks.
 #[derive(Default)]
@@ -82,7 +41,7 @@ impl Geometry {
     }
 
     /// A mesh has one topology: triangles if there are any, else lines, else points.
-    fn into_one_mesh(self, warnings: &mut Vec<Error>) -> Result<Mesh> {
+    pub fn into_one_mesh(self, warnings: &mut Vec<Error>) -> Result<Mesh> {
         let kinds = [
             (self.triangles, Topology::Triangles, "faces"),
             (self.lines, Topology::Lines, "lines"),

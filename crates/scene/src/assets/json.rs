@@ -22,8 +22,10 @@ pub(super) fn parse<T: DeserializeOwned>(path: &Path, text: &str, what: &str) ->
 
 /// The text with spaces for those commas and zeros, so that every place in it stays the same.
 fn strict(text: &str) -> Vec<u8> {
-    let (mut bytes, mut comma) = (text.as_bytes().to_vec(), None);
-    let (mut in_string, mut is_escaped) = (false, false);
+    let mut bytes = text.as_bytes().to_vec();
+    let mut comma = None;
+    let mut in_string = false;
+    let mut is_escaped = false;
     for (at, byte) in text.bytes().enumerate() {
         if in_string {
             (in_string, is_escaped) = (is_escaped || byte != b'"', !is_escaped && byte == b'\\');
@@ -33,7 +35,8 @@ fn strict(text: &str) -> Vec<u8> {
                 (_, b'.') => blank_zeros(&mut bytes[at..]),
                 _ => {}
             }
-            (comma, in_string) = ((byte == b',').then_some(at), byte == b'"');
+            comma = (byte == b',').then_some(at);
+            in_string = byte == b'"';
         }
     }
     bytes

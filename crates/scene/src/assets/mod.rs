@@ -8,6 +8,7 @@ mod json;
 mod model;
 mod names;
 mod obj;
+mod open;
 mod polygon;
 mod positions;
 mod probes;
@@ -15,7 +16,7 @@ mod vertex_buffer;
 
 pub use gltf::{Glb, encode_glb};
 pub(crate) use goldraster_base::files::*;
-pub(crate) use model::{Alpha, Lamp, Map, Material, Model, Piece, Span, View};
+pub(crate) use model::{Alpha, Map, Material, Model, ModelCamera, ModelLight, Piece, Span};
 pub use names::Names;
 pub(crate) use positions::most_positions;
 pub use positions::read_positions;

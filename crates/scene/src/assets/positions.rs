@@ -180,8 +180,8 @@ impl Table<'_> {
         }
         let mut position = Vec3::ZERO;
         for (axis, &column) in columns.axes.iter().enumerate() {
-            let (name, cell) =
-                (["x", "y", "z"][axis], row.cells.get(column).map_or("", |cell| cell));
+            let name = ["x", "y", "z"][axis];
+            let cell = row.cells.get(column).map_or("", |cell| cell);
             let wrong =
                 || self.error(row, format!("expected a finite number for {name}, found `{cell}`"));
             position[axis] = parse_number(cell).ok_or_else(wrong)?;

@@ -17,7 +17,7 @@ struct File<T> {
 }
 
 #[derive(Deserialize, Serialize)]
-struct Entry {
+struct StoredProbe {
     position: [f32; 3],
     light: Option<[[f32; 3]; 9]>,
 }
@@ -39,7 +39,7 @@ impl Probes {
     pub fn to_json(&self) -> String {
         let line = |probe: &Probe| {
             let light = probe.light.map(|light| light.terms.map(Vec3::into));
-            serde_json::to_string(&Entry { position: probe.position.into(), light })
+            serde_json::to_string(&StoredProbe { position: probe.position.into(), light })
                 .unwrap_or_default()
         };
         let lines = self.all().iter().map(line).collect::<Vec<_>>().join(",\n");
@@ -55,7 +55,7 @@ fn decode(path: &Path, text: &str) -> Result<Probes> {
             "these probes are in format {format}, and this version reads {FORMAT}"
         )));
     }
-    let File { probes, .. } = json::parse::<File<Vec<Entry>>>(path, text, what)?;
+    let File { probes, .. } = json::parse::<File<Vec<StoredProbe>>>(path, text, what)?;
     if probes.len() > limits::PROBES {
         return Err(Error::new(format!(
             "there are {} probes, and the limit is {}",
@@ -63,7 +63,7 @@ fn decode(path: &Path, text: &str) -> Result<Probes> {
             limits::PROBES
         )));
     }
-    let probe = |Entry { position, light }| {
+    let probe = |StoredProbe { position, light }| {
         Probe::new(position.into(), light.map(|terms| Harmonics { terms: terms.map(Vec3::from) }))
     };
     Ok(probes.into_iter().map(probe).collect())

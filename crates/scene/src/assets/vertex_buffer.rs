@@ -146,7 +146,8 @@ fn stride(layout: &[VertexElement]) -> usize {
 }
 
 fn decode(bytes: &[u8], layout: &[VertexElement], topology: Topology) -> Result<Mesh> {
-    let (size, stride) = (bytes.len(), stride(layout));
+    let size = bytes.len();
+    let stride = stride(layout);
     if size == 0 || size % stride != 0 {
         return Err(Error::new(format!(
             "{size} bytes do not hold vertices of {stride} bytes each"
@@ -159,7 +160,8 @@ fn decode(bytes: &[u8], layout: &[VertexElement], topology: Topology) -> Result<
 fn elements(bytes: &[u8], layout: &[VertexElement]) -> Elements {
     let mut elements = Elements::default();
     for (number, &element) in layout.iter().enumerate() {
-        let (start, is_first) = (stride(&layout[..number]), !layout[..number].contains(&element));
+        let start = stride(&layout[..number]);
+        let is_first = !layout[..number].contains(&element);
         let value =
             |vertex: &[u8]| custom(element, vertex[start..][..element.size()].as_chunks().0);
         let own = || Element::Own(bytes.chunks(stride(layout)).map(value).collect());
@@ -189,11 +191,12 @@ fn custom(element: VertexElement, words: &[[u8; 4]]) -> Vec4 {
 }
 
 fn vertex(bytes: &[u8], layout: &[VertexElement]) -> Vertex {
-    let (mut vertex, mut words) = (Vertex::at(Vec3::ZERO), bytes.as_chunks::<4>().0);
+    let mut vertex = Vertex::at(Vec3::ZERO);
+    let mut words = bytes.as_chunks::<4>().0;
     for (number, element) in layout.iter().enumerate() {
         let float = |i: usize| f32::from_le_bytes(words[i]);
-        let (two, three) =
-            (|| Vec2::new(float(0), float(1)), || Vec3::new(float(0), float(1), float(2)));
+        let two = || Vec2::new(float(0), float(1));
+        let three = || Vec3::new(float(0), float(1), float(2));
         match element {
             Position => vertex.position = three(),
             Position2d => vertex.position = two().extend(0.0),

@@ -1,23 +1,31 @@
 //! A GameMaker room as a scene, or all of a project's, with their pictures and shaders.
 
-use super::room::{Stock, write_room};
-use super::{Folder, Import, Imported, SCENE};
+use std::path::Path;
+
+use super::folder::Folder;
+use super::imported::{Imported, SCENE};
+use super::room::{RoomView, Stock, write_room};
 use crate::assets::Names;
 use crate::assets::gamemaker::{Project, Reference, Shader};
 use crate::{Error, Result, limits};
 
-pub(super) fn import(
-    import: &Import,
-    is_project: bool,
-    folder: &mut Folder,
-    imported: &mut Imported,
-) -> Result<()> {
-    let (project, path) = Project::around(&import.source)?;
+/// What to import.
+pub(super) struct Rooms<'a> {
+    pub source: &'a Path,
+    /// Whether that is a project, or one room.
+    pub is_project: bool,
+    pub view: RoomView,
+    pub sprites: &'a [String],
+}
+
+pub(super) fn import(rooms: Rooms, folder: &mut Folder, imported: &mut Imported) -> Result<()> {
+    let Rooms { source, is_project, view, sprites } = rooms;
+    let (project, path) = Project::around(source)?;
     folder.spare(&project.root);
-    let name = import.source.file_stem().unwrap_or_default().to_string_lossy().into();
+    let name = source.file_stem().unwrap_or_default().to_string_lossy().into();
     let rooms = if is_project { project.list("rooms")? } else { vec![Reference { name, path }] };
     let mut stock = Stock::new(&project, folder, if is_project { "../" } else { "" });
-    stock.add_extras(&import.sprites)?;
+    stock.add_extras(sprites)?;
     copy_shaders(&mut stock, imported);
     let mut names = Names::default();
     for Reference { name, path } in rooms {
@@ -28,7 +36,7 @@ pub(super) fn import(
             continue;
         }
         let room = project.room(&path, &mut stock.warnings)?;
-        let (text, left_out) = write_room(&name, &room, import.view, &mut stock)
+        let (text, left_out) = write_room(&name, &room, view, &mut stock)
             .and_then(check_length)
             .map_err(|error| error.in_file(project.root.join(&path)))?;
         let file =
@@ -38,7 +46,7 @@ pub(super) fn import(
     }
     imported.warnings = stock.warnings;
     match imported.scenes.is_empty() {
-        true => Err(Error::new("the project has no rooms").in_file(&import.source)),
+        true => Err(Error::new("the project has no rooms").in_file(source)),
         false => Ok(()),
     }
 }
@@ -53,7 +61,9 @@ fn check_length<T>(scene: (String, T)) -> Result<(String, T)> {
 }
 
 fn copy_shaders(stock: &mut Stock, imported: &mut Imported) {
-    let (project, mut names, mut foreign) = (stock.project, Names::default(), Vec::new());
+    let project = stock.project;
+    let mut names = Names::default();
+    let mut foreign = Vec::new();
     for shader in stock.list("shaders") {
         let mut copy = || {
             if project.load::<Shader>(&shader.path)?.language > 2.0 {

@@ -2,6 +2,7 @@
 
 mod folder;
 mod gamemaker;
+mod imported;
 mod model;
 mod room;
 
@@ -11,10 +12,8 @@ use crate::assets::gamemaker::too_old;
 use crate::assets::{Model, extension};
 use crate::{Error, Result};
 use folder::Folder;
+pub use imported::Imported;
 pub use room::RoomView;
-
-/// The name of each scene that is written.
-const SCENE: &str = "scene.toml";
 
 /// Writes a level as a scene, in a folder that holds all that it needs. The level is a `.glb`,
 /// `.gltf` or `.obj` model, a GameMaker room's `.yy`, or a `.yyp` for all of a project's rooms.
@@ -34,18 +33,6 @@ pub struct Import {
     force: bool,
     view: RoomView,
     sprites: Vec<String>,
-}
-
-/// What an [`Import`] wrote.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Imported {
-    /// The scene files.
-    pub scenes: Vec<PathBuf>,
-    /// What a room has that its scene cannot show, such as Draw events, each in words.
-    pub left_out: Vec<String>,
-    /// What was amiss, but did not stop it.
-    pub warnings: Vec<Error>,
 }
 
 impl Import {
@@ -74,13 +61,19 @@ impl Import {
     /// Writes `scene.toml`, or `ROOM/scene.toml` for each room of a project, and their files. If
     /// anything goes wrong, nothing is written.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Imported> {
-        let (mut folder, mut imported) =
-            (Folder::new(folder.as_ref(), &self.source), Imported::default());
+        let mut folder = Folder::new(folder.as_ref(), &self.source);
+        let mut imported = Imported::default();
         let refuse = |error: Error| Err(error.in_file(&self.source));
         let is_for_rooms = self.view != RoomView::Whole || !self.sprites.is_empty();
+        let rooms = |is_project| gamemaker::Rooms {
+            source: &self.source,
+            is_project,
+            view: self.view,
+            sprites: &self.sprites,
+        };
         match extension(&self.source).as_str() {
-            "yy" => gamemaker::import(self, false, &mut folder, &mut imported)?,
-            "yyp" => gamemaker::import(self, true, &mut folder, &mut imported)?,
+            "yy" => gamemaker::import(rooms(false), &mut folder, &mut imported)?,
+            "yyp" => gamemaker::import(rooms(true), &mut folder, &mut imported)?,
             "gmx" | "gmz" | "gmk" | "gm81" => return refuse(too_old()),
             "yyz" => {
                 return refuse(

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Folder, Imported, SCENE};
+use super::folder::Folder;
+use super::imported::{Imported, SCENE};
 use crate::Result;
 use crate::assets::{Material, Model, encode_exr, encode_glb, encode_png, locate};
 use crate::scene::{Home, describe_model};

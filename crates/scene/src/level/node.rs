@@ -1,14 +1,21 @@
 //! One node, as the game sees it.
 
+use std::any::Any;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 
-use super::Written;
-use super::object::Data;
+use super::variable::Variable;
 use crate::description::{Action, Touch};
 use crate::shaders::LightShape;
 use crate::{Bounds, Light};
+
+/// A node's extra data. Snapshots share it.
+pub(crate) type NodeData = Arc<dyn Any + Send + Sync>;
+
+/// Values as the file has them, whatever their objects now declare. `None` fits no type.
+pub(crate) type Written = BTreeMap<String, Option<Variable>>;
 
 /// Which node of a [`Level`](super::Level) is meant. A `&str` or a `usize` converts to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,19 +66,19 @@ pub struct LevelNode {
     /// How many it carries of each preset.
     pub inventory: BTreeMap<String, u32>,
     /// Its box, measured from its position.
-    pub body: Option<Bounds>,
-    pub lamp: Option<Box<Lamp>>,
+    pub(crate) body: Option<Bounds>,
+    pub(crate) lamp: Option<Box<Lamp>>,
     /// Its `matrix`, if that is how the file places it.
-    pub matrix: Option<Box<Mat4>>,
-    pub action: Action,
-    pub touch: Touch,
-    pub variables: Written,
-    pub data: Option<Data>,
+    pub(crate) matrix: Option<Box<Mat4>>,
+    pub(crate) action: Action,
+    pub(crate) touch: Touch,
+    pub(crate) variables: Written,
+    pub(crate) data: Option<NodeData>,
 }
 
 /// A node's light, with no place of its own yet.
 #[derive(Clone, Debug)]
-pub struct Lamp {
+pub(crate) struct Lamp {
     pub light: Light,
     pub offset: Vec3,
 }

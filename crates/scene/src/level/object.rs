@@ -1,40 +1,13 @@
 //! What nodes of one kind share: variables, an action, and a way to store extra data.
 
 use std::any::Any;
-use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
-use super::{Level, NodeKey, Variable};
-use crate::{Error, Result};
+use goldraster_base::{Error, Result};
 
-/// A node's extra data. Snapshots share it.
-pub(crate) type Data = Arc<dyn Any + Send + Sync>;
-
-type Action = dyn Fn(&mut Level, usize) -> Result<()> + Send + Sync;
-type Load = dyn Fn(&str) -> Result<Data, String> + Send + Sync;
-type Save = dyn Fn(&Data) -> Option<String> + Send + Sync;
-
-/// A kind of node, defined in Rust. [`Overrides::object`](crate::Overrides::object) gives it to a
-/// scene, whose nodes choose it with `object = "NAME"`.
-///
-/// ```
-/// use goldraster::{Object, Variable, glam::Vec3};
-///
-/// let lift = Object::new().variable("rise", Variable::Real(2.0)).action(|level, lift| {
-///     let Variable::Real(rise) = level.variable(lift, "rise")? else { return Ok(()) };
-///     level.move_to(lift, level.node(lift)?.position + Vec3::Y * rise as f32)?;
-///     level.fire(lift).map(drop)
-/// });
-/// ```
-#[derive(Clone, Default)]
-#[must_use]
-pub struct Object {
-    pub(crate) defaults: BTreeMap<String, Variable>,
-    pub(super) action: Option<Arc<Action>>,
-    pub(crate) load: Option<Arc<Load>>,
-    pub(crate) save: Option<Arc<Save>>,
-}
+use super::node::NodeKey;
+use super::state::{Level, Load, Object, Save};
+use super::variable::Variable;
 
 impl Object {
     /// An object with no variables, and the default action.
@@ -71,18 +44,13 @@ impl Object {
     }
 }
 
-impl fmt::Debug for Object {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Object").field("variables", &self.defaults).finish_non_exhaustive()
-    }
-}
-
 impl Level {
     /// The extra [data](Object::data) that a node's object loaded.
     pub fn data<'k, T: Any>(&self, node: impl Into<NodeKey<'k>>) -> Result<&T> {
         let node = self.find(node)?;
         self.nodes[node].data.as_ref().and_then(|data| data.downcast_ref()).ok_or_else(|| {
-            let (title, kind) = (self.title(node), std::any::type_name::<T>());
+            let title = self.title(node);
+            let kind = std::any::type_name::<T>();
             Error::new(format!("{title} has no data of the type `{kind}`"))
                 .help("its object must load it: see `Object::data`")
         })

@@ -1,25 +1,12 @@
 //! Variables. A node's own value comes first, then its presets', then its object's default.
 
-use std::collections::{BTreeMap, BTreeSet};
+use goldraster_base::suggest::suggest;
+use goldraster_base::{Error, Result};
 
-use super::{Level, LevelNode, NodeKey, Variable};
-use crate::suggest::suggest;
-use crate::{Error, Result};
-
-/// Values as the file has them, whatever their objects now declare. `None` fits no type.
-pub(crate) type Written = BTreeMap<String, Option<Variable>>;
-
-/// A record that nodes share.
-#[derive(Clone)]
-pub(crate) struct Preset {
-    pub parent: Option<String>,
-    pub object: Option<String>,
-    pub variables: Written,
-    /// The variables that have been set since it was loaded.
-    pub edited: BTreeSet<String>,
-    /// The node that it makes, or why it is too little for one.
-    pub model: Result<LevelNode>,
-}
+use super::node::{LevelNode, NodeKey, Written};
+use super::preset::Preset;
+use super::state::Level;
+use super::variable::Variable;
 
 /// What has variables: a node or a preset.
 struct Holder<'a> {
@@ -63,37 +50,6 @@ impl Level {
         Ok(())
     }
 
-    /// Sets how many of a preset an instance carries.
-    pub fn set_inventory<'k>(
-        &mut self,
-        node: impl Into<NodeKey<'k>>,
-        preset: &str,
-        count: u32,
-    ) -> Result<()> {
-        let node = self.instance(node)?;
-        self.item(preset)?;
-        let inventory = &mut self.change(node).inventory;
-        inventory.insert(preset.into(), count);
-        inventory.retain(|_, count| *count > 0);
-        Ok(())
-    }
-
-    pub(crate) fn preset(&self, name: &str) -> Result<&Preset> {
-        self.presets.get(name).ok_or_else(|| {
-            Error::new(format!("no preset is named `{name}`"))
-                .help(suggest(name, self.presets.keys().map(String::as_str)))
-        })
-    }
-
-    /// The node that an inventory's item is spilled as.
-    pub(crate) fn item(&self, preset: &str) -> Result<&LevelNode> {
-        match self.preset(preset)?.model.as_ref().map_err(Error::clone)? {
-            model if model.is_static => Err(Error::new(format!("the preset `{preset}` is static"))
-                .help("only an instance can be collected")),
-            model => Ok(model),
-        }
-    }
-
     /// `value` in the type of `like`, if nothing is lost, and if any preset that it names exists.
     pub(crate) fn fitted(&self, value: &Variable, like: &Variable) -> Option<Variable> {
         value.converted(like).filter(|value| match value {
@@ -104,13 +60,15 @@ impl Level {
 
     fn node_holder(&self, node: usize) -> Holder<'_> {
         let LevelNode { variables, preset, object, .. } = &self.nodes[node];
-        let (preset, object) = (preset.as_deref(), object.as_deref());
+        let preset = preset.as_deref();
+        let object = object.as_deref();
         Holder { title: self.title(node), own: variables, preset, object }
     }
 
     fn preset_holder(&self, name: &str) -> Result<Holder<'_>> {
         let Preset { variables, parent, object, .. } = self.preset(name)?;
-        let (preset, object) = (parent.as_deref(), object.as_deref());
+        let preset = parent.as_deref();
+        let object = object.as_deref();
         Ok(Holder { title: format!("the preset `{name}`"), own: variables, preset, object })
     }
 
@@ -130,7 +88,8 @@ impl Level {
     fn accept(&self, holder: &Holder, name: &str, value: Variable) -> Result<Variable> {
         let like = self.default(holder, name)?.unwrap_or(&value);
         self.fitted(&value, like).ok_or_else(|| {
-            let (title, kind) = (&holder.title, like.kind());
+            let title = &holder.title;
+            let kind = like.kind();
             Error::new(format!("`{name}` of {title} has the type {kind}, which {value:?} is not"))
         })
     }

@@ -2,7 +2,10 @@
 
 use glam::{DVec2, Vec2};
 
-use super::{Level, LevelNode, Touch, too_many_values};
+use super::node::LevelNode;
+use super::state::Level;
+use super::too_many::too_many_values;
+use crate::description::Touch;
 use crate::{Bounds, Error, Result, limits};
 
 /// In radians. Turning by it, as a sunflower's seeds do, keeps neighbours evenly apart.
@@ -13,7 +16,8 @@ const TRIES: usize = 16;
 impl Level {
     /// Refuses a spill that cannot be finished, before any of it is done.
     pub(super) fn check_spill(&self, owner: usize) -> Result<()> {
-        let (mut total, mut values) = (self.nodes.len() as u64, self.inherited);
+        let mut total = self.nodes.len() as u64;
+        let mut values = self.inherited;
         for (preset, &count) in &self.nodes[owner].inventory {
             values = values.saturating_add(self.item(preset)?.weight() * u64::from(count));
             total += u64::from(count);
@@ -23,7 +27,8 @@ impl Level {
                 .then_some(())
                 .ok_or_else(too_many_values);
         }
-        let (title, most) = (self.title(owner), limits::NODES);
+        let title = self.title(owner);
+        let most = limits::NODES;
         Err(Error::new(format!("{title} carries too much to spill: the limit is {most} nodes")))
     }
 
@@ -56,7 +61,8 @@ impl Level {
         for (preset, position) in placed {
             // A spawned node is saved whole, so it needs no original.
             let item = self.spawn(preset, position)?;
-            (self.nodes[item].touch, self.nodes[item].is_solid) = (Touch::Collect, false);
+            self.nodes[item].touch = Touch::Collect;
+            self.nodes[item].is_solid = false;
         }
         Ok(())
     }

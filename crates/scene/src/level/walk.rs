@@ -4,7 +4,11 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Event, Level, NodeKey, Touch, finite};
+use super::edits::finite;
+use super::node::NodeKey;
+use super::state::Level;
+use super::wave::Event;
+use crate::description::Touch;
 use crate::{Bounds, Error, Result};
 
 /// The share of its own height that a walker can step up.
@@ -74,9 +78,11 @@ impl Level {
             self.move_to(node, self.nodes[node].position + self.up.world(by))?;
         }
         // The path is level and then upright. A trigger acts as it is entered; an item, at any time.
-        let (corner, to) = (from.moved(by.with_z(0.0)), self.stance(node));
+        let corner = from.moved(by.with_z(0.0));
+        let to = self.stance(node);
         let touching = |a: Stance, b| self.near(node, a.sweep(b, 2.0));
-        let (before, mut met) = (touching(from, from), touching(from, corner));
+        let before = touching(from, from);
+        let mut met = touching(from, corner);
         met.extend(touching(corner, to));
         met.sort_unstable();
         met.dedup();
@@ -104,7 +110,8 @@ impl Level {
     fn rise(&self, node: usize, at: Stance) -> f32 {
         let knee = at.min.z + (at.max.z - at.min.z) * STEP + at.skin.z;
         let mut column = at.sweep(at, -0.5);
-        (column.min.z, column.max.z) = (f32::MIN, knee);
+        column.min.z = f32::MIN;
+        column.max.z = knee;
         let tops = self.solids(node, column).map(|solid| solid.max.z).filter(|&top| top <= knee);
         let rise = tops.reduce(f32::max).map_or(0.0, |ground| ground - at.min.z);
         if rise.abs() > at.skin.z / 2.0 { rise } else { 0.0 }

@@ -6,6 +6,7 @@ mod canvas;
 mod custom;
 mod describe;
 mod draws;
+pub mod editing;
 mod file;
 mod load;
 mod material;
@@ -69,7 +70,7 @@ pub struct Scene {
     output_alpha: bool,
     /// The canvas that the picture is of.
     pub(crate) selected: usize,
-    pub camera: description::Camera,
+    camera: description::Camera,
     /// What a program has put in its place.
     fixed_camera: Option<Camera>,
     canvases: Vec<Canvas>,
@@ -183,11 +184,6 @@ impl Scene {
         save::save(&self.document, &mut self.saved, &self.level, path.as_ref())
     }
 
-    #[doc(hidden)]
-    pub fn save_level(&mut self, level: &Level, path: &Path) -> Result<()> {
-        save::save(&self.document, &mut self.saved, level, path)
-    }
-
     /// The width and height of the picture.
     pub fn size(&self) -> [u32; 2] {
         self.canvases[self.selected].size(self.output_size).into()
@@ -251,11 +247,6 @@ impl Scene {
         &self.warnings
     }
 
-    /// The output's size as the file gives it.
-    pub fn written_size(&self) -> UVec2 {
-        self.canvases[OUTPUT].written_size
-    }
-
     /// Whether any material tests or stores stencil.
     #[cfg(feature = "gl")]
     pub(crate) fn uses_stencil(&self) -> bool {
@@ -283,10 +274,4 @@ impl fmt::Debug for Scene {
             .field("nodes", &self.nodes.len())
             .finish_non_exhaustive()
     }
-}
-
-/// The nodes that a scene was opened with, before anything happened to them.
-pub fn written_nodes(scene: &Scene) -> Vec<description::Node> {
-    let tree = file::overrides::apply(&scene.document, read::outdated);
-    tree.and_then(|tree| read::read(&tree)).map(|it| it.description.nodes).unwrap_or_default()
 }

@@ -59,8 +59,4 @@ impl Scene {
         }
         Ok(())
     }
-
-    pub fn has_mesh(&self, node: usize) -> bool {
-        self.nodes[node].mesh.is_some()
-    }
 }

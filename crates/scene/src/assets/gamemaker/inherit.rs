@@ -10,7 +10,8 @@ impl Project {
     /// The room at `path`, with all that it inherits.
     pub fn room(&self, path: &str, warnings: &mut Vec<Error>) -> Result<Room> {
         let mut room: Room = self.load(path)?;
-        let (mut files, mut children) = (vec![self.file(path)?], Vec::new());
+        let mut files = vec![self.file(path)?];
+        let mut children = Vec::new();
         while let Some(parent) = room.parent_room.clone() {
             let Some(file) = self.file(&parent.path).ok().filter(|file| file.is_file()) else {
                 let message = format!("its parent room `{}` is not in the project", parent.name);

@@ -22,13 +22,13 @@ impl Reference {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Index {
-    resources: Vec<Entry>,
+    resources: Vec<Listing>,
     #[serde(rename = "RoomOrderNodes")]
-    rooms: Vec<Entry>,
+    rooms: Vec<Listing>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct Listing {
     #[serde(alias = "roomId")]
     id: Option<Reference>,
 }
@@ -49,7 +49,7 @@ pub(crate) struct Sprite {
     pub height: f32,
     /// Each is named as its picture is.
     pub frames: Vec<Reference>,
-    pub sequence: Option<Origin>,
+    pub sequence: Option<SpriteOrigin>,
     pub pre_multiply_alpha: bool,
     pub nine_slice: Option<NineSlice>,
     /// 0 for a bitmap.
@@ -59,7 +59,7 @@ pub(crate) struct Sprite {
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Origin {
+pub(crate) struct SpriteOrigin {
     pub xorigin: f32,
     pub yorigin: f32,
 }

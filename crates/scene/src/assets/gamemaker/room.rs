@@ -138,8 +138,10 @@ impl TryFrom<Written> for Tiles {
     type Error = String;
 
     fn try_from(written: Written) -> Result<Self, String> {
-        let (width, height) = (written.serialise_width as u32, written.serialise_height as u32);
-        let (cells, most) = (u64::from(width) * u64::from(height), limits::ROOM_CELLS);
+        let width = written.serialise_width as u32;
+        let height = written.serialise_height as u32;
+        let cells = u64::from(width) * u64::from(height);
+        let most = limits::ROOM_CELLS;
         if cells > most {
             return Err(format!("a tile layer has {cells} cells, and the limit is {most}"));
         }

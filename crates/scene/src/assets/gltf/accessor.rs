@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec4};
 
-use super::{File, item};
+use super::file::{File, item};
 use crate::{Error, Result, limits};
 
 /// How one element of an accessor is stored.
@@ -55,12 +55,15 @@ impl File<'_> {
         all: &mut [T],
         store: impl Fn(&mut T, DVec4),
     ) -> Result<()> {
-        let (index, accessor) = (accessor, item(&self.document.accessors, accessor, "accessor")?);
+        let index = accessor;
+        let accessor = item(&self.document.accessors, accessor, "accessor")?;
         let mut read = || {
             let encoding =
                 Encoding::new(accessor.component_type, &accessor.shape, accessor.normalized)?;
             if accessor.count != all.len() || encoding.components < components {
-                let (count, shape, needed) = (accessor.count, &accessor.shape, all.len());
+                let count = accessor.count;
+                let shape = &accessor.shape;
+                let needed = all.len();
                 let wanted = format!("{needed} elements of {components} numbers are needed");
                 return Err(Error::new(format!("it has {count} of {shape}, where {wanted}")));
             }
@@ -71,7 +74,8 @@ impl File<'_> {
                 all.iter_mut().for_each(|place| store(place, encoding.decode(&[0; 16])));
             }
             let Some(sparse) = &accessor.sparse else { return Ok(()) };
-            let (places, values) = (&sparse.indices, &sparse.values);
+            let places = &sparse.indices;
+            let values = &sparse.values;
             let whole = Encoding::new(places.component_type, "SCALAR", false)?;
             let places =
                 self.elements(places.buffer_view, places.byte_offset, sparse.count, whole)?;
@@ -88,8 +92,10 @@ impl File<'_> {
 
     /// How many elements an accessor has, if the file holds them: safe to make room for.
     pub(super) fn stored_count(&self, accessor: usize) -> Result<usize> {
-        let (index, accessor) = (accessor, item(&self.document.accessors, accessor, "accessor")?);
-        let (count, most) = (accessor.count, limits::BLANK_ELEMENTS);
+        let index = accessor;
+        let accessor = item(&self.document.accessors, accessor, "accessor")?;
+        let count = accessor.count;
+        let most = limits::BLANK_ELEMENTS;
         let check = || match accessor.buffer_view {
             Some(view) => {
                 let encoding = Encoding::new(accessor.component_type, &accessor.shape, false)?;
@@ -105,7 +111,8 @@ impl File<'_> {
 
     /// The first `count` matrices of an accessor.
     pub(super) fn matrices(&self, accessor: usize, count: usize) -> Result<Vec<DMat4>> {
-        let (index, accessor) = (accessor, item(&self.document.accessors, accessor, "accessor")?);
+        let index = accessor;
+        let accessor = item(&self.document.accessors, accessor, "accessor")?;
         let view = accessor.buffer_view.filter(|_| accessor.shape == "MAT4");
         let view = view.ok_or_else(|| Error::new(format!("accessor {index} holds no matrices")))?;
         let column = Encoding::new(accessor.component_type, "VEC4", false)?;
@@ -129,7 +136,8 @@ impl File<'_> {
         count: usize,
         encoding: Encoding,
     ) -> Result<impl Iterator<Item = DVec4>> {
-        let (bytes, stride) = (self.view(view)?, self.document.buffer_views[view].byte_stride);
+        let bytes = self.view(view)?;
+        let stride = self.document.buffer_views[view].byte_stride;
         let stride = stride.filter(|&stride| stride > 0).unwrap_or(encoding.size());
         let elements =
             bytes.get(offset..).unwrap_or_default().windows(encoding.size()).step_by(stride);

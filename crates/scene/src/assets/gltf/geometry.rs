@@ -2,9 +2,9 @@
 
 use glam::{DVec4, Vec3};
 
-use super::File;
-use super::document::{Mesh, Primitive};
-use super::tree::{Placed, Tree};
+use super::file::File;
+use super::schema::{LINE_LOOP, Primitive};
+use super::tree::{MeshInstance, NodeTree};
 use crate::assets::geometry::{Geometry, place};
 use crate::{Error, Result, Topology, Vertex};
 
@@ -20,45 +20,18 @@ const ATTRIBUTES: [(&str, usize, Store); 6] = [
     ("COLOR_0", 3, |vertex, value| vertex.color = value.as_vec4()),
 ];
 
-const LINE_LOOP: u32 = 2;
-const TRIANGLES: u32 = 4;
-
-/// The topology of each `mode`.
-pub(super) const MODES: [Topology; 7] = [
-    Topology::Points,
-    Topology::Lines,
-    Topology::LineStrip,
-    Topology::LineStrip,
-    Topology::Triangles,
-    Topology::TriangleStrip,
-    Topology::TriangleFan,
-];
-
-impl Mesh {
-    /// Its primitives, in batches that share their vertices.
-    pub(super) fn batches(&self) -> impl Iterator<Item = &[Primitive]> {
-        self.primitives.chunk_by(|a, b| a.attributes == b.attributes && a.targets == b.targets)
-    }
-}
-
-impl Primitive {
-    pub(super) fn topology(&self) -> Result<Topology> {
-        let mode = self.mode.unwrap_or(TRIANGLES);
-        let unknown = || Error::new(format!("{mode} is not a primitive's mode"));
-        MODES.get(mode as usize).copied().ok_or_else(unknown)
-    }
-}
-
 impl File<'_> {
     pub fn merge(&self) -> Result<Geometry> {
-        let (tree, mut geometry) = (self.tree()?, Geometry::default());
+        let tree = self.tree()?;
+        let mut geometry = Geometry::default();
         let all = self.placed_meshes(&tree)?;
         self.check_size(&all)?;
         for placed in &all {
             for batch in placed.mesh.batches() {
                 let mut vertices = self.vertices(&batch[0], placed, &tree)?;
                 place(&mut vertices, placed.world);
-                let (first, mirrored) = (geometry.vertices.len(), placed.world.determinant() < 0.0);
+                let first = geometry.vertices.len();
+                let mirrored = placed.world.determinant() < 0.0;
                 for primitive in batch {
                     let corners = self.corners(primitive, vertices.len(), first as u32)?;
                     join(&mut geometry, corners, primitive, mirrored)?;
@@ -76,8 +49,8 @@ impl File<'_> {
     pub(super) fn vertices(
         &self,
         primitive: &Primitive,
-        placed: &Placed,
-        tree: &Tree,
+        placed: &MeshInstance,
+        tree: &NodeTree,
     ) -> Result<Vec<Vertex>> {
         let count = self.stored_count(primitive.attributes["POSITION"])?;
         let mut vertices = vec![Vertex::at(Vec3::ZERO); count];

@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 
-use super::{File, follow, item};
+use super::file::{File, follow, item};
+use super::schema::materials::{Factor, Image, Material, TextureUse, Transform};
 use crate::assets::model::{self, Alpha, Encoded, Map};
 use crate::{Error, Filter, Result, Wrap, math};
 
@@ -18,102 +17,13 @@ const MIRRORED_REPEAT: u32 = 33648;
 /// How much of what lies behind it clear glass hides.
 const GLASS_ALPHA: f32 = 0.2;
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Material {
-    name: Option<String>,
-    pbr_metallic_roughness: Pbr,
-    normal_texture: Option<TextureUse>,
-    emissive_texture: Option<TextureUse>,
-    emissive_factor: [f32; 3],
-    alpha_mode: String,
-    alpha_cutoff: Option<f32>,
-    double_sided: bool,
-    extensions: MaterialExtensions,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Pbr {
-    base_color_factor: Option<[f32; 4]>,
-    base_color_texture: Option<TextureUse>,
-    roughness_factor: Option<f32>,
-    metallic_roughness_texture: Option<TextureUse>,
-}
-
-#[derive(Default, Deserialize)]
-struct MaterialExtensions {
-    #[serde(rename = "KHR_materials_unlit")]
-    unlit: Option<IgnoredAny>,
-    #[serde(rename = "KHR_materials_emissive_strength")]
-    strength: Option<Factor>,
-    #[serde(rename = "KHR_materials_transmission")]
-    transmission: Option<Factor>,
-}
-
-/// The one number of an extension.
-#[derive(Deserialize)]
-struct Factor {
-    #[serde(alias = "emissiveStrength", alias = "transmissionFactor")]
-    factor: Option<f32>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct TextureUse {
-    index: usize,
-    #[serde(default)]
-    tex_coord: usize,
-    scale: Option<f32>,
-    #[serde(default)]
-    extensions: UseExtensions,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct UseExtensions {
-    #[serde(rename = "KHR_texture_transform")]
-    transform: Transform,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Transform {
-    offset: [f32; 2],
-    rotation: f32,
-    scale: Option<[f32; 2]>,
-    tex_coord: Option<usize>,
-}
-
-#[derive(Deserialize)]
-pub struct Texture {
-    source: Option<usize>,
-    sampler: Option<usize>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Sampler {
-    mag_filter: u32,
-    min_filter: u32,
-    wrap_s: u32,
-    wrap_t: u32,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Image {
-    name: Option<String>,
-    uri: Option<String>,
-    buffer_view: Option<usize>,
-}
-
 impl TextureUse {
     /// Which set of uvs it takes, and what it does to them.
     fn uvs(&self) -> (usize, Affine2) {
         let Transform { offset, rotation, scale, tex_coord } = self.extensions.transform;
-        let (sin, cos, [x, y]) =
-            (math::sin(rotation), math::cos(rotation), scale.unwrap_or([1.0; 2]));
+        let sin = math::sin(rotation);
+        let cos = math::cos(rotation);
+        let [x, y] = scale.unwrap_or([1.0; 2]);
         let transform =
             Affine2::from_cols(Vec2::new(cos, -sin) * x, Vec2::new(sin, cos) * y, offset.into());
         (tex_coord.unwrap_or(self.tex_coord), transform)

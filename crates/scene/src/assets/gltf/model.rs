@@ -6,9 +6,9 @@ use std::path::Path;
 
 use glam::Vec2;
 
+use super::file::{File, item, require};
 use super::geometry::join;
-use super::tree::{Placed, Tree};
-use super::{File, item, require};
+use super::tree::{MeshInstance, NodeTree};
 use crate::assets::cutter::Cutter;
 use crate::assets::geometry::Geometry;
 use crate::assets::model::{Encoded, Model, Piece};
@@ -24,13 +24,16 @@ const EXTENSIONS: [&str; 5] = [
     "KHR_texture_transform",
 ];
 
-/// The mesh that a primitive became, and its material.
-type Part = (usize, Option<usize>);
+/// What a primitive became.
+struct Built {
+    mesh: usize,
+    material: Option<usize>,
+}
 
 /// A model in the making.
 struct Builder<'a> {
     file: &'a File<'a>,
-    tree: &'a Tree,
+    tree: &'a NodeTree,
     model: Model,
     /// For each material, which set of uvs its textures take.
     uv_sets: Vec<usize>,
@@ -56,7 +59,8 @@ impl File<'_> {
         }));
         let tree = self.tree()?;
         let (materials, uv_sets) = self.materials(warnings)?.into_iter().unzip();
-        let (lamps, views) = (self.lamps(&tree)?, self.views(&tree, warnings)?);
+        let lamps = self.lamps(&tree)?;
+        let views = self.views(&tree, warnings)?;
         let from_blender = self.document.asset.generator.contains("Blender");
         let model = Model { materials, lamps, views, from_blender, ..Model::default() };
         let mut builder = Builder { file: self, tree: &tree, model, uv_sets, vertices: 0 };
@@ -66,7 +70,7 @@ impl File<'_> {
 }
 
 impl Builder<'_> {
-    fn place_all(&mut self, all: &[Placed]) -> Result<()> {
+    fn place_all(&mut self, all: &[MeshInstance]) -> Result<()> {
         // A node that poses its mesh cannot share it.
         let key = |number: usize| {
             let is_posed =
@@ -75,7 +79,7 @@ impl Builder<'_> {
         };
         let distinct: BTreeMap<_, _> = (0..all.len()).map(key).zip(all).collect();
         self.file.check_size(distinct.into_values())?;
-        let mut built: BTreeMap<_, Vec<Part>> = BTreeMap::new();
+        let mut built: BTreeMap<_, Vec<Built>> = BTreeMap::new();
         for (number, placed) in all.iter().enumerate() {
             let node_name = placed.node.and_then(|node| node.name.as_deref());
             let name = shortened(node_name.or(placed.mesh.name.as_deref()).unwrap_or("mesh"));
@@ -83,7 +87,7 @@ impl Builder<'_> {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(place) => place.insert(self.parts(placed, name)?),
             };
-            for &(mesh, material) in &*parts {
+            for &Built { mesh, material } in &*parts {
                 let name = self.part_name(name, placed, material);
                 self.model.place(Piece { name, mesh, material, world: placed.world })?;
             }
@@ -92,13 +96,15 @@ impl Builder<'_> {
     }
 
     /// Meshes take the name of their first node: Blender calls most of its own `Cube.001`.
-    fn parts(&mut self, placed: &Placed, name: &str) -> Result<Vec<Part>> {
+    fn parts(&mut self, placed: &MeshInstance, name: &str) -> Result<Vec<Built>> {
         let mut parts = Vec::new();
         for batch in placed.mesh.batches() {
             let shared = self.file.vertices(&batch[0], placed, self.tree)?;
-            let (count, mut cutter) = (shared.len(), Cutter::new(shared, batch.len()));
+            let count = shared.len();
+            let mut cutter = Cutter::new(shared, batch.len());
             for primitive in batch {
-                let (mut geometry, material) = (Geometry::default(), primitive.material);
+                let mut geometry = Geometry::default();
+                let material = primitive.material;
                 let corners = self.file.corners(primitive, count, 0)?;
                 join(&mut geometry, corners, primitive, false)?;
                 let lists = geometry.into_lists();
@@ -114,20 +120,21 @@ impl Builder<'_> {
                     let transform = item(&self.model.materials, index, "material")?.uv_transform;
                     for vertex in &mut vertices {
                         if self.uv_sets[index] == 1 {
-                            (vertex.uv, vertex.lightmap_uv) = (vertex.lightmap_uv, Vec2::ZERO);
+                            vertex.uv = vertex.lightmap_uv;
+                            vertex.lightmap_uv = Vec2::ZERO;
                         }
                         vertex.uv = transform.transform_point2(vertex.uv);
                     }
                 }
                 let mesh = Mesh::new(vertices, Some(corners), topology)?.fill_normals()?;
-                parts.push((self.model.meshes.len(), material));
+                parts.push(Built { mesh: self.model.meshes.len(), material });
                 self.model.meshes.push((self.part_name(name, placed, material), mesh));
             }
         }
         Ok(parts)
     }
 
-    fn part_name(&self, name: &str, placed: &Placed, material: Option<usize>) -> String {
+    fn part_name(&self, name: &str, placed: &MeshInstance, material: Option<usize>) -> String {
         match material.filter(|_| placed.mesh.primitives.len() > 1) {
             Some(index) => format!("{name}_{}", shortened(&self.model.materials[index].name)),
             None => name.into(),

@@ -2,9 +2,9 @@
 
 use glam::{DMat4, DVec4, Vec3};
 
-use super::document::Primitive;
-use super::tree::{Placed, Tree};
-use super::{File, item};
+use super::file::{File, item};
+use super::schema::Primitive;
+use super::tree::{MeshInstance, NodeTree};
 use crate::assets::geometry::place;
 use crate::{Result, Vertex};
 
@@ -13,8 +13,8 @@ impl File<'_> {
         &self,
         vertices: &mut [Vertex],
         primitive: &Primitive,
-        placed: &Placed,
-        tree: &Tree,
+        placed: &MeshInstance,
+        tree: &NodeTree,
     ) -> Result<()> {
         self.morph(vertices, primitive, placed.weights())?;
         match placed.node.and_then(|node| node.skin) {
@@ -40,7 +40,7 @@ impl File<'_> {
     }
 
     /// From the mesh to the world, by way of each joint.
-    fn joints(&self, skin: usize, tree: &Tree) -> Result<Vec<DMat4>> {
+    fn joints(&self, skin: usize, tree: &NodeTree) -> Result<Vec<DMat4>> {
         let skin = item(&self.document.skins, skin, "skin")?;
         let binds = match skin.inverse_bind_matrices {
             Some(accessor) => self.matrices(accessor, skin.joints.len())?,

@@ -3,69 +3,15 @@
 use std::f64::consts::{FRAC_PI_4, PI};
 
 use glam::{DMat4, Vec3};
-use serde::Deserialize;
 
-use super::tree::Tree;
-use super::{File, item};
-use crate::assets::model::{Lamp, Span, View};
+use super::file::{File, item};
+use super::schema::sights::{Camera, Kind};
+use super::tree::NodeTree;
+use crate::assets::model::{ModelCamera, ModelLight, Span};
 use crate::{Error, Result, limits};
 
-#[derive(Deserialize)]
-pub struct Camera {
-    perspective: Option<Frustum>,
-    orthographic: Option<Frustum>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Frustum {
-    aspect_ratio: Option<f64>,
-    yfov: f64,
-    xmag: f64,
-    ymag: f64,
-    znear: f64,
-    zfar: Option<f64>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Lights {
-    lights: Vec<Light>,
-}
-
-#[derive(Default, Deserialize)]
-pub struct LightAt {
-    light: usize,
-}
-
-#[derive(Deserialize)]
-struct Light {
-    #[serde(rename = "type")]
-    kind: Kind,
-    color: Option<[f32; 3]>,
-    intensity: Option<f64>,
-    range: Option<f64>,
-    #[serde(default)]
-    spot: Spot,
-}
-
-#[derive(Deserialize, PartialEq)]
-#[serde(rename_all = "camelCase")]
-enum Kind {
-    Point,
-    Spot,
-    Directional,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Spot {
-    inner_cone_angle: f64,
-    outer_cone_angle: Option<f64>,
-}
-
 impl File<'_> {
-    pub(super) fn lamps(&self, tree: &Tree) -> Result<Vec<Lamp>> {
+    pub(super) fn lamps(&self, tree: &NodeTree) -> Result<Vec<ModelLight>> {
         let lights = self.document.extensions.lights.as_ref().map_or(&[][..], |all| &all.lights);
         let mut lamps = Vec::new();
         for &node in &tree.shown {
@@ -73,7 +19,7 @@ impl File<'_> {
             let light = item(lights, at.light, "light")?;
             let outer = light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).clamp(0.0, PI);
             let cone = [light.spot.inner_cone_angle.clamp(0.0, outer), outer];
-            lamps.push(Lamp {
+            lamps.push(ModelLight {
                 name: self.name_of(node, "light"),
                 world: tree.worlds[node],
                 color: light.color.map_or(Vec3::ONE, Vec3::from),
@@ -85,17 +31,23 @@ impl File<'_> {
         }
         lamps.retain(|lamp| can_aim(lamp.world));
         if lamps.len() > limits::LIGHTS {
-            let (count, most) = (lamps.len(), limits::LIGHTS);
+            let count = lamps.len();
+            let most = limits::LIGHTS;
             return Err(Error::new(format!("it has {count} lights, and the limit is {most}")));
         }
         Ok(lamps)
     }
 
-    pub(super) fn views(&self, tree: &Tree, warnings: &mut Vec<Error>) -> Result<Vec<View>> {
+    pub(super) fn views(
+        &self,
+        tree: &NodeTree,
+        warnings: &mut Vec<Error>,
+    ) -> Result<Vec<ModelCamera>> {
         let mut views = Vec::new();
         for &node in &tree.shown {
             let Some(index) = self.document.nodes[node].camera else { continue };
-            let (name, world) = (self.name_of(node, "camera"), tree.worlds[node]);
+            let name = self.name_of(node, "camera");
+            let world = tree.worlds[node];
             let (span, aspect, frustum) = match item(&self.document.cameras, index, "camera")? {
                 Camera { perspective: Some(f), .. }
                     if can_aim(world) && (1e-4..179.9).contains(&f.yfov.to_degrees()) =>
@@ -114,9 +66,10 @@ impl File<'_> {
                     continue;
                 }
             };
-            let (near, aspect) = (frustum.znear, aspect.filter(|&aspect| aspect > 0.0));
+            let near = frustum.znear;
+            let aspect = aspect.filter(|&aspect| aspect > 0.0);
             let far = frustum.zfar.filter(|&far| far > near && (far as f32).is_finite());
-            views.push(View { name, world, span, aspect, near, far });
+            views.push(ModelCamera { name, world, span, aspect, near, far });
         }
         Ok(views)
     }

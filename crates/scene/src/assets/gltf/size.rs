@@ -1,9 +1,9 @@
 //! What a file's meshes will cost, before any is built. Nodes repeat meshes, and primitives
 //! repeat accessors, so a small file can ask for a great deal.
 
-use super::document::Primitive;
-use super::tree::Placed;
-use super::{File, item};
+use super::file::{File, item};
+use super::schema::Primitive;
+use super::tree::MeshInstance;
 use crate::geometry::check_counts;
 use crate::{Error, Result, Topology, limits};
 
@@ -11,9 +11,11 @@ impl File<'_> {
     /// Refuses meshes that are too large together, or too much work to pose.
     pub(super) fn check_size<'p>(
         &self,
-        all: impl IntoIterator<Item = &'p Placed<'p>>,
+        all: impl IntoIterator<Item = &'p MeshInstance<'p>>,
     ) -> Result<()> {
-        let (mut vertices, mut indices, mut steps) = (0_usize, 0_usize, 0_usize);
+        let mut vertices = 0_usize;
+        let mut indices = 0_usize;
+        let mut steps = 0_usize;
         for placed in all {
             for batch in placed.mesh.batches() {
                 let count = self.count(batch[0].attributes["POSITION"])?;
@@ -49,7 +51,7 @@ impl File<'_> {
         })
     }
 
-    fn posing_steps(&self, placed: &Placed, primitive: &Primitive, vertices: usize) -> usize {
+    fn posing_steps(&self, placed: &MeshInstance, primitive: &Primitive, vertices: usize) -> usize {
         let weights = placed.weights().iter().take(primitive.targets.len());
         let targets = weights.filter(|&&weight| weight != 0.0).count();
         let skin = placed.node.and_then(|node| self.document.skins.get(node.skin?));

@@ -4,19 +4,19 @@ use std::collections::BTreeSet;
 
 use glam::DMat4;
 
-use super::document::{Mesh, Node};
-use super::{File, item};
+use super::file::{File, item};
+use super::schema::{Mesh, Node};
 use crate::assets::Model;
 use crate::{Error, Result};
 
 /// The nodes of the default scene, depth first, and where every node is in the world.
-pub(super) struct Tree {
+pub(super) struct NodeTree {
     pub shown: Vec<usize>,
     pub worlds: Vec<DMat4>,
 }
 
 /// A mesh of the default scene.
-pub(super) struct Placed<'a> {
+pub(super) struct MeshInstance<'a> {
     pub index: usize,
     pub mesh: &'a Mesh,
     pub node: Option<&'a Node>,
@@ -24,7 +24,7 @@ pub(super) struct Placed<'a> {
     pub world: DMat4,
 }
 
-impl Placed<'_> {
+impl MeshInstance<'_> {
     /// Those of its morph targets.
     pub fn weights(&self) -> &[f64] {
         self.node.and_then(|node| node.weights.as_ref()).unwrap_or(&self.mesh.weights)
@@ -33,23 +33,24 @@ impl Placed<'_> {
 
 impl File<'_> {
     /// A file with no scene shows all its nodes.
-    pub(super) fn tree(&self) -> Result<Tree> {
+    pub(super) fn tree(&self) -> Result<NodeTree> {
         let document = &self.document;
         let children: BTreeSet<_> = document.nodes.iter().flat_map(|node| &node.children).collect();
         let tops: Vec<_> = (0..document.nodes.len()).filter(|n| !children.contains(n)).collect();
         let mut worlds = vec![DMat4::IDENTITY; document.nodes.len()];
         if document.scenes.is_empty() {
-            return Ok(Tree { shown: self.walk(&tops, &mut worlds)?, worlds });
+            return Ok(NodeTree { shown: self.walk(&tops, &mut worlds)?, worlds });
         }
         // Only for the sake of joints that lie outside the scene, so a fault there is no matter.
         let _ = self.walk(&tops, &mut worlds);
         let roots = &item(&document.scenes, document.scene, "scene")?.nodes;
-        Ok(Tree { shown: self.walk(roots, &mut worlds)?, worlds })
+        Ok(NodeTree { shown: self.walk(roots, &mut worlds)?, worlds })
     }
 
     fn walk(&self, roots: &[usize], worlds: &mut [DMat4]) -> Result<Vec<usize>> {
         let mut pending: Vec<_> = roots.iter().rev().map(|&root| (root, DMat4::IDENTITY)).collect();
-        let (mut order, mut visited) = (Vec::new(), vec![false; worlds.len()]);
+        let mut order = Vec::new();
+        let mut visited = vec![false; worlds.len()];
         while let Some((index, parent)) = pending.pop() {
             let node = item(&self.document.nodes, index, "node")?;
             if std::mem::replace(&mut visited[index], true) {
@@ -63,13 +64,16 @@ impl File<'_> {
     }
 
     /// A file with no nodes shows all its meshes.
-    pub(super) fn placed_meshes(&self, tree: &Tree) -> Result<Vec<Placed<'_>>> {
-        let (nodes, meshes) = (&self.document.nodes, &self.document.meshes);
+    pub(super) fn placed_meshes(&self, tree: &NodeTree) -> Result<Vec<MeshInstance<'_>>> {
+        let nodes = &self.document.nodes;
+        let meshes = &self.document.meshes;
         if nodes.is_empty() {
-            let alone = |(index, mesh)| Placed { index, mesh, node: None, world: DMat4::IDENTITY };
+            let alone =
+                |(index, mesh)| MeshInstance { index, mesh, node: None, world: DMat4::IDENTITY };
             return Ok(meshes.iter().enumerate().map(alone).collect());
         }
-        let (mut placed, mut pieces) = (Vec::new(), 0);
+        let mut placed = Vec::new();
+        let mut pieces = 0;
         for &at in &tree.shown {
             let (node, Some(index)) = (&nodes[at], nodes[at].mesh) else { continue };
             let mesh = item(meshes, index, "mesh")?;
@@ -78,7 +82,7 @@ impl File<'_> {
             let has_joints = mesh.primitives.iter().any(|p| p.attributes.contains_key("JOINTS_0"));
             let is_skinned = node.skin.is_some() && has_joints;
             let world = if is_skinned { DMat4::IDENTITY } else { tree.worlds[at] };
-            placed.push(Placed { index, mesh, node: Some(node), world });
+            placed.push(MeshInstance { index, mesh, node: Some(node), world });
         }
         Ok(placed)
     }

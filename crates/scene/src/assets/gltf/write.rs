@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
 
-use super::geometry::MODES;
+use super::schema::MODES;
 use crate::{Mesh, Topology, Vertex};
 
 const FLOAT: u32 = 5126;
@@ -59,7 +59,8 @@ impl Glb {
 
     /// Adds a mesh in its place. An attribute that no vertex has is left out.
     pub fn node(&mut self, name: &str, mesh: &Mesh, world: Mat4, material: Option<usize>) {
-        let (vertices, blank) = (mesh.vertices(), Vertex::at(Vec3::ZERO));
+        let vertices = mesh.vertices();
+        let blank = Vertex::at(Vec3::ZERO);
         let mode = MODES.iter().rposition(|&topology: &Topology| topology == mesh.topology());
         let mut primitive = json!({ "mode": mode });
         let is_used =
@@ -99,7 +100,8 @@ impl Glb {
         let nodes: Vec<_> = (0..self.document["nodes"].as_array().map_or(0, Vec::len)).collect();
         self.add("scenes", json!({ "nodes": nodes }));
         self.add("buffers", json!({ "byteLength": self.data.len() }));
-        let (mut text, data) = (self.document.to_string().into_bytes(), self.data);
+        let mut text = self.document.to_string().into_bytes();
+        let data = self.data;
         text.resize(text.len().next_multiple_of(4), b' ');
         let word = |number: usize| (number as u32).to_le_bytes();
         let header =
@@ -115,15 +117,16 @@ impl Glb {
         target: u32,
     ) -> Value {
         let bytes: Vec<_> = words.flat_map(u32::to_le_bytes).collect();
-        let (view, count) =
-            (self.view(&bytes, json!({ "target": target })), bytes.len() / 4 / components);
+        let view = self.view(&bytes, json!({ "target": target }));
+        let count = bytes.len() / 4 / components;
         let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][components - 1];
         json!({ "bufferView": view, "componentType": kind, "count": count, "type": shape })
     }
 
     fn view(&mut self, bytes: &[u8], mut view: Value) -> usize {
         view["buffer"] = 0.into();
-        (view["byteOffset"], view["byteLength"]) = (self.data.len().into(), bytes.len().into());
+        view["byteOffset"] = self.data.len().into();
+        view["byteLength"] = bytes.len().into();
         self.data.extend(bytes);
         self.data.resize(self.data.len().next_multiple_of(4), 0);
         self.add("bufferViews", view)

@@ -1,20 +1,17 @@
 //! A whole model file: its meshes and where they stand, its materials, lights and cameras.
 
-mod file;
 mod material;
 mod pictures;
 mod reshape;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use glam::{DMat4, Vec3};
 
-use super::geometry::nothing_to_draw;
-use super::{Names, extension, gltf, obj};
+use super::Names;
 use crate::{Error, Image, Mesh, Result, limits};
-pub(super) use file::{Contents, read};
 pub(crate) use material::{Alpha, Map, Material};
-pub(super) use pictures::Encoded;
+pub(super) use pictures::{Encoded, load_pictures};
 
 /// Things know each other by their places in these lists. Names are unique within a list.
 #[derive(Clone, Default)]
@@ -24,8 +21,8 @@ pub(crate) struct Model {
     pub images: Vec<(String, Image)>,
     pub materials: Vec<Material>,
     pub pieces: Vec<Piece>,
-    pub lamps: Vec<Lamp>,
-    pub views: Vec<View>,
+    pub lamps: Vec<ModelLight>,
+    pub views: Vec<ModelCamera>,
     /// Whether the file gave any piece a material.
     pub has_materials: bool,
     pub from_blender: bool,
@@ -45,7 +42,7 @@ pub(crate) struct Piece {
 
 /// A light that shines down its own -z.
 #[derive(Clone)]
-pub(crate) struct Lamp {
+pub(crate) struct ModelLight {
     pub name: String,
     pub world: DMat4,
     pub color: Vec3,
@@ -59,7 +56,7 @@ pub(crate) struct Lamp {
 
 /// A camera that looks down its own -z.
 #[derive(Clone)]
-pub(crate) struct View {
+pub(crate) struct ModelCamera {
     pub name: String,
     pub world: DMat4,
     pub span: Span,
@@ -76,46 +73,6 @@ pub(crate) enum Span {
 }
 
 impl Model {
-    /// Whether a file's name says that it is a model.
-    pub fn is_file(path: &Path) -> bool {
-        ["obj", "gltf", "glb"].contains(&extension(path).as_str())
-    }
-
-    /// Far quicker than [`Model::open`], and never wrongly false for a file that opens.
-    pub fn may_have_materials(path: &Path) -> bool {
-        let look = |_: &Path, contents: Contents, _: &mut _| match contents {
-            Contents::Obj(text) => Ok(text.contains("usemtl")),
-            Contents::Gltf(json, _) => Ok(json.contains("\"material\"")),
-        };
-        read(path, look).is_ok_and(|(found, _)| found)
-    }
-
-    pub fn open(path: &Path) -> Result<Self> {
-        let mut files = Vec::new();
-        let (model, warnings) = read(path, |path, contents, warnings| {
-            let file;
-            let (mut model, images) = match contents {
-                Contents::Obj(text) => {
-                    obj::read(path, text, warnings)?.model(&mut files, warnings)?
-                }
-                Contents::Gltf(json, data) => {
-                    file = gltf::File::open(path, json, data, &mut files)?;
-                    file.model(path, warnings)?
-                }
-            };
-            if model.pieces.is_empty() {
-                return Err(nothing_to_draw());
-            }
-            model.has_materials = model.pieces.iter().any(|piece| piece.material.is_some());
-            model.choose_wraps(warnings);
-            model.images = pictures::load(images, &mut model.materials, &mut files, warnings)?;
-            model.unlight_lines();
-            model.mirror_where(|world| world.determinant() < 0.0)?;
-            Ok(model)
-        })?;
-        Ok(Self { files, warnings, ..model })
-    }
-
     pub(super) fn place(&mut self, piece: Piece) -> Result<()> {
         if !piece.world.as_mat4().is_finite() {
             return Err(Error::new(format!("`{}` is placed too far out for a float", piece.name)));

@@ -28,7 +28,7 @@ impl Encoded<'_> {
 }
 
 /// The images that the materials use. One that cannot be had is left out, with a warning.
-pub(super) fn load(
+pub(in crate::assets) fn load_pictures(
     encoded: Vec<(String, Encoded)>,
     materials: &mut [Material],
     files: &mut Vec<PathBuf>,
@@ -37,7 +37,7 @@ pub(super) fn load(
     let used: BTreeSet<usize> =
         materials.iter_mut().flat_map(Material::maps).flatten().map(|map| map.image).collect();
     let extents: BTreeMap<_, _> = used.iter().map(|&at| (at, encoded[at].1.extent())).collect();
-    let copies: BTreeSet<_> = materials.iter().flat_map(Studio::wanted_by).collect();
+    let copies: BTreeSet<_> = materials.iter().flat_map(Pictures::wanted_by).collect();
     let images = used.iter().chain(copies.iter().map(|(image, ..)| image));
     Extent::check_total(images.map(|image| extents[image].bytes()).sum())?;
     let decode = |&index: &usize| match &encoded[index].1 {
@@ -45,7 +45,8 @@ pub(super) fn load(
         Encoded::File(path) => Image::open(path),
     };
     let decoded: Vec<Result<Image>> = used.par_iter().map(decode).collect();
-    let (mut studio, mut places) = (Studio::default(), BTreeMap::new());
+    let mut pictures = Pictures::default();
+    let mut places = BTreeMap::new();
     for (&index, image) in used.iter().zip(decoded) {
         let (name, source) = &encoded[index];
         if let Encoded::File(path) = source {
@@ -53,8 +54,8 @@ pub(super) fn load(
         }
         match image {
             Ok(image) => {
-                places.insert(index, studio.images.len());
-                studio.images.push((name.clone(), image));
+                places.insert(index, pictures.images.len());
+                pictures.images.push((name.clone(), image));
             }
             Err(error) => warnings.push(error.asked_by(&format!("the image `{name}` is left out"))),
         }
@@ -68,23 +69,23 @@ pub(super) fn load(
         if had_emission_map && material.emission_map.is_none() {
             material.emission *= 0.0;
         }
-        studio.scale_normals(material, warnings);
-        studio.turn_roughness_into_gloss(material);
-        studio.merge_alpha(material);
+        pictures.scale_normals(material, warnings);
+        pictures.turn_roughness_into_gloss(material);
+        pictures.merge_alpha(material);
     }
-    Ok(studio.images)
+    Ok(pictures.images)
 }
 
 /// The image that another is made from, the purpose, and a parameter.
 type Recipe = (usize, &'static str, u32);
 
 #[derive(Default)]
-struct Studio {
+struct Pictures {
     images: Vec<(String, Image)>,
     made: BTreeMap<Recipe, usize>,
 }
 
-impl Studio {
+impl Pictures {
     /// The images that may have to be made for a material.
     fn wanted_by(material: &Material) -> impl Iterator<Item = Recipe> {
         let Material { normal_map, normal_scale, roughness_map, color_map, alpha_map, .. } =

@@ -23,12 +23,14 @@ impl Model {
     /// Moves a reflection out of the chosen pieces' matrices and into copies of their meshes. They
     /// stay where they are, and their triangles and bitangents are turned over.
     pub fn mirror_where(&mut self, chosen: impl Fn(DMat4) -> bool) -> Result<()> {
-        let (mirror, mut copies) = (DMat4::from_scale(DVec3::new(-1.0, 1.0, 1.0)), HashMap::new());
+        let mirror = DMat4::from_scale(DVec3::new(-1.0, 1.0, 1.0));
+        let mut copies = HashMap::new();
         for piece in self.pieces.iter_mut().filter(|piece| chosen(piece.world)) {
             let copy = *copies.entry(piece.mesh).or_insert(self.meshes.len());
             if copy == self.meshes.len() {
                 let (name, mesh) = &self.meshes[piece.mesh];
-                let (mut vertices, mut corners) = (mesh.vertices().to_vec(), corners(mesh));
+                let mut vertices = mesh.vertices().to_vec();
+                let mut corners = corners(mesh);
                 place(&mut vertices, mirror);
                 if let Some(corners) = corners.as_mut().filter(|_| mesh.topology().has_faces()) {
                     corners.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
@@ -36,7 +38,8 @@ impl Model {
                 let mirrored = Mesh::new(vertices, corners, mesh.topology())?;
                 self.meshes.push((format!("{name}_mirrored"), mirrored));
             }
-            (piece.mesh, piece.world) = (copy, piece.world * mirror);
+            piece.mesh = copy;
+            piece.world = piece.world * mirror;
         }
         self.tidy_names();
         Ok(())
@@ -63,7 +66,7 @@ impl Model {
     }
 
     /// Lines and points have no surface to light, so they take unlit copies of their materials.
-    pub(super) fn unlight_lines(&mut self) {
+    pub(in crate::assets) fn unlight_lines(&mut self) {
         let mut copies = HashMap::new();
         for piece in &mut self.pieces {
             if !self.meshes[piece.mesh].1.topology().has_faces() {
@@ -80,7 +83,7 @@ impl Model {
     }
 
     /// A texture has one wrap mode. Where u and v ask for two, the one that leaves 0..1 decides.
-    pub(super) fn choose_wraps(&mut self, warnings: &mut Vec<Error>) {
+    pub(in crate::assets) fn choose_wraps(&mut self, warnings: &mut Vec<Error>) {
         let outside = |vertex: &Vertex| (vertex.uv - 0.5).abs().cmpgt(Vec2::splat(0.501));
         let mut meshes = vec![BTreeSet::new(); self.materials.len()];
         for piece in &self.pieces {

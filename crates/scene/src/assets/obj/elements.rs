@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::Source;
 use super::lists::{Corner, LISTS, Lists};
+use super::syntax::ObjText;
 use crate::assets::geometry::Geometry;
 use crate::assets::polygon::triangulate;
 use crate::{Result, limits};
 
 pub(super) struct Reader<'a> {
-    source: Source<'a>,
+    source: ObjText<'a>,
     lists: Lists,
     /// How much of each list lies above this line. Negative numbers count back from there.
     pub seen: [usize; 3],
@@ -23,8 +23,9 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(source: Source<'a>, lists: Lists) -> Self {
-        let (firsts, others) = (vec![([0; 3], 0); lists.lengths()[0]], HashMap::new());
+    pub fn new(source: ObjText<'a>, lists: Lists) -> Self {
+        let firsts = vec![([0; 3], 0); lists.lengths()[0]];
+        let others = HashMap::new();
         Self {
             source,
             lists,
@@ -76,7 +77,8 @@ impl<'a> Reader<'a> {
 
     /// The usual corner, quickly: only digits and slashes, and nothing out of range.
     fn plain_corner(&self, word: &str) -> Option<Corner> {
-        let (mut corner, lengths) = ([0; 3], self.lists.lengths());
+        let mut corner = [0; 3];
+        let lengths = self.lists.lengths();
         for (list, digits) in word.as_bytes().split(|&byte| byte == b'/').enumerate() {
             let digit = |sum: u32, &byte: &u8| {
                 byte.is_ascii_digit().then(|| sum * 10 + u32::from(byte - b'0'))
@@ -102,7 +104,8 @@ impl<'a> Reader<'a> {
     }
 
     fn resolve(&self, list: usize, word: &str) -> Result<u32> {
-        let (name, length) = (LISTS[list], self.lists.lengths()[list]);
+        let name = LISTS[list];
+        let length = self.lists.lengths()[list];
         let number = match word.parse::<i64>() {
             Ok(0) => {
                 let error = self.source.error(word, "index 0 is not allowed");

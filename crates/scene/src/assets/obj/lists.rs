@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::{Source, chunks, statements};
+use super::syntax::{ObjText, chunks, statements};
 use crate::geometry::check_counts;
 use crate::{Result, Vertex};
 
@@ -24,7 +24,7 @@ pub(super) struct Lists {
 }
 
 impl Lists {
-    pub fn read(source: &Source) -> Result<Self> {
+    pub fn read(source: &ObjText) -> Result<Self> {
         let mut all = Self::default();
         for chunks in chunks(source.joined).collect::<Vec<_>>().chunks(CHUNKS_AT_ONCE) {
             let read: Vec<_> =
@@ -40,7 +40,7 @@ impl Lists {
         Ok(all)
     }
 
-    fn of_chunk(source: &Source, chunk: &str) -> Result<Self> {
+    fn of_chunk(source: &ObjText, chunk: &str) -> Result<Self> {
         let mut lists = Self::default();
         for (keyword, rest) in statements(chunk) {
             match keyword {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{Affine2, Vec2, Vec3};
 
-use super::{Source, beside, statements};
+use super::syntax::{ObjText, beside, statements};
 use crate::assets::model::{Alpha, Encoded, Map, Material};
 use crate::assets::read_text;
 use crate::assets::text::{parse_number, span_in, with_plain_spaces};
@@ -26,14 +26,14 @@ const WORD_OPTIONS: [&str; 10] = [
 ];
 
 #[derive(Default)]
-pub(super) struct Library {
-    materials: HashMap<String, Entry>,
+pub(super) struct MtlLibrary {
+    materials: HashMap<String, MtlMaterial>,
     pub images: Vec<(String, Encoded<'static>)>,
     places: HashMap<PathBuf, usize>,
 }
 
 /// A material, and the statements that override others wherever they stand.
-struct Entry {
+struct MtlMaterial {
     material: Material,
     opacity: Option<f32>,
     roughness: Option<f32>,
@@ -46,11 +46,11 @@ struct Mapping {
     strength: f32,
 }
 
-impl Library {
+impl MtlLibrary {
     pub fn read(&mut self, path: &Path) -> Result<()> {
         let text = with_plain_spaces(read_text(path)?);
-        let source = Source { path, text: &text, joined: &text };
-        let mut entries: Vec<Entry> = Vec::new();
+        let source = ObjText { path, text: &text, joined: &text };
+        let mut entries: Vec<MtlMaterial> = Vec::new();
         let mut undecoded = HashSet::new();
         for (keyword, rest) in statements(&text) {
             if keyword.eq_ignore_ascii_case("newmtl") {
@@ -61,7 +61,7 @@ impl Library {
                     return Err(error.at(path, &text, span_in(&text, name)));
                 }
                 let material = Material::clay(name);
-                entries.push(Entry { material, opacity: None, roughness: None });
+                entries.push(MtlMaterial { material, opacity: None, roughness: None });
             } else if let Some(entry) = entries.last_mut() {
                 self.statement(entry, &source, keyword, rest.trim())?;
             }
@@ -96,8 +96,8 @@ impl Library {
 
     fn statement(
         &mut self,
-        entry: &mut Entry,
-        source: &Source,
+        entry: &mut MtlMaterial,
+        source: &ObjText,
         keyword: &str,
         rest: &str,
     ) -> Result<()> {
@@ -145,8 +145,10 @@ impl Library {
 
     /// `None` if no file is named.
     fn mapping(&mut self, library: &Path, mut rest: &str) -> Option<Mapping> {
-        let (mut offset, mut scale) = (Vec2::ZERO, Vec2::ONE);
-        let (mut strength, mut wrap) = (1.0, Wrap::Repeat);
+        let mut offset = Vec2::ZERO;
+        let mut scale = Vec2::ONE;
+        let mut strength = 1.0;
+        let mut wrap = Wrap::Repeat;
         let is_word_option = |word: &str| WORD_OPTIONS.contains(&word);
         let is_number_option = |word: &str| ["-o", "-s", "-t", "-mm"].contains(&word);
         while let Some(option) = take(&mut rest, |w| is_word_option(w) || is_number_option(w)) {

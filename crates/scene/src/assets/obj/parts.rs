@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use glam::{DMat4, DVec3, Vec3, Vec4};
 
-use super::mtl::Library;
+use super::mtl::MtlLibrary;
 use super::{Obj, Run};
 use crate::assets::cutter::Cutter;
 use crate::assets::model::{Encoded, Model, Piece};
@@ -13,7 +13,7 @@ use crate::{Error, Mesh, Result, Topology, Vertex};
 use goldraster_core::from_srgb;
 
 /// The corners of one topology that share an object and a material.
-struct Part<'a> {
+struct Group<'a> {
     run: &'a Run,
     topology: Topology,
     corners: Vec<u32>,
@@ -25,7 +25,7 @@ impl Obj {
         files: &mut Vec<PathBuf>,
         warnings: &mut Vec<Error>,
     ) -> Result<(Model, Vec<(String, Encoded<'static>)>)> {
-        let mut library = Library::default();
+        let mut library = MtlLibrary::default();
         let mut read = HashSet::new();
         for path in self.libraries.iter().filter(|path| read.insert(*path)) {
             files.push(path.clone());
@@ -36,12 +36,14 @@ impl Obj {
         for vertex in vertices.iter_mut().filter(|vertex| vertex.color != Vec4::ONE) {
             vertex.color = vertex.color.truncate().map(from_srgb).extend(vertex.color.w);
         }
-        let (mut model, mut materials, parts) = (Model::default(), HashMap::new(), self.parts());
+        let mut model = Model::default();
+        let mut materials = HashMap::new();
+        let parts = self.parts();
         Model::check_pieces(parts.len())?;
         let mut cutter = Cutter::new(vertices, parts.len());
         let mut shares = HashMap::new();
         parts.iter().for_each(|part| *shares.entry(&part.run.object).or_insert(0) += 1);
-        for Part { run, topology, mut corners } in parts {
+        for Group { run, topology, mut corners } in parts {
             let material = *materials.entry(&run.material).or_insert_with(|| {
                 let is_named = !["", "(null)", "None"].contains(&&*run.material);
                 let found = library.material(&run.material);
@@ -60,7 +62,8 @@ impl Obj {
                 true => format!("{}_{}", run.object, run.material),
                 false => run.object.to_string(),
             };
-            let (mesh, world) = (model.meshes.len(), DMat4::IDENTITY);
+            let mesh = model.meshes.len();
+            let world = DMat4::IDENTITY;
             model.place(Piece { name: name.clone(), mesh, material, world })?;
             model
                 .meshes
@@ -76,14 +79,14 @@ impl Obj {
         self.runs.iter().zip(ends).map(move |(run, end)| (run, run.starts[list]..end))
     }
 
-    fn parts(&self) -> Vec<Part<'_>> {
-        let mut parts: Vec<Part> = Vec::new();
+    fn parts(&self) -> Vec<Group<'_>> {
+        let mut parts: Vec<Group> = Vec::new();
         for (list, (corners, topology)) in self.geometry.lists().into_iter().enumerate() {
             let mut places = HashMap::new();
             for (run, range) in self.stretches(list).filter(|(_, range)| !range.is_empty()) {
                 let place = *places.entry((&run.object, &run.material)).or_insert(parts.len());
                 if place == parts.len() {
-                    parts.push(Part { run, topology, corners: Vec::new() });
+                    parts.push(Group { run, topology, corners: Vec::new() });
                 }
                 parts[place].corners.extend(&corners[range]);
             }
@@ -107,7 +110,8 @@ impl Obj {
         }
         let mut copies = HashMap::new();
         for (corner, group) in corners {
-            let (old, geometry) = (*self.corner(corner), &mut self.geometry);
+            let old = *self.corner(corner);
+            let geometry = &mut self.geometry;
             let copy = copies.entry((geometry.triangles[corner], group)).or_insert_with(|| {
                 let normal = sums[&point(&old, group)].normalize_or_zero().as_vec3();
                 geometry.vertices.push(Vertex { normal, ..old });

@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
-use super::layers::{color, quads_mesh};
-use super::{RoomWriter, nine_slice};
+use super::nine_slice;
+use super::quads::quads_mesh;
+use super::writer::{RoomWriter, color};
 use crate::assets::gamemaker::{Item, Layer, NineSlice, Reference};
 use crate::description::{Centres, Mesh, Node, Sprites};
 
@@ -94,7 +95,8 @@ impl RoomWriter<'_, '_> {
         [size, origin]: [Vec2; 2],
         scale: Vec2,
     ) -> Option<String> {
-        let (key, drawn) = (format!("{} {scale}", of.path), size * scale);
+        let key = format!("{} {scale}", of.path);
+        let drawn = size * scale;
         if let Some(known) = self.meshes.by_key.get(&key) {
             return Some(known.clone());
         }

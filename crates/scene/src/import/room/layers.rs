@@ -2,10 +2,10 @@
 
 use glam::{BVec2, Vec2};
 
-use super::RoomWriter;
-use super::nine_slice::Quad;
+use super::quads::{Quad, quads_mesh};
+use super::writer::{RoomWriter, color};
 use crate::assets::gamemaker::Layer;
-use crate::description::{self, Color, Material, Mesh, Node, Tiles, Vertices};
+use crate::description::{self, Material, Mesh, Node, Tiles};
 use crate::{TileMap, limits};
 
 /// The bits of tile data that hold the tile's number, and those that turn it.
@@ -120,25 +120,4 @@ impl RoomWriter<'_, '_> {
             self.scene.nodes.push(node);
         }
     }
-}
-
-/// From GameMaker's 0xAABBGGRR. White needs no key.
-pub fn color(number: Option<f64>) -> Option<Color> {
-    let abgr = number? as i64 as u32;
-    (abgr != u32::MAX).then(|| Color::from_bytes(abgr.to_le_bytes()))
-}
-
-/// A mesh of rectangles that are wound like tiles.
-pub fn quads_mesh(quads: &[Quad], texture_size: Vec2) -> Mesh {
-    let corners = |[a, b]: [Vec2; 2]| [[a.x, a.y], [b.x, a.y], [a.x, b.y], [b.x, b.y]];
-    let positions = quads.iter().flat_map(|quad| corners(quad.corners)).map(|[x, y]| [x, y, 0.0]);
-    let uvs = quads.iter().flat_map(|quad| corners(quad.texels.map(|at| at / texture_size)));
-    let indices =
-        (0..quads.len() as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|at| 4 * quad + at));
-    Mesh::Vertices(Vertices {
-        positions: positions.collect(),
-        uvs: Some(uvs.collect()),
-        indices: Some(indices.collect()),
-        ..Vertices::default()
-    })
 }

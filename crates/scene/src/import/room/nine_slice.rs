@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::quads::Quad;
 use crate::assets::gamemaker::NineSlice;
 use crate::limits;
 
@@ -13,12 +14,6 @@ const HIDE: u32 = 4;
 /// Which of a sprite's five modes each slice has. The corners have none.
 const MODES: [[Option<usize>; 3]; 3] =
     [[None, Some(1), None], [Some(0), Some(4), Some(2)], [None, Some(3), None]];
-
-/// A rectangle's top-left and bottom-right corners, and the texels that it shows there.
-pub struct Quad {
-    pub corners: [Vec2; 2],
-    pub texels: [Vec2; 2],
-}
 
 /// The same along one axis.
 #[derive(Clone, Copy)]
@@ -58,7 +53,8 @@ pub fn quads(slices: &NineSlice, source: Vec2, size: Vec2, room: usize) -> Optio
 fn thirds([first, last]: [f32; 2], source: f32, size: f32) -> [Stretch; 3] {
     let first = first.min(source).max(0.0);
     let last = last.min(source - first).max(0.0);
-    let (start, inner) = (first.min(size), source - last);
+    let start = first.min(size);
+    let inner = source - last;
     let end = (size - last).max(start);
     [
         Stretch { ends: [0.0, start], texels: [0.0, start] },

@@ -31,7 +31,8 @@ pub struct Looks {
 impl Looks {
     pub fn of(project: &Project, reference: &Reference) -> Result<Self> {
         let object: Object = project.load(&reference.path)?;
-        let (sprite, is_visible) = (object.sprite_id.clone(), object.visible != Some(false));
+        let sprite = object.sprite_id.clone();
+        let is_visible = object.visible != Some(false);
         let parent = |(_, child): &(Reference, Object)| {
             let parent = child.parent_object_id.clone()?;
             project.load(&parent.path).ok().map(|object| (parent, object))
@@ -64,7 +65,8 @@ impl Looks {
                 (true, false) => "; its sprite is shown in its place",
                 (true, true) => "; its sprite is hidden, as that code draws none",
             };
-        let (name, plural) = (&reference.name, if events.len() > 1 { "s" } else { "" });
+        let name = &reference.name;
+        let plural = if events.len() > 1 { "s" } else { "" };
         let left_out = format!("the {} event{plural} of `{name}`{instead}", events.join(", "));
         Ok(Self {
             sprite,

@@ -1,8 +1,7 @@
 //! Paths as tracks.
 
-use super::RoomWriter;
-use crate::assets::gamemaker::{Curve, Reference};
-use crate::description::{self, Mesh};
+use crate::assets::gamemaker::Curve;
+use crate::description;
 use crate::{Path, Result, Track};
 
 /// A path that is known to make a track.
@@ -24,16 +23,4 @@ pub fn route(curve: Curve) -> Result<description::Track> {
         width: Some(64.0),
         ..description::Track::default()
     })
-}
-
-impl RoomWriter<'_, '_> {
-    /// The name of a path's mesh, which is declared if it is new.
-    pub(super) fn track(&mut self, path: &Reference) -> Option<String> {
-        let route = self.stock.route(path)?;
-        let (name, is_new) = self.meshes.name(format!("path {}", path.name), &path.name);
-        if is_new {
-            self.scene.meshes.insert(name.clone(), Mesh::Track((*route).clone()));
-        }
-        Some(name)
-    }
 }

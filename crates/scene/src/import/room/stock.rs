@@ -11,7 +11,7 @@ use super::paths::route;
 use crate::assets::gamemaker::{Project, Reference, Sprite, TileSet};
 use crate::assets::{Names, decode_image, encode_png};
 use crate::description::Track;
-use crate::import::Folder;
+use crate::import::folder::Folder;
 use crate::suggest::suggest;
 use crate::{Error, Image, Result};
 
@@ -26,18 +26,18 @@ pub struct Stock<'a> {
     pub interpolates: bool,
     pub example_shader: Option<String>,
     /// Pictures that every scene declares, used or not.
-    pub extras: Vec<Rc<Picture>>,
+    pub extras: Vec<Rc<ImageFile>>,
     pub curves: Vec<Reference>,
     pub warnings: Vec<Error>,
     names: Names,
     sprites: Cache<Sprite>,
-    frames: Cache<Picture>,
+    frames: Cache<ImageFile>,
     sheets: Cache<Sheet>,
     objects: Cache<Looks>,
     routes: Cache<Track>,
 }
 
-pub struct Picture {
+pub struct ImageFile {
     pub name: String,
     /// From the top of the folder.
     pub file: String,
@@ -46,7 +46,7 @@ pub struct Picture {
 
 /// A tile set's tiles, packed with nothing around them.
 pub struct Sheet {
-    pub picture: Picture,
+    pub picture: ImageFile,
     pub tile_size: UVec2,
     pub tiles: UVec2,
 }
@@ -138,7 +138,7 @@ impl<'a> Stock<'a> {
     }
 
     /// Frames go round, as `image_index` does.
-    pub fn frame(&mut self, of: &Reference, index: f64) -> Option<Rc<Picture>> {
+    pub fn frame(&mut self, of: &Reference, index: f64) -> Option<Rc<ImageFile>> {
         let sprite = self.sprite(of)?;
         let index = index.floor().rem_euclid(sprite.frames.len() as f64) as usize;
         let name = if index == 0 { of.name.clone() } else { format!("{}_{index}", of.name) };
@@ -184,19 +184,19 @@ impl<'a> Stock<'a> {
         })
     }
 
-    fn write(&mut self, folder: &str, name: &str, image: &Image) -> Result<Picture> {
+    fn write(&mut self, folder: &str, name: &str, image: &Image) -> Result<ImageFile> {
         let name = self.names.unique(name);
         let file = format!("{folder}/{name}.png");
         self.folder.add(&file, encode_png(image, &[])?);
-        Ok(Picture { name, file, size: UVec2::new(image.width(), image.height()).as_vec2() })
+        Ok(ImageFile { name, file, size: UVec2::new(image.width(), image.height()).as_vec2() })
     }
 }
 
 /// The whole tiles of a picture, without its offset and gaps; their size; and how many there are.
 fn pack(image: &Image, set: &TileSet) -> Result<(Image, UVec2, UVec2)> {
     let whole = |x: f32, y: f32| Vec2::new(x, y).min(Vec2::splat(1e6)).as_uvec2();
-    let (size, offset) =
-        (whole(set.tile_width, set.tile_height), whole(set.tilexoff, set.tileyoff));
+    let size = whole(set.tile_width, set.tile_height);
+    let offset = whole(set.tilexoff, set.tileyoff);
     let gap = whole(set.tilehsep, set.tilevsep);
     let room = (UVec2::new(image.width(), image.height()) + gap).saturating_sub(offset);
     if size.min_element() == 0 || room.cmplt(size + gap).any() {

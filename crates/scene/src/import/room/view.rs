@@ -21,13 +21,13 @@ pub enum RoomView {
 }
 
 /// The rectangle of the room that is seen, and the size of its picture.
-pub(super) struct Shot {
+pub(super) struct Framing {
     pub position: Vec2,
     pub size: Vec2,
     pub pixels: UVec2,
 }
 
-impl Shot {
+impl Framing {
     pub fn of(
         name: &str,
         room: &Room,

@@ -17,6 +17,6 @@ pub(super) mod variants;
 pub(super) use document::{Document, Form};
 pub(super) use item::{Data, Item, Origin};
 pub(super) use keys::{Keys, Kinds};
-pub(super) use patch::{Entry, Patch};
+pub(super) use patch::{Assignment, Patch};
 pub(super) use paths::{Paths, rebase};
 pub(super) use place::{Name, Place, Tree};

@@ -17,7 +17,7 @@ pub struct Patch<'a> {
 }
 
 /// A new key, and its value as TOML.
-pub type Entry = (Vec<String>, String);
+pub type Assignment = (Vec<String>, String);
 
 impl<'a> Patch<'a> {
     pub fn new(text: &'a str) -> Self {
@@ -26,14 +26,17 @@ impl<'a> Patch<'a> {
 
     /// Gives the key at `path` this value. `table` is the root, or has a header or braces.
     pub fn set(&mut self, table: &Item, path: &[&str], value: &str) {
-        let (mut host, mut rest, mut item) = (table, path, table);
+        let mut host = table;
+        let mut rest = path;
+        let mut item = table;
         for (depth, key) in path.iter().enumerate() {
             let Some(child) = item.get(key) else {
                 return self.add(host, format!("{} = {value}", dotted(rest)));
             };
             item = child;
             if self.opening(child).is_some() {
-                (host, rest) = (child, &path[depth + 1..]);
+                host = child;
+                rest = &path[depth + 1..];
             }
         }
         self.replace(item, value.into());
@@ -53,7 +56,8 @@ impl<'a> Patch<'a> {
         if !self.text[list.span()].contains('\n') {
             return self.edits.push((list.span(), format!("[{}]", spelt(new).join(", "))));
         }
-        let (mut rest, mut is_last_kept) = (new, true);
+        let mut rest = new;
+        let mut is_last_kept = true;
         for item in list.as_list().into_iter().flatten() {
             is_last_kept = rest.first().copied() == item.as_text();
             match is_last_kept {
@@ -65,8 +69,8 @@ impl<'a> Patch<'a> {
     }
 
     /// Adds tables to the list of them under `key`, in the style that it has.
-    pub fn push_tables(&mut self, root: &Item, key: &str, tables: &[Vec<Entry>]) {
-        let lines = |table: &Vec<Entry>| {
+    pub fn push_tables(&mut self, root: &Item, key: &str, tables: &[Vec<Assignment>]) {
+        let lines = |table: &Vec<Assignment>| {
             table.iter().map(|(path, value)| format!("{} = {value}", dotted(path))).collect()
         };
         let tables = tables.iter().map(lines).collect::<Vec<Vec<_>>>();
@@ -85,7 +89,8 @@ impl<'a> Patch<'a> {
 
     pub fn finish(mut self) -> String {
         self.edits.sort_by_key(|(span, _)| (span.start, span.end));
-        let (mut text, mut copied) = (String::new(), 0);
+        let mut text = String::new();
+        let mut copied = 0;
         for (span, new) in &self.edits {
             text += &self.text[copied..span.start.max(copied)];
             text += new;
@@ -95,7 +100,8 @@ impl<'a> Patch<'a> {
     }
 
     fn add(&mut self, host: &Item, entry: String) {
-        let (span, last) = (host.span(), self.last_entry(host));
+        let span = host.span();
+        let last = self.last_entry(host);
         match (self.opening(host), last) {
             (Some('{'), Some((_, end))) => self.insert(end, format!(", {entry}")),
             (Some('{'), None) => {
@@ -111,7 +117,8 @@ impl<'a> Patch<'a> {
     }
 
     fn append(&mut self, list: &Item, items: &[String], is_last_kept: bool) {
-        let (last, close) = (list.as_list().and_then(|all| all.last()), list.span().end - 1);
+        let last = list.as_list().and_then(|all| all.last());
+        let close = list.span().end - 1;
         if items.is_empty() {
             return;
         }
@@ -120,8 +127,8 @@ impl<'a> Patch<'a> {
         if comma.is_none() && is_last_kept {
             self.insert(last.end, ",".into());
         }
-        let (line_end, indent) =
-            (self.line_end(comma.unwrap_or(last.end)), self.indent(last.start));
+        let line_end = self.line_end(comma.unwrap_or(last.end));
+        let indent = self.indent(last.start);
         match line_end < close {
             true => {
                 items.iter().for_each(|item| self.insert(line_end, format!("\n{indent}{item},")))
@@ -132,8 +139,10 @@ impl<'a> Patch<'a> {
 
     /// Takes an item out of a list, with its line if nothing else is on that.
     fn remove(&mut self, item: &Item) {
-        let (span, comma) = (item.span(), self.comma_after(item.span().end));
-        let (start, end) = (self.line_start(span.start), self.line_end(span.end));
+        let span = item.span();
+        let comma = self.comma_after(item.span().end);
+        let start = self.line_start(span.start);
+        let end = self.line_end(span.end);
         let is_alone = self.text[start..span.start].trim().is_empty()
             && ["", ","].contains(&self.text[span.end..end].trim());
         self.edits.push((if is_alone { start - 1..end } else { span }, String::new()));

@@ -17,7 +17,7 @@ use crate::shaders::WHOLE;
 /// A scene's nodes and presets.
 pub struct Cast<'a> {
     pub nodes: Vec<Member<'a>>,
-    pub presets: Vec<Preset<'a>>,
+    pub presets: Vec<PresetKeys<'a>>,
 }
 
 /// A node or a preset, with what it draws.
@@ -27,7 +27,7 @@ pub struct Member<'a> {
     pub look: Node,
 }
 
-pub struct Preset<'a> {
+pub struct PresetKeys<'a> {
     pub keys: &'a description::Node,
     pub at: Place<'a>,
     /// A node that is made from it alone, or why it is too little for one.
@@ -69,7 +69,7 @@ pub fn cast<'a>(
     }
     for (keys, at) in scene.presets.values().zip(top.at("presets").entries()) {
         let alone = faults.remove(at.key).map_or_else(|| member(keys, at, library), Err);
-        cast.presets.push(Preset { keys, at, alone });
+        cast.presets.push(PresetKeys { keys, at, alone });
     }
     Ok(cast)
 }

@@ -14,7 +14,7 @@ use crate::scene::passes::Step;
 use crate::scene::workload::too_many_draws;
 
 /// What a pass can name.
-struct Index<'a> {
+struct Nameable<'a> {
     cast: &'a Cast<'a>,
     library: &'a Library<'a>,
     nodes: BTreeMap<&'a str, usize>,
@@ -32,7 +32,7 @@ pub fn load(passes: &[Pass], top: Place, cast: &Cast, library: &Library) -> Resu
     if passes.is_empty() {
         return Ok(Vec::new());
     }
-    let mut index = Index { cast, library, nodes: BTreeMap::new(), presets: BTreeMap::new() };
+    let mut index = Nameable { cast, library, nodes: BTreeMap::new(), presets: BTreeMap::new() };
     for preset in &cast.presets {
         let spawned = preset.alone.as_ref().ok().map(|member| &member.look);
         index.presets.insert(preset.at.key, Users { spawned, written: Vec::new() });
@@ -52,7 +52,7 @@ pub fn load(passes: &[Pass], top: Place, cast: &Cast, library: &Library) -> Resu
     passes.iter().zip(top.at("passes").items()).map(step).collect()
 }
 
-impl Index<'_> {
+impl Nameable<'_> {
     fn step(&self, pass: &Pass, at: Place) -> Result<Step> {
         let targets = targets(at.names("target", &pass.target), &self.library.canvases)?;
         let check = |name: Name, node: &Node| self.refuse_feedback(name, node, &targets);

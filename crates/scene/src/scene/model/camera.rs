@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::numbers::{plain, tidy};
 use crate::Bounds;
-use crate::assets::{Model, Span, View};
+use crate::assets::{Model, ModelCamera, Span};
 use crate::description::{Camera, Look};
 
 const SIZE: [u32; 2] = [1024, 768];
@@ -40,8 +40,9 @@ impl Viewpoint {
         }
     }
 
-    fn of(view: &View, bounds: Bounds) -> Self {
-        let (position, (centre, radius)) = (view.world.w_axis.truncate(), sphere(bounds));
+    fn of(view: &ModelCamera, bounds: Bounds) -> Self {
+        let position = view.world.w_axis.truncate();
+        let (centre, radius) = sphere(bounds);
         let [forward, up] =
             [-view.world.z_axis, view.world.y_axis].map(|axis| axis.truncate().normalize());
         let far = view.far.unwrap_or(4.0 * (centre.distance(position) + radius).max(view.near));
@@ -67,7 +68,8 @@ impl Viewpoint {
 
     /// All of the box is within a square, so that it fits any picture that is not upright.
     fn framing(bounds: Bounds) -> Self {
-        let ((centre, radius), back) = (sphere(bounds), FRAMED_FROM.normalize());
+        let (centre, radius) = sphere(bounds);
+        let back = FRAMED_FROM.normalize();
         let right = DVec3::Y.cross(back).normalize();
         let slope = libm::tan(FRAMING_DEGREES.to_radians() / 2.0) / MARGIN;
         let needed = |corner: Vec3| {
@@ -108,7 +110,8 @@ impl Viewpoint {
 
 /// The centre and radius of a ball around the box. It has a size even if the box has none.
 pub fn sphere(bounds: Bounds) -> (DVec3, f64) {
-    let (min, max) = (bounds.min.as_dvec3(), bounds.max.as_dvec3());
+    let min = bounds.min.as_dvec3();
+    let max = bounds.max.as_dvec3();
     let radius = if min == max { 1.0 } else { min.distance(max) / 2.0 };
     (min.midpoint(max), radius.max(min.length() * 1e-5))
 }

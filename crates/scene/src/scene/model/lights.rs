@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::camera::{Viewpoint, sphere};
 use super::numbers::{plain, short, tidy};
 use super::survey::Survey;
-use crate::assets::{Lamp, Model, Names};
+use crate::assets::{Model, ModelLight, Names};
 use crate::description::{Light, Lighting, Node};
 
 /// The grey of Blender's default world.
@@ -37,13 +37,13 @@ pub fn nodes(model: &Model, viewpoint: &Viewpoint) -> Vec<Node> {
         return stand_ins(model, viewpoint);
     }
     let survey = Survey::new(model, sphere(model.bounds()).1);
-    let fit = |lamp: &Lamp| (!lamp.is_sun).then(|| Fit::new(lamp, &survey));
+    let fit = |lamp: &ModelLight| (!lamp.is_sun).then(|| Fit::new(lamp, &survey));
     let fits: Vec<_> = model.lamps.par_iter().map(fit).collect();
     let lamps = || model.lamps.iter().zip(&fits);
     let brightest =
         lamps().map(|(lamp, fit)| level(lamp, fit) * f64::from(lamp.color.max_element()));
     let exposure = exposure(brightest.fold(0.0, f64::max), model.from_blender);
-    let lamp_node = |(lamp, fit): (&Lamp, &Option<Fit>)| {
+    let lamp_node = |(lamp, fit): (&ModelLight, &Option<Fit>)| {
         let left = fit.as_ref().map_or(1.0, |fit| 1.0 - fit.distance / fit.radius);
         let direction = || tidy(-lamp.world.z_axis.truncate().normalize(), 1e-6);
         let light = Light {
@@ -65,7 +65,7 @@ fn node(name: String, position: Option<DVec3>, light: Light) -> Node {
 }
 
 impl Fit {
-    fn new(lamp: &Lamp, survey: &Survey) -> Self {
+    fn new(lamp: &ModelLight, survey: &Survey) -> Self {
         let typical = survey.typical_distance(lamp);
         let radius = lamp.range.unwrap_or(REACH * typical).min(1e18);
         Self { radius, distance: typical.min(radius / 2.0) }
@@ -73,7 +73,7 @@ impl Fit {
 }
 
 /// How bright a white surface that faces the lamp typically is, in the file's units.
-fn level(lamp: &Lamp, fit: &Option<Fit>) -> f64 {
+fn level(lamp: &ModelLight, fit: &Option<Fit>) -> f64 {
     lamp.intensity / PI / fit.as_ref().map_or(1.0, |fit| fit.distance * fit.distance)
 }
 

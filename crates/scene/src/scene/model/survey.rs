@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DVec2, DVec3};
 
-use crate::assets::{Lamp, Model};
+use crate::assets::{Model, ModelLight};
 
 const POINTS: usize = 16_384;
 
@@ -47,7 +47,8 @@ impl Survey {
         let across = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a) / 2.0;
         let share =
             triangles().map(|corners| across(corners).length()).sum::<f64>() / POINTS as f64;
-        let (mut points, mut covered) = (Vec::new(), 0.0);
+        let mut points = Vec::new();
+        let mut covered = 0.0;
         for corners @ [a, b, c] in triangles() {
             covered += across(corners).length();
             while points.len() < POINTS && (points.len() as f64 + 0.5) * share < covered {
@@ -78,13 +79,14 @@ impl Survey {
 
     /// The distance within which half of the light that meets the model has met it. Surfaces hide
     /// one another only in that the nearest use the light up.
-    pub fn typical_distance(&self, lamp: &Lamp) -> f64 {
-        let (place, axis) =
-            (lamp.world.w_axis.truncate(), -lamp.world.z_axis.truncate().normalize());
+    pub fn typical_distance(&self, lamp: &ModelLight) -> f64 {
+        let place = lamp.world.w_axis.truncate();
+        let axis = -lamp.world.z_axis.truncate().normalize();
         let edge = libm::cos(lamp.cone.map_or(PI, |[_, outer]| outer));
         let near = NEAR.min(self.radius / 10.0);
         let seen = |&(point, normal): &(DVec3, DVec3)| {
-            let (distance, towards) = (point.distance(place), (point - place).try_normalize()?);
+            let distance = point.distance(place);
+            let towards = (point - place).try_normalize()?;
             let angle = self.area * normal.dot(towards).abs() / (distance * distance + near * near);
             (towards.dot(axis) >= edge).then_some((distance, angle))
         };

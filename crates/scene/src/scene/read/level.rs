@@ -7,7 +7,7 @@ use crate::description::{Level, Object, Variable};
 use crate::scene::file::{Keys, Place};
 
 /// What happens in a level before it is drawn.
-pub enum Step {
+pub enum PlayStep {
     Fire(String),
     Destroy(String),
     Collect(String),
@@ -35,13 +35,13 @@ fn variable(at: Place) -> Result<Variable> {
     })
 }
 
-pub fn step(at: Place) -> Result<Step> {
+pub fn step(at: Place) -> Result<PlayStep> {
     expect_table(at, r#"a step is such as { fire = "switch" } or { walk = [0, -2] }"#)?;
     Keys::read(at, "a step", |keys| match keys.one_of(&["fire", "destroy", "collect", "walk"]) {
-        "fire" => Step::Fire(keys.need("fire", string)),
-        "destroy" => Step::Destroy(keys.need("destroy", string)),
-        "collect" => Step::Collect(keys.need("collect", string)),
-        _ => Step::Walk(keys.need("walk", numbers)),
+        "fire" => PlayStep::Fire(keys.need("fire", string)),
+        "destroy" => PlayStep::Destroy(keys.need("destroy", string)),
+        "collect" => PlayStep::Collect(keys.need("collect", string)),
+        _ => PlayStep::Walk(keys.need("walk", numbers)),
     })
 }
 

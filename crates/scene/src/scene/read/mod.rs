@@ -19,14 +19,14 @@ use indexmap::IndexMap;
 use super::file::{Keys, Kinds, Place, Tree};
 use crate::description::{Description, FORMAT, Lighting};
 use crate::level::too_many_nodes;
-pub(super) use level::Step;
+pub(super) use level::PlayStep;
 use values::{color, list, not_negative, section, string, table, whole};
 
 /// All that a tree says.
 pub(super) struct Reading {
     pub description: Description,
     /// A variant's or a setting's `play`.
-    pub steps: Vec<Step>,
+    pub steps: Vec<PlayStep>,
     /// The first mistake in each preset that has one. It matters only if the preset is used.
     pub faults: BTreeMap<String, Error>,
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3};
 use toml_writer::ToTomlValue;
 
-use crate::scene::file::Entry;
+use crate::scene::file::Assignment;
 use crate::{Level, LevelNode, Result, Variable};
 
 pub enum Change {
@@ -23,7 +23,7 @@ pub enum Change {
 
 impl Change {
     /// As a key of a node that is placed by `matrix`, or else by a position.
-    pub fn entry(self, level: &Level, matrix: Option<Mat4>) -> Entry {
+    pub fn entry(self, level: &Level, matrix: Option<Mat4>) -> Assignment {
         let (key, value) = match (self, matrix) {
             (Self::Key(keys, value), _) => return (keys, value),
             (Self::Name(name), _) => ("name", name.to_toml_value()),
@@ -42,7 +42,7 @@ impl Change {
 }
 
 /// Each key that has changed since a node was read or spawned, from the top of the file.
-pub fn changed_keys(level: &Level) -> Result<Vec<Entry>> {
+pub fn changed_keys(level: &Level) -> Result<Vec<Assignment>> {
     let mut keys = Vec::new();
     for number in level
         .originals
@@ -65,7 +65,7 @@ pub fn changed_keys(level: &Level) -> Result<Vec<Entry>> {
 }
 
 /// The variables of presets that have been set, from the top of the file.
-pub fn preset_variables(level: &Level) -> impl Iterator<Item = Entry> {
+pub fn preset_variables(level: &Level) -> impl Iterator<Item = Assignment> {
     level.presets.iter().flat_map(|(preset_name, preset)| {
         preset.edited.iter().filter_map(move |name| {
             let path = ["presets", preset_name, "variables", name].map(String::from);
@@ -135,7 +135,8 @@ fn variable(value: &Variable) -> String {
 }
 
 fn changed_data(level: &Level, old: &LevelNode, new: &LevelNode) -> Option<String> {
-    let (old, data) = (old.data.as_ref()?, new.data.as_ref()?);
+    let old = old.data.as_ref()?;
+    let data = new.data.as_ref()?;
     let save = level.objects.get(new.object.as_ref()?)?.save.as_ref()?;
     if Arc::ptr_eq(old, data) { None } else { save(data) }
 }

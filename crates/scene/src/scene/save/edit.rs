@@ -7,8 +7,8 @@ use glam::Mat4;
 use toml_writer::ToTomlValue;
 
 use super::changes::{self, Change};
-use super::layers::{Layer, Layers};
-use crate::scene::file::{Document, Entry, Item, Patch, Tree};
+use super::scopes::{Scope, Scopes};
+use crate::scene::file::{Assignment, Document, Item, Patch, Tree};
 use crate::scene::read::values::numbers;
 use crate::{Error, Level, LevelNode, Result};
 
@@ -16,10 +16,10 @@ pub struct Edit<'a> {
     pub document: &'a Document,
     /// The file as it is written.
     pub root: &'a Item,
-    pub layers: &'a Layers,
+    pub scopes: &'a Scopes,
     pub level: &'a Level,
     /// Where a change goes if the variant leaves its key alone.
-    pub usual: Layer,
+    pub usual: Scope,
 }
 
 /// What a changed key is to hold.
@@ -30,7 +30,7 @@ enum New<'a> {
 
 impl<'a> Edit<'a> {
     pub fn write(&self, patch: &mut Patch) -> Result<()> {
-        self.layers.check_own(&["nodes"])?;
+        self.scopes.check_own(&["nodes"])?;
         let level = self.level;
         // The nodes that links lead to. The file may have no name for them.
         let mut targets = BTreeSet::new();
@@ -44,16 +44,16 @@ impl<'a> Edit<'a> {
         let spawned = spawned.collect::<Result<Vec<_>>>()?;
         for &target in targets.range(..level.written) {
             let node = ["nodes", &target.to_string()];
-            self.layers.check_own(&node)?;
+            self.scopes.check_own(&node)?;
             if let Some(name) = &level.nodes[target].name
-                && self.written_name(Layer::Base, target).is_none()
+                && self.written_name(Scope::Base, target).is_none()
             {
                 self.set(patch, &node, &["name"], New::Toml(name.to_toml_value()))?;
             }
         }
         for (keys, value) in changes::preset_variables(level) {
             let keys = texts(&keys);
-            let start = self.start_of(self.layer_of(&[&keys]));
+            let start = self.start_of(self.scope_of(&[&keys]));
             self.set(patch, &[], &[start, keys].concat(), New::Toml(value))?;
         }
         patch.push_tables(self.root, "nodes", &spawned);
@@ -68,43 +68,43 @@ impl<'a> Edit<'a> {
         targets: &mut BTreeSet<usize>,
     ) -> Result<()> {
         let node = ["nodes", &number.to_string()];
-        self.layers.check_own(&node)?;
+        self.scopes.check_own(&node)?;
         let within = |key| [node[0], node[1], key];
-        let layer = match &change {
+        let scope = match &change {
             Change::Name(_) => {
                 targets.insert(number);
                 return Ok(());
             }
-            Change::Position(_) => self.layer_of(&[&within("position"), &within("matrix")]),
-            Change::Links { .. } => self.layer_of(&[&within("links")]),
-            Change::Key(keys, _) => self.layer_of(&[&[&node[..], &texts(keys)].concat()]),
+            Change::Position(_) => self.scope_of(&[&within("position"), &within("matrix")]),
+            Change::Links { .. } => self.scope_of(&[&within("links")]),
+            Change::Key(keys, _) => self.scope_of(&[&[&node[..], &texts(keys)].concat()]),
         };
-        let Some((keys, new)) = self.spell(change, layer, &node, targets) else { return Ok(()) };
-        if layer == Layer::Base {
+        let Some((keys, new)) = self.spell(change, scope, &node, targets) else { return Ok(()) };
+        if scope == Scope::Base {
             return self.set(patch, &node, &texts(&keys), new);
         }
-        let start = [&self.start_of(layer)[..], &["nodes"]].concat();
+        let start = [&self.start_of(scope)[..], &["nodes"]].concat();
         let key = self.key_in_variant(&start, number, &keys[0]);
         self.set(patch, &[], &[&start[..], &[&key], &texts(&keys)].concat(), new)
     }
 
     /// The keys of a node that is not in the file yet.
-    fn spawned(&self, node: &LevelNode, targets: &mut BTreeSet<usize>) -> Result<Vec<Entry>> {
+    fn spawned(&self, node: &LevelNode, targets: &mut BTreeSet<usize>) -> Result<Vec<Assignment>> {
         let preset = ["presets", node.preset.as_deref().unwrap_or_default()];
         let changes = changes::since_spawned(self.level, node)?.into_iter();
-        let entries = changes.filter_map(|it| self.spell(it, Layer::Base, &preset, targets));
+        let entries = changes.filter_map(|it| self.spell(it, Scope::Base, &preset, targets));
         Ok(entries.map(|(keys, new)| (keys, new.toml())).collect())
     }
 
-    /// A change as a key of the node or preset at `owner`, on top of what `layer` says there.
+    /// A change as a key of the node or preset at `owner`, on top of what `scope` says there.
     fn spell(
         &self,
         change: Change,
-        layer: Layer,
+        scope: Scope,
         owner: &[&str; 2],
         targets: &mut BTreeSet<usize>,
     ) -> Option<(Vec<String>, New<'a>)> {
-        let written = |key| self.layers.get(layer, &[owner[0], owner[1], key]);
+        let written = |key| self.scopes.get(scope, &[owner[0], owner[1], key]);
         let Change::Links { old, new } = change else {
             let read =
                 |item: &Item| numbers(Tree { document: self.document, root: item.clone() }.top());
@@ -115,7 +115,7 @@ impl<'a> Edit<'a> {
         };
         let names = |nodes: &[usize]| -> Vec<&'a str> {
             let name = |&node: &usize| {
-                self.written_name(layer, node).or(self.level.nodes[node].name.as_deref())
+                self.written_name(scope, node).or(self.level.nodes[node].name.as_deref())
             };
             nodes.iter().filter_map(name).collect()
         };
@@ -146,28 +146,28 @@ impl<'a> Edit<'a> {
         Ok(())
     }
 
-    fn layer_of(&self, paths: &[&[&str]]) -> Layer {
-        let is_varied = paths.iter().any(|path| self.layers.is_varied(path));
-        if is_varied { Layer::Variant } else { self.usual }
+    fn scope_of(&self, paths: &[&[&str]]) -> Scope {
+        let is_varied = paths.iter().any(|path| self.scopes.is_varied(path));
+        if is_varied { Scope::Variant } else { self.usual }
     }
 
-    /// The path to a layer's table.
-    fn start_of(&self, layer: Layer) -> Vec<&'a str> {
-        let variant = self.document.variant.as_deref().filter(|_| layer == Layer::Variant);
+    /// The path to a scope's table.
+    fn start_of(&self, scope: Scope) -> Vec<&'a str> {
+        let variant = self.document.variant.as_deref().filter(|_| scope == Scope::Variant);
         variant.map_or(Vec::new(), |name| vec!["variants", name])
     }
 
     /// How the variant's table of `nodes` calls a node where it sets `key`, or else how it can.
     fn key_in_variant(&self, nodes: &[&str], node: usize, key: &str) -> String {
         let number = node.to_string();
-        let names = [Layer::Base, Layer::Variant].map(|layer| self.written_name(layer, node));
+        let names = [Scope::Base, Scope::Variant].map(|scope| self.written_name(scope, node));
         let sets_key = |name: &&str| self.root.find(&[nodes, &[name, key]].concat()).is_some();
         let used = names.into_iter().flatten().chain([&*number]).find(sets_key);
         used.or(names[0].filter(|_| names[0] == names[1])).unwrap_or(&number).into()
     }
 
-    fn written_name(&self, layer: Layer, node: usize) -> Option<&'a str> {
-        self.layers.get(layer, &["nodes", &node.to_string(), "name"])?.as_text()
+    fn written_name(&self, scope: Scope, node: usize) -> Option<&'a str> {
+        self.scopes.get(scope, &["nodes", &node.to_string(), "name"])?.as_text()
     }
 }
 

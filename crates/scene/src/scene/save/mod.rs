@@ -2,7 +2,7 @@
 
 mod changes;
 mod edit;
-mod layers;
+mod scopes;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -17,7 +17,7 @@ use super::read::outdated;
 use crate::Level;
 pub(super) use changes::changed_keys;
 use edit::Edit;
-use layers::{Layer, Layers};
+use scopes::{Scope, Scopes};
 
 /// Writes `document` with the changes of `level`. `saved` has what was last saved over its own file.
 pub(super) fn save(
@@ -57,12 +57,12 @@ pub(super) fn save(
 
 /// The new text, and its keys.
 fn with_changes(document: &Document, text: &str, level: &Level) -> Result<(String, Item)> {
-    let layers = &Layers::new(document)?;
+    let scopes = &Scopes::new(document)?;
     let root = &document.written()?;
     let is_overridden = document.variant.is_some() || !document.settings.is_empty();
     let edited = |usual| {
         let mut patch = Patch::new(text);
-        Edit { document, root, layers, level, usual }.write(&mut patch)?;
+        Edit { document, root, scopes, level, usual }.write(&mut patch)?;
         let new = patch.finish();
         let root = Item::parse(&new).map_err(|fault| {
             let why = fault.message();
@@ -74,8 +74,8 @@ fn with_changes(document: &Document, text: &str, level: &Level) -> Result<(Strin
         Ok((new, root))
     };
     // A change to what only the variant has, such as its light, has a meaning only there.
-    edited(Layer::Base).or_else(|error| match document.variant {
-        Some(_) => edited(Layer::Variant).map_err(|_| error),
+    edited(Scope::Base).or_else(|error| match document.variant {
+        Some(_) => edited(Scope::Variant).map_err(|_| error),
         None => Err(error),
     })
 }

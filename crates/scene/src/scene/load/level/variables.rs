@@ -8,7 +8,7 @@ use goldraster_base::suggest::suggest;
 
 use super::warnings::Warnings;
 use crate::description::{self, Description, Value, VariableType};
-use crate::level::{Data, Level, LevelNode, Object, Preset, Variable, Written};
+use crate::level::{Level, LevelNode, NodeData, Object, Preset, Variable, Written};
 use crate::scene::file::Place;
 use crate::scene::load::nodes::{self, Cast, Member};
 
@@ -61,7 +61,7 @@ fn wanted(kind: VariableType) -> &'static str {
 }
 
 /// A preset as a record. Its model comes later.
-pub fn record(preset: &nodes::Preset) -> Preset {
+pub fn record(preset: &nodes::PresetKeys) -> Preset {
     Preset {
         parent: preset.keys.preset.clone(),
         object: preset.keys.object.clone(),
@@ -96,7 +96,7 @@ fn untyped(value: &Value) -> Option<Variable> {
 
 /// Holds the variables of nodes and their presets against their objects.
 pub struct Checker<'a> {
-    presets: BTreeMap<&'a str, &'a nodes::Preset<'a>>,
+    presets: BTreeMap<&'a str, &'a nodes::PresetKeys<'a>>,
     /// A preset and an object.
     checked: BTreeSet<[String; 2]>,
 }
@@ -108,7 +108,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Warns of whatever a node's object no longer takes, and loads its `data`.
-    pub fn check(&mut self, node: &Member, level: &Level, warnings: &mut Warnings) -> Option<Data> {
+    pub fn check(
+        &mut self,
+        node: &Member,
+        level: &Level,
+        warnings: &mut Warnings,
+    ) -> Option<NodeData> {
         let name = node.keys.object.as_ref()?;
         let Some(object) = level.objects.get(name) else {
             warnings.add("object", name, || {

@@ -9,21 +9,21 @@ use crate::scene::read::outdated;
 
 /// Where in a file a change can be written.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Layer {
+pub enum Scope {
     Base,
     /// The variant that the scene was opened with.
     Variant,
 }
 
 /// Each has its presets filled in.
-pub struct Layers {
+pub struct Scopes {
     base: Rc<Item>,
     varied: Rc<Item>,
     /// With the settings too.
     loaded: Rc<Item>,
 }
 
-impl Layers {
+impl Scopes {
     pub fn new(loaded: &Document) -> Result<Self> {
         let root = |document: &Document| -> Result<_> {
             let mut tree = overrides::apply(document, outdated)?;
@@ -38,8 +38,8 @@ impl Layers {
         Ok(Self { base, varied, loaded })
     }
 
-    pub fn get(&self, layer: Layer, path: &[&str]) -> Option<&Item> {
-        if layer == Layer::Base { self.base.find(path) } else { self.varied.find(path) }
+    pub fn get(&self, scope: Scope, path: &[&str]) -> Option<&Item> {
+        if scope == Scope::Base { self.base.find(path) } else { self.varied.find(path) }
     }
 
     /// Whether the variant gives this key its value, by itself or through a preset.

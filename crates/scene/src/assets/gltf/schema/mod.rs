@@ -1,16 +1,19 @@
 //! The parts of a glTF file's JSON that are read, under the specification's names.
 
+pub mod materials;
+pub mod sights;
+
 use std::collections::BTreeMap;
 
 use glam::{DMat4, DQuat, DVec3, DVec4};
 use serde::Deserialize;
 
-use super::materials;
-use super::sights::{Camera, LightAt, Lights};
+use crate::{Error, Result, Topology};
+use sights::{Camera, LightAt, Lights};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Document {
+pub struct Root {
     pub asset: Asset,
     pub extensions_required: Vec<String>,
     pub extensions_used: Vec<String>,
@@ -154,4 +157,33 @@ pub struct BufferView {
 #[derive(Deserialize)]
 pub struct Buffer {
     pub uri: Option<String>,
+}
+
+pub const LINE_LOOP: u32 = 2;
+const TRIANGLES: u32 = 4;
+
+/// The topology of each `mode`.
+pub const MODES: [Topology; 7] = [
+    Topology::Points,
+    Topology::Lines,
+    Topology::LineStrip,
+    Topology::LineStrip,
+    Topology::Triangles,
+    Topology::TriangleStrip,
+    Topology::TriangleFan,
+];
+
+impl Mesh {
+    /// Its primitives, in batches that share their vertices.
+    pub fn batches(&self) -> impl Iterator<Item = &[Primitive]> {
+        self.primitives.chunk_by(|a, b| a.attributes == b.attributes && a.targets == b.targets)
+    }
+}
+
+impl Primitive {
+    pub fn topology(&self) -> Result<Topology> {
+        let mode = self.mode.unwrap_or(TRIANGLES);
+        let unknown = || Error::new(format!("{mode} is not a primitive's mode"));
+        MODES.get(mode as usize).copied().ok_or_else(unknown)
+    }
 }
