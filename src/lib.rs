@@ -69,18 +69,20 @@ pub use goldraster_core::{
     Varying, Varyings, Vec2s, Vec3s, Vec4s, VertexIndex, ViewDescriptor, ViewMut, Widen, Winding,
     Workers, Wrap, glam, math, portable, varyings,
 };
+pub use goldraster_judge::{
+    Comparison, DrawLabel, ExplainedFragment, Explanation, Hint, Judge, NodeLabel, OpenedCase,
+    PIXEL_REVISION, Profile, Readback, Redraw, Replayable, Suspect, TestCase, TestOutcome,
+    Tolerance, TracedPass, Verdict, Verification, Verifier, check_golden, heat_map, write_junit,
+};
 #[cfg(feature = "gl")]
 pub use goldraster_scene::GlRenderer;
 pub use goldraster_scene::description;
 pub use goldraster_scene::{
-    Autotile, BaseColor, BaseColors, Bounds, Camera, Case, Comparison, Cone, Diagram, Event,
-    ExplainedFragment, Explanation, Glsl, GlslProgram, Harmonics, Hint, Import, Imported,
-    Incidence, Incidences, Judge, Level, LevelNode, Light, LightShape, Lighting, Lightmap, Lit,
-    Mesh, MeshBuilder, Metaball, NodeKey, NodeLabel, Object, Overrides, PIXEL_REVISION, Path,
-    Probe, Probes, Profile, Readback, RoomView, Scene, Show, Suite, Targets, Terrain, TestOutcome,
-    TileMap, Tolerance, Track, Unlit, Variable, Verdict, Verification, Verifier, Vertex,
-    VertexElement, check_golden, gamemaker, heat_map, normal_matrix, read_positions, world_matrix,
-    write_junit,
+    Autotile, BaseColor, BaseColors, Bounds, Camera, Case, Cone, Diagram, Event, Glsl, GlslProgram,
+    Harmonics, Import, Imported, Incidence, Incidences, Level, LevelNode, Light, LightShape,
+    Lighting, Lightmap, Lit, Mesh, MeshBuilder, Metaball, NodeKey, Object, Overrides, Path, Probe,
+    Probes, RoomView, Scene, Show, Suite, Targets, Terrain, TileMap, Track, Unlit, Variable,
+    Vertex, VertexElement, gamemaker, normal_matrix, read_positions, world_matrix,
 };
 #[cfg(feature = "window")]
 pub use window::{Frame, Window};

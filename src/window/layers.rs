@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use glam::UVec2;
 
 use crate::{Comparison, Image, Tolerance, heat_map};
-use goldraster_scene::judge::{dimensions, levels_apart, words};
+use goldraster_judge::{dimensions, levels_apart, words};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Layer {

@@ -11,7 +11,7 @@ use super::rig::{Axes, Rig};
 use super::subject::{Shot, Subject};
 use crate::description;
 use crate::{Diagram, Error, Result, Show};
-use goldraster_scene::judge::{as_bytes, dimensions};
+use goldraster_judge::{as_bytes, dimensions};
 
 /// A moving camera aims for frames of this length, if whole ones take twice as long.
 const SMOOTH_FRAME: Duration = Duration::from_millis(25);

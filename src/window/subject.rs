@@ -11,7 +11,7 @@ use super::rig::Rig;
 use super::watch::Watch;
 use crate::description;
 use crate::{Diagram, Error, Image, Result, Show};
-use goldraster_scene::judge::dimensions;
+use goldraster_judge::dimensions;
 
 /// Everything that decides a picture. While it stays the same, nothing is drawn.
 #[derive(Clone, Copy, PartialEq)]

@@ -10,10 +10,10 @@ mod geometry;
 mod gl;
 mod glsl;
 mod import;
-pub mod judge;
 mod level;
 pub mod scene;
 pub mod shaders;
+mod suite;
 
 use goldraster_base::{limits, suggest};
 use goldraster_core::*;
@@ -27,14 +27,10 @@ pub use geometry::{
 pub use gl::GlRenderer;
 pub use glsl::{Glsl, GlslProgram};
 pub use import::{Import, Imported, RoomView};
-pub use judge::{
-    Case, Comparison, Diagram, ExplainedFragment, Explanation, Judge, PIXEL_REVISION, Show, Suite,
-    TestOutcome, Tolerance, Verdict, check_golden, heat_map, write_junit,
-};
-pub use judge::{Hint, Profile, Readback, Verification, Verifier};
 pub use level::{Event, Level, LevelNode, NodeKey, Object, Variable};
-pub use scene::{NodeLabel, Overrides, Scene, Targets};
+pub use scene::{Diagram, Overrides, Scene, Show, Targets};
 pub use shaders::{
     BaseColor, BaseColors, Cone, Harmonics, Incidence, Incidences, Light, LightShape, Lighting,
     Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
 };
+pub use suite::{Case, Suite};

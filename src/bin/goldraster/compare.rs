@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use goldraster::{Judge, heat_map};
 use goldraster_base::files::Stored;
-use goldraster_scene::judge::Pairs;
+use goldraster_judge::Pairs;
 use serde_json::json;
 
 use crate::force::Force;

@@ -16,7 +16,7 @@ use super::overlay::{self, Panel};
 use crate::Result;
 use crate::description::Description;
 use goldraster_base::printable;
-use goldraster_scene::judge::words;
+use goldraster_judge::words;
 use state::NOTICE_TIME;
 pub(super) use state::{Printed, Viewer};
 

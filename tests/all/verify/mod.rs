@@ -12,6 +12,7 @@ mod hints;
 mod ink;
 #[cfg(all(feature = "cli", feature = "gl"))]
 mod random;
+mod replayable;
 mod rules;
 mod undefined;
 

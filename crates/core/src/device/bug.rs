@@ -8,6 +8,8 @@ use glam::{UVec2, Vec2};
 pub enum Bug {
     /// Varyings lack perspective.
     Affine,
+    /// Everything is drawn so many pixels off.
+    VerticesOff(Vec2),
     /// Lines are not drawn.
     NoLines,
     /// Every texture has the nearest filter.
@@ -24,8 +26,8 @@ pub enum Bug {
     Mirror,
     /// Every texture is upside down.
     TexturesUpsideDown,
-    /// The textures of this size are read so many texels off.
-    TexelsOff(UVec2, Vec2),
+    /// The textures of this size, or all, are read so many texels off.
+    TexelsOff(Option<UVec2>, Vec2),
     /// Textures have red and blue swapped.
     SwappedTexels,
     /// Closures' colours have red and blue swapped.

@@ -12,8 +12,7 @@ pub struct GpuModel {
     pub seed: u32,
     /// Whether x and y are clipped at the viewport, with no guard band.
     pub clips_to_viewport: bool,
-    /// In pixels, before snapping: for all vertices alike, and for each in a direction of its own.
-    pub vertex_shift: Vec2,
+    /// In pixels, before snapping, for each vertex in a direction of its own.
     pub vertex_jitter: f32,
     pub snap: Snap,
     /// In 1/256 pixel, after snapping.

@@ -22,7 +22,7 @@ pub(super) fn sampler(bug: Bug, own: Sampler) -> Sampler {
 pub(super) fn displace<const N: usize>(bug: Bug, size: UVec2, [u, v, _]: &mut [[f32; N]; 3]) {
     match bug {
         Bug::TexturesUpsideDown => v.iter_mut().for_each(|v| *v = 1.0 - *v),
-        Bug::TexelsOff(only, texels) if only == size => {
+        Bug::TexelsOff(only, texels) if only.is_none_or(|only| only == size) => {
             let shift = texels / size.as_vec2();
             u.iter_mut().for_each(|u| *u += shift.x);
             v.iter_mut().for_each(|v| *v += shift.y);

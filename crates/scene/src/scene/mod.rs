@@ -8,9 +8,9 @@ mod describe;
 mod draws;
 pub mod editing;
 mod file;
+mod inspect;
 mod load;
 mod material;
-mod mistake;
 mod model;
 mod node;
 mod overrides;
@@ -29,6 +29,7 @@ use std::path::{Path, PathBuf};
 
 use glam::UVec2;
 use goldraster_base::check_size;
+use goldraster_judge::NodeLabel;
 
 use crate::assets::Model;
 use crate::description::{self, Description};
@@ -42,13 +43,12 @@ pub(crate) use canvas::Canvas;
 #[cfg(feature = "gl")]
 pub(crate) use custom::{Custom, Picture};
 pub(crate) use draws::{Draw, DrawList};
+pub use inspect::{Diagram, Show};
 pub use material::Sides;
 #[cfg(feature = "gl")]
 pub(crate) use material::TextureId;
 pub(crate) use material::{Material, Shader};
-pub(crate) use mistake::Mistake;
 pub(crate) use model::{Home, describe_model};
-pub use node::NodeLabel;
 pub use overrides::Overrides;
 pub use parts::Part;
 pub(crate) use render::Stage;
@@ -258,7 +258,7 @@ impl Scene {
     }
 
     pub(crate) fn label(&self, node: usize) -> NodeLabel {
-        NodeLabel { index: node, name: self.nodes[node].name.clone() }
+        NodeLabel::new(node, self.nodes[node].name.clone())
     }
 
     pub(crate) fn surface_name(&self, canvas: usize) -> &str {

@@ -1,14 +1,11 @@
 //! A thing in a scene.
 
-use std::fmt;
-
 use glam::{Mat4, UVec3, Vec4};
 
 use super::canvas::OUTPUT;
 use super::material::PLAIN;
 use crate::Mesh;
 use crate::shaders::WHOLE;
-use goldraster_base::printable;
 
 type Shape = fn() -> Mesh;
 
@@ -66,22 +63,4 @@ pub(crate) struct MeshId {
     pub index: usize,
     /// The built-in `screen`, which ignores the camera, the node's place and depth.
     pub is_screen: bool,
-}
-
-/// Which node of a scene is meant.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NodeLabel {
-    /// Its place among the file's nodes, from 0.
-    pub index: usize,
-    /// Its `name`, if it has one.
-    pub name: Option<String>,
-}
-
-impl fmt::Display for NodeLabel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.name {
-            Some(name) => write!(f, "node `{}`", printable(name)),
-            None => write!(f, "node {}", self.index),
-        }
-    }
 }

@@ -100,7 +100,7 @@ impl<'a> Stage<'a> {
     }
 
     /// The picture that the pass leaves on the list's canvas. Its target may be left without it.
-    fn picture(&self, targets: &mut Targets, is_opaque: bool) -> Result<Image> {
+    pub fn picture(&self, targets: &mut Targets, is_opaque: bool) -> Result<Image> {
         if self.list.targets.len() > 1 {
             let picture = self.render(targets)?.to_image();
             return Ok(if is_opaque { picture.opaque() } else { picture });

@@ -30,7 +30,6 @@ pub(super) fn positions(gpu: &GpuModel, positions: &mut [Vec4], scale: DVec2) {
 /// that it changes, so shared edges stay closed and equal depths stay equal.
 #[inline(never)]
 pub(super) fn corner(gpu: &GpuModel, at: DVec2, exact: Corner) -> Corner {
-    let at = at + gpu.vertex_shift.as_dvec2() * f64::from(SUBPIXELS);
     let nearest = |at: DVec2| IVec2::new(snap(at.x), snap(at.y));
     let coarse = |at: DVec2| nearest(at / f64::from(COARSE_STEP)) * COARSE_STEP;
     let cell = coarse(at);

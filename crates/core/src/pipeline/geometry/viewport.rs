@@ -33,7 +33,10 @@ impl<'a> Viewport<'a> {
     pub fn new(state: &State, layout: &Layout<'a>) -> Self {
         let whole = Rect { x: 0, y: 0, width: layout.size.x as u32, height: layout.size.y as u32 };
         let rect = state.viewport.unwrap_or(whole);
-        let corner = DVec2::new(rect.x.into(), rect.y.into());
+        let mut corner = DVec2::new(rect.x.into(), rect.y.into());
+        if let Some(Bug::VerticesOff(pixels)) = layout.device.bug() {
+            corner += pixels.as_dvec2();
+        }
         let half = DVec2::new(rect.width.into(), rect.height.into()) * f64::from(SUBPIXELS / 2);
         let gpu = layout.device.model();
         let clips_to_viewport = gpu.is_some_and(|gpu| gpu.clips_to_viewport);

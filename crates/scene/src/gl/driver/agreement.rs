@@ -11,7 +11,7 @@ use super::context::{Context, Gl};
 use super::framebuffer::{Buffers, Framebuffer};
 use super::program::{GlProgram, ProgramText};
 use super::texture::GlTexture;
-use crate::{Profile, Verifier};
+use goldraster_judge::{Profile, Verifier};
 
 const SIDE: u32 = 32;
 

@@ -1,0 +1,69 @@
+//! A frame that can be drawn again, which is all that `verify` and `explain` need.
+
+use goldraster_base::{Error, Result};
+use goldraster_core::Device;
+
+use crate::label::NodeLabel;
+use crate::suspect::{Redraw, Suspect};
+use crate::traced_pass::TracedPass;
+
+/// A frame that goldraster can draw again and again, such as a scene.
+///
+/// [`redraw`](Self::redraw) is enough to [verify](crate::Verifier::verify_scene) a shot of it. The
+/// other methods let a verdict name its parts, give more hints, and [explain](crate::Explanation) a
+/// pixel. A *node* is a group of draws that the user knows by a number or a name.
+///
+/// ```
+/// use goldraster::{Pass, Redraw, Replayable, Target, Verifier};
+///
+/// struct Recording(Pass<'static>);
+///
+/// impl Replayable for Recording {
+///     fn redraw(&self) -> Redraw<'_> {
+///         Box::new(|device| {
+///             let mut target = Target::new(8, 8)?;
+///             device.run(|| self.0.render(&mut target))?;
+///             Ok(target.to_image())
+///         })
+///     }
+/// }
+///
+/// let shot = Target::new(8, 8)?.to_image();
+/// assert!(Verifier::new().quiet(true).verify_scene(&Recording(Pass::new()), &shot)?.conforms);
+/// # Ok::<(), goldraster::Error>(())
+/// ```
+pub trait Replayable: Sync {
+    /// What draws the whole frame. It is called a few dozen times, and may keep its memory.
+    fn redraw(&self) -> Redraw<'_>;
+
+    /// Whether the picture's alpha counts. If not, the picture should be opaque.
+    fn has_alpha(&self) -> bool {
+        true
+    }
+
+    /// The number of the node that is seen at each pixel, in rows from the top; or an empty list.
+    fn nodes_seen(&self, _device: &Device) -> Result<Vec<Option<usize>>> {
+        Ok(Vec::new())
+    }
+
+    /// What to call a node.
+    fn label(&self, node: usize) -> NodeLabel {
+        NodeLabel::new(node, None)
+    }
+
+    /// What draws the frame with a node left out, if that can be done.
+    fn without(&self, _node: usize) -> Option<Redraw<'_>> {
+        None
+    }
+
+    /// The mistakes that a program could make with this kind of frame, beside those that `verify`
+    /// tries on every frame. The shot is wrong on the `blamed` nodes, most of all on the first.
+    fn suspects(&self, _blamed: &[usize]) -> Vec<Suspect<'_>> {
+        Vec::new()
+    }
+
+    /// What each pass that draws on the picture does to one pixel, in order.
+    fn trace(&self, _device: &Device, _x: u32, _y: u32) -> Result<Vec<TracedPass>> {
+        Err(Error::new("this frame cannot trace a pixel").help("implement `Replayable::trace`"))
+    }
+}

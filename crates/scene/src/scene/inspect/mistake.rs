@@ -1,0 +1,118 @@
+//! Copies of a scene with one of the mistakes that programs make.
+
+use goldraster_base::Image;
+use goldraster_core::{Compare, Cull, Factor, Format, Sampler, State, Texture};
+
+use crate::scene::Scene;
+use crate::scene::canvas::OUTPUT;
+use crate::scene::material::{Shader, TextureId};
+use crate::shaders::LightShape;
+
+#[derive(Clone, Copy)]
+pub enum Mistake {
+    NoNode(usize),
+    /// By its place among the active lights.
+    NoLight(usize),
+    Sampler(TextureId, Sampler),
+    /// Whether all textures are sRGB, and whether all 8-bit targets are; `None` leaves them.
+    Srgb {
+        textures: Option<bool>,
+        targets: Option<bool>,
+    },
+    Samples(u32),
+    /// Factors.
+    Radius(f32),
+    Shininess(f32),
+    GreenFlipped,
+    PremultipliedBlend,
+    SharedBlend,
+    OtherSideCulled,
+    NoDepthTest,
+}
+
+impl Mistake {
+    pub fn made_in(self, scene: &Scene) -> Scene {
+        let mut scene = scene.clone();
+        match self {
+            Self::NoNode(node) => scene.nodes[node].visible = false,
+            Self::NoLight(light) => _ = scene.lighting.lights.remove(light),
+            Self::Sampler(TextureId::Image(index), sampler) => {
+                reread(&mut scene.assets.textures[index], sampler);
+            }
+            Self::Sampler(TextureId::Surface(canvas) | TextureId::Depth(canvas), sampler) => {
+                scene.canvases[canvas].sampler = sampler;
+            }
+            Self::Srgb { textures, targets } => set_srgb(&mut scene, textures, targets),
+            Self::Samples(samples) => scene.canvases[OUTPUT].samples = samples,
+            Self::Radius(factor) => scene.lighting.lights.iter_mut().for_each(|light| {
+                if let LightShape::Lamp { radius, .. } = &mut light.shape {
+                    *radius *= factor;
+                }
+            }),
+            Self::Shininess(factor) => scene.materials.iter_mut().for_each(|material| {
+                if let Shader::Lit(lit) = &mut material.shader {
+                    lit.shininess *= factor;
+                }
+            }),
+            Self::GreenFlipped => flip_greens(&mut scene),
+            Self::PremultipliedBlend => change_states(&mut scene, |State { blend, .. }| {
+                let sources = [&mut blend.color.source, &mut blend.alpha.source];
+                for source in sources.into_iter().filter(|it| **it == Factor::SrcAlpha) {
+                    *source = Factor::One;
+                }
+            }),
+            Self::SharedBlend => change_states(&mut scene, |it| it.blend.alpha = it.blend.color),
+            Self::OtherSideCulled => change_states(&mut scene, |State { cull, .. }| match cull {
+                Cull::None => {}
+                Cull::Back => *cull = Cull::Front,
+                Cull::Front => *cull = Cull::Back,
+            }),
+            Self::NoDepthTest => change_states(&mut scene, |it| it.depth_test = Compare::Always),
+        }
+        scene
+    }
+}
+
+fn change_states(scene: &mut Scene, change: impl Fn(&mut State)) {
+    scene.materials.iter_mut().for_each(|material| change(&mut material.state));
+}
+
+fn set_srgb(scene: &mut Scene, textures: Option<bool>, targets: Option<bool>) {
+    for texture in &mut scene.assets.textures {
+        let own = texture.sampler();
+        reread(texture, own.srgb(textures.unwrap_or(own.srgb)));
+    }
+    for canvas in &mut scene.canvases {
+        canvas.format = match (canvas.format, targets) {
+            (Format::Rgba8, Some(true)) => Format::Rgba8Srgb,
+            (Format::Rgba8Srgb, Some(false)) => Format::Rgba8,
+            (format, _) => format,
+        };
+    }
+}
+
+fn flip_greens(scene: &mut Scene) {
+    let mut is_flipped = vec![false; scene.assets.textures.len()];
+    for material in &scene.materials {
+        if let Some(TextureId::Image(index)) = material.maps.normal
+            && !std::mem::replace(&mut is_flipped[index], true)
+        {
+            let texture = &mut scene.assets.textures[index];
+            let image = texture.to_image();
+            let flipped = Image::from_fn(image.width(), image.height(), |x, y| {
+                let texel = image.pixel(x, y).unwrap_or_default();
+                texel.with_y(1.0 - texel.y)
+            });
+            *texture = Texture::new(flipped.unwrap_or(image), texture.sampler());
+        }
+    }
+}
+
+fn reread(texture: &mut Texture, sampler: Sampler) {
+    if sampler != texture.sampler() {
+        // Floats were decoded when they were loaded.
+        let image = texture.to_image();
+        let srgb = sampler.srgb && !(image.is_float() && texture.sampler().srgb);
+        *texture = Texture::new(image, sampler.srgb(srgb));
+    }
+}
