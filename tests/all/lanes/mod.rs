@@ -4,6 +4,7 @@ mod copies;
 mod floats;
 mod glam_features;
 mod ints;
+mod parts;
 mod vectors;
 
 use goldraster::{Floats, LANES};

@@ -135,3 +135,18 @@ fn a_matrix_varying_times_a_vector_equals_glams_product() {
     assert_eq!(targets.map(|target| target.to_image().pixel(0, 0).unwrap()), expected);
     assert_eq!((Vec4s::from(vector) * four).lane(0), expected[3]);
 }
+
+#[test]
+fn each_item_of_an_array_varying_keeps_its_flat_part() {
+    let corners = [vec2(-1.0, -1.0), vec2(3.0, -1.0), vec2(-1.0, 3.0)];
+    let mut pass = Pass::new();
+    pass.draw(
+        &corners,
+        State::new(),
+        |at| (vec4(at.x, at.y, 0.0, 1.0), [at.x, at.y + 5.0].map(|value| (value, Flat(value)))),
+        |f| Vec4s::new(f[0].0, f[0].1, f[1].0, f[1].1),
+    );
+    let mut target = Target::with_format(1, 1, Format::Rgba32f, 1).unwrap();
+    pass.render(&mut target).unwrap();
+    assert_eq!(target.to_image().pixel(0, 0), Some(vec4(0.0, -1.0, 5.0, 4.0)));
+}
