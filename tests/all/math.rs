@@ -111,7 +111,8 @@ fn wide_functions_equal_plain_ones_on_every_instruction_set() {
         Workers::new(1, simd).unwrap().run(|| {
             for (number, (lanes, plain)) in pairs.into_iter().enumerate() {
                 for (x, y) in values.into_iter().flat_map(|x| values.map(|y| (x, y))) {
-                    let expected = Some(plain(x, y)).filter(|value| !value.is_nan()).unwrap_or(0.0);
+                    // A target stores every NaN as one pattern.
+                    let expected = if plain(x, y).is_nan() { f32::NAN } else { plain(x, y) };
                     let drawn = wide(Vec4::new(x, y, 0.0, 0.0), &|v| lanes(v.x, v.y).into()).x;
                     assert_eq!(
                         drawn.to_bits(),
