@@ -32,6 +32,9 @@ pub const TARGET_BYTES: u64 = 4 << 30;
 /// Targets of one pass.
 pub const COLOR_TARGETS: usize = 8;
 
+/// Targets of one of a scene's passes. GameMaker's limit.
+pub const SCENE_PASS_TARGETS: usize = 4;
+
 /// Layers of a texture, or slices of a 3D one. Direct3D 11's limit.
 pub const TEXTURE_LAYERS: u32 = 2048;
 
@@ -43,6 +46,9 @@ pub const VIEWPORT_REACH: i64 = 32_768;
 
 /// Anisotropy. Direct3D 11's limit.
 pub const ANISOTROPY: u32 = 16;
+
+/// A scene's bias of the level of detail, either way.
+pub const LOD_BIAS: u32 = 16;
 
 /// Numbers in one draw's varyings. Direct3D 11's limit.
 pub const VARYING_WORDS: usize = 128;

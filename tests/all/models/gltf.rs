@@ -56,6 +56,50 @@ fn textures_follow_their_transform_uv_set_and_wrap_modes() {
 }
 
 #[test]
+fn each_axis_has_its_own_wrap_where_both_leave_the_image() {
+    let transform =
+        "materials/0/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform";
+    let sampler = json!({ "magFilter": 9728, "wrapS": 10497, "wrapT": 33071 });
+    let studio = painted(&[(transform, json!({ "offset": [0.5, 0.5] })), ("samplers/0", sampler)]);
+    assert_eq!(studio.quarters(), opaque([GREY, BLUE, GREY, BLUE]));
+    assert_eq!(warnings(studio.open("model.gltf", &[])), "");
+}
+
+#[test]
+fn every_filter_draws_as_the_keys_of_its_name() {
+    let transform =
+        "materials/0/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform";
+    let minify = [
+        (9728, "nearest", "none"),
+        (9729, "linear", "none"),
+        (9984, "nearest", "nearest"),
+        (9985, "linear", "nearest"),
+        (9986, "nearest", "linear"),
+        (9987, "linear", "linear"),
+    ];
+    let texels: Vec<_> = (0..64_u32).map(|at| [(at * at * 37) as u8, 0, 0, 255]).collect();
+    let mut seen = std::collections::BTreeSet::new();
+    for (min_number, minify, mip) in minify {
+        for (mag_number, magnify) in [(9728, "nearest"), (9729, "linear")] {
+            // A pixel spans 0.4 texels, and then 2.6.
+            seen.insert([0.1, 0.65].map(|scale| {
+                let draw = |sampler: Value, settings: &[&str]| {
+                    let scaled = (transform, json!({ "scale": [scale, scale] }));
+                    let studio = painted(&[scaled, ("samplers/0", sampler)]);
+                    studio.picture("t.png", &texels).draw("model.gltf", settings)
+                };
+                let keys = [("minify", minify), ("magnify", magnify), ("mip", mip)];
+                let keys = keys.map(|(key, value)| format!("textures.t.{key}={value}"));
+                let own = draw(json!({ "minFilter": min_number, "magFilter": mag_number }), &[]);
+                assert_eq!(own, draw(json!({}), &keys.each_ref().map(String::as_str)), "{keys:?}");
+                own
+            }));
+        }
+    }
+    assert_eq!(seen.len(), 12);
+}
+
+#[test]
 fn green_is_up_on_mirrored_uvs_and_mirrored_nodes() {
     // Leaning 45 degrees up the image, or to its right; and suns from 45 degrees above or right.
     let (up, right) = ([128, 218, 218, 255], [218, 128, 218, 255]);

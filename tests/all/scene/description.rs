@@ -12,7 +12,7 @@ use super::{Sketch, assert_says, outline};
 /// What the project's own scenes leave out.
 const RARE_KEYS: &str = "
 camera = { kind = 'gamemaker', position = [1, 2, 3], target = [0, 0, 0], aspect = -1.5 }
-surfaces.s = { depth = 'd', border = [0.1, 0.2, 0.3, 0.4], camera.size = [-1, 1e30] }
+surfaces.s = { depth = 'd', wrap = ['border', 'mirror'], mip = 'nearest', max_lod = 1.5, border = [0.1, 0.2, 0.3, 0.4], camera.size = [-1, 1e30] }
 objects.o.variables = { a = { type = 'real', default = 4.0 }, 'b c'.type = 'text' }
 presets.p = { probe = [1, 2, 3], collider = false, parts = [{}, { mesh = 'm' }], links = [] }
 nodes = [{}, { static = true, probe = false, collider.box = [0, 0, 1, 1], variables.a = 4.0 }]

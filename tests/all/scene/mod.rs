@@ -11,6 +11,7 @@ mod loading;
 mod mistakes;
 mod overrides;
 mod passes;
+mod samplers;
 mod schema;
 mod show;
 

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use glam::{Vec3, Vec4};
 use goldraster_base::files::encode_png;
 use goldraster_base::{Pixels, Result};
-use goldraster_core::{Blend, Cull, FilterMode, Texture, Wrap};
+use goldraster_core::{Blend, Cull, Texture};
 use goldraster_scene::assets::Glb;
 use goldraster_scene::scene::Part;
 use serde_json::{Value, json};
@@ -69,25 +69,14 @@ impl LevelFile {
 
     fn texture(&mut self, texture: &Texture) -> Result<Value> {
         let image = texture.to_image();
-        let sampler = texture.sampler();
         let key = std::ptr::from_ref(image.pixels());
         let source = match self.images.get(&key) {
             Some(&known) => known,
             None => self.file.image(&encode_png(&image, &[])?),
         };
         self.images.insert(key, source);
-        // OpenGL's numbers, which glTF uses.
-        let filter = if sampler.magnify == FilterMode::Nearest { 9728 } else { 9729 };
-        let [across, down, _] = sampler.wraps.map(|wrap| match wrap {
-            Wrap::Repeat => 10_497,
-            Wrap::Mirror => 33_648,
-            _ => 33_071,
-        });
-        let sampler = self
-            .file
-            .add("samplers", json!({ "magFilter": filter, "wrapS": across, "wrapT": down }));
-        Ok(
-            json!({ "index": self.file.add("textures", json!({ "source": source, "sampler": sampler })) }),
-        )
+        let sampler = self.file.sampler(texture.sampler());
+        let index = self.file.add("textures", json!({ "source": source, "sampler": sampler }));
+        Ok(json!({ "index": index }))
     }
 }

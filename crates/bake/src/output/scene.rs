@@ -92,7 +92,7 @@ fn is_another_view(changes: &Table) -> bool {
 
 fn declare_lightmap(scene: &mut Description, is_linear: bool) -> String {
     let mut texture = Texture { srgb: is_linear.then_some(true), ..Texture::file(PNG) };
-    texture.sampler.wrap = Some(Wrap::Clamp);
+    texture.sampler.wrap = Some([Wrap::Clamp; 2]);
     // Textures and surfaces share their names.
     let name = free_name("lightmap", |name| {
         let is_depth = scene.surfaces.values().any(|it| it.depth.as_deref() == Some(name));

@@ -80,7 +80,6 @@ impl Model {
                 return Err(nothing_to_draw());
             }
             model.has_materials = model.pieces.iter().any(|piece| piece.material.is_some());
-            model.choose_wraps(warnings);
             model.images = load_pictures(images, &mut model.materials, &mut files, warnings)?;
             model.unlight_lines();
             model.mirror_where(|world| world.determinant() < 0.0)?;

@@ -62,4 +62,4 @@ pub(crate) use root::FORMAT;
 pub use root::{Description, Lighting};
 pub use state::{AlphaTest, Blend, State, Stencil, StencilFace};
 pub use target::{Output, Pass, Surface, Target};
-pub use texture::{Images, Sampler, Texture};
+pub use texture::{Images, Mip, Sampler, Texture};

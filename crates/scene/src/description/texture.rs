@@ -1,6 +1,6 @@
 //! Textures, and how they are sampled.
 
-use goldraster_core::{Filter, Wrap};
+use goldraster_core::{Filter, FilterMode, Wrap};
 use serde::Serialize;
 
 use super::{Color, spelling};
@@ -47,14 +47,42 @@ pub enum Images {
 /// The keys that say how a texture or a surface is sampled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Sampler {
-    /// How texels are mixed.
+    /// The usual choices of `minify`, `magnify` and `mip`, each of which can replace its part.
     #[serde(serialize_with = "spelling::name")]
     pub filter: Option<Filter>,
-    /// What lies outside the image.
+    /// The filter where the level of detail is above 0.
     #[serde(serialize_with = "spelling::name")]
-    pub wrap: Option<Wrap>,
+    pub minify: Option<FilterMode>,
+    /// The filter where it is not.
+    #[serde(serialize_with = "spelling::name")]
+    pub magnify: Option<FilterMode>,
+    /// The filter between mipmaps.
+    #[serde(serialize_with = "spelling::name")]
+    pub mip: Option<Mip>,
+    /// What lies outside the image, along u and along v.
+    #[serde(serialize_with = "spelling::pair")]
+    pub wrap: Option<[Wrap; 2]>,
     /// The colour outside the image. It implies that wrap.
     pub border: Option<Color>,
     /// The most reads along a slanted pixel. Above 1 it implies the trilinear filter.
     pub anisotropy: Option<u32>,
+    /// What is added to the level of detail.
+    pub lod_bias: Option<f32>,
+    /// The least level of detail, after the bias.
+    pub min_lod: Option<f32>,
+    /// The greatest.
+    pub max_lod: Option<f32>,
 }
+
+/// A sampler's `mip`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mip {
+    /// There are no mipmaps.
+    None,
+    /// The mipmap that fits best.
+    Nearest,
+    /// A mix of the two that fit best.
+    Linear,
+}
+
+names!(Mip, "mip filter": None = "none", Nearest = "nearest", Linear = "linear");

@@ -87,7 +87,7 @@ pub struct Scene {
     preset_looks: BTreeMap<String, Node>,
     document: Document,
     /// What has been saved over its file since that was read.
-    saved: Option<String>,
+    saved: Option<Vec<u8>>,
     files: Vec<PathBuf>,
     warnings: Vec<Error>,
 }
@@ -239,6 +239,8 @@ impl Scene {
                 inputs.extend(model.into_iter().flat_map(|model| model.files));
             }
         }
+        inputs.sort();
+        inputs.dedup();
         inputs
     }
 

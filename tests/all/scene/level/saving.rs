@@ -161,6 +161,17 @@ fn a_file_that_was_not_decoded_exactly_is_never_saved() {
 }
 
 #[test]
+fn text_that_was_not_decoded_exactly_is_not_saved_even_once_its_file_has_gone() {
+    let sketch = Sketch::new("");
+    let path = sketch.path("scene.toml");
+    fs::write(&path, b"# Caf\xe9\n[[nodes]]\n").unwrap();
+    let mut scene = sketch.open(&[]).unwrap();
+    fs::remove_file(&path).unwrap();
+    assert_says(&scene.save(&path).unwrap_err(), "saving would damage it");
+    assert!(!path.exists());
+}
+
+#[test]
 fn settings_are_not_saved_and_nobody_elses_edit_is_lost() {
     let sketch = Sketch::new("[[nodes]]\nname = 'a'\n");
     let mut scene = sketch.open(&["nodes.a.visible=false"]).unwrap();

@@ -89,8 +89,7 @@ fn a_path_stays_a_path_and_a_whole_one_stays_whole() {
 #[test]
 fn the_inputs_include_those_of_every_variant() {
     let sketch = sketch(&SCENE.replace('@', ""));
-    let mut inputs = sketch.open(&[]).unwrap().inputs();
-    inputs.sort();
+    let inputs = sketch.open(&[]).unwrap().inputs();
     let expected = "a.fsh a.obj a.png drops.csv missing.fsh missing.vsh night.mtl night.obj \
         night.png probes.json scene.toml stars.png wall.png";
     assert_eq!(inputs, expected.split(' ').map(|name| sketch.path(name)).collect::<Vec<_>>());

@@ -7,12 +7,7 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 use super::file::{File, follow, item};
 use super::schema::materials::{Factor, Image, Material, TextureUse, Transform};
 use crate::assets::model::{self, Alpha, Encoded, Map};
-use crate::{Error, Filter, Result, Wrap, math};
-
-const NEAREST: u32 = 9728;
-const LINEAR: u32 = 9729;
-const CLAMP_TO_EDGE: u32 = 33071;
-const MIRRORED_REPEAT: u32 = 33648;
+use crate::{Error, Result, math};
 
 /// How much of what lies behind it clear glass hides.
 const GLASS_ALPHA: f32 = 0.2;
@@ -97,17 +92,7 @@ impl File<'_> {
         item(&document.images, image, "image")?;
         let sampler = texture.sampler.map(|index| item(&document.samplers, index, "sampler"));
         let sampler = sampler.transpose()?.copied().unwrap_or_default();
-        let filter = match (sampler.mag_filter, sampler.min_filter) {
-            (NEAREST, _) => Filter::Nearest,
-            (_, NEAREST | LINEAR) => Filter::Linear,
-            _ => Filter::Trilinear,
-        };
-        let wrap = [sampler.wrap_s, sampler.wrap_t].map(|wrap| match wrap {
-            CLAMP_TO_EDGE => Wrap::Clamp,
-            MIRRORED_REPEAT => Wrap::Mirror,
-            _ => Wrap::Repeat,
-        });
-        Ok(Some(Map { image, filter, wrap }))
+        Ok(Some(Map { image, sampler: sampler.into() }))
     }
 
     pub(super) fn images(&self, path: &Path) -> Result<Vec<(String, Encoded<'_>)>> {

@@ -3,8 +3,8 @@
 use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
 
-use super::schema::MODES;
-use crate::{Mesh, Topology, Vertex};
+use super::schema::{GltfSampler, MODES};
+use crate::{Mesh, Sampler, Topology, Vertex};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -55,6 +55,11 @@ impl Glb {
     pub fn image(&mut self, png: &[u8]) -> usize {
         let view = self.view(png, json!({}));
         self.add("images", json!({ "bufferView": view, "mimeType": "image/png" }))
+    }
+
+    /// Adds a sampler, as far as glTF can say it, and gives its number.
+    pub fn sampler(&mut self, sampler: Sampler) -> usize {
+        self.add("samplers", json!(GltfSampler::from(sampler)))
     }
 
     /// Adds a mesh in its place. An attribute that no vertex has is left out.

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec3, Vec4};
 
-use crate::{Filter, Wrap};
+use goldraster_core::Sampler;
 
 /// The highest exponent of a highlight. A byte of a gloss map is then the exponent itself.
 pub(super) const SHARPEST: f32 = 255.0;
@@ -37,9 +37,7 @@ pub(crate) struct Material {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Map {
     pub image: usize,
-    pub filter: Filter,
-    /// Along u and v. They are the same by the time that the model is open.
-    pub wrap: [Wrap; 2],
+    pub sampler: Sampler,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,12 +1,12 @@
 //! Changes that fit a model to what a scene can say.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use glam::{BVec2, DAffine3, DMat4, DVec3, Vec2, Vec3};
+use glam::{DAffine3, DMat4, DVec3, Vec3};
 
 use super::{Material, Model};
 use crate::assets::geometry::place;
-use crate::{Bounds, Error, Mesh, Result, Vertex};
+use crate::{Bounds, Mesh, Result, Vertex};
 use goldraster_core::to_srgb;
 
 impl Model {
@@ -78,30 +78,6 @@ impl Model {
                     self.materials.push(Material { name, unlit: true, ..old });
                     self.materials.len() - 1
                 }));
-            }
-        }
-    }
-
-    /// A texture has one wrap mode. Where u and v ask for two, the one that leaves 0..1 decides.
-    pub(in crate::assets) fn choose_wraps(&mut self, warnings: &mut Vec<Error>) {
-        let outside = |vertex: &Vertex| (vertex.uv - 0.5).abs().cmpgt(Vec2::splat(0.501));
-        let mut meshes = vec![BTreeSet::new(); self.materials.len()];
-        for piece in &self.pieces {
-            piece.material.into_iter().for_each(|at| _ = meshes[at].insert(piece.mesh));
-        }
-        for (material, meshes) in self.materials.iter_mut().zip(meshes) {
-            let name = material.name.clone();
-            let maps = material.maps().into_iter().flatten();
-            let mut maps = maps.filter(|map| map.wrap[0] != map.wrap[1]).peekable();
-            if maps.peek().is_none() {
-                continue;
-            }
-            let vertices = meshes.into_iter().flat_map(|mesh| self.meshes[mesh].1.vertices());
-            let leaves = vertices.map(outside).fold(BVec2::FALSE, |a, b| a | b);
-            maps.for_each(|map| map.wrap = [map.wrap[usize::from(leaves.y && !leaves.x)]; 2]);
-            if leaves.all() {
-                let message = format!("the material `{name}` wraps along v as it does along u");
-                warnings.push(Error::new(message).help("a texture has one wrap mode for both"));
             }
         }
     }

@@ -9,7 +9,7 @@ use super::syntax::{ObjText, beside, statements};
 use crate::assets::model::{Alpha, Encoded, Map, Material};
 use crate::assets::read_text;
 use crate::assets::text::{parse_number, span_in, with_plain_spaces};
-use crate::{Error, Filter, Result, Wrap};
+use crate::{Error, Filter, Result, Sampler, Wrap};
 
 /// The options of a map that take one word. Those that take numbers are `-o`, `-s`, `-t` and `-mm`.
 const WORD_OPTIONS: [&str; 10] = [
@@ -179,7 +179,7 @@ impl MtlLibrary {
         let offset = Vec2::new(offset.x, 1.0 - scale.y - offset.y);
         let transform = Affine2::from_cols(Vec2::X * scale, Vec2::Y * scale, offset);
         Some(Mapping {
-            map: Map { image, filter: Filter::Trilinear, wrap: [wrap; 2] },
+            map: Map { image, sampler: Sampler::new().filter(Filter::Trilinear).wrap(wrap) },
             transform,
             strength,
         })

@@ -53,7 +53,7 @@ impl RoomWriter<'_, '_> {
                 } else {
                     Filter::Nearest
                 }),
-                wrap: Some(if repeats { Wrap::Repeat } else { Wrap::Clamp }),
+                wrap: Some([if repeats { Wrap::Repeat } else { Wrap::Clamp }; 2]),
                 ..Sampler::default()
             };
             let file = format!("{}{}", self.stock.top, picture.file);

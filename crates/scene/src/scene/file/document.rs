@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use goldraster_base::files::{locate, read_text_up_to};
+use goldraster_base::files::text::decode_text;
+use goldraster_base::files::{locate, read_bytes_up_to};
 use goldraster_base::{Error, Result, limits};
 
 use super::advice;
@@ -27,7 +28,8 @@ pub struct Document {
 
 #[derive(Clone)]
 pub enum Form {
-    Text(Arc<str>),
+    /// With the bytes that it was decoded from.
+    Text(Arc<str>, Arc<[u8]>),
     /// With the model that it shows, if it was made from one.
     Built(Arc<Item>, Option<Arc<Model>>),
 }
@@ -42,7 +44,9 @@ impl Document {
             return Self::of_model(&description, model, &path);
         }
         advice::check_name(&path)?;
-        Ok(Self::in_file(&path, Form::Text(read_text_up_to(&path, limits::SCENE_BYTES)?.into())))
+        let bytes = read_bytes_up_to(&path, limits::SCENE_BYTES)?;
+        let text = decode_text(bytes.clone()).map_err(|error| error.in_file(&path))?;
+        Ok(Self::in_file(&path, Form::Text(text.into(), bytes.into())))
     }
 
     /// `description` takes its meshes and images from `model`, which was read from `path`.
@@ -63,7 +67,7 @@ impl Document {
     /// Its keys, before any override.
     pub fn written(&self) -> Result<Item> {
         let text = match &self.form {
-            Form::Text(text) => text,
+            Form::Text(text, _) => text,
             Form::Built(root, _) => return Ok(Item::clone(root)),
         };
         // Parsing them would take hundreds of megabytes.
@@ -89,7 +93,7 @@ impl Document {
             (Origin::Setting(number), ..) => {
                 error.asked_by(&format!("--set {}", self.settings[number as usize]))
             }
-            (Origin::Text { .. }, Form::Text(text), Some(file)) => {
+            (Origin::Text { .. }, Form::Text(text, _), Some(file)) => {
                 error.asked_at(file, text, origin.span())
             }
             // Nobody has seen the keys of a model's scene.

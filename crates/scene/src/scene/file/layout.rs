@@ -8,9 +8,6 @@ use super::patch::Patch;
 use crate::TileMap;
 use crate::description::{Description, FORMAT};
 
-/// A longer list of lists has a line for each of them.
-const LONGEST_LINE: usize = 100;
-
 /// Keys whose values are left as they were given.
 const UNTYPED: [&str; 2] = ["variables", "uniforms"];
 
@@ -38,33 +35,39 @@ pub fn to_toml(description: &Description) -> Result<String> {
     Ok(patch.finish())
 }
 
-/// Writes whole numbers without a point, and rows on lines of their own.
+/// Writes whole numbers without a point, and tile maps as maps.
 fn tidy(item: &Item, patch: &mut Patch) {
-    match &item.data {
-        &Data::Real(number, _) if number.to_bits() == f64::from(number as i32).to_bits() => {
+    match item.data {
+        Data::Real(number, _) if number.to_bits() == f64::from(number as i32).to_bits() => {
             patch.replace(item, number.to_string());
         }
-        // Only tile data is so large, and its highest digit says how the tile is turned.
-        &Data::Integer(data) if data >= i64::from(TileMap::MIRROR) => {
-            patch.replace(item, format!("{data:#x}"));
-        }
-        Data::List(items) => {
-            if item.span().len() > LONGEST_LINE && items.iter().all(|row| row.as_list().is_some()) {
-                let mut end = item.span().start + 1;
-                for (index, row) in items.iter().enumerate() {
-                    let comma = if index == 0 { "" } else { "," };
-                    patch.rewrite(end..row.span().start, format!("{comma}\n    "));
-                    end = row.span().end;
-                }
-                patch.insert(end, ",\n".into());
-            }
-            items.iter().for_each(|item| tidy(item, patch));
-        }
-        _ => {
-            let typed = item.entries().filter(|(key, _)| !UNTYPED.contains(key));
-            typed.for_each(|(_, item)| tidy(item, patch));
+        _ => item.as_list().into_iter().flatten().for_each(|item| tidy(item, patch)),
+    }
+    for (key, item) in item.entries().filter(|(key, _)| !UNTYPED.contains(key)) {
+        match item.as_list().filter(|_| key == "tiles") {
+            Some(rows) => tidy_tiles(item, rows, patch),
+            None => tidy(item, patch),
         }
     }
+}
+
+/// A line for each row. In hexadecimal, the first digit of a turned tile says how it is turned.
+fn tidy_tiles(list: &Item, rows: &[Item], patch: &mut Patch) {
+    let mut end = list.span().start + 1;
+    let mut comma = "";
+    for row in rows {
+        patch.rewrite(end..row.span().start, format!("{comma}\n    "));
+        end = row.span().end;
+        comma = ",";
+        for tile in row.children() {
+            if let Data::Integer(data) = tile.data
+                && data >= i64::from(TileMap::MIRROR)
+            {
+                patch.replace(tile, format!("{data:#x}"));
+            }
+        }
+    }
+    patch.insert(end, format!("{comma}\n"));
 }
 
 fn comment(text: Option<&str>) -> String {

@@ -12,6 +12,7 @@ mod models;
 mod nodes;
 mod passes;
 mod placed;
+mod sampler;
 mod shaders;
 mod state;
 mod targets;

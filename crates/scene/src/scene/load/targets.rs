@@ -4,7 +4,7 @@ use glam::{UVec2, Vec4};
 use goldraster_base::Result;
 use goldraster_core::{Format, Sampler, Wrap};
 
-use super::textures::sampler;
+use super::sampler::sampler;
 use crate::description::{Color, Output, Surface, Target};
 use crate::scene::canvas::{Canvas, OUTPUT, check_memory};
 use crate::scene::file::Place;

@@ -6,11 +6,12 @@ use std::collections::btree_map::Entry;
 use goldraster_base::files::Extent;
 use goldraster_base::suggest::suggest;
 use goldraster_base::{Image, Result};
-use goldraster_core::{CubeMap, Filter, Sampler, Texture, Wrap};
+use goldraster_core::{CubeMap, Sampler, Texture, Wrap};
 use rayon::prelude::*;
 
 use super::jobs::{Done, Jobs};
 use super::models::Models;
+use super::sampler::sampler;
 use crate::description::{self, Images, Surface};
 use crate::scene::file::{Name, Place};
 use crate::scene::material::TextureId;
@@ -170,25 +171,4 @@ impl<'a> Textures<'a> {
         self.bytes += bytes;
         Extent::check_total(self.bytes).map_err(|error| asked_by.blame(error))
     }
-}
-
-/// A `border` implies that wrap, and an `anisotropy` mipmaps.
-pub fn sampler(keys: &description::Sampler, at: Place, wrap: Wrap) -> Result<Sampler> {
-    let anisotropy = keys.anisotropy.unwrap_or(1);
-    let mut sampler = Sampler::new().wrap(wrap);
-    if let Some(color) = keys.border {
-        sampler = sampler.border(color.rgba());
-    }
-    if anisotropy > 1 {
-        sampler = sampler.anisotropy(anisotropy).filter(Filter::Trilinear);
-    }
-    sampler = keys.filter.map_or(sampler, |filter| sampler.filter(filter));
-    sampler = keys.wrap.map_or(sampler, |wrap| sampler.wrap(wrap));
-    if !sampler.wraps.contains(&Wrap::Border) {
-        at.forbid(&["border"], "needs `wrap = \"border\"`")?;
-    }
-    if anisotropy > 1 && sampler.mip.is_none() {
-        at.forbid(&["anisotropy"], "needs `filter = \"trilinear\"`")?;
-    }
-    Ok(sampler)
 }

@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 
 use glam::{Vec3, Vec4};
-use goldraster_core::{Cull, Wrap};
+use goldraster_core::{Cull, FilterMode, Wrap};
 
 use super::home::Home;
 use crate::assets::{self, Alpha, Map, Model, Names};
 use crate::description::{
-    AlphaTest, Blend, Description, Images, Lit, Material, Sampler, Shader, State, Texture, Unlit,
+    AlphaTest, Blend, Description, Images, Lit, Material, Mip, Sampler, Shader, State, Texture,
+    Unlit,
 };
 
 /// Declares each texture when it is first used.
@@ -52,10 +53,9 @@ impl Textures<'_> {
         let declare = || {
             let (part, image) = &self.model.images[map.image];
             let (file, own_part) = self.home.find(part, Home::image_file(part, image.is_float()));
-            let wrap = Some(map.wrap[0]).filter(|&wrap| wrap != Wrap::Repeat);
             let texture = Texture {
                 images: Images::Flat { file, part: own_part },
-                sampler: Sampler { filter: Some(map.filter), wrap, ..Sampler::default() },
+                sampler: sampler(map.sampler),
                 srgb: srgb.then_some(true),
             };
             let name = self.names.unique(part);
@@ -64,6 +64,19 @@ impl Textures<'_> {
         };
         self.declared.entry((map, srgb)).or_insert_with(declare).clone()
     }
+}
+
+/// With one `filter` if that can say all three.
+fn sampler(source: goldraster_core::Sampler) -> Sampler {
+    let [u, v, _] = source.wraps;
+    let wrap = Some([u, v]).filter(|&wrap| wrap != [Wrap::Repeat; 2]);
+    let keys = Sampler { filter: source.usual_filter(), wrap, ..Sampler::default() };
+    if keys.filter.is_some() {
+        return keys;
+    }
+    let mip =
+        source.mip.map(|mode| if mode == FilterMode::Nearest { Mip::Nearest } else { Mip::Linear });
+    Sampler { minify: Some(source.minify), magnify: Some(source.magnify), mip, ..keys }
 }
 
 fn lit(source: &assets::Material) -> Lit {

@@ -1,8 +1,9 @@
 //! The keys of a material that set the pipeline's state.
 
 use goldraster_base::{Result, limits};
+use goldraster_core::Factor;
 
-use super::values::{array, choice, flag, fraction, numbers, one_or_each, whole};
+use super::values::{array, choice, choice_if, flag, fraction, numbers, one_or_each, whole};
 use crate::description::{AlphaTest, Blend, State, Stencil, StencilFace};
 use crate::scene::file::{Keys, Place};
 
@@ -58,9 +59,15 @@ fn blend(at: Place) -> Result<Blend> {
     }
     let wanted = "a mode, or a list of 2 or 4 factors";
     Ok(Blend::Factors(match at.items().len() {
-        2 => array(at, wanted, choice).map(|[from, to]| [from, to, from, to])?,
-        _ => array(at, wanted, choice)?,
+        2 => array(at, wanted, factor).map(|[from, to]| [from, to, from, to])?,
+        _ => array(at, wanted, factor)?,
     }))
+}
+
+/// A scene has no blend constant, as GameMaker has none.
+fn factor(at: Place) -> Result<Factor> {
+    use Factor::{Constant, ConstantAlpha, InvConstant, InvConstantAlpha};
+    choice_if(at, |it| !matches!(it, Constant | InvConstant | ConstantAlpha | InvConstantAlpha))
 }
 
 fn alpha_test(at: Place) -> Result<AlphaTest> {

@@ -1,12 +1,19 @@
 //! `[output]`, `[surfaces.NAME]` and `[[passes]]`.
 
 use goldraster_base::{Result, limits};
+use goldraster_core::Format;
 
 use super::camera::camera;
 use super::textures::sampler;
-use super::values::{array, choice, color, flag, fraction, list, string, whole};
+use super::values::{array, choice_if, color, flag, fraction, list, string, whole};
 use crate::description::{Output, Pass, Surface, Target};
 use crate::scene::file::{Keys, Place};
+
+/// Those that every shader can draw on and sample, here and with OpenGL.
+const FORMATS: [Format; 10] = {
+    use Format::*;
+    [Rgba8, Rgba8Srgb, Rgba16f, Rgba32f, R8, Rg8, R16f, Rg16f, R32f, Rg32f]
+};
 
 pub fn output(at: Place) -> Result<Output> {
     Keys::read(at, "`output`", |keys| Output {
@@ -30,7 +37,7 @@ fn target(keys: &mut Keys) -> Target {
     Target {
         clear: keys.get("clear", color),
         clear_depth: keys.get("clear_depth", fraction),
-        format: keys.get("format", choice),
+        format: keys.get("format", |at| choice_if(at, |format| FORMATS.contains(&format))),
         samples: keys.get("samples", samples),
     }
 }
@@ -67,7 +74,7 @@ fn pass(at: Place) -> Result<Pass> {
 fn pass_targets(at: Place) -> Result<Vec<String>> {
     match at.item.as_list().map(<[_]>::len) {
         None => Ok(vec![string(at)?]),
-        Some(1..=limits::COLOR_TARGETS) => list(at, string),
-        Some(_) => Err(at.mismatch(&format!("1 to {} surfaces", limits::COLOR_TARGETS))),
+        Some(1..=limits::SCENE_PASS_TARGETS) => list(at, string),
+        Some(_) => Err(at.mismatch(&format!("1 to {} surfaces", limits::SCENE_PASS_TARGETS))),
     }
 }

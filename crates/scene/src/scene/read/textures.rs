@@ -2,7 +2,9 @@
 
 use goldraster_base::{Result, limits};
 
-use super::values::{array, choice, color, flag, string, whole};
+use super::values::{
+    array, choice, color, flag, not_negative, number_if, one_or_each, string, whole,
+};
 use crate::description::{Images, Sampler, Texture};
 use crate::scene::file::{Keys, Place};
 
@@ -24,10 +26,24 @@ fn images(keys: &mut Keys) -> Images {
 }
 
 pub fn sampler(keys: &mut Keys) -> Sampler {
-    Sampler {
+    let most = limits::LOD_BIAS;
+    let bias = |at| {
+        number_if(at, |it| it.abs() <= most as f32, &format!("a number from -{most} to {most}"))
+    };
+    let sampler = Sampler {
         filter: keys.get("filter", choice),
-        wrap: keys.get("wrap", choice),
+        minify: keys.get("minify", choice),
+        magnify: keys.get("magnify", choice),
+        mip: keys.get("mip", choice),
+        wrap: keys
+            .get("wrap", |at| one_or_each(at, "one wrap, or one for u and one for v", choice)),
         border: keys.get("border", color),
         anisotropy: keys.get("anisotropy", |at| whole(at, 1..=limits::ANISOTROPY)),
-    }
+        lod_bias: keys.get("lod_bias", bias),
+        min_lod: keys.get("min_lod", not_negative),
+        max_lod: keys.get("max_lod", not_negative),
+    };
+    let is_crossed = sampler.min_lod.zip(sampler.max_lod).is_some_and(|(min, max)| min > max);
+    keys.refuse(is_crossed, &["min_lod", "max_lod"], "are the wrong way round");
+    sampler
 }

@@ -22,6 +22,12 @@ pub fn choice<T: Named>(at: Place) -> Result<T> {
     at.choice(T::NAMES).map(|(_, variant)| variant)
 }
 
+/// Like [`choice`], among those variants that scenes can use.
+pub fn choice_if<T: Named>(at: Place, is_usable: impl Fn(T) -> bool) -> Result<T> {
+    let usable: Vec<_> = T::NAMES.iter().copied().filter(|&(_, it)| is_usable(it)).collect();
+    at.choice(&usable).map(|(_, variant)| variant)
+}
+
 /// A whole number within `range`. Programs that export scenes often write 4 as 4.0.
 pub fn whole<T>(at: Place, range: RangeInclusive<T>) -> Result<T>
 where

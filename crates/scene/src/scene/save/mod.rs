@@ -7,7 +7,7 @@ mod scopes;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use goldraster_base::files::{encode_like, identity, read_bytes, read_text, write_whole};
+use goldraster_base::files::{encode_like, identity, read_bytes, write_whole};
 use goldraster_base::{Error, Result};
 use toml_writer::ToTomlValue;
 
@@ -22,11 +22,11 @@ use scopes::{Scope, Scopes};
 /// Writes `document` with the changes of `level`. `saved` has what was last saved over its own file.
 pub(super) fn save(
     document: &Document,
-    saved: &mut Option<String>,
+    saved: &mut Option<Vec<u8>>,
     level: &Level,
     path: &Path,
 ) -> Result<()> {
-    let (Some(file), Form::Text(text)) = (&document.file, &document.form) else {
+    let (Some(file), Form::Text(text, bytes)) = (&document.file, &document.form) else {
         let cure = match document.file {
             Some(_) => "`goldraster import` writes one for a model",
             None => "write the text of `Scene::description`",
@@ -34,7 +34,7 @@ pub(super) fn save(
         return Err(Error::new("the scene has no scene file to save into").help(cure));
     };
     let is_own = path.exists() && identity(path) == identity(file);
-    if is_own && read_text(path)? != saved.as_deref().unwrap_or(text) {
+    if is_own && read_bytes(path)? != saved.as_deref().unwrap_or(bytes) {
         let error = Error::new("the file has changed since it was read").in_file(path);
         return Err(error.help("open it again, or save under another name"));
     }
@@ -46,11 +46,10 @@ pub(super) fn save(
             patch.replace(item, new.to_toml_value());
         }
     }
-    let text = patch.finish();
-    let bytes = encode_like(&read_bytes(file).unwrap_or_default(), &text);
-    write_whole(path, bytes.map_err(|error| error.in_file(file))?)?;
+    let bytes = encode_like(bytes, &patch.finish()).map_err(|error| error.in_file(file))?;
+    write_whole(path, &bytes)?;
     if is_own {
-        *saved = Some(text);
+        *saved = Some(bytes);
     }
     Ok(())
 }
@@ -84,7 +83,8 @@ fn with_changes(document: &Document, text: &str, level: &Level) -> Result<(Strin
 fn check_opens(old: &Document, new: &str) -> Result<()> {
     for variant in std::iter::once(None).chain(old.variant.clone().map(Some)) {
         let old = Document { variant, settings: Vec::new(), ..old.clone() };
-        if let Err(error) = open(&Document { form: Form::Text(new.into()), ..old.clone() })
+        if let Err(error) =
+            open(&Document { form: Form::Text(new.into(), [].into()), ..old.clone() })
             && open(&old).is_ok()
         {
             let message = format!("the saved file would not open: {}", error.message());

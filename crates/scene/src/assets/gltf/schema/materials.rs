@@ -76,15 +76,6 @@ pub struct Texture {
     pub sampler: Option<usize>,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Sampler {
-    pub mag_filter: u32,
-    pub min_filter: u32,
-    pub wrap_s: u32,
-    pub wrap_t: u32,
-}
-
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Image {

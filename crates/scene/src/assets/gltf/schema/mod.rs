@@ -1,6 +1,7 @@
 //! The parts of a glTF file's JSON that are read, under the specification's names.
 
 pub mod materials;
+mod sampler;
 pub mod sights;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use glam::{DMat4, DQuat, DVec3, DVec4};
 use serde::Deserialize;
 
 use crate::{Error, Result, Topology};
+pub use sampler::GltfSampler;
 use sights::{Camera, LightAt, Lights};
 
 #[derive(Default, Deserialize)]
@@ -28,7 +30,7 @@ pub struct Root {
     pub cameras: Vec<Camera>,
     pub materials: Vec<materials::Material>,
     pub textures: Vec<materials::Texture>,
-    pub samplers: Vec<materials::Sampler>,
+    pub samplers: Vec<GltfSampler>,
     pub images: Vec<materials::Image>,
     pub extensions: Punctual<Lights>,
 }
