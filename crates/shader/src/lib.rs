@@ -37,7 +37,7 @@ mod program;
 mod source;
 
 pub use ir::{LodMode, Module, Scalar, Struct, Type};
-pub use machine::{BoundTexture, Lookup, Textures};
+pub use machine::{BoundTexture, TextureRead, Textures};
 pub use program::{
     Attribute, Bindings, Program, ProgramClosures, Uniform, UniformLayout, Uniforms,
 };

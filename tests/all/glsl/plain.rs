@@ -1,7 +1,10 @@
 //! The shader crate by itself, with no GameMaker and no mesh.
 
 use goldraster::glam::{Vec2, Vec4, vec2, vec4};
-use goldraster::{Format, Image, Pass, Result, Sampler, State, Target, Texture};
+use goldraster::{
+    Device, DeviceOptions, Format, Image, Pass, Result, Sampler, State, Target, Texture,
+};
+use goldraster_core::device::GpuModel;
 use goldraster_shader::glsl::{self, Dialect, desktop};
 use goldraster_shader::{Bindings, Program, Source, Stage};
 
@@ -101,4 +104,28 @@ fn desktop_names_are_distinct_and_have_no_two_underscores_in_a_row() {
     for name in all.map(|name| desktop::name(&name)) {
         assert!(!name.contains("__") && seen.insert(name.clone()), "{name}");
     }
+}
+
+#[test]
+fn one_pass_has_the_functions_of_whichever_device_draws_it() {
+    let program = link(
+        "uniform float u;
+        void main() {
+            vec2 at = gl_FragCoord.xy;
+            gl_FragColor = vec4(sin(u), cos(u * at.x), pow(u - 4.0 * at.x, 2.0), dFdx(at.x * at.y));
+        }",
+    )
+    .unwrap();
+    let mut pass = Pass::new();
+    Bindings::new(&program).draw(&mut pass, &CORNERS, State::new(), attribute);
+    let model = GpuModel {
+        wave_error: 0.25,
+        has_unsigned_pow: true,
+        derivative_lane: Some(3),
+        ..GpuModel::default()
+    };
+    let other = Device::new(DeviceOptions { model, ..DeviceOptions::default() }).unwrap();
+    let exact = picture(&pass, 2).pixel(0, 0).unwrap();
+    assert!(exact.x == 0.0 && exact.y == 1.0 && exact.z.is_nan() && exact.w == 0.5, "{exact}");
+    assert_pixel(&other.run(|| picture(&pass, 2)), [0, 0], [-0.25, 0.75, 4.0, 1.5]);
 }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::mask::{Mask, comparisons};
 use super::scalar::{in_line, operators, scalar_lanes};
 use super::{LANES, math};
-use crate::device::{Device, vectorize};
+use crate::device::{Device, GpuModel, vectorize};
 
 /// An `f32` for each fragment of a batch. It mixes freely with plain `f32`s.
 ///
@@ -38,21 +38,56 @@ macro_rules! out_of_line {
 scalar_lanes!(Floats, f32);
 comparisons!(Floats, f32);
 
-/// A sine or a cosine, with the error of any GPU that the current device imitates.
-#[inline(never)]
-fn wave<const IS_COSINE: bool>(angles: &Floats) -> Floats {
-    Device::with_current(|device| {
-        device.vectorize(
+/// The functions in which GPUs differ, for a shader's machine, which is handed its model.
+#[doc(hidden)]
+impl Floats {
+    #[inline(always)]
+    pub fn sin_on(&self, gpu: Option<&GpuModel>) -> Self {
+        self.wave::<false>(gpu)
+    }
+
+    #[inline(always)]
+    pub fn cos_on(&self, gpu: Option<&GpuModel>) -> Self {
+        self.wave::<true>(gpu)
+    }
+
+    #[inline(never)]
+    pub fn powf_on(&self, exponent: &Self, gpu: Option<&GpuModel>) -> Self {
+        let sizes;
+        let base = if gpu.is_some_and(|gpu| gpu.has_unsigned_pow) {
+            sizes = self.abs();
+            &sizes
+        } else {
+            self
+        };
+        vectorize(
             #[inline(always)]
             || {
-                let values = Floats(each!(i => if IS_COSINE { math::cos(angles.0[i]) } else { math::sin(angles.0[i]) }));
-                match device.model() {
-                    Some(gpu) => Floats(each!(i => gpu.wave(values.0[i]))),
+                // Two short loops keep the CPU busier than one long one.
+                let mut powers = Self(each!(i => math::log2_of_power(base.0[i], exponent.0[i])));
+                for power in &mut powers.0 {
+                    *power = math::exp2(*power);
+                }
+                powers
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn wave<const IS_COSINE: bool>(&self, gpu: Option<&GpuModel>) -> Self {
+        vectorize(
+            #[inline(always)]
+            || {
+                let values = Self(
+                    each!(i => if IS_COSINE { math::cos(self.0[i]) } else { math::sin(self.0[i]) }),
+                );
+                match gpu {
+                    Some(gpu) => Self(each!(i => gpu.wave(values.0[i]))),
                     None => values,
                 }
             },
         )
-    })
+    }
 }
 
 impl Floats {
@@ -111,43 +146,20 @@ impl Floats {
     #[doc(alias = "pow")]
     #[inline(always)]
     pub fn powf(self, exponent: impl Into<Self>) -> Self {
-        #[inline(never)]
-        fn kernel(x: &Floats, y: &Floats) -> Floats {
-            let is_unsigned = Device::with_current(|device| {
-                device.model().is_some_and(|gpu| gpu.has_unsigned_pow)
-            });
-            let sizes;
-            let x = if is_unsigned {
-                sizes = x.abs();
-                &sizes
-            } else {
-                x
-            };
-            vectorize(
-                #[inline(always)]
-                || {
-                    // Two short loops keep the CPU busier than one long one.
-                    let mut powers = Floats(each!(i => math::log2_of_power(x.0[i], y.0[i])));
-                    for power in &mut powers.0 {
-                        *power = math::exp2(*power);
-                    }
-                    powers
-                },
-            )
-        }
-        kernel(&self, &exponent.into())
+        let exponent = &exponent.into();
+        Device::with_current(|device| self.powf_on(exponent, device.model()))
     }
 
     /// [`math::sin`] of each value.
     #[inline(always)]
     pub fn sin(self) -> Self {
-        wave::<false>(&self)
+        Device::with_current(|device| self.sin_on(device.model()))
     }
 
     /// [`math::cos`] of each value.
     #[inline(always)]
     pub fn cos(self) -> Self {
-        wave::<true>(&self)
+        Device::with_current(|device| self.cos_on(device.model()))
     }
 
     /// [`math::tan`] of each value.

@@ -26,7 +26,17 @@ impl Floats {
     #[inline(always)]
     fn difference_across(self, step: usize) -> Self {
         note_derivative();
-        if let Some(lane) = Device::with_current(|device| device.model()?.derivative_lane) {
+        self.difference_in_quads(
+            step,
+            Device::with_current(|device| device.model()?.derivative_lane),
+        )
+    }
+
+    /// Along x if `step` is 1, and along y if it is 2. `lane` is a GPU model's `derivative_lane`.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn difference_in_quads(self, step: usize, lane: Option<usize>) -> Self {
+        if let Some(lane) = lane {
             return self.coarse_difference(lane, step);
         }
         let mut out = [0.0; LANES];

@@ -8,13 +8,15 @@ use goldraster_shader::Type;
 use goldraster_shader::glsl::desktop;
 
 use super::cache::cached;
-use super::custom_text::{self, Options, TINT};
+use super::custom_text::{self, Options, SHEET, TINT};
 use super::driver::{Geometry, Gl, GlProgram, GlTexture, Location, ProgramText, UniformValue};
 use super::textures::Textures;
-use super::tiles::TileReading;
 use crate::glsl::BASE_TEXTURE_SLOT;
 use crate::scene::{Custom, Draw, Picture};
 use crate::{GlslProgram, Lighting, Mesh};
+
+/// It comes before those of the shader's own samplers, if it is used.
+const SHEET_UNIT: u32 = 0;
 
 #[derive(Default)]
 pub(super) struct CustomDraws<'a> {
@@ -36,6 +38,7 @@ struct Pair<'a> {
     program: GlProgram,
     geometry: Geometry<'a>,
     tint: Option<Location>,
+    sheet: Option<Location>,
     /// The uniforms that the driver has a use for, by their indices in the layout.
     uniforms: Vec<(usize, Location)>,
 }
@@ -70,7 +73,7 @@ impl<'a> CustomDraws<'a> {
         };
         let program = &*custom.program;
         let base = draw.material.texture.map(|id| around.textures.get(id));
-        let tiles = base.filter(|_| draw.mesh.is_tiled()).map(TileReading::of);
+        let tiles = base.filter(|_| draw.mesh.is_tiled()).map(|sheet| sheet.sampler);
         let options = Options { tiles, is_cut_out: around.is_cut_out };
         let new = |_: &_| Pair::new(gl, program, draw.mesh, options, &mut self.programs);
         let pair = cached(&mut self.pairs, PairKey { program, mesh: draw.mesh, options }, new)?;
@@ -88,7 +91,11 @@ impl<'a> CustomDraws<'a> {
             None => blanks.black,
         };
         let values = custom.uniforms(draw, around.lighting, around.size);
-        let mut units = 0..;
+        if let Some((location, sheet)) = pair.sheet.as_ref().zip(base) {
+            sheet.for_own_filtering().bind(gl, SHEET_UNIT);
+            gl.set_uniform(location, UniformValue::Unit(SHEET_UNIT));
+        }
+        let mut units = SHEET_UNIT + u32::from(pair.sheet.is_some())..;
         for (index, location) in &pair.uniforms {
             let ty = program.layout().uniforms()[*index].ty.element();
             let mut words = values.get(*index).to_vec();
@@ -129,8 +136,8 @@ impl<'a> Pair<'a> {
             glsl.layout().uniforms().iter().enumerate().filter_map(|(index, uniform)| {
                 Some((index, program.location(gl, &desktop::name(&uniform.name))?))
             });
-        let tint = program.location(gl, TINT);
-        Ok(Self { program, geometry, tint, uniforms: uniforms.collect() })
+        let [tint, sheet] = [TINT, SHEET].map(|name| program.location(gl, name));
+        Ok(Self { program, geometry, tint, sheet, uniforms: uniforms.collect() })
     }
 }
 

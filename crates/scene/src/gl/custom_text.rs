@@ -2,22 +2,25 @@
 
 use std::fmt::Write;
 
-use goldraster_core::Result;
+use goldraster_core::{Result, Sampler};
 use goldraster_shader::glsl::desktop::{self, Host, Redirect};
 use goldraster_shader::{Program, Stage};
 
 use super::driver::ProgramText;
-use super::tiles::{self, TileReading};
+use super::tiles;
 use crate::glsl::{Column, GAMEMAKER, TILE_BORDER};
 
 /// The uniform that holds the material's colour.
 pub(super) const TINT: &str = "tint";
 
+/// The uniform that `near_tile` reads.
+pub(super) const SHEET: &str = "sheet";
+
 /// What, besides its mesh, decides a program's text.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Options {
-    /// Set on a tile map that has a base texture.
-    pub tiles: Option<TileReading>,
+    /// On a tile map, the sampler of its base texture.
+    pub tiles: Option<Sampler>,
     /// OpenGL ignores alpha to coverage on a single sample, so the shader must stand in.
     pub is_cut_out: bool,
 }
@@ -57,10 +60,10 @@ fn vertex(program: &Program, columns: &[Column], options: Options) -> Result<Str
 }
 
 fn fragment(program: &Program, options: Options) -> Result<String> {
-    let head = options.tiles.map(|reading| {
-        let read = reading.expression("map", "inset(tile, map, 0)");
+    let head = options.tiles.map(|sampler| {
+        let read = tiles::read(sampler, SHEET, &format!("inset(tile, {SHEET}, 0)"));
         let defines = format!("#define BORDER {TILE_BORDER:?}\n#define READ_IN_TILE {read}\n");
-        [&defines, tiles::INSET, tiles::MIPMAPS, tiles::NEAR_TILE].concat()
+        [&defines, tiles::INSET, tiles::FILTER, tiles::NEAR_TILE].concat()
     });
     let redirect = Redirect { sampler: "gm_BaseTexture", function: "near_tile" };
     let host = Host {

@@ -5,7 +5,7 @@ use std::fmt;
 use glam::{Mat4, Vec4};
 use goldraster_base::limits;
 use goldraster_core::pipeline::{FragmentShader, Interface, VertexShader};
-use goldraster_core::{CubeMap, Pass, Result, State, Texture};
+use goldraster_core::{CubeMap, Device, Pass, Result, State, Texture};
 use goldraster_shader::{Bindings, BoundTexture, ProgramClosures};
 
 use super::attributes::Column;
@@ -93,7 +93,7 @@ impl<'a> Glsl<'a> {
     pub(crate) fn positions(self, mesh: &'a Mesh) -> Result<Vec<Vec4>> {
         let all: Vec<_> = (0..mesh.vertices().len() as u32).collect();
         let closures = self.into_closures(mesh);
-        let positions = closures.positions(&goldraster_core::Device::current(), &all);
+        let positions = closures.positions(&Device::current(), &all);
         closures.outcome().map(|()| positions)
     }
 
@@ -126,7 +126,7 @@ impl<'a> Glsl<'a> {
     fn into_closures(self, mesh: &'a Mesh) -> ProgramClosures<'a, impl Fn(usize, usize) -> Vec4> {
         let Self { texture, color, program, mut bindings } = self;
         bindings.textures[BASE_TEXTURE_SLOT] =
-            texture.map_or(BoundTexture::Plain(Vec4::ONE), BoundTexture::Flat);
+            texture.map_or(BoundTexture::Plain(Vec4::ONE), BoundTexture::Texture);
         let columns = program.columns(mesh);
         bindings.into_closures(mesh.topology(), move |vertex, location| match columns[location] {
             Column::Color => mesh.vertices()[vertex].color * color,

@@ -2,10 +2,9 @@
 //! shader's reads of the base texture are held inside the tile wherever they are near it.
 
 use glam::Vec4;
-use goldraster_core::device::vectorize;
 use goldraster_core::pipeline::{FragmentShader, Inputs, Outputs, VertexShader};
-use goldraster_core::{Device, Result, Texture, Varying, Vec2s, Vec4s};
-use goldraster_shader::{LodMode, Lookup, ProgramClosures, Textures};
+use goldraster_core::{Device, Floats, Result, Texture, Varying, Vec4s};
+use goldraster_shader::{LodMode, ProgramClosures, TextureRead, Textures};
 
 use super::uniforms::BASE_TEXTURE_SLOT;
 use crate::Mesh;
@@ -66,15 +65,15 @@ struct Padded<'a> {
 }
 
 impl Textures for Padded<'_> {
-    fn sample(&self, slot: usize, lookup: &Lookup, texel: &mut Vec4s) {
-        if slot == BASE_TEXTURE_SLOT && lookup.mode() == LodMode::Implicit {
-            vectorize(
-                #[inline(always)]
-                || self.near_tile(lookup.uv(), texel),
-            );
-        } else {
-            self.all.sample(slot, lookup, texel);
+    fn sample(&self, slot: usize, read: &TextureRead, texel: &mut Vec4s) {
+        if slot != BASE_TEXTURE_SLOT || read.mode() != LodMode::Implicit {
+            return self.all.sample(slot, read, texel);
         }
+        let bounds = read.device().vectorize(
+            #[inline(always)]
+            || self.bounds(read.uv()),
+        );
+        read.perform(self.sheet, &read.lookup().within(&bounds), texel);
     }
 
     fn takes_derivatives(&self, slot: usize) -> bool {
@@ -83,15 +82,15 @@ impl Textures for Padded<'_> {
 }
 
 impl Padded<'_> {
-    /// Stays inside the tile wherever `uv` is on it or its border.
+    /// The tile wherever the coordinate is on it or its border, and the whole sheet elsewhere.
     #[inline(always)]
-    fn near_tile(&self, uv: Vec2s, texel: &mut Vec4s) {
+    fn bounds(&self, [u, v]: [&Floats; 2]) -> Vec4s {
         let tile = &self.tile;
         let reach = TILE_BORDER / self.sheet.size().as_vec2();
-        let is_near = uv.x.cmpge(tile.x - reach.x)
-            & uv.x.cmple(tile.z + reach.x)
-            & uv.y.cmpge(tile.y - reach.y)
-            & uv.y.cmple(tile.w + reach.y);
-        self.sheet.sample_within_into(&uv, &is_near.select(*tile, WHOLE), texel);
+        let is_near = u.cmpge(tile.x - reach.x)
+            & u.cmple(tile.z + reach.x)
+            & v.cmpge(tile.y - reach.y)
+            & v.cmple(tile.w + reach.y);
+        is_near.select(*tile, WHOLE)
     }
 }

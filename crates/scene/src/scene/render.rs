@@ -202,8 +202,10 @@ impl<'a> Stage<'a> {
         glsl.bindings.uniforms = custom.uniforms(draw, &self.scene.lighting, self.list.size);
         for (slot, picture) in custom.pictures() {
             glsl.bindings.textures[slot] = match picture {
-                Picture::Flat(id) => BoundTexture::Flat(self.texture(id)),
-                Picture::Cube(index) => BoundTexture::Cube(&self.scene.assets.cube_maps[index]),
+                Picture::Flat(id) => BoundTexture::Texture(self.texture(id)),
+                Picture::Cube(index) => {
+                    BoundTexture::Texture(self.scene.assets.cube_maps[index].as_texture())
+                }
             };
         }
         glsl

@@ -7,7 +7,7 @@ use super::kernels::{OP_OPERANDS, Operation, Register, Registers};
 use super::node::Value;
 use super::op::Op;
 
-/// The result, by the very kernel that would run it.
+/// The result, by the very kernel that would run it, and as no other GPU would.
 pub(super) fn fold(op: Op, constants: &[Value]) -> Value {
     let mut rows = [Floats::splat(0.0); OP_OPERANDS];
     let mut masks = [0; OP_OPERANDS];
@@ -20,7 +20,7 @@ pub(super) fn fold(op: Op, constants: &[Value]) -> Value {
     let operands = std::array::from_fn(|register| register as Register);
     let operation = Operation { op, out: 0, operands };
     dispatch!(Level::baseline(), simd => {
-        Registers { simd, rows: &mut rows, masks: &mut masks }.compute(&operation)
+        Registers { simd, gpu: None, rows: &mut rows, masks: &mut masks }.compute(&operation)
     });
     if op.gives_mask() { Value::Truth(masks[0] != 0) } else { Value::float(rows[0].0[0]) }
 }

@@ -1,7 +1,7 @@
 //! The arithmetic of each operation, in vector registers.
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
-use goldraster_core::device::vectorize;
+use goldraster_core::device::{GpuModel, vectorize};
 use goldraster_core::lanes::{Floats, LANES};
 
 use super::op::Op;
@@ -33,6 +33,8 @@ pub struct Selection {
 
 pub struct Registers<'a, S, const COUNT: usize> {
     pub simd: S,
+    /// The GPU whose functions it imitates.
+    pub gpu: Option<&'a GpuModel>,
     pub rows: &'a mut [Floats; COUNT],
     pub masks: &'a mut [u64; COUNT],
 }
@@ -51,9 +53,10 @@ macro_rules! for_strips {
 /// Without optimization, each copy of a kernel would take stack of its own: 700 KiB in all.
 #[cfg(debug_assertions)]
 macro_rules! for_strips {
-    ($strip:ident => $body:block) => {
+    ($strip:ident => $body:block) => {{
+        #[allow(clippy::needless_range_loop)]
         for $strip in 0..LANES / STRIP $body
-    };
+    }};
 }
 
 pub(crate) use for_strips;
@@ -140,7 +143,7 @@ impl<S: Simd, const COUNT: usize> Registers<'_, S, COUNT> {
             | Op::Atan2
             | Op::Ddx
             | Op::Ddy
-            | Op::IntDivide => long_function(operation, self.rows),
+            | Op::IntDivide => long_function(operation, self.gpu, self.rows),
         }
     }
 
@@ -210,7 +213,8 @@ fn max<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
 
 /// These are the functions that closures use, so `verify` knows their slack.
 #[inline(never)]
-fn long_function(operation: &Operation, rows: &mut [Floats]) {
+fn long_function(operation: &Operation, gpu: Option<&GpuModel>, rows: &mut [Floats]) {
+    let derivative_lane = gpu.and_then(|gpu| gpu.derivative_lane);
     vectorize(
         #[inline(always)]
         || {
@@ -218,19 +222,19 @@ fn long_function(operation: &Operation, rows: &mut [Floats]) {
                 [0, 1, 2].map(|operand| &rows[usize::from(operation.operands[operand])]);
             rows[usize::from(operation.out)] = match operation.op {
                 Op::Smoothstep => c.smoothstep(*a, *b),
-                Op::Pow => a.powf(*b),
+                Op::Pow => a.powf_on(b, gpu),
                 Op::Exp => a.exp(),
                 Op::Exp2 => a.exp2(),
                 Op::Log => a.ln(),
                 Op::Log2 => a.log2(),
-                Op::Sin => a.sin(),
-                Op::Cos => a.cos(),
-                Op::Tan => a.tan(),
+                Op::Sin => a.sin_on(gpu),
+                Op::Cos => a.cos_on(gpu),
+                Op::Tan => a.sin_on(gpu) / a.cos_on(gpu),
                 Op::Asin => a.asin(),
                 Op::Acos => a.acos(),
                 Op::Atan2 => a.atan2(*b),
-                Op::Ddx => a.ddx(),
-                Op::Ddy => a.ddy(),
+                Op::Ddx => a.difference_in_quads(1, derivative_lane),
+                Op::Ddy => a.difference_in_quads(2, derivative_lane),
                 _ => Floats(std::array::from_fn(|lane| quotient(a.0[lane], b.0[lane]))),
             };
         },

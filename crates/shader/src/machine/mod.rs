@@ -19,5 +19,5 @@ pub use assemble::assemble;
 pub use code::Code;
 pub use run::{Batch, DrawState, EndlessLoop, Results, run};
 pub use scratch::PrologueId;
-pub use textures::{BoundTexture, Lookup, Textures};
+pub use textures::{BoundTexture, TextureRead, Textures};
 pub use tracker::Taint;

@@ -8,15 +8,15 @@ use goldraster_core::lanes::{Floats, Vec4s};
 use super::code::{Code, REGISTERS, Sample, Step};
 use super::lanes::ActiveLanes;
 use super::scratch::{PrologueId, Scratch};
-use super::textures::{Lookup, Textures};
+use super::textures::{TextureRead, Textures};
 use super::tracker::{Snapshot, Taint, Tracker};
 use crate::ir::kernels::{Register, Registers};
 use crate::source::Span;
 
 /// What is the same for all of a draw's batches.
 pub struct DrawState<'a> {
-    /// With one, the prologue is skipped if it was the last to run on this thread.
-    pub prologue: Option<PrologueId>,
+    pub device: &'a Device,
+    pub prologue: PrologueId,
     pub uniforms: &'a [u32],
     /// Whether lanes are quads, whose undrawn lanes help with derivatives.
     pub has_helpers: bool,
@@ -79,10 +79,12 @@ fn run_in(
     draw: &DrawState,
     batch: &Batch,
 ) -> Result<u64, EndlessLoop> {
-    if draw.prologue.is_none() || draw.prologue != scratch.prologue {
+    // Another GPU's functions give other results, so only the exact ones are remembered.
+    let prologue = draw.device.model().is_none().then_some(draw.prologue);
+    if prologue.is_none() || prologue != scratch.prologue {
         scratch.fit(code);
         execute(scratch, &code.prologue, code, draw, &Batch { lanes: !0, ..*batch })?;
-        scratch.prologue = draw.prologue;
+        scratch.prologue = prologue;
     }
     if code.is_tracked {
         scratch.tracker.start();
@@ -103,7 +105,7 @@ fn execute(
     draw: &DrawState,
     batch: &Batch,
 ) -> Result<u64, EndlessLoop> {
-    dispatch!(Device::with_current(Device::level), simd => execute_with(simd, scratch, steps, code, draw, batch))
+    dispatch!(draw.device.level(), simd => execute_with(simd, scratch, steps, code, draw, batch))
 }
 
 #[inline(always)]
@@ -117,7 +119,7 @@ fn execute_with<S: Simd>(
 ) -> Result<u64, EndlessLoop> {
     let Scratch { rows, masks, memory, texel, work_at_entry, tracker, .. } = scratch;
     let masks = masks.first_chunk_mut().expect("there is a mask for each register");
-    let mut registers = Registers { simd, rows: rows.all(), masks };
+    let mut registers = Registers { simd, gpu: draw.device.model(), rows: rows.all(), masks };
     let mut lanes = ActiveLanes::new(batch.lanes, draw.has_helpers);
     // The cost of all loops' rounds so far.
     let mut work = 0;
@@ -140,7 +142,8 @@ fn execute_with<S: Simd>(
                 registers.store(address, value, registers.mask(mask), memory);
             }
             Step::Sample { index } => {
-                sample(&mut registers, &code.samples[index as usize], batch.textures, texel);
+                let sample = &code.samples[index as usize];
+                read_texture(&mut registers, draw.device, sample, batch.textures, texel);
             }
             Step::Discard { mask } => {
                 lanes.discard(registers.mask(mask));
@@ -196,16 +199,17 @@ fn execute_with<S: Simd>(
 }
 
 #[inline(always)]
-fn sample<S: Simd>(
+fn read_texture<S: Simd>(
     registers: &mut Registers<S, REGISTERS>,
+    device: &Device,
     sample: &Sample,
     textures: &dyn Textures,
     texel: &mut Vec4s,
 ) {
-    let lookup = Lookup { sample, rows: registers.rows.as_slice() };
+    let read = TextureRead { device, sample, rows: registers.rows.as_slice() };
     match registers.common_word(sample.slot()) {
-        Some(slot) => textures.sample(slot.to_bits() as usize, &lookup, texel),
-        None => lookup.in_several_slots(textures, texel),
+        Some(slot) => textures.sample(slot.to_bits() as usize, &read, texel),
+        None => read.in_several_slots(textures, texel),
     }
     for (out, channel) in sample.channels.iter().zip(texel.lists()) {
         if let Some(out) = *out {

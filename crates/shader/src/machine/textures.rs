@@ -1,7 +1,7 @@
 //! Texture look-ups.
 
 use glam::Vec4;
-use goldraster_core::{CubeMap, Device, Floats, Ints, Texture, Vec2s, Vec3s, Vec4s};
+use goldraster_core::{Device, Floats, Ints, Lookup, Texture, Vec4s};
 
 use super::code::Sample;
 use crate::ir::LodMode;
@@ -9,19 +9,26 @@ use crate::ir::LodMode;
 /// What a draw's samplers read. Each sampler has a slot.
 pub trait Textures {
     /// Reads what is in `slot`. Channels that the shader has no use for may be left out.
-    fn sample(&self, slot: usize, lookup: &Lookup, texel: &mut Vec4s);
+    fn sample(&self, slot: usize, read: &TextureRead, texel: &mut Vec4s);
 
     /// Whether reading what is in `slot` takes derivatives.
     fn takes_derivatives(&self, slot: usize) -> bool;
 }
 
-/// One look-up, for all lanes of a batch.
-pub struct Lookup<'a> {
+/// A shader's read of some texture, for all lanes of a batch.
+pub struct TextureRead<'a> {
+    pub(super) device: &'a Device,
     pub(super) sample: &'a Sample,
     pub(super) rows: &'a [Floats],
 }
 
-impl Lookup<'_> {
+impl<'a> TextureRead<'a> {
+    /// The device that it runs on.
+    #[inline(always)]
+    pub fn device(&self) -> &'a Device {
+        self.device
+    }
+
     /// How its level of detail is found.
     #[inline(always)]
     pub fn mode(&self) -> LodMode {
@@ -30,26 +37,29 @@ impl Lookup<'_> {
 
     /// The coordinate in a 2D texture.
     #[inline(always)]
-    pub fn uv(&self) -> Vec2s {
-        self.pair(1)
+    pub fn uv(&self) -> [&'a Floats; 2] {
+        self.operands(1)
     }
 
-    /// The coordinate in a cube map.
+    /// What the shader asks for.
     #[inline(always)]
-    pub fn direction(&self) -> Vec3s {
-        self.uv().extend(*self.operand(3))
+    pub fn lookup(&self) -> Lookup<'a> {
+        let at = || Lookup::new(self.operands::<3>(1));
+        match self.mode() {
+            LodMode::Implicit => at(),
+            LodMode::Bias => at().bias(self.operand(4)),
+            LodMode::Explicit => at().level(self.operand(4)),
+            LodMode::Gradients => {
+                Lookup::new(self.uv()).gradients(self.operands::<2>(3), self.operands::<2>(5))
+            }
+        }
     }
 
-    /// The bias or the explicit level, if its mode has one.
+    /// Does a `lookup` in `texture`, for the channels that the shader has a use for.
     #[inline(always)]
-    pub fn lod(&self) -> Floats {
-        *self.operand(4)
-    }
-
-    /// The derivatives of the coordinate along x and y, if its mode gives them.
-    #[inline(always)]
-    pub fn gradients(&self) -> [Vec2s; 2] {
-        [self.pair(3), self.pair(5)]
+    pub fn perform(&self, texture: &Texture, lookup: &Lookup, texel: &mut Vec4s) {
+        let channels = self.sample.fetched.clone();
+        texture.view().look_up(self.device, &texture.sampler(), lookup, channels, texel);
     }
 
     /// For lanes that name different slots.
@@ -67,12 +77,12 @@ impl Lookup<'_> {
     }
 
     #[inline(always)]
-    fn pair(&self, first: usize) -> Vec2s {
-        Vec2s::new(*self.operand(first), *self.operand(first + 1))
+    fn operands<const N: usize>(&self, first: usize) -> [&'a Floats; N] {
+        std::array::from_fn(|later| self.operand(first + later))
     }
 
     #[inline(always)]
-    fn operand(&self, number: usize) -> &Floats {
+    fn operand(&self, number: usize) -> &'a Floats {
         &self.rows[usize::from(self.sample.operands[number])]
     }
 }
@@ -80,64 +90,27 @@ impl Lookup<'_> {
 /// What one sampler reads.
 #[derive(Clone, Copy, Debug)]
 pub enum BoundTexture<'a> {
-    /// For a `sampler2D`.
-    Flat(&'a Texture),
-    /// For a `samplerCube`.
-    Cube(&'a CubeMap),
-    /// One colour everywhere, for either.
+    /// A texture of the sampler's own dimension.
+    Texture(&'a Texture),
+    /// One colour everywhere.
     Plain(Vec4),
 }
 
 impl BoundTexture<'_> {
     /// What a sampler reads until it is given something.
     pub const UNSET: Self = Self::Plain(Vec4::W);
-
-    /// Apart from the usual look-up, whose stack frame stays small.
-    #[inline(never)]
-    fn sample(&self, lookup: &Lookup) -> Vec4s {
-        match (self, lookup.mode()) {
-            (Self::Plain(color), _) => (*color).into(),
-            (Self::Cube(cube), LodMode::Explicit) => {
-                cube.sample_level(lookup.direction(), lookup.lod())
-            }
-            (Self::Cube(cube), LodMode::Bias) => cube.sample_bias(lookup.direction(), lookup.lod()),
-            (Self::Cube(cube), _) => cube.sample(lookup.direction()),
-            (Self::Flat(flat), LodMode::Implicit) => flat.sample(lookup.uv()),
-            (Self::Flat(flat), LodMode::Bias) => flat.sample_bias(lookup.uv(), lookup.lod()),
-            (Self::Flat(flat), LodMode::Explicit) => flat.sample_level(lookup.uv(), lookup.lod()),
-            (Self::Flat(flat), LodMode::Gradients) => {
-                let [ddx, ddy] = lookup.gradients();
-                flat.sample_gradients(lookup.uv(), ddx, ddy)
-            }
-        }
-    }
 }
 
 /// By their slots. A lane that nothing reads may name any slot.
 impl Textures for Vec<BoundTexture<'_>> {
-    fn sample(&self, slot: usize, lookup: &Lookup, texel: &mut Vec4s) {
-        match (self.get(slot).unwrap_or(&BoundTexture::UNSET), lookup.mode()) {
-            (BoundTexture::Flat(texture), LodMode::Implicit) => {
-                let uv = [lookup.operand(1), lookup.operand(2)];
-                Device::with_current(|device| {
-                    texture.view().look_up(
-                        device,
-                        &texture.sampler(),
-                        &goldraster_core::Lookup::new(uv),
-                        lookup.sample.fetched.clone(),
-                        texel,
-                    )
-                });
-            }
-            (other, _) => *texel = other.sample(lookup),
+    fn sample(&self, slot: usize, read: &TextureRead, texel: &mut Vec4s) {
+        match *self.get(slot).unwrap_or(&BoundTexture::UNSET) {
+            BoundTexture::Texture(texture) => read.perform(texture, &read.lookup(), texel),
+            BoundTexture::Plain(color) => *texel = color.into(),
         }
     }
 
     fn takes_derivatives(&self, slot: usize) -> bool {
-        match self.get(slot) {
-            Some(BoundTexture::Flat(texture)) => texture.takes_derivatives(),
-            Some(BoundTexture::Cube(cube)) => cube.takes_derivatives(),
-            Some(BoundTexture::Plain(_)) | None => false,
-        }
+        matches!(self.get(slot), Some(BoundTexture::Texture(it)) if it.takes_derivatives())
     }
 }

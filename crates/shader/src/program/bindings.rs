@@ -39,26 +39,28 @@ impl<'a> Bindings<'a> {
 
     /// Sets a `sampler2D` from one texture, or an array of them from several.
     pub fn set_textures(&mut self, name: &str, textures: &[&'a Texture]) -> Result<()> {
-        self.bind(name, &Type::Sampler2d, textures.iter().copied().map(BoundTexture::Flat))
+        self.bind(name, &Type::Sampler2d, textures.iter().copied())
     }
 
     /// Sets a `samplerCube` from one cube map, or an array of them from several.
     pub fn set_cube_maps(&mut self, name: &str, cubes: &[&'a CubeMap]) -> Result<()> {
-        self.bind(name, &Type::SamplerCube, cubes.iter().copied().map(BoundTexture::Cube))
+        self.bind(name, &Type::SamplerCube, cubes.iter().map(|cube| cube.as_texture()))
     }
 
     fn bind(
         &mut self,
         name: &str,
         ty: &Type,
-        new: impl ExactSizeIterator<Item = BoundTexture<'a>>,
+        new: impl ExactSizeIterator<Item = &'a Texture>,
     ) -> Result<()> {
         let layout = self.program.layout();
         let uniform = &layout.uniforms()[layout.find(name)?];
         if uniform.ty.element() != ty || new.len() > uniform.length() {
             return Err(uniform.needs(&format!("another value than {} of `{ty}`", new.len())));
         }
-        self.textures[uniform.slot..].iter_mut().zip(new).for_each(|(slot, new)| *slot = new);
+        for (slot, texture) in self.textures[uniform.slot..].iter_mut().zip(new) {
+            *slot = BoundTexture::Texture(texture);
+        }
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use glam::Vec4;
 use goldraster_base::limits;
-use goldraster_core::device::vectorize;
+use goldraster_core::device::Feature;
 use goldraster_core::lanes::{Floats, LANES, Mask, Vec4s};
 use goldraster_core::pipeline::{FragmentShader, Inputs, Interface, Outputs, VertexShader};
 use goldraster_core::{Device, Error, Result, State, Topology, Varying};
@@ -13,7 +13,7 @@ use goldraster_core::{Device, Error, Result, State, Topology, Varying};
 use super::codes::Task;
 use super::link::Feed;
 use super::linked::Program;
-use super::replay::{self, StandIns};
+use super::replay::StandIns;
 use super::uniforms::Uniforms;
 use crate::ir::Global;
 use crate::machine::{
@@ -75,18 +75,19 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
 
     /// Shades a batch with other `textures` than its own, which take no more derivatives than those.
     pub fn shade_with(&self, textures: &dyn Textures, inputs: &Inputs, outputs: &mut Outputs) {
-        let stand_ins = StandIns::of(self.program);
+        let device = inputs.device();
+        let stand_ins = StandIns::of(self.program, device);
         // A point is one pixel, and nothing else has such a coordinate.
         let is_undefined = stand_ins.is_some() && self.topology != Topology::Points;
         let point_coord = if is_undefined { f32::NAN } else { 0.5 };
-        let places = OnceCell::new();
+        let positions = OnceCell::new();
         let input = |word: usize, row: &mut Floats| {
-            vectorize(
+            device.vectorize(
                 #[inline(always)]
                 || match self.program.linkage.feeds[word] {
                     Feed::Varying { word } => *row = inputs.varyings[word].floats(),
                     Feed::FragCoord { axis } => {
-                        let at = places.get_or_init(|| inputs.positions());
+                        let at = positions.get_or_init(|| inputs.positions());
                         *row = [&at.x, &at.y, &at.depth, &at.inverse_w][axis].floats();
                     }
                     Feed::FrontFacing => {
@@ -97,10 +98,9 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
             );
         };
         let batch = Batch { lanes: inputs.covered(), input: &input, textures };
-        outputs.discarded = 0;
-        self.run(Task::Colors, stand_ins.as_ref(), &batch, |results| {
+        self.run(device, Task::Colors, stand_ins.as_ref(), &batch, |results| {
             outputs.discarded = batch.lanes & !results.lanes;
-            copy_colors(&results, &mut outputs.colors[..self.program.colors()]);
+            copy_colors(device, &results, &mut outputs.colors[..self.program.colors()]);
             if let Some(stand_ins) = &stand_ins {
                 stand_ins.replace_colors(self.program, &results, self.takes_derivatives, outputs);
             }
@@ -108,15 +108,21 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
     }
 
     /// Runs vertex code that has `count` outputs, and gives those of each vertex in turn.
-    fn run_on_vertices(&self, task: Task, vertices: &[u32], count: usize) -> Vec<f32> {
-        let stand_ins = StandIns::of(self.program);
+    fn run_on_vertices(
+        &self,
+        device: &Device,
+        task: Task,
+        vertices: &[u32],
+        count: usize,
+    ) -> Vec<f32> {
+        let stand_ins = StandIns::of(self.program, device);
         let mut words = vec![0.0; vertices.len() * count];
         for (vertices, words) in vertices.chunks(LANES).zip(words.chunks_mut(LANES * count.max(1)))
         {
             let input = |word, row: &mut Floats| self.fetch_row(word, vertices, row);
             let lanes = !0 >> (LANES - vertices.len());
             let batch = Batch { lanes, input: &input, textures: &self.textures };
-            self.run(task, stand_ins.as_ref(), &batch, |results| {
+            self.run(device, task, stand_ins.as_ref(), &batch, |results| {
                 for output in 0..count {
                     let places = words[output..].iter_mut().step_by(count);
                     places.zip(&results.output(output).0).for_each(|(word, value)| *word = *value);
@@ -144,6 +150,7 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
     #[inline(always)]
     fn run(
         &self,
+        device: &Device,
         task: Task,
         stand_ins: Option<&StandIns>,
         batch: &Batch,
@@ -151,7 +158,8 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
     ) {
         let code = stand_ins.map_or(&self.program.codes, StandIns::codes).of(task);
         let draw = DrawState {
-            prologue: replay::is_exact().then_some(self.prologues[task as usize]),
+            device,
+            prologue: self.prologues[task as usize],
             uniforms: self.uniforms.words.of(task.stage()),
             has_helpers: task.stage() == Stage::Fragment && self.takes_derivatives,
         };
@@ -164,14 +172,14 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
 }
 
 impl<F: Fn(usize, usize) -> Vec4> VertexShader for ProgramClosures<'_, F> {
-    fn positions(&self, _: &Device, vertices: &[u32]) -> Vec<Vec4> {
-        replay::note_shader();
-        let words = self.run_on_vertices(Task::Positions, vertices, 4);
+    fn positions(&self, device: &Device, vertices: &[u32]) -> Vec<Vec4> {
+        device.usage().note(Feature::Shader);
+        let words = self.run_on_vertices(device, Task::Positions, vertices, 4);
         words.chunks(4).map(Vec4::from_slice).collect()
     }
 
-    fn varyings(&self, _: &Device, vertices: &[u32]) -> Vec<f32> {
-        self.run_on_vertices(Task::Varyings, vertices, self.program.varying_words())
+    fn varyings(&self, device: &Device, vertices: &[u32]) -> Vec<f32> {
+        self.run_on_vertices(device, Task::Varyings, vertices, self.program.varying_words())
     }
 }
 
@@ -194,8 +202,8 @@ impl<F: Fn(usize, usize) -> Vec4> FragmentShader for ProgramClosures<'_, F> {
     }
 }
 
-fn copy_colors(results: &Results, colors: &mut [Vec4s]) {
-    vectorize(
+fn copy_colors(device: &Device, results: &Results, colors: &mut [Vec4s]) {
+    device.vectorize(
         #[inline(always)]
         || {
             for (output, row) in colors.iter_mut().flat_map(Vec4s::lists_mut).enumerate() {

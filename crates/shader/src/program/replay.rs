@@ -1,5 +1,6 @@
-//! What a program does when `verify` replays a frame as another GPU.
+//! What a program does with undefined results when `verify` replays a frame as another GPU.
 
+use glam::Vec4;
 use goldraster_core::Vec4s;
 use goldraster_core::device::{Device, Feature, GpuModel, took_derivative};
 use goldraster_core::lanes::{LANES, ones};
@@ -10,28 +11,20 @@ use super::linked::Program;
 use crate::machine::{Results, Taint};
 use crate::source::Stage;
 
-/// Whether functions have their own bits, so that results may be kept from batch to batch.
-#[inline(always)]
-pub fn is_exact() -> bool {
-    Device::with_current(|device| device.model().is_none())
-}
-
-pub fn note_shader() {
-    Device::with_current(|device| device.usage().note(Feature::Shader));
-}
-
 /// A replay that puts stand-ins in place of undefined results.
 pub struct StandIns<'a> {
     tracked: &'a Tracked,
-    gpu: GpuModel,
+    device: &'a Device,
+    gpu: &'a GpuModel,
+    stand_in: Vec4,
 }
 
 impl<'a> StandIns<'a> {
     #[inline]
-    pub fn of(program: &'a Program) -> Option<Self> {
-        let gpu = Device::with_current(|device| device.model().copied())
-            .filter(|gpu| gpu.stand_in.is_some())?;
-        Some(Self { tracked: program.tracked()?, gpu })
+    pub fn of(program: &'a Program, device: &'a Device) -> Option<Self> {
+        let gpu = device.model()?;
+        let stand_in = gpu.stand_in?;
+        Some(Self { tracked: program.tracked()?, device, gpu, stand_in })
     }
 
     pub fn codes(&self) -> &'a Codes {
@@ -47,7 +40,7 @@ impl<'a> StandIns<'a> {
             }
         }
         if matches!(task, Task::Positions) && words.iter().any(|word| word.is_nan()) {
-            Device::with_current(|device| device.usage().note(Feature::UndefinedPosition));
+            self.device.usage().note(Feature::UndefinedPosition);
         }
     }
 
@@ -61,14 +54,14 @@ impl<'a> StandIns<'a> {
         has_helpers: bool,
         outputs: &mut Outputs,
     ) {
-        let stand_in = self.gpu.stand_in.unwrap_or_default();
         let rows = outputs.colors[..program.colors()].iter_mut().flat_map(Vec4s::lists_mut);
         for (output, row) in rows.enumerate() {
             for lane in ones(self.report(Stage::Fragment, &results.taint(output), results.lanes)) {
-                row[lane] = stand_in[output % 4] * self.gpu.sign((output * LANES + lane) as u32);
+                row[lane] =
+                    self.stand_in[output % 4] * self.gpu.sign((output * LANES + lane) as u32);
             }
         }
-        if stand_in.w < 0.0 && program.codes.of(Task::Colors).discards() {
+        if self.stand_in.w < 0.0 && program.codes.of(Task::Colors).discards() {
             outputs.discarded |= results.lost() & results.lanes;
         }
         if !has_helpers {
@@ -82,11 +75,9 @@ impl<'a> StandIns<'a> {
         let undefined = taint.lanes() & lanes;
         let mut sites: Vec<_> = ones(undefined).map(|lane| usize::from(taint.0[lane])).collect();
         sites.dedup();
-        sites.into_iter().for_each(|site| {
-            Device::with_current(|device| {
-                device.usage().note_undefined(&self.tracked.causes.of(stage)[site - 1])
-            })
-        });
+        for site in sites {
+            self.device.usage().note_undefined(&self.tracked.causes.of(stage)[site - 1]);
+        }
         undefined
     }
 }

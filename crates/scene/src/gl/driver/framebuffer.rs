@@ -55,7 +55,7 @@ impl Framebuffer {
         let mut samples = None;
         if count > 1 {
             drawn = bind_new(gl)?;
-            samples = Some(attach(gl, COLOR_ATTACHMENT0, storage(format), size, count)?);
+            samples = Some(attach(gl, COLOR_ATTACHMENT0, storage(gl, format)?, size, count)?);
         }
         if count > 1 || depth.is_none() {
             attach(gl, depth_slot, depth_storage(has_stencil), size, count)?;

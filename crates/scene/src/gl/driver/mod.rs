@@ -10,6 +10,7 @@ mod context;
 mod framebuffer;
 mod geometry;
 mod program;
+mod sampler;
 mod state;
 mod texture;
 
@@ -17,4 +18,5 @@ pub(super) use context::{Context, Gl};
 pub(super) use framebuffer::{Buffers, Framebuffer};
 pub(super) use geometry::Geometry;
 pub(super) use program::{GlProgram, Location, ProgramText, UniformValue};
+pub(super) use sampler::finite_lod;
 pub(super) use texture::GlTexture;

@@ -20,6 +20,7 @@ impl Gl<'_> {
         self.switch(glow::POLYGON_OFFSET_FILL, state.depth_bias != [0.0; 2]);
         let [constant, sloped] = state.depth_bias;
         let [red, green, blue, alpha] = state.color_mask;
+        let factor = state.blend_constant;
         // SAFETY: no call takes memory.
         unsafe {
             // OpenGL sees the picture upside down, which reverses the winding.
@@ -28,6 +29,7 @@ impl Gl<'_> {
             self.depth_func(comparison(state.depth_test));
             self.depth_mask(state.depth_write);
             self.polygon_offset(sloped, constant);
+            self.blend_color(factor.x, factor.y, factor.z, factor.w);
             self.color_mask(red, green, blue, alpha);
         }
         Ok(())
@@ -101,7 +103,7 @@ impl Gl<'_> {
     }
 }
 
-fn comparison(compare: Compare) -> u32 {
+pub(super) fn comparison(compare: Compare) -> u32 {
     match compare {
         Compare::Never => glow::NEVER,
         Compare::Less => glow::LESS,

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use glow::{HasContext, PixelUnpackData};
 use goldraster_base::Pixels;
-use goldraster_core::{Filter, Format, Image, Result, Sampler, Wrap};
+use goldraster_core::{FilterMode, Format, Image, Result, Sampler, Wrap};
 
 use super::context::Gl;
 
@@ -12,8 +12,10 @@ pub struct GlTexture {
     pub(super) name: glow::Texture,
     target: u32,
     pub size: UVec2,
-    pub has_mipmaps: bool,
-    pub most_reads: u32,
+    pub sampler: Sampler,
+    /// What it is bound with.
+    pub(super) sampler_object: glow::Sampler,
+    by_level: Option<glow::Sampler>,
 }
 
 impl GlTexture {
@@ -31,7 +33,7 @@ impl GlTexture {
                 Pixels::Bytes(bytes) => (Format::Rgba8, &bytes[..]),
                 Pixels::Floats(floats) => (Format::Rgba32f, bytemuck::cast_slice(floats)),
             };
-            texture.store(gl, face, format, Some(bytes));
+            texture.store(gl, face, format, Some(bytes))?;
         }
         texture.update_mipmaps(gl);
         Ok(texture)
@@ -40,7 +42,7 @@ impl GlTexture {
     /// A texture to draw into.
     pub(super) fn blank(gl: &Gl, size: UVec2, format: Format, sampler: Sampler) -> Result<Self> {
         let texture = Self::new(gl, glow::TEXTURE_2D, size, sampler)?;
-        texture.store(gl, glow::TEXTURE_2D, format, None);
+        texture.store(gl, glow::TEXTURE_2D, format, None)?;
         Ok(texture)
     }
 
@@ -76,60 +78,45 @@ impl GlTexture {
             let error = gl.cannot(format!("hold a picture of {}x{} pixels", size.x, size.y));
             return Err(error.help(format!("keep each side to {most}")));
         }
-        let (shrink, enlarge) = match sampler.usual_filter().unwrap_or_default() {
-            Filter::Nearest => (glow::NEAREST, glow::NEAREST),
-            Filter::Linear => (glow::LINEAR, glow::LINEAR),
-            Filter::Trilinear => (glow::LINEAR_MIPMAP_LINEAR, glow::LINEAR),
-        };
-        let wrap = match sampler.wraps[0] {
-            Wrap::Repeat if target == glow::TEXTURE_2D => glow::REPEAT,
-            Wrap::Mirror if target == glow::TEXTURE_2D => glow::MIRRORED_REPEAT,
-            Wrap::Border if target == glow::TEXTURE_2D => glow::CLAMP_TO_BORDER,
-            _ => glow::CLAMP_TO_EDGE,
-        };
-        let has_mipmaps = sampler.mip.is_some();
-        let most_reads = sampler.max_anisotropy;
-        let is_anisotropic = most_reads > 1 && target == glow::TEXTURE_2D;
-        if is_anisotropic
-            && !gl.supported_extensions().contains("GL_EXT_texture_filter_anisotropic")
-        {
-            return Err(gl.cannot("filter anisotropically").help("remove `anisotropy`"));
-        }
-        // SAFETY: the border is given all four of its channels.
+        let sampler_object = gl.new_sampler(sampler, target)?;
+        let mut plain = Sampler::new().wrap(Wrap::Clamp);
+        plain.mip = sampler.mip.map(|_| FilterMode::Nearest);
+        let by_level =
+            sampler.takes_derivatives().then(|| gl.new_sampler(plain, target)).transpose()?;
+        // SAFETY: no call takes memory.
         unsafe {
             let name = gl.created(gl.create_texture())?;
             gl.bind_texture(target, Some(name));
-            gl.tex_parameter_i32(target, glow::TEXTURE_MIN_FILTER, shrink as i32);
-            gl.tex_parameter_i32(target, glow::TEXTURE_MAG_FILTER, enlarge as i32);
-            gl.tex_parameter_i32(target, glow::TEXTURE_WRAP_S, wrap as i32);
-            gl.tex_parameter_i32(target, glow::TEXTURE_WRAP_T, wrap as i32);
-            gl.tex_parameter_f32_slice(
-                target,
-                glow::TEXTURE_BORDER_COLOR,
-                sampler.border_color.as_ref(),
-            );
-            if is_anisotropic {
-                gl.tex_parameter_f32(target, glow::TEXTURE_MAX_ANISOTROPY, most_reads as f32);
+            if sampler.mip.is_none() {
+                // Or else the driver makes room for mipmaps.
+                gl.tex_parameter_i32(target, glow::TEXTURE_MAX_LEVEL, 0);
             }
-            Ok(Self { name, target, size, has_mipmaps, most_reads })
+            Ok(Self { name, target, size, sampler, sampler_object, by_level })
         }
     }
 
     /// Fills one face of the bound texture with bytes, or with floats if `format` has any.
-    fn store(self, gl: &Gl, face: u32, format: Format, texels: Option<&[u8]>) {
+    fn store(self, gl: &Gl, face: u32, format: Format, texels: Option<&[u8]>) -> Result<()> {
         let needed = self.size.element_product() as usize * if format.is_float() { 16 } else { 4 };
         assert!(texels.is_none_or(|texels| texels.len() == needed), "faces have one size");
         let kind = if format.is_float() { glow::FLOAT } else { glow::UNSIGNED_BYTE };
-        let stored = storage(format) as i32;
+        let stored = storage(gl, format)? as i32;
         let [width, height] = self.size.as_ivec2().into();
         let texels = PixelUnpackData::Slice(texels);
         // SAFETY: the length was checked, and rows of four channels need no padding.
         unsafe { gl.tex_image_2d(face, 0, stored, width, height, 0, glow::RGBA, kind, texels) };
+        Ok(())
+    }
+
+    /// For a shader that does all that depends on the level of detail by itself. If there is any
+    /// such thing, a look-up then gives the very level that it names, filtered linearly.
+    pub fn for_own_filtering(self) -> Self {
+        Self { sampler_object: self.by_level.unwrap_or(self.sampler_object), ..self }
     }
 
     /// Has the driver make the mipmaps, if the filter uses them.
     pub(super) fn update_mipmaps(self, gl: &Gl) {
-        if self.has_mipmaps {
+        if self.sampler.mip.is_some() {
             self.bind(gl, 0);
             // SAFETY: it takes no memory.
             unsafe { gl.generate_mipmap(self.target) };
@@ -141,13 +128,14 @@ impl GlTexture {
         unsafe {
             gl.active_texture(glow::TEXTURE0 + unit);
             gl.bind_texture(self.target, Some(self.name));
+            gl.bind_sampler(unit, Some(self.sampler_object));
         }
     }
 }
 
-/// OpenGL's name for a format.
-pub(super) fn storage(format: Format) -> u32 {
-    match format {
+/// OpenGL's name for one of the formats that a scene can have.
+pub(super) fn storage(gl: &Gl, format: Format) -> Result<u32> {
+    Ok(match format {
         Format::Rgba8 => glow::RGBA8,
         Format::Rgba8Srgb => glow::SRGB8_ALPHA8,
         Format::Rgba16f => glow::RGBA16F,
@@ -157,8 +145,9 @@ pub(super) fn storage(format: Format) -> u32 {
         Format::Rg16f => glow::RG16F,
         Format::R32f => glow::R32F,
         Format::Rg32f => glow::RG32F,
-        _ => glow::RGBA32F,
-    }
+        Format::Rgba32f => glow::RGBA32F,
+        other => return Err(gl.cannot(format!("be given the format {other}"))),
+    })
 }
 
 pub(super) fn depth_storage(has_stencil: bool) -> u32 {

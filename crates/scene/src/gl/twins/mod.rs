@@ -170,8 +170,8 @@ impl<'a> Twin<'a> {
         self.variant.switch(switch, true);
         if self.is_tiled {
             let texture = self.library.get(id);
-            self.variant.read_in_tile(name, texture);
-            self.bind(name, texture);
+            self.variant.read_in_tile(name, texture.sampler);
+            self.bind(name, texture.for_own_filtering());
         } else {
             self.map(name, id);
         }

@@ -2,8 +2,10 @@
 
 use std::fmt::{Display, Write};
 
-use crate::gl::driver::{GlTexture, ProgramText};
-use crate::gl::tiles::{self, TileReading};
+use goldraster_core::Sampler;
+
+use crate::gl::driver::ProgramText;
+use crate::gl::tiles;
 
 const VERTEX: &str = include_str!("mesh.vsh");
 const FRAGMENT_START: &str = include_str!("base.fsh");
@@ -33,8 +35,8 @@ impl Variant {
         self.define(&format!("read_{map}(at)"), format!("texture({map}, at)"));
     }
 
-    pub fn read_in_tile(&mut self, map: &'static str, texture: GlTexture) {
-        let read = TileReading::of(texture).expression(map, &format!("{map}_inset"));
+    pub fn read_in_tile(&mut self, map: &'static str, sampler: Sampler) {
+        let read = tiles::read(sampler, map, &format!("{map}_inset"));
         self.define(&format!("read_{map}(at)"), read);
         self.tiled.push(map);
     }
@@ -43,8 +45,7 @@ impl Variant {
     pub fn source(&self, shade: &str) -> ProgramText {
         let head = format!("#version 330 core\n{}{}", self.defines, tiles::INSET);
         let mut vertex = format!("{head}{DESKTOP_VERTEX}flat out vec4 tile;\n");
-        let mut fragment =
-            format!("{head}{DESKTOP_FRAGMENT}flat in vec4 tile;\n{}", tiles::MIPMAPS);
+        let mut fragment = format!("{head}{DESKTOP_FRAGMENT}flat in vec4 tile;\n{}", tiles::FILTER);
         let mut insets = String::new();
         for map in &self.tiled {
             let _ = writeln!(vertex, "uniform sampler2D {map};\nflat out vec4 {map}_inset;");

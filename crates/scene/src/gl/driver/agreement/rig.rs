@@ -1,17 +1,17 @@
-//! The features that only closures reach, each held against the same thing in the driver's GLSL.
+//! One triangle, drawn by a closure and by the driver.
 
 use glam::{UVec2, Vec2, Vec4, vec2, vec4};
 use glow::HasContext;
 use goldraster_core::{
-    Blend, Centroid, Compare, Filter, Format, Fragment, Image, Pass, Sampler, State, Target,
-    Texture, Vec2s, Vec4s,
+    Centroid, Filter, Format, Fragment, Image, Pass, Sampler, State, Target, Texture, Vec4s,
 };
-
-use super::context::{Context, Gl};
-use super::framebuffer::{Buffers, Framebuffer};
-use super::program::{GlProgram, ProgramText};
-use super::texture::GlTexture;
 use goldraster_judge::{Profile, Verifier};
+
+use crate::gl::driver::context::{Context, Gl};
+use crate::gl::driver::framebuffer::{Buffers, Framebuffer};
+use crate::gl::driver::program::{GlProgram, ProgramText};
+use crate::gl::driver::texture::GlTexture;
+use crate::gl::tiles::{FILTER, INSET};
 
 const SIDE: u32 = 32;
 
@@ -26,21 +26,30 @@ const VERTEX: &str = "#version 330 core
     }";
 const CORNERS: [Vec2; 3] = [vec2(1.0, 2.0), vec2(27.0, 5.0), vec2(7.0, 26.0)];
 
-type Shade<'a> = &'a (dyn Fn(&Fragment<(Vec2, Centroid<Vec2>)>) -> [Vec4s; 2] + Sync);
+pub type Shade<'a> = &'a (dyn Fn(&Fragment<(Vec2, Centroid<Vec2>)>) -> [Vec4s; 2] + Sync);
 
-struct Rig {
-    state: State,
-    samples: u32,
-    instances: usize,
-    sampler: Sampler,
+pub struct Rig {
+    pub state: State,
+    pub samples: u32,
+    pub instances: usize,
+    pub sampler: Sampler,
     /// Whether the texture is the triangle's own depth, to be compared with.
-    is_shadow: bool,
+    pub is_shadow: bool,
+    /// Whether the driver has the texture as a tile sheet.
+    pub is_sheet: bool,
 }
 
 impl Rig {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let sampler = Sampler::new().filter(Filter::Trilinear);
-        Self { state: State::new(), samples: 1, instances: 1, sampler, is_shadow: false }
+        Self {
+            state: State::new(),
+            samples: 1,
+            instances: 1,
+            sampler,
+            is_shadow: false,
+            is_sheet: false,
+        }
     }
 
     /// Floats, which the driver filters at full precision.
@@ -51,7 +60,7 @@ impl Rig {
         Image::from_rgba32f(64, 64, (0..64 * 64).flat_map(texel).collect()).unwrap()
     }
 
-    fn texture(&self) -> Texture {
+    pub fn texture(&self) -> Texture {
         match self.is_shadow {
             true => Self::new().ours(&|_| [Vec4s::from(0.0); 2])[0].to_depth_texture(self.sampler),
             false => Texture::new(Self::image(), self.sampler),
@@ -93,17 +102,18 @@ impl Rig {
         let fragment = format!(
             "#version 330 core\nin vec2 uv; centroid in vec2 inner; uniform {kind} map;
             layout(location = 0) out vec4 first; layout(location = 1) out vec4 second;
-            void main() {{ {body} }}"
+            {INSET}{FILTER}void main() {{ {body} }}"
         );
         GlProgram::new(gl, &ProgramText { vertex: VERTEX.into(), fragment }).unwrap().bind(gl);
         gl.draw_on(2);
         gl.set_state(&self.state, buffers.size).unwrap();
+        let texture = if self.is_sheet { texture.for_own_filtering() } else { texture };
         texture.bind(gl, 0);
         // SAFETY: no call takes memory, and the shader reads no attribute.
         unsafe {
             if self.is_shadow {
-                gl.tex_parameter_i32(
-                    glow::TEXTURE_2D,
+                gl.sampler_parameter_i32(
+                    texture.sampler_object,
                     glow::TEXTURE_COMPARE_MODE,
                     glow::COMPARE_REF_TO_TEXTURE as i32,
                 );
@@ -116,14 +126,14 @@ impl Rig {
         targets
     }
 
-    fn shots(&self, body: &str) -> [Image; 2] {
+    pub fn shots(&self, body: &str) -> [Image; 2] {
         let context = Context::open().unwrap();
         let gl = context.enter().unwrap();
         self.theirs(&gl, body).map(|target| target.read(&gl, None))
     }
 
     /// The largest difference in either target.
-    fn difference(&self, shots: &[Image; 2], shade: Shade) -> f32 {
+    pub fn difference(&self, shots: &[Image; 2], shade: Shade) -> f32 {
         let theirs = shots.each_ref().map(|shot| shot.to_rgba32f().into_owned());
         let ours = self.ours(shade).map(|target| target.to_image().to_rgba32f().into_owned());
         assert!(ours.iter().all(|floats| floats.iter().any(|&value| value > 0.2)));
@@ -131,7 +141,7 @@ impl Rig {
     }
 
     #[track_caller]
-    fn agrees(&self, within: f32, body: &str, shade: Shade) {
+    pub fn agrees(&self, within: f32, body: &str, shade: Shade) {
         let shots = self.shots(body);
         let difference = self.difference(&shots, shade);
         assert!(difference <= within, "{difference}");
@@ -141,81 +151,4 @@ impl Rig {
             assert!(found.conforms, "{found}");
         }
     }
-}
-
-fn shown(uv: Vec2s) -> Vec4s {
-    uv.extend(0.0).extend(0.5)
-}
-
-#[test]
-#[ignore = "needs an OpenGL driver"]
-fn instances_blend_in_order_into_two_targets() {
-    let rig = Rig { instances: 3, state: State::new().blend(Blend::NORMAL), ..Rig::new() };
-    rig.agrees(1e-5, "first = vec4(uv, 0, 0.5); second = 1.0 - first;", &|f| {
-        [shown(f.0), 1.0 - shown(f.0)]
-    });
-}
-
-#[test]
-#[ignore = "needs an OpenGL driver"]
-fn a_closures_depth_decides_what_is_seen() {
-    let rig = Rig { instances: 3, state: State::new().sets_depth(true), ..Rig::new() };
-    rig.agrees(1e-5, "first = second = vec4(uv, 0, 0.5); gl_FragDepth = abs(uv.y - 0.41);", &|f| {
-        f.set_depth((f.0.y - 0.41).abs());
-        [shown(f.0); 2]
-    });
-}
-
-#[test]
-#[ignore = "needs an OpenGL driver"]
-fn centroids_are_the_first_covered_sample() {
-    let body = "first = vec4(inner, 0, 0.5); second = vec4(uv, 0, 0.5);";
-    Rig { samples: 4, ..Rig::new() }.agrees(1e-5, body, &|f| [shown(f.1), shown(f.0)]);
-}
-
-#[test]
-#[ignore = "needs an OpenGL driver"]
-fn levels_bias_gradients_and_fetch_read_the_same_texels() {
-    let rig = Rig::new();
-    let map = Rig::new().texture();
-    let body = "first = textureLod(map, uv, 1.25); second = texelFetch(map, ivec2(gl_FragCoord.xy) / 2, 2);";
-    rig.agrees(1e-3, body, &|f| {
-        let at = f.position() / 2.0;
-        [map.sample_level(f.0, 1.25), map.fetch(at.x.as_ints(), at.y.as_ints(), 2)]
-    });
-    // The driver's logarithm is exact only at powers of two.
-    let body = "first = texture(map, uv, 1.0); second = textureGrad(map, uv, vec2(0.125, 0), vec2(0, 0.01));";
-    rig.agrees(1e-3, body, &|f| {
-        [
-            map.sample_bias(f.0, 1.0),
-            map.sample_gradients(f.0, vec2(0.125, 0.0).into(), vec2(0.0, 0.01).into()),
-        ]
-    });
-}
-
-#[test]
-#[ignore = "needs an OpenGL driver"]
-fn a_shadow_map_is_compared_and_then_filtered() {
-    let rig = Rig { is_shadow: true, sampler: Sampler::new().border(Vec4::ONE), ..Rig::new() };
-    let map = rig.texture();
-    let body = "first = vec4(texture(map, vec3(uv * 1.3 - 0.2, 0.6))); second = vec4(texture(map, vec3(uv.yx * 0.7, 0.3)));";
-    rig.agrees(1e-3, body, &|f| {
-        let reads = [(f.0 * 1.3 - 0.2, 0.6), (Vec2s::new(f.0.y, f.0.x) * 0.7, 0.3)];
-        reads.map(|(uv, depth)| map.compare(uv, Compare::LessEqual, depth).into())
-    });
-}
-
-/// Every driver has a formula of its own, so this asks only that both keep the stripes that lie
-/// along the footprint, which the trilinear filter turns to grey.
-#[test]
-#[ignore = "needs an OpenGL driver"]
-fn anisotropy_keeps_what_the_driver_keeps() {
-    let rig = Rig { sampler: Rig::new().sampler.anisotropy(16), ..Rig::new() };
-    let body = "first = second = texture(map, uv * vec2(0.125, 2.0)).rrra;";
-    let [sharp, blurred] = [rig.texture(), Rig::new().texture()].map(|map| {
-        rig.difference(&rig.shots(body), &|f| {
-            [Vec4s::from(map.sample_red(f.0 * vec2(0.125, 2.0))).xyz().extend(1.0); 2]
-        })
-    });
-    assert!(sharp < 0.2 && blurred > 0.45, "{sharp} and {blurred}");
 }
