@@ -13,18 +13,14 @@ mod goldens;
 mod input;
 mod judge;
 mod lanes;
-mod math;
 mod models;
-mod pipeline;
 #[cfg(feature = "cli")]
 mod program;
 mod rooms;
-mod sampling;
 mod scene;
 #[cfg(feature = "cli")]
 mod sparing;
 mod techniques;
-mod textures;
 mod verify;
 #[cfg(all(feature = "cli", feature = "window", target_os = "linux"))]
 mod window;

@@ -1,7 +1,7 @@
 //! The reproducible functions against double precision, and the lane types against glam.
 
-use goldraster::glam::{Mat3, Vec3, Vec4, Vec4Swizzles};
-use goldraster::{Floats, Format, Fragment, Pass, Simd, State, Target, Vec4s, Workers, math};
+use goldraster_core::glam::{Mat3, Vec3, Vec4, Vec4Swizzles};
+use goldraster_core::{Floats, Format, Fragment, Pass, Simd, State, Target, Vec4s, Workers, math};
 use proptest::prelude::*;
 
 use crate::seeded;
@@ -130,7 +130,7 @@ fn wide_vectors_equal_glams() {
     let value = Vec4::new(0.3, -1.7, 2.9, 0.4);
     let other = Vec3::new(0.6, 0.0, -0.8);
     let v = value.xyz();
-    let turn = Mat3::from_mat4(goldraster::portable::from_rotation_x(0.5));
+    let turn = Mat3::from_mat4(goldraster_core::portable::from_rotation_x(0.5));
     let check = |closure: &(dyn Fn(Vec4s) -> Vec4s + Sync), expected: Vec4| {
         assert!(wide(value, closure).abs_diff_eq(expected, 1e-6), "{expected}");
     };

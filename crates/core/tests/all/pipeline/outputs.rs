@@ -1,7 +1,7 @@
 //! Several targets, narrow formats, a closure's depth, instances, alpha to coverage and centroids.
 
-use goldraster::glam::{Vec2, Vec4, vec2, vec4};
-use goldraster::{
+use goldraster_core::glam::{Vec2, Vec4, vec2, vec4};
+use goldraster_core::{
     Blend, Centroid, Factor, Format, Outcome, Pass, Primitives, State, Target, Topology, Vec4s,
 };
 
@@ -34,7 +34,7 @@ fn targets_that_do_not_go_together_are_refused() {
     let error =
         |targets: &mut [&mut Target]| Pass::new().render_all(targets).unwrap_err().to_string();
     assert!(error(&mut []).contains("0 targets"));
-    assert!(error(&mut [(); 5].map(|()| floats(1)).each_mut()).contains("5 targets"));
+    assert!(error(&mut [(); 9].map(|()| floats(1)).each_mut()).contains("9 targets"));
     assert!(error(&mut [&mut floats(1), &mut floats(4)]).contains("target 1"));
     assert!(error(&mut [&mut floats(1), &mut Target::new(2, 2).unwrap()]).contains("target 1"));
 }

@@ -34,10 +34,23 @@ fn each_test_passes_as_its_name_says() {
 fn bias_adds_a_constant_and_a_share_of_the_steepest_slope() {
     let biased = |corners, bias| over(1.0, corners, State::new().depth_bias(bias)).1;
     assert_eq!(biased(everywhere(0.5), [4.0, 100.0]), 0.5 + 4.0 / 16_777_216.0);
+    // The unit is a float's step at the greatest depth.
+    assert_eq!(biased(everywhere(0.01), [3.0, 0.0]), 0.01_f32.next_up().next_up().next_up());
     // Depth changes by 1/512 a pixel along x, and by half that along y.
     let sloped = everywhere(0.0).map(|at| at.with_z(0.25 + at.x / 8.0 + at.y / 16.0));
     assert_eq!(biased(sloped, [0.0, -3.0]), biased(sloped, [0.0, 0.0]) - 3.0 / 512.0);
     assert_eq!(biased(sloped, [-1e9, 0.0]), 0.0);
+}
+
+#[test]
+fn bias_has_one_unit_for_all_of_a_clipped_triangle_and_can_be_limited() {
+    // The far plane cuts it into two pieces, and the top-left pixel has a depth of about 2⁻⁶.
+    let corners = [(-1.0, 1.0, 1.0 / 64.0), (3.0, 1.0, 1.5), (-1.0, -3.0, 1.0 / 64.0)].map(|(x, y, z)| Vec4::new(x, y, z, 1.0));
+    let depth = |state: State| over(1.0, corners, state).1;
+    let added = |state: State| depth(state) - depth(State::new());
+    assert!((added(State::new().depth_bias([1024.0, 0.0])) - 1024.0 / 8_388_608.0).abs() < 1e-8);
+    assert!((added(State::new().depth_bias([1e6, 0.0]).depth_bias_clamp(0.001)) - 0.001).abs() < 1e-8);
+    assert!((added(State::new().depth_bias([-1e6, 0.0]).depth_bias_clamp(-0.001)) + 0.001).abs() < 1e-8);
 }
 
 #[test]

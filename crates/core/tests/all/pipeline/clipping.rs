@@ -1,5 +1,5 @@
-use goldraster::glam::{DMat3, DVec2, DVec3, Vec3, Vec4Swizzles};
-use goldraster::{Filter, Image, Rect, Sampler, Texture, Vec4s};
+use goldraster_core::glam::{DMat3, DVec2, DVec3, Vec3, Vec4Swizzles};
+use goldraster_core::{Filter, Image, Rect, Sampler, Texture, Vec4s};
 use proptest::prelude::*;
 use proptest::sample::select;
 

@@ -1,7 +1,7 @@
 //! Faults that other rasterizers have shipped, one test for each kind.
 
-use goldraster::glam::{Vec2, Vec4Swizzles};
-use goldraster::{Image, Sampler, Texture, Wrap};
+use goldraster_core::glam::{Vec2, Vec4Swizzles};
+use goldraster_core::{Image, Sampler, Texture, Wrap};
 
 use super::*;
 
@@ -63,7 +63,7 @@ fn whole_blocks_and_packed_pixels_give_the_same_bits() {
     let texture = Texture::new(image, Sampler::new().wrap(Wrap::Clamp));
     let quad = square(-3.3, -2.1, 140.0);
     for uv_scale in [Vec2::splat(0.9), Vec2::ZERO] {
-        let draw = |scissors: &[goldraster::Rect]| {
+        let draw = |scissors: &[goldraster_core::Rect]| {
             let (mut pass, mut target) = (Pass::new(), floats(1));
             for &scissor in scissors {
                 let state = State::new().blend(Blend::NORMAL).scissor(scissor);
@@ -77,7 +77,7 @@ fn whole_blocks_and_packed_pixels_give_the_same_bits() {
             pass.render(&mut target).unwrap();
             colors(&target)
         };
-        let column = |x, width| goldraster::Rect { x, y: 0, width, height: 128 };
+        let column = |x, width| goldraster_core::Rect { x, y: 0, width, height: 128 };
         let slivers: Vec<_> = (0..43).map(|at| column(at * 3, 3)).collect();
         assert_eq!(first_difference(&draw(&[column(0, 128)]), &draw(&slivers)), None);
     }

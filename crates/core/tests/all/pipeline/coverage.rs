@@ -1,4 +1,4 @@
-use goldraster::{BlendOp, Cull, Rect, Winding};
+use goldraster_core::{BlendOp, Cull, Rect, Winding};
 use proptest::prelude::*;
 use proptest::sample::select;
 

@@ -1,4 +1,4 @@
-use goldraster::{BlendOp, Equation};
+use goldraster_core::{BlendOp, Equation};
 
 use super::*;
 

@@ -1,5 +1,5 @@
-use goldraster::glam::{Mat3, Vec2, Vec3};
-use goldraster::{Flat, Floats, Vec4s};
+use goldraster_core::glam::{Mat3, Vec2, Vec3};
+use goldraster_core::{Flat, Floats, Vec4s};
 use proptest::prelude::*;
 
 use super::clipping::{around, intersect};
@@ -74,7 +74,7 @@ fn flat_varyings_come_from_the_first_vertex_even_when_it_is_clipped_away() {
     assert_eq!(image.pixel(99, 99), Some(Vec4::new(2.0, -2.0, 253.0, 1.0)));
 }
 
-goldraster::varyings! {
+goldraster_core::varyings! {
     struct Mine => MineWide { basis: Mat3, pair: (f32, Flat<Vec2>), last: f32 }
 }
 

@@ -1,7 +1,7 @@
 //! Random draws against the rules taken literally, for one pixel.
 
-use goldraster::glam::Vec4;
-use goldraster::{Compare, Outcome, Pass, State, Stencil, StencilOp, Target};
+use goldraster_core::glam::Vec4;
+use goldraster_core::{Compare, Outcome, Pass, State, Stencil, StencilOp, Target};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -122,7 +122,7 @@ proptest! {
         let last = outcomes.iter().rposition(|&outcome| outcome == Outcome::Written).map_or(0, |at| at + 1);
 
         // One whole block, and one that is packed into a batch.
-        let mut target = Target::with_format(11, 8, goldraster::Format::Rgba8, samples).unwrap();
+        let mut target = Target::with_format(11, 8, goldraster_core::Format::Rgba8, samples).unwrap();
         target.clear_depth(0.5);
         target.clear_stencil(start);
         let trace = pass.trace(&target, 9, 3).unwrap();

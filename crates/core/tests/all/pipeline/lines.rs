@@ -1,4 +1,4 @@
-use goldraster::glam::I64Vec2;
+use goldraster_core::glam::I64Vec2;
 use proptest::prelude::*;
 use proptest::sample::select;
 

@@ -1,5 +1,5 @@
-use goldraster::glam::Vec4Swizzles;
-use goldraster::{Cull, Filter, Image, Outcome, Rect, Sampler, Texture, Vec4s};
+use goldraster_core::glam::Vec4Swizzles;
+use goldraster_core::{Cull, Filter, Image, Outcome, Rect, Sampler, Texture, Vec4s};
 
 use super::*;
 
@@ -27,9 +27,9 @@ fn a_one_pixel_closure_draws_the_bits_of_its_wide_twin() {
             p.discard();
         }
         let shade = if p.is_front() {
-            goldraster::math::sin(p.x)
+            goldraster_core::math::sin(p.x)
         } else {
-            goldraster::math::pow(p.y.abs(), 0.3)
+            goldraster_core::math::pow(p.y.abs(), 0.3)
         };
         texture.at_gradients(**p, p.ddx(), p.ddy()) * (shade + p.ddy().y)
     });

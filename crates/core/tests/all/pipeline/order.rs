@@ -1,6 +1,6 @@
 //! Tiles reorder and skip work. None of that may show.
 
-use goldraster::{Simd, Workers};
+use goldraster_core::{Simd, Workers};
 use proptest::prelude::*;
 use proptest::sample::select;
 

@@ -1,4 +1,4 @@
-use goldraster::{Filter, Image, Sampler, Texture};
+use goldraster_core::{Filter, Image, Sampler, Texture};
 use half::f16;
 use proptest::prelude::*;
 
@@ -15,10 +15,10 @@ proptest! {
     #![proptest_config(seeded(512))]
 
     #[test]
-    fn halves_round_to_nearest_even(bits in 0u16..0x7bff, quarters in 0..4, sign in prop::sample::select(&[1.0, -1.0])) {
+    fn halves_round_toward_zero(bits in 0u16..0x7bff, quarters in 0..4, sign in prop::sample::select(&[1.0, -1.0])) {
         let [low, high] = [bits, bits + 1].map(|bits| f16::from_bits(bits).to_f32());
         let value = sign * (low + (high - low) * quarters as f32 / 4.0);
-        prop_assert_eq!(stored(Format::Rgba16f, value).to_bits(), f16::from_f32(value).to_f32().to_bits());
+        prop_assert_eq!(stored(Format::Rgba16f, value).to_bits(), (sign * low).to_bits());
     }
 
     #[test]
@@ -32,9 +32,11 @@ proptest! {
 }
 
 #[test]
-fn nan_stores_zero_and_no_finite_number_overflows_a_half() {
-    for format in [Format::Rgba8, Format::Rgba8Srgb, Format::Rgba16f, Format::Rgba32f] {
-        assert_eq!(stored(format, f32::NAN).to_bits(), 0);
+fn nan_is_one_pattern_in_floats_and_zero_in_bytes_and_no_finite_number_overflows_a_half() {
+    for nan in [f32::NAN, -f32::NAN, f32::from_bits(0x7f80_0001)] {
+        let formats = [Format::Rgba8, Format::Rgba8Srgb, Format::Rgba16f, Format::Rg11b10f, Format::R32f, Format::Rgba32f];
+        let bits = formats.map(|format| stored(format, nan).to_bits());
+        assert_eq!(bits, [0, 0, 0x7fc0_0000, 0x7fc0_0000, 0x7fc0_0000, 0x7fc0_0000]);
     }
     assert_eq!(stored(Format::Rgba16f, -1e9), -65504.0);
     assert_eq!(stored(Format::Rgba16f, f32::INFINITY), f32::INFINITY);

@@ -1,21 +1,24 @@
 //! The rasterizer, through the library's API, against simple independent versions.
 
+mod assembly;
+mod attachments;
 mod blending;
 mod clipping;
 mod closures;
 mod coverage;
 mod depth;
+mod fast_paths;
 mod faults;
 mod lines;
 mod order;
 mod outputs;
-mod shortcuts;
+mod state;
 mod stencil;
 mod targets;
 mod varyings;
 
-use goldraster::glam::{IVec2, Vec4};
-use goldraster::{Blend, Compare, Factor, Format, Pass, Primitives, State, Target, Topology};
+use goldraster_core::glam::{IVec2, Vec4};
+use goldraster_core::{Blend, Compare, Factor, Format, Pass, Primitives, State, Target, Topology};
 
 /// Two tiles each way, and a power of two, so that every 1/256 pixel is exact in clip space.
 const SIDE: i32 = 128;
@@ -31,7 +34,7 @@ fn at_pixels(x: f32, y: f32) -> Vec4 {
 }
 
 /// One triangle over the whole target.
-fn everywhere(z: f32) -> [Vec4; 3] {
+pub fn everywhere(z: f32) -> [Vec4; 3] {
     [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(|[x, y]| Vec4::new(x, y, z, 1.0))
 }
 
@@ -65,7 +68,7 @@ fn hits(topology: Topology, corners: &[Vec4], state: State, samples: u32) -> Vec
 }
 
 /// Direct3D 11's sample positions, in 1/256 pixel.
-fn sample_places(count: u32) -> Vec<IVec2> {
+pub fn sample_places(count: u32) -> Vec<IVec2> {
     let sixteenths: &[(i32, i32)] = match count {
         1 => &[(8, 8)],
         2 => &[(12, 12), (4, 4)],

@@ -1,7 +1,7 @@
 //! Sampling, against the rules written out one texel at a time.
 
-use goldraster::glam::{DVec2, DVec4, IVec2, Vec2, Vec3, Vec4};
-use goldraster::{CubeMap, Filter, Image, Sampler, Texture, Vec4s, Wrap};
+use goldraster_core::glam::{DVec2, DVec4, IVec2, Vec2, Vec3, Vec4};
+use goldraster_core::{CubeMap, Filter, Image, Sampler, Texture, Vec4s, Wrap};
 use proptest::prelude::*;
 use proptest::sample::select;
 
