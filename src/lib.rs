@@ -42,47 +42,110 @@
 //! # Ok::<(), goldraster::Error>(())
 //! ```
 //!
-//! | to | start from |
-//! |---|---|
-//! | draw with your own closures | [`Pass`], [`State`], [`Target`], [`Texture`], [`Floats`], [`varyings!`] |
-//! | draw with ready shaders | [`Unlit`], [`Lit`], [`Terrain`], [`Metaball`], [`Glsl`] |
-//! | make geometry | [`Mesh`], [`TileMap`], [`Track`], [`Camera`], [`gamemaker`] |
-//! | draw, change or play a scene file | [`Scene`], [`Overrides`], [`Level`], [`Import`] |
-//! | build a scene in code | [`description`], [`Scene::new`] |
-//! | test pictures | [`check_golden`], [`Comparison`], [`Judge`], [`Verifier`] |
-//! | bake light | [`Bake`], [`Prober`] |
-//! | choose threads and instructions | [`Workers`] |
+//! The modules below sort the API by what it is for. Every name in them is at the crate's root too.
 
 #[cfg(feature = "window")]
 mod window;
 
-pub use goldraster_bake::{Bake, BakeMethod, BakeOptions, BakedFiles, Prober};
-pub use goldraster_base::ErrorKind;
-pub use goldraster_core::device;
-pub use goldraster_core::{
-    Aspect, Attachments, Blend, BlendOp, Centroid, ColorAttachment, Colors, Compare, Coordinates,
-    CubeMap, Cull, DepthStencilAttachment, Device, DeviceOptions, Dimension, Equation, Error,
-    Factor, Fetch, Filter, FilterMode, Flat, Floats, Format, Fragment, Image, Ints, LANES, Load,
-    Lookup, Mask, Masks, Mat2s, Mat3s, Mat4s, Number, Numeric, Outcome, Pass, Pixel, Primitives,
-    Rect, Result, Sampler, Select, Simd, State, Stencil, StencilOp, Store, Swizzle, Target,
-    Texture, TextureDescriptor, TextureStorage, TextureView, Topology, Trace, TracedFragment,
-    Varying, Varyings, Vec2s, Vec3s, Vec4s, VertexIndex, ViewDescriptor, ViewMut, Widen, Winding,
-    Workers, Wrap, glam, math, portable, varyings,
+#[doc(no_inline)]
+pub use goldraster_core::glam;
+#[doc(no_inline)]
+pub use {
+    bake::*,
+    device::{Device, DeviceOptions, Simd, Workers},
+    draw::*,
+    error::*,
+    geometry::*,
+    judge::*,
+    lanes::*,
+    scene::*,
+    shaders::*,
+    texture::*,
 };
-pub use goldraster_judge::{
-    Comparison, DrawLabel, ExplainedFragment, Explanation, Hint, Judge, NodeLabel, OpenedCase,
-    PIXEL_REVISION, Profile, Readback, Redraw, Replayable, Suspect, TestCase, TestOutcome,
-    Tolerance, TracedPass, Verdict, Verification, Verifier, check_golden, heat_map, write_junit,
-};
-#[cfg(feature = "gl")]
-pub use goldraster_scene::GlRenderer;
-pub use goldraster_scene::description;
-pub use goldraster_scene::{
-    Autotile, BaseColor, BaseColors, Bounds, Camera, Case, Cone, Diagram, Event, Glsl, GlslProgram,
-    Harmonics, Import, Imported, Incidence, Incidences, Level, LevelNode, Light, LightShape,
-    Lighting, Lightmap, Lit, Mesh, MeshBuilder, Metaball, NodeKey, Object, Overrides, Path, Probe,
-    Probes, RoomView, Scene, Show, Suite, Targets, Terrain, TileMap, Track, Unlit, Variable,
-    Vertex, VertexElement, gamemaker, normal_matrix, read_positions, world_matrix,
-};
-#[cfg(feature = "window")]
-pub use window::{Frame, Window};
+
+/// Draw with your own closures: a [`Pass`] of draws, each with a [`State`], into a [`Target`].
+pub mod draw {
+    pub use goldraster_core::{
+        Attachments, Blend, BlendOp, Centroid, ColorAttachment, Colors, Compare, Cull,
+        DepthStencilAttachment, Equation, Factor, Flat, Fragment, Load, Outcome, Pass, Pixel,
+        Primitives, Rect, State, Stencil, StencilOp, Store, Target, Topology, Trace,
+        TracedFragment, Varying, Varyings, VertexIndex, Winding, varyings,
+    };
+}
+
+/// The numbers in a fragment closure, from [`Floats`] on, and maths with the same bits everywhere.
+pub mod lanes {
+    pub use goldraster_core::{
+        Floats, Ints, LANES, Mask, Masks, Mat2s, Mat3s, Mat4s, Select, Vec2s, Vec3s, Vec4s, Widen,
+        math, portable,
+    };
+}
+
+/// An [`Image`], and a [`Texture`] to sample; or storage, views and samplers, as a GPU has them.
+pub mod texture {
+    pub use goldraster_core::{
+        Aspect, Coordinates, CubeMap, Dimension, Fetch, Filter, FilterMode, Format, Image, Lookup,
+        Number, Numeric, Sampler, Swizzle, Texture, TextureDescriptor, TextureStorage, TextureView,
+        ViewDescriptor, ViewMut, Wrap,
+    };
+}
+
+/// What draws: a [`Device`] with its threads and instruction set. Only the names that every user
+/// needs are at the root.
+pub mod device {
+    pub use goldraster_core::device::{
+        Anisotropy, Bias, Bug, Device, DeviceOptions, FastPath, Feature, Footprint, GpuModel, Simd,
+        Snap, Ties, Usage, Workers,
+    };
+}
+
+/// Things to draw and to see them with: a [`Mesh`], a [`TileMap`], a [`Track`], a [`Camera`].
+pub mod geometry {
+    pub use goldraster_scene::{
+        Autotile, Bounds, Camera, Mesh, MeshBuilder, Path, TileMap, Track, Vertex, VertexElement,
+        gamemaker, normal_matrix, read_positions, world_matrix,
+    };
+}
+
+/// Ready shaders: [`Unlit`], [`Lit`], [`Terrain`], [`Metaball`], and a game's own [`Glsl`].
+pub mod shaders {
+    pub use goldraster_scene::{
+        BaseColor, BaseColors, Cone, Glsl, GlslProgram, Harmonics, Incidence, Incidences, Light,
+        LightShape, Lighting, Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
+    };
+}
+
+/// A [`Scene`], from a file or a [`description`]: draw it, look at it, play its [`Level`], or
+/// [`Import`] one.
+pub mod scene {
+    #[cfg(feature = "gl")]
+    pub use goldraster_scene::GlRenderer;
+    pub use goldraster_scene::{
+        Diagram, Event, Import, Imported, Level, LevelNode, NodeKey, Object, Overrides, RoomView,
+        Scene, Show, Targets, Variable, description,
+    };
+
+    #[cfg(feature = "window")]
+    pub use crate::window::{Frame, Window};
+}
+
+/// Judge pictures: against a golden with [`check_golden`], or against the rules with a [`Verifier`].
+pub mod judge {
+    pub use goldraster_judge::{
+        Comparison, DrawLabel, ExplainedFragment, Explanation, Hint, Judge, NodeLabel, OpenedCase,
+        PIXEL_REVISION, Profile, Readback, Redraw, Replayable, Suspect, TestCase, TestOutcome,
+        Tolerance, TracedPass, Verdict, Verification, Verifier, check_golden, heat_map,
+        write_junit,
+    };
+    pub use goldraster_scene::{Case, Suite};
+}
+
+/// Bake light: a lightmap with [`Bake`], and probes with [`Prober`].
+pub mod bake {
+    pub use goldraster_bake::{Bake, BakeMethod, BakeOptions, BakedFiles, Prober};
+}
+
+/// The one [`Error`], with its file, line and cure.
+pub mod error {
+    pub use goldraster_base::{Error, ErrorKind, Result};
+}

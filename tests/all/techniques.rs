@@ -1,9 +1,10 @@
 //! What the 2D techniques promise about their pictures.
 
-use goldraster::glam::{Mat4, Vec2, Vec4, vec2, vec3};
+use goldraster::device::FastPath;
+use goldraster::glam::{Mat4, Vec2, Vec3, Vec4, vec2, vec3};
 use goldraster::{
-    Blend, Camera, Factor, Filter, Image, Mesh, Metaball, Pass, Sampler, State, Target, Texture,
-    TileMap, Unlit,
+    Blend, Camera, Device, DeviceOptions, Factor, Filter, Format, Image, Light, Lighting, Lit,
+    Mesh, Metaball, Pass, Sampler, State, Target, Texture, TileMap, Unlit,
 };
 use proptest::prelude::*;
 
@@ -71,5 +72,38 @@ proptest! {
         }
         prop_assert!(stages[0].iter().all(|&red| red == 255));
         prop_assert!(water(&particles.repeat(2)).contains(&0));
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(24))]
+
+    #[test]
+    fn far_lights_are_skipped_and_none_that_reaches_a_pixel(
+        lamps in prop::collection::vec(([-1.2_f32..1.2, -1.2_f32..1.2], 0.01_f32..0.2, 0.02_f32..0.4), 20),
+    ) {
+        let mut lighting = Lighting::default();
+        lighting.ambient = Vec3::ZERO;
+        lighting.lights = lamps.iter().map(|&([x, y], z, radius)| Light::point(vec3(x, y, z), radius, Vec3::ONE)).collect();
+        let card = Mesh::quad();
+        let camera = Camera::from_matrices(Mat4::from_translation(Vec3::Z * 0.5), Mat4::IDENTITY);
+        let mut pass = Pass::new();
+        Lit::new(&lighting).draw(&mut pass, &card, Mat4::from_scale(Vec3::splat(3.0)), &camera, State::new());
+        let target = Target::with_format(128, 128, Format::Rgba32f, 1).unwrap();
+        let [skipping, plain] = [true, false].map(|fast_paths| {
+            let device = Device::new(DeviceOptions { fast_paths, ..DeviceOptions::default() }).unwrap();
+            let picture = device.run(|| pass.render_image(&target, None)).unwrap();
+            assert_eq!(device.usage().took(FastPath::FarLights), fast_paths);
+            picture
+        });
+        prop_assert!(skipping == plain);
+        for (at, color) in (0..).zip(skipping.to_rgba32f().chunks(4)) {
+            let place = ((vec2((at % 128) as f32, (at / 128) as f32) + 0.5) / 64.0 - 1.0) * vec2(1.0, -1.0);
+            let each = lamps.iter().map(|&(at, height, radius)| {
+                let distance = (Vec2::from(at) - place).extend(height).length();
+                (1.0 - distance / radius).max(0.0) * height / distance
+            });
+            prop_assert!((color[0] - each.sum::<f32>()).abs() < 1e-4, "{place}");
+        }
     }
 }

@@ -26,7 +26,8 @@ pub const IMAGE_SIDE: u32 = 16_384;
 /// Bytes in all the textures of a scene or a model, decoded, with their mipmaps.
 pub const PICTURE_BYTES: u64 = 8 << 30;
 
-/// Bytes in one level of a texture; of colour and depth in one target, or in all of a scene's, every sample counted.
+/// Bytes in one level of a texture; of colour and depth in one target, or in all of a scene's,
+/// every sample counted.
 pub const TARGET_BYTES: u64 = 4 << 30;
 
 /// Targets of one pass.

@@ -2,6 +2,7 @@
 
 #![expect(clippy::field_reassign_with_default, reason = "the originals are `non_exhaustive`")]
 
+use goldraster::device::FastPath;
 use goldraster::glam::{Mat4, Vec3, Vec4, vec3, vec4};
 use goldraster::*;
 

@@ -60,7 +60,8 @@ fn a_decal_is_biased_nearer_and_writes_no_depth() {
         |settings| Sketch::new(FAINT_WHITE).open(settings).unwrap().explain(0, 0).unwrap();
     let (plain, decal) =
         (explain(&[]), explain(&["materials.m.shader=lit", "materials.m.decal=true"]));
-    assert_eq!(decal.fragments[0].trace.depth, plain.depth - 4.0 / 16_777_216.0);
+    let step = plain.depth.next_up() - plain.depth;
+    assert_eq!(decal.fragments[0].trace.depth, plain.depth - 4.0 * step);
     assert_eq!(decal.depth, 1.0);
 }
 

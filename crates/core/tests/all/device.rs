@@ -3,8 +3,8 @@
 use goldraster_core::device::{Bug, Feature, GpuModel};
 use goldraster_core::glam::Vec4;
 use goldraster_core::{
-    Attachments, ColorAttachment, Device, DeviceOptions, Floats, Format, Pass, Simd, State, Target, TextureDescriptor,
-    TextureStorage, TextureView, Workers, math,
+    Attachments, ColorAttachment, Device, DeviceOptions, Floats, Format, Pass, Simd, State, Target,
+    TextureDescriptor, TextureStorage, TextureView, Workers, math,
 };
 use rayon::prelude::*;
 
@@ -18,7 +18,12 @@ fn erring() -> Device {
 /// Red is the sine of 0 on lanes, and green that of `math`.
 fn sines(corners: &[Vec4; 3]) -> Pass<'_> {
     let mut pass = Pass::new();
-    pass.draw(corners, State::new(), |&at| (at, ()), |_| Floats::splat(0.0).sin() * Vec4::X + math::sin(0.0) * Vec4::Y);
+    pass.draw(
+        corners,
+        State::new(),
+        |&at| (at, ()),
+        |_| Floats::splat(0.0).sin() * Vec4::X + math::sin(0.0) * Vec4::Y,
+    );
     pass
 }
 
@@ -42,7 +47,8 @@ fn a_device_that_is_passed_wins_over_the_current_one() {
     let corners = everywhere(0.5);
     let pass = sines(&corners);
     let red = |device: &Device| {
-        let mut storage = TextureStorage::new(TextureDescriptor::new(Format::R32f, 200, 1)).unwrap();
+        let mut storage =
+            TextureStorage::new(TextureDescriptor::new(Format::R32f, 200, 1)).unwrap();
         let color = ColorAttachment::new(storage.view_mut(0, 0).unwrap());
         pass.render_to(device, Attachments::new().color(color)).unwrap();
         TextureView::from(&storage).to_image(0, 0).unwrap().pixel(199, 0).unwrap().x
@@ -54,17 +60,26 @@ fn a_device_that_is_passed_wins_over_the_current_one() {
 
 #[test]
 fn a_bug_is_apart_from_the_model() {
-    let device = Device::new(DeviceOptions { bug: Some(Bug::SwappedColor), ..DeviceOptions::default() }).unwrap();
+    let device =
+        Device::new(DeviceOptions { bug: Some(Bug::SwappedColor), ..DeviceOptions::default() })
+            .unwrap();
     let corners = everywhere(0.5);
     let mut pass = Pass::new();
     pass.draw(&corners, State::new(), |&at| (at, ()), |_| Vec4::X);
     assert_eq!(device.run(|| drawn(&pass)), Vec4::Z);
-    assert!(device.model().is_none() && device.usage().has(Feature::Pass) && !device.usage().has(Feature::Lines));
+    assert!(
+        device.model().is_none()
+            && device.usage().has(Feature::Pass)
+            && !device.usage().has(Feature::Lines)
+    );
 }
 
 #[test]
 fn workers_are_the_current_device_inside_their_run() {
     let workers = Workers::new(3, Simd::Baseline).unwrap();
-    assert_eq!(workers.run(|| (Device::current().threads(), Device::current().simd())), (3, Simd::Baseline));
+    assert_eq!(
+        workers.run(|| (Device::current().threads(), Device::current().simd())),
+        (3, Simd::Baseline)
+    );
     assert_eq!(Device::current().simd(), Simd::best());
 }

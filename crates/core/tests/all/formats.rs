@@ -2,8 +2,8 @@
 
 use goldraster_core::glam::{Vec2, Vec4, vec4};
 use goldraster_core::{
-    Aspect, Attachments, Blend, ColorAttachment, Device, Factor, Format, Ints, Load, Numeric, Pass, Sampler, State,
-    Target, Texture, TextureDescriptor, TextureStorage,
+    Aspect, Attachments, Blend, ColorAttachment, Device, Factor, Format, Ints, Load, Numeric, Pass,
+    Sampler, State, Target, Texture, TextureDescriptor, TextureStorage,
 };
 use half::f16;
 use proptest::prelude::*;
@@ -19,7 +19,10 @@ fn texture(format: Format, width: u32, height: u32, bytes: &[u8]) -> Texture {
 
 /// Those that have no blocks, and one plane.
 fn plain_formats() -> impl Iterator<Item = Format> {
-    Format::ALL.iter().copied().filter(|format| !format.is_compressed() && format.depth().and(format.stencil()).is_none())
+    Format::ALL
+        .iter()
+        .copied()
+        .filter(|format| !format.is_compressed() && format.depth().and(format.stencil()).is_none())
 }
 
 /// The widths of the channels that a name such as `rg11b10f` gives, in the order of memory.
@@ -27,9 +30,17 @@ fn fields(name: &str) -> Vec<(usize, u32)> {
     let name = name.replace("depth", "r").replace("stencil", "r");
     let mut rest = name.as_str();
     let mut fields = Vec::new();
-    while let Some(digits) = rest.find(|c: char| c.is_ascii_digit()).filter(|_| rest.starts_with(['r', 'g', 'b', 'a'])) {
-        let end = rest[digits..].find(|c: char| !c.is_ascii_digit()).map_or(rest.len(), |end| digits + end);
-        fields.extend(rest[..digits].chars().map(|c| ("rgba".find(c).unwrap(), rest[digits..end].parse::<u32>().unwrap())));
+    while let Some(digits) =
+        rest.find(|c: char| c.is_ascii_digit()).filter(|_| rest.starts_with(['r', 'g', 'b', 'a']))
+    {
+        let end = rest[digits..]
+            .find(|c: char| !c.is_ascii_digit())
+            .map_or(rest.len(), |end| digits + end);
+        fields.extend(
+            rest[..digits]
+                .chars()
+                .map(|c| ("rgba".find(c).unwrap(), rest[digits..end].parse::<u32>().unwrap())),
+        );
         rest = &rest[end..];
     }
     fields
@@ -54,7 +65,9 @@ fn decoded(format: Format, texel: &[u8]) -> [f64; 4] {
             () if name.ends_with("srgb") && channel < 3 => libm::pow((unorm + 0.055) / 1.055, 2.4),
             () if name == "rgb9e5" => libm::ldexp(raw as f64, (all >> 27) as i32 - 24),
             () if name.ends_with('f') && bits == 32 => f32::from_bits(raw as u32).into(),
-            () if name.ends_with('f') => f16::from_bits((raw << 15_u32.saturating_sub(bits)) as u16).into(),
+            () if name.ends_with('f') => {
+                f16::from_bits((raw << 15_u32.saturating_sub(bits)) as u16).into()
+            }
             () => unorm,
         };
         shift += bits;
@@ -72,7 +85,11 @@ fn numbers(format: Format, color: Vec4) -> [f64; 4] {
 }
 
 fn is_near(found: [f64; 4], right: [f64; 4], slack: f64) -> bool {
-    (0..4).all(|i| found[i] == right[i] || (found[i].is_nan() && right[i].is_nan()) || (found[i] - right[i]).abs() <= slack)
+    (0..4).all(|i| {
+        found[i] == right[i]
+            || (found[i].is_nan() && right[i].is_nan())
+            || (found[i] - right[i]).abs() <= slack
+    })
 }
 
 /// The texel that is left by drawing `color` over `start`.
@@ -132,11 +149,19 @@ proptest! {
 
 #[test]
 fn numbers_that_do_not_fit_are_held_to_the_format() {
-    let store = |format: Format, color| decoded(format, &stored(format, &vec![0; format.block_bytes()], color, State::new()));
+    let store = |format: Format, color| {
+        decoded(format, &stored(format, &vec![0; format.block_bytes()], color, State::new()))
+    };
     let bits = |numbers: [i32; 4]| Vec4::from(numbers.map(|number| f32::from_bits(number as u32)));
     assert_eq!(store(Format::Rgba8Uint, bits([300, 255, 0, -1])), [255.0, 255.0, 0.0, 255.0]);
-    assert_eq!(store(Format::Rgba16Sint, bits([40_000, -40_000, -1, 7])), [32767.0, -32768.0, -1.0, 7.0]);
-    assert_eq!(store(Format::Rgba8Snorm, vec4(-2.0, 2.0, f32::NAN, -0.5)), [-1.0, 1.0, 0.0, -64.0 / 127.0]);
+    assert_eq!(
+        store(Format::Rgba16Sint, bits([40_000, -40_000, -1, 7])),
+        [32767.0, -32768.0, -1.0, 7.0]
+    );
+    assert_eq!(
+        store(Format::Rgba8Snorm, vec4(-2.0, 2.0, f32::NAN, -0.5)),
+        [-1.0, 1.0, 0.0, -64.0 / 127.0]
+    );
     assert_eq!(store(Format::Rg11b10f, vec4(-1.0, 1e9, 1.06, 0.0)), [0.0, 65024.0, 1.031_25, 1.0]);
 }
 
@@ -144,7 +169,12 @@ fn numbers_that_do_not_fit_are_held_to_the_format() {
 fn a_closure_writes_integers_which_are_never_blended_or_averaged() {
     let corners = everywhere(0.5);
     let mut pass = Pass::new();
-    pass.draw(&corners, State::new().blend(Blend::ADD).sample_mask(1), |&at| (at, ()), |_| [-7, 1 << 30, 0, 1].map(Ints::splat));
+    pass.draw(
+        &corners,
+        State::new().blend(Blend::ADD).sample_mask(1),
+        |&at| (at, ()),
+        |_| [-7, 1 << 30, 0, 1].map(Ints::splat),
+    );
     let mut target = Target::with_format(2, 2, Format::Rgba32Sint, 4).unwrap();
     pass.render(&mut target).unwrap();
     assert_eq!(target.to_image().pixel(1, 1), Some(vec4(-7.0, 1_073_741_824.0, 0.0, 1.0)));
@@ -154,19 +184,33 @@ fn a_closure_writes_integers_which_are_never_blended_or_averaged() {
 
 #[test]
 fn a_shared_exponent_survives_being_written_and_halved() {
-    let image = goldraster_core::Image::from_rgba32f(2, 1, vec![100.0, 3.0, 0.25, 1.0, 28.0, 5.0, 0.0, 1.0]).unwrap();
+    let image = goldraster_core::Image::from_rgba32f(
+        2,
+        1,
+        vec![100.0, 3.0, 0.25, 1.0, 28.0, 5.0, 0.0, 1.0],
+    )
+    .unwrap();
     let mut storage = TextureStorage::new(TextureDescriptor::new(Format::Rgb9e5, 2, 1)).unwrap();
     storage.write_image(0, 0, &image).unwrap();
     storage.generate_mipmaps().unwrap();
-    assert_eq!(decoded(Format::Rgb9e5, &storage.bytes(Aspect::Main, 0).unwrap()[..4]), [100.0, 3.0, 0.25, 1.0]);
-    assert_eq!(decoded(Format::Rgb9e5, storage.bytes(Aspect::Main, 1).unwrap()), [64.0, 4.0, 0.0, 1.0]);
+    assert_eq!(
+        decoded(Format::Rgb9e5, &storage.bytes(Aspect::Main, 0).unwrap()[..4]),
+        [100.0, 3.0, 0.25, 1.0]
+    );
+    assert_eq!(
+        decoded(Format::Rgb9e5, storage.bytes(Aspect::Main, 1).unwrap()),
+        [64.0, 4.0, 0.0, 1.0]
+    );
 }
 
 /// Blocks that are made by hand from Direct3D 11.3's layouts (19.5).
 #[test]
 fn compressed_blocks_decode_to_their_palettes() {
-    let row = |format, block: &[u8]| [0, 1, 2, 3].map(|x| texture(format, 4, 4, block).texel(x, 0, 0));
-    let assert_near = |found: [Vec4; 4], right: [Vec4; 4]| assert!((0..4).all(|x| found[x].abs_diff_eq(right[x], 0.003)), "{found:?}");
+    let row =
+        |format, block: &[u8]| [0, 1, 2, 3].map(|x| texture(format, 4, 4, block).texel(x, 0, 0));
+    let assert_near = |found: [Vec4; 4], right: [Vec4; 4]| {
+        assert!((0..4).all(|x| found[x].abs_diff_eq(right[x], 0.003)), "{found:?}")
+    };
     // Red to blue, and the first row has the indices 0 to 3.
     let colors = [0x00, 0xf8, 0x1f, 0x00, 0b1110_0100, 0, 0, 0];
     let ramp = [0.0, 1.0, 1.0 / 3.0, 2.0 / 3.0].map(|t| vec4(1.0 - t, 0.0, t, 1.0));
@@ -174,7 +218,10 @@ fn compressed_blocks_decode_to_their_palettes() {
     assert_eq!(row(Format::Bc1, &[0x1f, 0x00, 0x00, 0xf8, 0b1100_0000, 0, 0, 0])[3], Vec4::ZERO);
     assert!((row(Format::Bc1Srgb, &colors)[2].z - 0.0908).abs() < 0.001);
     let with_alphas = |alphas: [f32; 4]| [0, 1, 2, 3].map(|x| ramp[x].with_w(alphas[x]));
-    assert_near(row(Format::Bc2, &[[0x50, 0xfa, 0, 0, 0, 0, 0, 0], colors].concat()), with_alphas([0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0]));
+    assert_near(
+        row(Format::Bc2, &[[0x50, 0xfa, 0, 0, 0, 0, 0, 0], colors].concat()),
+        with_alphas([0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0]),
+    );
     // From the greatest to the least in sevenths, with the indices 0, 1, 2 and 7.
     let scale = |first: u8, second: u8| [first, second, 0b1000_1000, 0b1110, 0, 0, 0, 0];
     let sevenths = [1.0, 0.0, 6.0 / 7.0, 1.0 / 7.0];
@@ -184,7 +231,10 @@ fn compressed_blocks_decode_to_their_palettes() {
     assert_near(row(Format::Bc5Snorm, &signed), sevenths.map(|t| vec4(2.0 * t - 1.0, t, 0.0, 1.0)));
     // Mode 6, whose end points have 7 bits and a shared one: the first is magenta at half alpha.
     let bc7 = 1_u128 << 6 | 127 << 7 | 127 << 35 | 64 << 49 | 1 << 63;
-    assert_near(row(Format::Bc7, &bc7.to_le_bytes()), [vec4(1.0, 1.0 / 255.0, 1.0, 129.0 / 255.0); 4]);
+    assert_near(
+        row(Format::Bc7, &bc7.to_le_bytes()),
+        [vec4(1.0, 1.0 / 255.0, 1.0, 129.0 / 255.0); 4],
+    );
     // Mode 11, whose end points have 10 bits: the first has the greatest red.
     let bc6 = 3_u128 | 1023 << 5;
     assert_eq!(row(Format::Bc6h, &bc6.to_le_bytes()), [vec4(65504.0, 0.0, 0.0, 1.0); 4]);

@@ -2,8 +2,9 @@
 
 use goldraster_core::glam::{IVec3, Vec2, Vec3, Vec4, ivec3, vec2, vec3, vec4};
 use goldraster_core::{
-    Aspect, Compare, CubeMap, Dimension, Fetch, Filter, FilterMode, Floats, Format, Image, Lookup, Sampler, Swizzle, Texture,
-    TextureDescriptor, TextureStorage, TextureView, Vec2s, ViewDescriptor, Wrap,
+    Aspect, Compare, CubeMap, Dimension, Fetch, Filter, FilterMode, Floats, Format, Image, Lookup,
+    Sampler, Swizzle, Texture, TextureDescriptor, TextureStorage, TextureView, Vec2s,
+    ViewDescriptor, Wrap,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -17,8 +18,15 @@ fn numbered(descriptor: TextureDescriptor) -> TextureStorage {
     for level in 0..descriptor.levels {
         let [width, height, _] = descriptor.level_size(level).to_array();
         for layer in 0..descriptor.level_layers(level) {
-            let texels = (0..width * height).flat_map(|at| [at % width, at / width, layer, level].map(|it| it as f32));
-            storage.write_image(level, layer, &Image::from_rgba32f(width, height, texels.collect()).unwrap()).unwrap();
+            let texels = (0..width * height)
+                .flat_map(|at| [at % width, at / width, layer, level].map(|it| it as f32));
+            storage
+                .write_image(
+                    level,
+                    layer,
+                    &Image::from_rgba32f(width, height, texels.collect()).unwrap(),
+                )
+                .unwrap();
         }
     }
     storage
@@ -99,7 +107,8 @@ proptest! {
 fn each_filter_bias_and_clamp_chooses_its_levels() {
     use FilterMode::{Linear, Nearest};
     let chain = numbered(floats(16, 16).all_levels());
-    let level = |sampler, lod| Texture::from_view((&chain).into(), sampler).at_level(Vec2::ZERO, lod).w;
+    let level =
+        |sampler, lod| Texture::from_view((&chain).into(), sampler).at_level(Vec2::ZERO, lod).w;
     let lods = [-1.0, 0.25, 0.5, 1.75, 9.0];
     assert_eq!(lods.map(|lod| level(Sampler::new(), lod)), [0.0; 5]);
     assert_eq!(lods.map(|lod| level(Sampler::new().mip(Nearest), lod)), [0.0, 0.0, 1.0, 2.0, 4.0]);
@@ -123,10 +132,15 @@ fn magnifying_and_minifying_have_a_filter_each_lane_by_lane() {
 
 #[test]
 fn a_layer_is_rounded_and_held_and_never_mixed() {
-    let layers = sampled(floats(4, 4).layers(3).all_levels(), Sampler::new().filter(Filter::Trilinear));
+    let layers =
+        sampled(floats(4, 4).layers(3).all_levels(), Sampler::new().filter(Filter::Trilinear));
     let picture = drawn(&|at| layers.look_up(&Lookup::new(&(at / 2.0)).layer(&(at.x * 1.2 - 1.5))));
-    assert_eq!([0, 1, 2, 3].map(|x| (picture[x].z, picture[x].w)), [(0.0, 1.0), (0.0, 1.0), (2.0, 1.0), (2.0, 1.0)]);
-    let row = sampled(floats(8, 1).dimension(Dimension::D1).layers(2), Sampler::new().border(BORDER));
+    assert_eq!(
+        [0, 1, 2, 3].map(|x| (picture[x].z, picture[x].w)),
+        [(0.0, 1.0), (0.0, 1.0), (2.0, 1.0), (2.0, 1.0)]
+    );
+    let row =
+        sampled(floats(8, 1).dimension(Dimension::D1).layers(2), Sampler::new().border(BORDER));
     assert_eq!(row.look_up_one(&Lookup::new(&0.5).layer(&1.0)), vec4(3.5, 0.0, 1.0, 0.0));
 }
 
@@ -134,7 +148,10 @@ fn a_layer_is_rounded_and_held_and_never_mixed() {
 fn a_volume_halves_in_depth_too_and_measures_its_level_there() {
     let mut storage = numbered(floats(4, 4).depth(8));
     storage.generate_mipmaps().unwrap();
-    let volume = Texture::from_view((&storage).into(), Sampler::new().filter(Filter::Nearest).mip(FilterMode::Nearest));
+    let volume = Texture::from_view(
+        (&storage).into(),
+        Sampler::new().filter(Filter::Nearest).mip(FilterMode::Nearest),
+    );
     assert_eq!(volume.fetch_one(&Fetch::one(&1, &0).layer(&3).level(&1)), vec4(2.5, 0.5, 6.5, 0.0));
     let deep = Lookup::new(&Vec3::ZERO).gradients(&Vec3::ZERO, &Vec3 { x: 0.0, y: 0.0, z: 0.5 });
     assert_eq!(volume.look_up_one(&deep), vec4(1.5, 1.5, 1.5, 0.0));
@@ -144,9 +161,15 @@ fn a_volume_halves_in_depth_too_and_measures_its_level_there() {
 fn each_cube_of_an_array_is_seamless_by_itself() {
     let storage = numbered(floats(2, 2).layers(13));
     let view = ViewDescriptor::new().dimension(Dimension::Cube).layers(1..13);
-    let cubes = CubeMap::from_view(TextureView::new(&storage, &view).unwrap(), Sampler::new()).unwrap();
-    let layer = |direction: Vec3, cube: f32| cubes.as_texture().look_up_one(&Lookup::new(&direction).layer(&cube)).z;
-    assert_eq!([layer(Vec3::X, 0.0), layer(Vec3::NEG_Z, 0.0), layer(Vec3::Y, 1.0), layer(Vec3::Y, 7.0)], [1.0, 6.0, 9.0, 9.0]);
+    let cubes =
+        CubeMap::from_view(TextureView::new(&storage, &view).unwrap(), Sampler::new()).unwrap();
+    let layer = |direction: Vec3, cube: f32| {
+        cubes.as_texture().look_up_one(&Lookup::new(&direction).layer(&cube)).z
+    };
+    assert_eq!(
+        [layer(Vec3::X, 0.0), layer(Vec3::NEG_Z, 0.0), layer(Vec3::Y, 1.0), layer(Vec3::Y, 7.0)],
+        [1.0, 6.0, 9.0, 9.0]
+    );
     // Halfway between +x and +z, and at the corner with +y too.
     assert_eq!([layer(vec3(1.0, 0.0, 1.0), 1.0), layer(Vec3::ONE, 1.0)], [9.0, 9.0]);
     assert_eq!(cubes.to_faces()[5].pixel(1, 0), Some(vec4(1.0, 0.0, 6.0, 0.0)));
@@ -157,7 +180,11 @@ fn each_cube_of_an_array_is_seamless_by_itself() {
 fn a_view_shows_its_levels_and_layers_through_its_swizzle_as_they_were() {
     let mut storage = numbered(floats(8, 8).layers(3).all_levels());
     let swizzle = [Swizzle::Alpha, Swizzle::Blue, Swizzle::One, Swizzle::Red];
-    let view = TextureView::new(&storage, &ViewDescriptor::new().levels(1..3).layers(2..3).swizzle(swizzle)).unwrap();
+    let view = TextureView::new(
+        &storage,
+        &ViewDescriptor::new().levels(1..3).layers(2..3).swizzle(swizzle),
+    )
+    .unwrap();
     storage.bytes_mut(Aspect::Main, 1).unwrap().fill(0);
     let texture = Texture::from_view(view, Sampler::new().filter(Filter::Trilinear));
     assert_eq!(texture.at(vec2(0.625, 0.5)), vec4(1.0, 2.0, 1.0, 2.0));
@@ -169,7 +196,8 @@ fn a_view_shows_its_levels_and_layers_through_its_swizzle_as_they_were() {
 #[test]
 fn srgb_is_a_format_that_a_view_can_take() {
     let storage = TextureStorage::from_image(Image::from_rgba8(1, 1, vec![188; 4]).unwrap(), false);
-    let view = TextureView::new(&storage, &ViewDescriptor::new().format(Format::Rgba8Srgb)).unwrap();
+    let view =
+        TextureView::new(&storage, &ViewDescriptor::new().format(Format::Rgba8Srgb)).unwrap();
     let color = Texture::from_view(view, Sampler::new()).at(Vec2::ZERO);
     assert!(color.abs_diff_eq(Vec3::splat(0.5029).extend(188.0 / 255.0), 1e-4), "{color}");
 }
@@ -184,15 +212,22 @@ fn a_fetch_takes_a_level_and_a_sample_in_each_lane() {
     assert_eq!(picture[..4].iter().map(|texel| texel.w).collect::<Vec<_>>(), [0.0, 1.0, 2.0, 0.0]);
     assert_eq!(picture[4..8], [Vec4::X, Vec4::X + Vec4::W, Vec4::ZERO, Vec4::ZERO]);
 
-    let mut storage = TextureStorage::new(TextureDescriptor::new(Format::R8, 1, 1).samples(2).layers(2)).unwrap();
+    let mut storage =
+        TextureStorage::new(TextureDescriptor::new(Format::R8, 1, 1).samples(2).layers(2)).unwrap();
     storage.bytes_mut(Aspect::Main, 0).unwrap().copy_from_slice(&[51, 102, 153, 204]);
     let samples = Texture::from_view((&storage).into(), Sampler::new());
-    assert_eq!([0, 1, 2].map(|sample| samples.fetch_one(&Fetch::one(&0, &0).layer(&1).sample(&sample)).x), [0.6, 0.8, 0.0]);
+    assert_eq!(
+        [0, 1, 2].map(|sample| samples.fetch_one(&Fetch::one(&0, &0).layer(&1).sample(&sample)).x),
+        [0.6, 0.8, 0.0]
+    );
 }
 
 #[test]
 fn a_comparison_works_at_any_level_and_in_a_gather_and_fixed_point_clamps_it() {
-    let ramp = sampled(floats(4, 4).all_levels(), Sampler::new().filter(Filter::Trilinear).comparison(Compare::Less));
+    let ramp = sampled(
+        floats(4, 4).all_levels(),
+        Sampler::new().filter(Filter::Trilinear).comparison(Compare::Less),
+    );
     let centre = Vec2s::from(Vec2::splat(0.5));
     let reference = Floats::splat(0.5);
     let lookup = Lookup::new(&centre).reference(&reference);
@@ -204,9 +239,16 @@ fn a_comparison_works_at_any_level_and_in_a_gather_and_fixed_point_clamps_it() {
     let passes = |format, bytes: &[u8]| {
         let mut far = TextureStorage::new(TextureDescriptor::new(format, 1, 1)).unwrap();
         far.write(0, 0, bytes).unwrap();
-        Texture::from_view((&far).into(), Sampler::new()).compare_at(Vec2::ZERO, Compare::LessEqual, 1.5)
+        Texture::from_view((&far).into(), Sampler::new()).compare_at(
+            Vec2::ZERO,
+            Compare::LessEqual,
+            1.5,
+        )
     };
-    assert_eq!([passes(Format::Depth16, &[255; 2]), passes(Format::Depth32f, &1.0_f32.to_le_bytes())], [1.0, 0.0]);
+    assert_eq!(
+        [passes(Format::Depth16, &[255; 2]), passes(Format::Depth32f, &1.0_f32.to_le_bytes())],
+        [1.0, 0.0]
+    );
 }
 
 #[test]

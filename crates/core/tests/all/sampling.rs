@@ -2,18 +2,18 @@
 
 use goldraster_core::glam::{Vec2, Vec4, vec2, vec3, vec4};
 use goldraster_core::{
-    Compare, CubeMap, Filter, Format, Image, Ints, Pass, Sampler, State, Target, Texture, TextureDescriptor, TextureStorage,
-    Vec2s, Vec3s, Vec4s,
+    Compare, CubeMap, Filter, Format, Image, Ints, Pass, Sampler, State, Target, Texture,
+    TextureDescriptor, TextureStorage, Vec2s, Vec3s, Vec4s,
 };
 
 use crate::pipeline::everywhere;
 
 /// The 4×4 picture that `color` makes of each pixel's centre, measured in pixels.
 pub fn drawn(color: &(dyn Fn(Vec2s) -> Vec4s + Sync)) -> Vec<Vec4> {
-let mut target = Target::with_format(4, 4, Format::Rgba32f, 1).unwrap();
-let screen = everywhere(0.5);
-let mut pass = Pass::new();
-pass.draw(&screen, State::new(), |&at| (at, ()), |f| color(f.position().xy()));
+    let mut target = Target::with_format(4, 4, Format::Rgba32f, 1).unwrap();
+    let screen = everywhere(0.5);
+    let mut pass = Pass::new();
+    pass.draw(&screen, State::new(), |&at| (at, ()), |f| color(f.position().xy()));
     pass.render(&mut target).unwrap();
     target.to_image().to_rgba32f().chunks(4).map(Vec4::from_slice).collect()
 }
@@ -115,12 +115,7 @@ fn a_tap_outside_the_image_is_the_border() {
 fn depths_are_compared_before_they_are_filtered() {
     let (screen, mut target) = (everywhere(0.0), Target::new(2, 1).unwrap());
     let mut pass = Pass::new();
-    pass.draw(
-        &screen,
-        State::new(),
-        |v| (v.with_z(v.uv.x).extend(1.0), ()),
-        |_| Vec4::ONE,
-    );
+    pass.draw(&screen, State::new(), |v| (v.with_z((v.x + 1.0) / 2.0), ()), |_| Vec4::ONE);
     pass.render(&mut target).unwrap();
     let (depths, uv) =
         (target.to_depth_texture(Sampler::new().border(Vec4::ONE)), vec2(0.375, 0.5));
@@ -165,21 +160,30 @@ fn anisotropy_averages_along_the_footprint_and_keeps_the_other_way_sharp() {
 fn anisotropy_keeps_a_diagonal_footprint_sharp() {
     // Red changes only across the diagonal, and green only along it.
     let wave = |steps: u32| [1.0, 0.5, 0.0, 0.5][steps as usize % 4];
-    let stripes = Image::from_fn(64, 64, |x, y| vec4(wave(x + 64 - y), wave(x + y), 0.0, 1.0)).unwrap();
+    let stripes =
+        Image::from_fn(64, 64, |x, y| vec4(wave(x + 64 - y), wave(x + y), 0.0, 1.0)).unwrap();
     let read = |most| {
-        let texture = Texture::new(stripes.clone(), Sampler::new().filter(Filter::Trilinear).anisotropy(most));
+        let texture = Texture::new(
+            stripes.clone(),
+            Sampler::new().filter(Filter::Trilinear).anisotropy(most),
+        );
         // The ellipse's axes are (8, 8) and (0.5, -0.5) texels.
-        let [ddx, ddy] = [vec2(8.5, 7.5), vec2(7.5, 8.5)].map(|side| side * std::f32::consts::FRAC_1_SQRT_2 / 64.0);
+        let [ddx, ddy] = [vec2(8.5, 7.5), vec2(7.5, 8.5)]
+            .map(|side| side * std::f32::consts::FRAC_1_SQRT_2 / 64.0);
         texture.at_gradients(Vec2::splat(32.5 / 64.0), ddx, ddy)
     };
-    // On the diagonal itself, bilinear reads of red are 1 - t(1 - t), whose mean is 5/6.
-    assert!((read(16).x - 5.0 / 6.0).abs() < 0.02 && (read(16).y - 0.5).abs() < 0.02, "{}", read(16));
+    // The long axis is 11.3 texels, so there are 12 reads of the full size along it.
+    let plain = Texture::new(stripes.clone(), Sampler::new());
+    let along = |i: u8| Vec2::splat(32.5 + 8.0 * ((f32::from(i) + 0.5) / 12.0 - 0.5)) / 64.0;
+    let right = (0..12).map(|i| plain.at(along(i))).sum::<Vec4>() / 12.0;
+    assert!(read(16).abs_diff_eq(right, 1e-4) && right.x > 0.8, "{} for {right}", read(16));
     assert!((read(1).x - 0.5).abs() < 0.02, "{}", read(1));
 }
 
 #[test]
 fn an_anisotropic_level_is_that_of_the_short_axis_unless_the_ratio_is_limited() {
-    let mut levels = TextureStorage::new(TextureDescriptor::new(Format::R32f, 64, 64).all_levels()).unwrap();
+    let mut levels =
+        TextureStorage::new(TextureDescriptor::new(Format::R32f, 64, 64).all_levels()).unwrap();
     for level in 0..7 {
         levels.write(level, 0, &(level as f32).to_le_bytes().repeat(4096 >> (2 * level))).unwrap();
     }
@@ -187,5 +191,8 @@ fn an_anisotropic_level_is_that_of_the_short_axis_unless_the_ratio_is_limited() 
         let texture = Texture::from_view((&levels).into(), mipmapped().anisotropy(most));
         texture.at_gradients(Vec2::splat(0.5), Vec2::X * across / 64.0, Vec2::Y * down / 64.0).x
     };
-    assert_eq!([level(16, [10.0, 4.0]), level(16, [2.0, 32.0]), level(4, [32.0, 2.0])], [2.0, 1.0, 3.0]);
+    assert_eq!(
+        [level(16, [10.0, 4.0]), level(16, [2.0, 32.0]), level(4, [32.0, 2.0])],
+        [2.0, 1.0, 3.0]
+    );
 }

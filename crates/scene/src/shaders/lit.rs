@@ -3,8 +3,8 @@
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::{
-    BaseColor, Camera, CubeMap, Floats, Fragment, Harmonics, Incidences, LANES, Lighting, Lightmap,
-    Mesh, Pass, State, Texture, Vec3s, Vec4s, math, normal_matrix, varyings,
+    BaseColor, Camera, CubeMap, FastPath, Floats, Fragment, Harmonics, Incidences, LANES, Lighting,
+    Lightmap, Mesh, Pass, State, Texture, Vec3s, Vec4s, math, normal_matrix, varyings,
 };
 
 /// A surface under lights:
@@ -150,7 +150,7 @@ impl<'a> Lit<'a> {
             (None, None) => self.lighting.ambient.into(),
         };
         let mut specular = Vec3s::from(0.0);
-        self.add_lights(&f.place, &normal, &reflection, &gloss, &mut diffuse, &mut specular);
+        self.add_lights(f, &normal, &reflection, &gloss, &mut diffuse, &mut specular);
         let emission = match self.emission_map {
             Some(_) => {
                 f.base.sample_into(self.emission_map, is_tiled, &mut texel);
@@ -210,7 +210,7 @@ impl<'a> Lit<'a> {
     #[inline(always)]
     fn add_lights(
         &self,
-        place: &Vec3s,
+        f: &Fragment<LitPoint>,
         normal: &Vec3s,
         reflection: &Vec3s,
         gloss: &Floats,
@@ -222,10 +222,17 @@ impl<'a> Lit<'a> {
         let is_baked = self.lightmap.is_some() || self.probe.is_some();
         // As published, `L` points away from the light, and highlights ignore its strength.
         let sign = if self.as_published { -1.0 } else { 1.0 };
+        let place = &f.place;
         let bounds = place.range();
         let mut incidences = Incidences { direction: 1.0.into(), attenuation: 1.0.into() };
         let mut highlight = Floats::splat(1.0);
-        for light in lights.iter().filter(|light| self.as_published || light.may_reach(&bounds)) {
+        for light in lights {
+            if !self.as_published
+                && !light.may_reach(&bounds)
+                && f.device().takes(FastPath::FarLights)
+            {
+                continue;
+            }
             light.incidences_into(place, &mut incidences);
             let Incidences { direction, attenuation } = &mut incidences;
             let mut color = light.color;

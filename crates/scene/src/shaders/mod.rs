@@ -12,6 +12,7 @@ mod probes;
 mod terrain;
 mod unlit;
 
+use goldraster_core::device::FastPath;
 use goldraster_core::{
     CubeMap, Floats, Fragment, LANES, Pass, State, Texture, Vec2s, Vec3s, Vec4s, math, varyings,
 };

@@ -7,7 +7,7 @@ use glam::Vec4;
 
 use super::inputs::{Inputs, Positions};
 use super::outputs::{Colors, Outputs};
-use crate::device::note_derivative;
+use crate::device::{Device, note_derivative};
 use crate::lanes::{Floats, Ints, Mask, Vec4s, ones};
 use crate::limits;
 use crate::pipeline::varyings::Varyings;
@@ -35,6 +35,12 @@ impl<V: Varyings> Fragment<'_, V> {
     #[inline(always)]
     pub fn is_front(&self) -> Mask {
         Mask::from_bits(self.inputs.front())
+    }
+
+    /// The device that is drawing.
+    #[inline(always)]
+    pub fn device(&self) -> &Device {
+        self.inputs.device()
     }
 
     /// The number of the sample that is shaded, under [`State::sample_shading`](crate::State).

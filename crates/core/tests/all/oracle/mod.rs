@@ -4,8 +4,9 @@ mod rules;
 
 use goldraster_core::glam::{I64Vec2, Vec4, vec4};
 use goldraster_core::{
-    Aspect, Attachments, Blend, BlendOp, ColorAttachment, Compare, Cull, DepthStencilAttachment, Factor, Format,
-    Load, Pass, Rect, State, Stencil, StencilOp, TextureDescriptor, TextureStorage, Winding,
+    Aspect, Attachments, Blend, BlendOp, ColorAttachment, Compare, Cull, DepthStencilAttachment,
+    Factor, Format, Load, Pass, Rect, State, Stencil, StencilOp, TextureDescriptor, TextureStorage,
+    Winding,
 };
 use proptest::array::{uniform3, uniform4};
 use proptest::collection::vec;
@@ -25,15 +26,23 @@ const CLEAR_STENCIL: u8 = 1;
 
 /// Large or tiny, in perspective, and often cut by the near or the far plane.
 fn triangle() -> impl Strategy<Value = [Vertex; 3]> {
-    let corner = ([-1.0_f32..1.0, -1.0_f32..1.0], -0.2_f32..1.2, 0.5_f32..2.0, uniform4(-0.1_f32..1.3));
+    let corner =
+        ([-1.0_f32..1.0, -1.0_f32..1.0], -0.2_f32..1.2, 0.5_f32..2.0, uniform4(-0.1_f32..1.3));
     let centre = [-1.0_f32..1.0, -1.0_f32..1.0];
     (centre, select(&[0.06, 0.5, 2.0][..]), uniform3(corner)).prop_map(|([x, y], size, corners)| {
-        corners.map(|([dx, dy], z, w, color)| (vec4(x + dx * size, y + dy * size, z, 1.0) * w, color.into()))
+        corners.map(|([dx, dy], z, w, color)| {
+            (vec4(x + dx * size, y + dy * size, z, 1.0) * w, color.into())
+        })
     })
 }
 
 fn rect() -> impl Strategy<Value = Rect> {
-    ([-9..30, -9..30], [30_u32..90, 30_u32..90]).prop_map(|([x, y], [width, height])| Rect { x, y, width, height })
+    ([-9..30, -9..30], [30_u32..90, 30_u32..90]).prop_map(|([x, y], [width, height])| Rect {
+        x,
+        y,
+        width,
+        height,
+    })
 }
 
 fn blend() -> impl Strategy<Value = Blend> {
@@ -45,7 +54,15 @@ fn blend() -> impl Strategy<Value = Blend> {
 fn stencil() -> impl Strategy<Value = Stencil> {
     let masks = select(&[[255, 255], [3, 254]][..]);
     (select(Compare::ALL), 0_u8..3, masks, uniform3(select(StencilOp::ALL))).prop_map(
-        |(test, reference, [read_mask, write_mask], [fail, depth_fail, pass])| Stencil { test, reference, read_mask, write_mask, fail, depth_fail, pass },
+        |(test, reference, [read_mask, write_mask], [fail, depth_fail, pass])| Stencil {
+            test,
+            reference,
+            read_mask,
+            write_mask,
+            fail,
+            depth_fail,
+            pass,
+        },
     )
 }
 
@@ -93,8 +110,9 @@ fn render(draws: &[Draw], samples: u32, has_fast_paths: bool) -> [TextureStorage
     for (triangles, state) in draws {
         pass.draw(triangles.as_flattened(), *state, |&vertex| vertex, |color| **color);
     }
-    let [mut color, mut depth] = [Format::Rgba8, Format::Depth32fStencil8]
-        .map(|format| TextureStorage::new(TextureDescriptor::new(format, WIDTH, HEIGHT).samples(samples)).unwrap());
+    let [mut color, mut depth] = [Format::Rgba8, Format::Depth32fStencil8].map(|format| {
+        TextureStorage::new(TextureDescriptor::new(format, WIDTH, HEIGHT).samples(samples)).unwrap()
+    });
     let depth_stencil = DepthStencilAttachment::new(depth.view_mut(0, 0).unwrap())
         .depth_load(Load::Clear(CLEAR_DEPTH))
         .stencil_load(Load::Clear(CLEAR_STENCIL));
@@ -107,7 +125,8 @@ fn render(draws: &[Draw], samples: u32, has_fast_paths: bool) -> [TextureStorage
 
 fn expected(draws: &[Draw], samples: u32) -> Vec<Vec<Sample>> {
     let color = (CLEAR.as_dvec4() * 255.0).round() / 255.0;
-    let clear = Sample { color, depth: CLEAR_DEPTH.into(), stencil: CLEAR_STENCIL, is_unsure: false };
+    let clear =
+        Sample { color, depth: CLEAR_DEPTH.into(), stencil: CLEAR_STENCIL, is_unsure: false };
     let pixels = vec![vec![clear; samples as usize]; (WIDTH * HEIGHT) as usize];
     let mut oracle = Oracle { size: I64Vec2::new(WIDTH.into(), HEIGHT.into()), pixels };
     for (triangles, state) in draws {

@@ -36,15 +36,21 @@ struct Corner {
 
 impl Oracle {
     pub fn draw(&mut self, triangle: [Vertex; 3], state: &State) {
-        let mut polygon = triangle.map(|(position, color)| (position.as_dvec4(), color.as_dvec4())).to_vec();
+        let mut polygon =
+            triangle.map(|(position, color)| (position.as_dvec4(), color.as_dvec4())).to_vec();
         if !state.depth_clamp {
             polygon = clip(&clip(&polygon, |at| at.z), |at| at.w - at.z);
         }
         let whole = Rect { x: 0, y: 0, width: self.size.x as u32, height: self.size.y as u32 };
         let viewport = state.viewport.unwrap_or(whole);
-        let corners: Vec<_> = polygon.into_iter().map(|vertex| project(vertex, viewport, state)).collect();
+        let corners: Vec<_> =
+            polygon.into_iter().map(|vertex| project(vertex, viewport, state)).collect();
         for last in 2..corners.len() {
-            self.fill([corners[0], corners[last - 1], corners[last]], [viewport, state.scissor.unwrap_or(whole)], state);
+            self.fill(
+                [corners[0], corners[last - 1], corners[last]],
+                [viewport, state.scissor.unwrap_or(whole)],
+                state,
+            );
         }
     }
 
@@ -56,7 +62,9 @@ impl Oracle {
             return;
         }
         let edges = [(b, c), (c, a), (a, b)];
-        let barycentrics = |at: I64Vec2| edges.map(|(from, to)| (to - from).perp_dot(at - from) as f64 / area as f64);
+        let barycentrics = |at: I64Vec2| {
+            edges.map(|(from, to)| (to - from).perp_dot(at - from) as f64 / area as f64)
+        };
         let covers = |at: I64Vec2| {
             edges.into_iter().all(|(from, to)| {
                 let inwards = (to - from).perp() * area.signum();
@@ -69,17 +77,26 @@ impl Oracle {
             let pixel = I64Vec2::new(number % self.size.x, number / self.size.x);
             for (index, sample) in samples.iter_mut().enumerate() {
                 let at = pixel * 256 + places[index].as_i64vec2();
-                if !(covers(at) && bounds.iter().all(|&rect| holds(rect, pixel)) && state.sample_mask >> index & 1 == 1) {
+                if !(covers(at)
+                    && bounds.iter().all(|&rect| holds(rect, pixel))
+                    && state.sample_mask >> index & 1 == 1)
+                {
                     continue;
                 }
-                let shaded = barycentrics(if state.sample_shading { at } else { pixel * 256 + 128 });
+                let shaded =
+                    barycentrics(if state.sample_shading { at } else { pixel * 256 + 128 });
                 let weights = [0, 1, 2].map(|i| shaded[i] * corners[i].inverse_w);
-                let color = (0..3).map(|i| corners[i].color * weights[i]).sum::<DVec4>() / weights.iter().sum::<f64>();
+                let color = (0..3).map(|i| corners[i].color * weights[i]).sum::<DVec4>()
+                    / weights.iter().sum::<f64>();
                 let depth: f64 = (0..3).map(|i| corners[i].depth * barycentrics(at)[i]).sum();
-                let coverage = state.alpha_to_coverage.then(|| (index as f64 + 0.5) / places.len() as f64);
+                let coverage =
+                    state.alpha_to_coverage.then(|| (index as f64 + 0.5) / places.len() as f64);
                 let thresholds = || state.alpha_test.map(f64::from).into_iter().chain(coverage);
-                sample.is_unsure |= thresholds().any(|threshold| (color.w - threshold).abs() < 1e-4);
-                if thresholds().all(|threshold| color.w > threshold) && sample.test(depth, is_front, state) {
+                sample.is_unsure |=
+                    thresholds().any(|threshold| (color.w - threshold).abs() < 1e-4);
+                if thresholds().all(|threshold| color.w > threshold)
+                    && sample.test(depth, is_front, state)
+                {
                     sample.merge(color, state);
                 }
             }
@@ -93,9 +110,16 @@ impl Sample {
         let depth = depth.clamp(near.min(far), near.max(far));
         self.is_unsure |= depth != self.depth && (depth - self.depth).abs() < 1e-6;
         let passes_depth = passes(state.depth_test, depth, self.depth);
-        let stencil = if is_front { state.stencil } else { state.back_stencil.or(state.stencil) }.unwrap_or_default();
-        let passes_stencil = passes(stencil.test, stencil.reference & stencil.read_mask, self.stencil & stencil.read_mask);
-        let new = match [stencil.fail, stencil.fail, stencil.depth_fail, stencil.pass][2 * usize::from(passes_stencil) + usize::from(passes_depth)] {
+        let stencil = if is_front { state.stencil } else { state.back_stencil.or(state.stencil) }
+            .unwrap_or_default();
+        let passes_stencil = passes(
+            stencil.test,
+            stencil.reference & stencil.read_mask,
+            self.stencil & stencil.read_mask,
+        );
+        let new = match [stencil.fail, stencil.fail, stencil.depth_fail, stencil.pass]
+            [2 * usize::from(passes_stencil) + usize::from(passes_depth)]
+        {
             StencilOp::Keep => self.stencil,
             StencilOp::Zero => 0,
             StencilOp::Replace => stencil.reference,
@@ -113,7 +137,8 @@ impl Sample {
     }
 
     fn merge(&mut self, color: DVec4, state: &State) {
-        let [new, constant] = [color, state.blend_constant.as_dvec4()].map(|color| color.clamp(DVec4::ZERO, DVec4::ONE));
+        let [new, constant] = [color, state.blend_constant.as_dvec4()]
+            .map(|color| color.clamp(DVec4::ZERO, DVec4::ONE));
         let old = self.color;
         for i in (0..4).filter(|&i| state.color_mask[i]) {
             let factor = |factor| match factor {
@@ -134,7 +159,8 @@ impl Sample {
                 Factor::ConstantAlpha => constant.w,
                 Factor::InvConstantAlpha => 1.0 - constant.w,
             };
-            let Equation { source, destination, op } = if i == 3 { state.blend.alpha } else { state.blend.color };
+            let Equation { source, destination, op } =
+                if i == 3 { state.blend.alpha } else { state.blend.color };
             let blended = match op {
                 BlendOp::Add => new[i] * factor(source) + old[i] * factor(destination),
                 BlendOp::Subtract => new[i] * factor(source) - old[i] * factor(destination),
@@ -156,17 +182,26 @@ fn clip(polygon: &[(DVec4, DVec4)], distance: fn(DVec4) -> f64) -> Vec<(DVec4, D
         let [here, there] = [distance(from.0), distance(to.0)];
         kept.extend((here >= 0.0).then_some(from));
         let along = here / (here - there);
-        kept.extend(((here < 0.0) != (there < 0.0)).then(|| (from.0.lerp(to.0, along), from.1.lerp(to.1, along))));
+        kept.extend(
+            ((here < 0.0) != (there < 0.0))
+                .then(|| (from.0.lerp(to.0, along), from.1.lerp(to.1, along))),
+        );
     }
     kept
 }
 
 fn project((position, color): (DVec4, DVec4), viewport: Rect, state: &State) -> Corner {
     let unit = (position.xy() / position.w * DVec2::new(1.0, -1.0) + 1.0) / 2.0;
-    let pixels = DVec2::new(viewport.x.into(), viewport.y.into()) + unit * DVec2::new(viewport.width.into(), viewport.height.into());
+    let pixels = DVec2::new(viewport.x.into(), viewport.y.into())
+        + unit * DVec2::new(viewport.width.into(), viewport.height.into());
     let [near, far] = state.depth_range.map(f64::from);
     let at = (pixels * 256.0).map(f64::round_ties_even).as_i64vec2();
-    Corner { at, depth: near + (far - near) * position.z / position.w, inverse_w: 1.0 / position.w, color }
+    Corner {
+        at,
+        depth: near + (far - near) * position.z / position.w,
+        inverse_w: 1.0 / position.w,
+        color,
+    }
 }
 
 fn holds(rect: Rect, pixel: I64Vec2) -> bool {

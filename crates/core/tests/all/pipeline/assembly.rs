@@ -56,7 +56,11 @@ fn a_vertex_closure_can_work_from_its_index_alone() {
     let mut target = floats(1);
     pass.render(&mut target).unwrap();
     for (pixel, color) in pixels().zip(colors(&target)) {
-        let right = if pixel.x < 5 && pixel.y < 3 { pixel.as_vec2().extend(0.0).extend(1.0) } else { Vec4::ZERO };
+        let right = if pixel.x < 5 && pixel.y < 3 {
+            pixel.as_vec2().extend(0.0).extend(1.0)
+        } else {
+            Vec4::ZERO
+        };
         assert_eq!(color, right);
     }
 }
@@ -65,6 +69,7 @@ fn a_vertex_closure_can_work_from_its_index_alone() {
 #[test]
 fn a_frame_of_several_waves_keeps_its_order_and_an_error_in_the_last_stores_nothing() {
     const POINTS: usize = 600_000;
+    let corners = everywhere(0.5);
     let mut pass = Pass::new();
     pass.draw_numbered(
         Primitives::numbered(Topology::Points, POINTS),
@@ -72,7 +77,10 @@ fn a_frame_of_several_waves_keeps_its_order_and_an_error_in_the_last_stores_noth
         State::new(),
         |(), index| {
             let pixel = index.vertex % (SIDE * SIDE) as u32;
-            (at_pixels((pixel % SIDE as u32) as f32 + 0.5, (pixel / SIDE as u32) as f32 + 0.5), index.vertex as f32)
+            (
+                at_pixels((pixel % SIDE as u32) as f32 + 0.5, (pixel / SIDE as u32) as f32 + 0.5),
+                index.vertex as f32,
+            )
         },
         |number| **number,
     );
@@ -83,8 +91,12 @@ fn a_frame_of_several_waves_keeps_its_order_and_an_error_in_the_last_stores_noth
     let last = |pixel: usize| (pixel..POINTS).step_by(count).next_back().unwrap() as f32;
     assert!(colors(&target).iter().enumerate().all(|(pixel, color)| color.x == last(pixel)));
 
-    let corners = everywhere(0.5);
-    pass.draw(Primitives::indexed(Topology::Points, &corners, &[3]), State::new(), |&at| (at, ()), |_| Vec4::ONE);
+    pass.draw(
+        Primitives::indexed(Topology::Points, &corners, &[3]),
+        State::new(),
+        |&at| (at, ()),
+        |_| Vec4::ONE,
+    );
     fill(&mut target, (&corners).into(), State::new(), Vec4::X);
     assert!(device.run(|| pass.render(&mut target)).is_err());
     assert!(colors(&target).iter().all(|&color| color == Vec4::X));

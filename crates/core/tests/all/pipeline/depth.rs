@@ -45,12 +45,17 @@ fn bias_adds_a_constant_and_a_share_of_the_steepest_slope() {
 #[test]
 fn bias_has_one_unit_for_all_of_a_clipped_triangle_and_can_be_limited() {
     // The far plane cuts it into two pieces, and the top-left pixel has a depth of about 2⁻⁶.
-    let corners = [(-1.0, 1.0, 1.0 / 64.0), (3.0, 1.0, 1.5), (-1.0, -3.0, 1.0 / 64.0)].map(|(x, y, z)| Vec4::new(x, y, z, 1.0));
+    let corners = [(-1.0, 1.0, 1.0 / 64.0), (3.0, 1.0, 1.5), (-1.0, -3.0, 1.0 / 64.0)]
+        .map(|(x, y, z)| Vec4::new(x, y, z, 1.0));
     let depth = |state: State| over(1.0, corners, state).1;
     let added = |state: State| depth(state) - depth(State::new());
     assert!((added(State::new().depth_bias([1024.0, 0.0])) - 1024.0 / 8_388_608.0).abs() < 1e-8);
-    assert!((added(State::new().depth_bias([1e6, 0.0]).depth_bias_clamp(0.001)) - 0.001).abs() < 1e-8);
-    assert!((added(State::new().depth_bias([-1e6, 0.0]).depth_bias_clamp(-0.001)) + 0.001).abs() < 1e-8);
+    assert!(
+        (added(State::new().depth_bias([1e6, 0.0]).depth_bias_clamp(0.001)) - 0.001).abs() < 1e-8
+    );
+    assert!(
+        (added(State::new().depth_bias([-1e6, 0.0]).depth_bias_clamp(-0.001)) + 0.001).abs() < 1e-8
+    );
 }
 
 #[test]

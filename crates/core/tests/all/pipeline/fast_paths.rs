@@ -4,7 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use goldraster_core::device::FastPath;
 use goldraster_core::glam::{Vec2, Vec4, vec2, vec4};
-use goldraster_core::{Blend, Compare, Factor, Filter, Format, Image, Pass, Primitives, Sampler, State, Target, Texture, TextureDescriptor, TextureStorage, Topology, Vec4s, Wrap};
+use goldraster_core::{
+    Blend, Compare, Factor, Filter, Format, Image, Pass, Primitives, Sampler, State, Target,
+    Texture, TextureDescriptor, TextureStorage, Topology, Vec4s, Wrap,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -49,7 +52,8 @@ fn assert_same_without(path: FastPath, pass: &Pass, target: &Target) {
         let mut target = target.clone();
         device.run(|| pass.render(&mut target)).unwrap();
         assert_eq!(device.usage().took(path), has_fast_paths, "{path:?}");
-        let colors: Vec<_> = target.to_image().to_rgba32f().iter().map(|value| value.to_bits()).collect();
+        let colors: Vec<_> =
+            target.to_image().to_rgba32f().iter().map(|value| value.to_bits()).collect();
         (colors, target.to_depth())
     });
     assert!(fast == plain, "{path:?}");
@@ -198,7 +202,9 @@ fn a_blended_layer_that_is_opaque_spares_those_below() {
             |&at| (at, ()),
             |f| {
                 calls.fetch_add(1, Ordering::Relaxed);
-                Vec4s::from(f.position().x.cmplt(32.0).select(goldraster_core::Floats::splat(0.5), 1.0))
+                Vec4s::from(
+                    f.position().x.cmplt(32.0).select(goldraster_core::Floats::splat(0.5), 1.0),
+                )
             },
         );
     }

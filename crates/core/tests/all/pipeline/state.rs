@@ -10,11 +10,18 @@ fn shading_by_sample_runs_at_each_sample_and_a_trace_shows_each_run() {
     let corners = everywhere(0.5);
     let mut pass = Pass::new();
     let state = State::new().sample_shading(true);
-    pass.draw(&corners, state, |&at| (at, ()), |f| f.position().xy().extend(f.sample_index() as f32).extend(f.sample_mask().as_floats()));
+    pass.draw(
+        &corners,
+        state,
+        |&at| (at, ()),
+        |f| f.position().xy().extend(f.sample_index() as f32).extend(f.sample_mask().as_floats()),
+    );
     let trace = pass.trace(&floats(4), 70, 9).unwrap();
     let outputs: Vec<_> = trace.fragments.iter().map(|fragment| fragment.output).collect();
     let right = (0..).zip(sample_places(4)).map(|(sample, place)| {
-        (IVec2::new(70, 9).as_vec2() + place.as_vec2() / 256.0).extend(sample as f32).extend((1 << sample) as f32)
+        (IVec2::new(70, 9).as_vec2() + place.as_vec2() / 256.0)
+            .extend(sample as f32)
+            .extend((1 << sample) as f32)
     });
     assert_eq!(outputs, right.collect::<Vec<_>>());
     let mut target = floats(4);
@@ -41,15 +48,25 @@ fn a_closure_keeps_the_samples_of_its_mask_if_its_state_discards() {
     let drawn = |state: State, is_wide: bool| {
         let mut pass = Pass::new();
         if is_wide {
-            pass.draw(&corners, state, |&at| (at, ()), |f| {
-                f.set_sample_mask(f.position().x.as_ints());
-                Vec4s::from(4.0)
-            });
+            pass.draw(
+                &corners,
+                state,
+                |&at| (at, ()),
+                |f| {
+                    f.set_sample_mask(f.position().x.as_ints());
+                    Vec4s::from(4.0)
+                },
+            );
         } else {
-            pass.draw_per_pixel(&corners, state, |&at| (at, ()), |pixel| {
-                pixel.set_sample_mask(pixel.position().x as u32);
-                Vec4::splat(4.0)
-            });
+            pass.draw_per_pixel(
+                &corners,
+                state,
+                |&at| (at, ()),
+                |pixel| {
+                    pixel.set_sample_mask(pixel.position().x as u32);
+                    Vec4::splat(4.0)
+                },
+            );
         }
         let mut target = floats(4);
         pass.render(&mut target)?;
@@ -58,7 +75,10 @@ fn a_closure_keeps_the_samples_of_its_mask_if_its_state_discards() {
     };
     for is_wide in [true, false] {
         let (colors, depths) = drawn(State::new().discards(true), is_wide).unwrap();
-        assert!((0..16_usize).all(|x| colors[x].x == x.count_ones() as f32 && depths[x] == [1.0, 0.5][x % 2]));
+        assert!(
+            (0..16_usize)
+                .all(|x| colors[x].x == x.count_ones() as f32 && depths[x] == [1.0, 0.5][x % 2])
+        );
         assert!(drawn(State::new(), is_wide).unwrap_err().to_string().contains("discards"));
     }
 }

@@ -34,7 +34,14 @@ proptest! {
 #[test]
 fn nan_is_one_pattern_in_floats_and_zero_in_bytes_and_no_finite_number_overflows_a_half() {
     for nan in [f32::NAN, -f32::NAN, f32::from_bits(0x7f80_0001)] {
-        let formats = [Format::Rgba8, Format::Rgba8Srgb, Format::Rgba16f, Format::Rg11b10f, Format::R32f, Format::Rgba32f];
+        let formats = [
+            Format::Rgba8,
+            Format::Rgba8Srgb,
+            Format::Rgba16f,
+            Format::Rg11b10f,
+            Format::R32f,
+            Format::Rgba32f,
+        ];
         let bits = formats.map(|format| stored(format, nan).to_bits());
         assert_eq!(bits, [0, 0, 0x7fc0_0000, 0x7fc0_0000, 0x7fc0_0000, 0x7fc0_0000]);
     }
