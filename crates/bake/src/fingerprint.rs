@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 
 use glam::Vec3;
-use goldraster_base::Pixels;
-use goldraster_core::{FilterMode, Texture, Wrap};
+use goldraster_base::{Image, Pixels};
+use goldraster_core::{FilterMode, Sampler, Texture, Wrap};
 use goldraster_scene::Light;
 use goldraster_scene::scene::Sides;
 use goldraster_scene::shaders::LightShape;
@@ -46,9 +46,9 @@ impl Fingerprint {
         floats.iter().for_each(|float| self.word(float.to_bits().into()));
     }
 
-    fn texture(texture: &Texture) -> u64 {
+    fn image(image: &Image) -> u64 {
         let mut print = Self::default();
-        match texture.to_image().pixels() {
+        match image.pixels() {
             Pixels::Bytes(bytes) => print.bytes(bytes),
             Pixels::Floats(floats) => print.floats(floats),
         }
@@ -89,9 +89,12 @@ impl Bake<'_> {
         for instance in &world.instances {
             print.bytes(instance_text(instance).as_bytes());
             for texture in [&instance.texture, &instance.emission_map].into_iter().flatten() {
-                // Many surfaces share one texture's pixels.
-                let pixels = std::ptr::from_ref(texture.to_image().pixels());
-                print.word(*known.entry(pixels).or_insert_with(|| Fingerprint::texture(texture)));
+                // Many surfaces share one image. Holding it keeps its address from being used again.
+                let image = texture.to_image();
+                let entry = known.entry(std::ptr::from_ref(image.pixels()));
+                let (number, _) =
+                    entry.or_insert_with(|| (Fingerprint::image(&image), image.clone()));
+                print.word(*number);
             }
         }
         print.0
@@ -152,11 +155,16 @@ fn texture_text(texture: &Texture) -> String {
     let wrap = if across == down { across.into() } else { format!("{across}, {down}") };
     let border = sampler.border_color.to_array().map(f32::to_bits);
     let image = texture.to_image();
+    // A bake reads the full size, unless the sampler moves the level of detail.
+    let Sampler { minify, mip, lod_bias, min_lod, max_lod, .. } = sampler;
+    let lod = (lod_bias > 0.0 || min_lod > 0.0)
+        .then(|| format!(" {minify:?} {mip:?} {lod_bias} {min_lod} {max_lod}"));
     format!(
-        "Texture({}x{}, Sampler {{ filter: {filter}, wrap: {wrap}, srgb: {}, border: {border:?}, extra_reads: {} }})",
+        "Texture({}x{}, Sampler {{ filter: {filter}, wrap: {wrap}, srgb: {}, border: {border:?}, extra_reads: {} }}){}",
         image.width(),
         image.height(),
         sampler.srgb,
         sampler.max_anisotropy - 1,
+        lod.unwrap_or_default(),
     )
 }

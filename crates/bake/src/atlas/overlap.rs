@@ -41,7 +41,7 @@ pub(super) fn find(
             let owner = &mut owners[(at.y * size.x + at.x) as usize];
             if *owner == u32::MAX {
                 *owner = number as u32;
-                once = once + 1;
+                once += 1;
             } else if are_rivals(*owner as usize, number) {
                 pair.get_or_insert([*owner as usize, number]);
                 again += 1;

@@ -102,8 +102,8 @@ impl PathTracer<'_> {
         PathSample { light, is_back, reached_sky: false, bounces }
     }
 
-    /// Aims a ray at an emitter. The light is weighted by
-    /// the power heuristic against rays that are sampled with `pdf`.
+    /// Aims a ray at an emitter. The light is weighted by the power heuristic, against rays that
+    /// are sampled with `pdf`.
     #[inline(always)]
     pub(super) fn emitted(
         &mut self,
@@ -150,7 +150,7 @@ impl PathTracer<'_> {
             total += strength;
             let chance = strength / total;
             if sample <= chance {
-                sample = sample / chance;
+                sample /= chance;
                 picked = Some((ray, light / strength));
             } else {
                 sample = (sample - chance) / (1.0 - chance);

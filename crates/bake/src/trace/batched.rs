@@ -6,7 +6,6 @@
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::Vec3;
-use goldraster_core::Device;
 use goldraster_core::lanes::ones;
 
 use super::bvh::{Bvh, LEAF, Leaf, LeafAxis, MOST_WAITING};
@@ -45,13 +44,8 @@ struct Closest {
 }
 
 impl<'a> Batched<'a> {
-    pub fn new(world: &'a World, bvh: &'a Bvh) -> Self {
-        Self {
-            world,
-            bvh,
-            level: Device::with_current(Device::level),
-            waiting: [Pending::default(); MOST_WAITING],
-        }
+    pub fn new(world: &'a World, bvh: &'a Bvh, level: Level) -> Self {
+        Self { world, bvh, level, waiting: [Pending::default(); MOST_WAITING] }
     }
 
     /// With `ANY`, it stops at the first surface that it finds.

@@ -1,10 +1,9 @@
 //! The technique as it was described: each ray is a pass of the general pipeline, with its
 //! clipping, coverage, depth test and closures, on a float target of 1×1 pixels.
 
-use fearless_simd::{Simd, dispatch, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::{Vec2, Vec3, Vec4};
 use goldraster_base::Result;
-use goldraster_core::Device;
 use goldraster_core::lanes::ones;
 use goldraster_core::{Compare, Flat, Format, Pass, Pixel, State, Target};
 use goldraster_scene::Bounds;
@@ -28,6 +27,7 @@ type HitVaryings = (Vec2, Flat<f32>);
 pub(super) struct Literal<'a> {
     world: &'a World,
     bvh: &'a Bvh,
+    level: Level,
     /// The box around all that a ray can hit.
     bounds: Bounds,
     target: Target,
@@ -46,7 +46,7 @@ struct Corner {
 }
 
 impl<'a> Literal<'a> {
-    pub fn new(world: &'a World, bvh: &'a Bvh) -> Self {
+    pub fn new(world: &'a World, bvh: &'a Bvh, level: Level) -> Self {
         let has_holes = world.instances.iter().any(|instance| instance.alpha_test.is_some());
         let sides = &bvh.branches[0].sides;
         let side = |which: usize, pick: fn(f32, f32) -> f32| {
@@ -55,6 +55,7 @@ impl<'a> Literal<'a> {
         Self {
             world,
             bvh,
+            level,
             bounds: Bounds { min: side(0, f32::min), max: side(1, f32::max) },
             target: Target::with_format(1, 1, Format::Rgba32f, 1).expect("one pixel is in range"),
             // Depth is reversed, which keeps its digits at every distance.
@@ -72,7 +73,8 @@ impl<'a> Literal<'a> {
     pub fn trace(&mut self, ray: &Ray) -> Option<Hit> {
         let farthest =
             (self.bounds.min - ray.origin).abs().max(self.bounds.max - ray.origin).length();
-        dispatch!(Device::with_current(Device::level), simd => self.cull(simd, ray, farthest.min(ray.t_max) * 2.0 * BLUR));
+        let girth = farthest.min(ray.t_max) * 2.0 * BLUR;
+        dispatch!(self.level, simd => self.cull(simd, ray, girth));
         let near = farthest * ROUNDING * ROUNDING;
         self.assemble(ray, near);
 

@@ -55,7 +55,7 @@ fn partition(items: &mut [Item]) -> Option<usize> {
         for (axis, bins) in bins.iter_mut().enumerate() {
             let (bounds, count) = &mut bins[bin(item, axis)];
             *bounds = union(*bounds, item.bounds);
-            *count = *count + 1;
+            *count += 1;
         }
     }
     let planes = bins.iter().enumerate().flat_map(|(axis, bins)| {
@@ -82,7 +82,7 @@ fn costs<'a>(bins: impl Iterator<Item = &'a (Bounds, usize)>) -> [f32; BINS] {
     let mut total = 0;
     for (cost, &(bounds, count)) in costs.iter_mut().zip(bins) {
         all = union(all, bounds);
-        total = total + count;
+        total += count;
         if total > 0 {
             *cost = area(all) * total.div_ceil(WIDTH) as f32;
         }

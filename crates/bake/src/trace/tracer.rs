@@ -1,6 +1,7 @@
 //! Traces rays by either method.
 
 use goldraster_base::Result;
+use goldraster_core::Device;
 
 use super::batched::Batched;
 use super::bvh::Bvh;
@@ -22,9 +23,10 @@ enum Method<'a> {
 
 impl<'a> Tracer<'a> {
     pub fn new(world: &'a World, bvh: &'a Bvh, method: BakeMethod) -> Self {
+        let level = Device::with_current(Device::level);
         let inner = match method {
-            BakeMethod::Batched => Method::Batched(Box::new(Batched::new(world, bvh))),
-            BakeMethod::Literal => Method::Literal(Box::new(Literal::new(world, bvh))),
+            BakeMethod::Batched => Method::Batched(Box::new(Batched::new(world, bvh, level))),
+            BakeMethod::Literal => Method::Literal(Box::new(Literal::new(world, bvh, level))),
         };
         Self { inner, rays: 0 }
     }
