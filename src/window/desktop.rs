@@ -6,13 +6,12 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2};
+use goldraster_base::{limits, printable};
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 
 use super::input::{Button, ESCAPE, Input, SAVE};
 use super::viewer::{Printed, Viewer};
 use crate::{Error, Result};
-use goldraster_base::limits;
-use goldraster_base::printable;
 
 /// minifb cannot wait for input, so it is asked: often while in use, and seldom after a while.
 const BUSY_POLL: Duration = Duration::from_millis(12);

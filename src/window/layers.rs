@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 
 use glam::UVec2;
+use goldraster_judge::{dimensions, levels_apart, words};
 
 use crate::{Comparison, Image, Tolerance, heat_map};
-use goldraster_judge::{dimensions, levels_apart, words};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Layer {

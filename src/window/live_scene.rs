@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use glam::UVec2;
+use goldraster_scene::scene::editing;
 
 use super::game::Game;
 use super::rig::Rig;
@@ -12,7 +13,6 @@ use super::watch::Watch;
 use crate::{
     Case, Diagram, Error, Image, Outcome, Overrides, Result, Scene, Show, TracedFragment, Workers,
 };
-use goldraster_scene::scene::editing;
 
 pub(super) struct LiveScene<'a> {
     path: PathBuf,
@@ -35,7 +35,7 @@ impl<'a> LiveScene<'a> {
         golden: Option<&Path>,
         workers: &'a Workers,
     ) -> Result<Self> {
-        let golden = find_golden(path, overrides.variant.clone(), golden);
+        let golden = find_golden(path, editing::variant(overrides), golden);
         let mut watch = Watch::default();
         watch.follow([path.into()]);
         let scene = load(path, overrides, &golden, workers, &mut watch)?;

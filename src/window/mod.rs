@@ -24,11 +24,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use glam::{UVec2, Vec3};
+use goldraster_base::check_size;
 
 use crate::description::{self, Look};
 use crate::{Image, Overrides, Result, Workers};
 pub use frame::Frame;
-use goldraster_base::check_size;
 use live_scene::LiveScene;
 use stage::Stage;
 use subject::{Painter, Pictures, Subject};

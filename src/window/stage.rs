@@ -4,14 +4,13 @@
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
+use goldraster_judge::{as_bytes, dimensions};
 
 use super::game::Game;
 use super::layers::{Layer, Layers};
 use super::rig::{Axes, Rig};
 use super::subject::{Shot, Subject};
-use crate::description;
-use crate::{Diagram, Error, Result, Show};
-use goldraster_judge::{as_bytes, dimensions};
+use crate::{Diagram, Error, Result, Show, description};
 
 /// A moving camera aims for frames of this length, if whole ones take twice as long.
 const SMOOTH_FRAME: Duration = Duration::from_millis(25);

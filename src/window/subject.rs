@@ -4,14 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use glam::UVec2;
+use goldraster_judge::dimensions;
 
 use super::frame::Frame;
 use super::game::Game;
 use super::rig::Rig;
 use super::watch::Watch;
-use crate::description;
-use crate::{Diagram, Error, Image, Result, Show};
-use goldraster_judge::dimensions;
+use crate::{Diagram, Error, Image, Result, Show, description};
 
 /// Everything that decides a picture. While it stays the same, nothing is drawn.
 #[derive(Clone, Copy, PartialEq)]
@@ -102,10 +101,7 @@ impl<F: FnMut(&Frame) -> Result<Image>> Subject for Painter<F> {
         let frame = Frame {
             width: shot.size.x,
             height: shot.size.y,
-            camera: shot
-                .lens
-                .unwrap_or(description::Camera::default())
-                .fit(self.size, shot.size)?,
+            camera: shot.lens.unwrap_or_default().fit(self.size, shot.size)?,
             seconds: shot.time.as_secs_f32(),
         };
         (self.draw)(&frame).map(plain)

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use goldraster_base::{Error, limits};
+use goldraster_scene::scene::baking;
 use goldraster_scene::shaders::LightShape;
 
 use crate::options::BakeMethod;
@@ -69,7 +70,7 @@ impl Bake<'_> {
     }
 
     fn no_probes(&self) -> Option<Error> {
-        (self.probe_places.is_empty() && self.scene.has_moving_nodes()).then(|| {
+        (self.probe_places.is_empty() && baking::has_moving_nodes(self.scene)).then(|| {
             Error::new("there are no probes, so `moving` nodes get no baked light")
                 .help("add a node with `probe = true`, or a grid such as --probes 4x2x4")
         })

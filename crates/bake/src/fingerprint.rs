@@ -9,7 +9,7 @@ use glam::Vec3;
 use goldraster_base::{Image, Pixels};
 use goldraster_core::{FilterMode, Sampler, Texture, Wrap};
 use goldraster_scene::Light;
-use goldraster_scene::scene::Sides;
+use goldraster_scene::scene::baking::Sides;
 use goldraster_scene::shaders::LightShape;
 
 use crate::options::{BakeMethod, BakeOptions};

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use goldraster_base::{Error, Result};
 use goldraster_scene::Scene;
+use goldraster_scene::scene::baking;
 
 use crate::atlas::Atlas;
 use crate::block::TexelBlock;
@@ -17,8 +18,8 @@ impl<'a> Bake<'a> {
     pub fn new(scene: &'a Scene, options: &BakeOptions) -> Result<Self> {
         options.check()?;
         let in_scene = |error: Error| scene.path().into_iter().fold(error, Error::in_file);
-        let parts = scene.parts()?;
-        let scenery = Scenery::new(&parts, &scene.lighting).map_err(in_scene)?;
+        let parts = baking::parts(scene)?;
+        let scenery = Scenery::new(&parts, baking::lighting(scene)).map_err(in_scene)?;
         if scenery.world.triangles.is_empty() {
             let help = "a bake takes visible `lit` and `unlit` triangles that are not `moving`";
             return Err(in_scene(Error::new("there is nothing to bake").help(help)));

@@ -4,6 +4,7 @@ use std::fmt;
 
 use glam::{Affine3, Mat4, UVec3, Vec3};
 use goldraster_base::{Error, Result, limits};
+use goldraster_scene::scene::baking;
 use goldraster_scene::{Bounds, Probe, Probes, Scene};
 use rayon::prelude::*;
 
@@ -40,7 +41,7 @@ impl Prober {
     pub fn new(scene: &Scene, options: &BakeOptions) -> Result<Self> {
         options.check()?;
         Ok(Self {
-            scenery: Scenery::new(&scene.parts()?, &scene.lighting)?,
+            scenery: Scenery::new(&baking::parts(scene)?, baking::lighting(scene))?,
             options: options.clone(),
         })
     }
@@ -88,7 +89,7 @@ pub(super) fn places(scene: &Scene, world: &World, options: &BakeOptions) -> Res
         let scale = Mat4::from_diagonal(((max - min) / 2.0).extend(1.0));
         (Mat4::from_translation(middle) * scale, counts.into())
     });
-    let grids: Vec<(Mat4, UVec3)> = scene.probe_grids().chain(whole_level).collect();
+    let grids: Vec<(Mat4, UVec3)> = baking::probe_grids(scene).chain(whole_level).collect();
     check_count(grids.iter().map(|(_, counts)| counts.as_dvec3().element_product()).sum())?;
     Ok(grids.into_iter().flat_map(|(cube, counts)| grid(cube, counts)).collect())
 }

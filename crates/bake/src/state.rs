@@ -7,7 +7,7 @@ use glam::Vec3;
 use goldraster_base::Error;
 use goldraster_base::files::Guard;
 use goldraster_scene::Scene;
-use goldraster_scene::scene::Part;
+use goldraster_scene::scene::baking::Part;
 
 use crate::atlas::{Atlas, Cover};
 use crate::block::TexelBlock;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use goldraster_base::{Error, Result, limits};
 use goldraster_core::Texture;
-use goldraster_scene::scene::{Part, Sides};
+use goldraster_scene::scene::baking::{Part, Sides};
 use goldraster_scene::shaders::LightShape;
 use goldraster_scene::{Light, Lighting};
 

@@ -15,7 +15,6 @@ pub mod scene;
 pub mod shaders;
 mod suite;
 
-use goldraster_base::{limits, suggest};
 use goldraster_core::*;
 
 pub use assets::{VertexElement, read_positions};

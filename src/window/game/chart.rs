@@ -1,12 +1,12 @@
 //! The links of a level, and marks on the nodes that cannot be seen, laid over the picture.
 
 use glam::{IVec2, Mat4, Vec2, Vec4, ivec2, vec2};
+use goldraster_base::printable;
+use goldraster_scene::scene::editing;
 
 use crate::Scene;
 use crate::window::canvas::{CELL, Canvas};
 use crate::window::loupe::Placement;
-use goldraster_base::printable;
-use goldraster_scene::scene::editing;
 
 const LINK: u32 = 0x4e_e0_f2;
 const CHOSEN: u32 = 0xf2_c1_4e;

@@ -6,11 +6,11 @@ mod walker;
 
 use std::rc::Rc;
 
-use crate::{Error, Event, Level, Result, Scene};
 use goldraster_scene::scene::editing;
-use roster::Roster;
 
+use crate::{Error, Event, Level, Result, Scene};
 pub(super) use chart::Chart;
+use roster::Roster;
 
 /// No more events than this are told at once.
 const MOST_TOLD: usize = 6;

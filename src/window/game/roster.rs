@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use goldraster_scene::scene::editing::written_nodes;
+
 use crate::Scene;
 use crate::description::{Node, Table};
-use goldraster_scene::scene::editing::written_nodes;
 
 /// The nodes of one version of a scene file.
 pub struct Roster {

@@ -1,11 +1,11 @@
 //! Walk mode: the keys move a body through the level, and the camera goes with it.
 
 use glam::{Vec2, Vec3};
+use goldraster_scene::scene::editing;
 
 use super::Game;
 use crate::window::rig::Axes;
 use crate::{Bounds, Level, LevelNode, Result};
-use goldraster_scene::scene::editing;
 
 /// The share of a body's height at which its eyes are.
 const EYES: f32 = 0.9;

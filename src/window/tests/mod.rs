@@ -99,7 +99,7 @@ impl<'a> User<'a> {
     fn drag(&mut self, button: Button, by: Vec2) {
         for (button, by) in [(Some(button), Vec2::ZERO), (Some(button), by), (None, Vec2::ZERO)] {
             self.input.button = button;
-            self.input.pointer = self.input.pointer + by;
+            self.input.pointer += by;
             self.tick(Duration::from_millis(20));
         }
     }

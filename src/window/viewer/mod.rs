@@ -7,6 +7,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use glam::{Vec2, Vec3Swizzles};
+use goldraster_base::printable;
+use goldraster_judge::words;
 
 use super::game::Game;
 use super::input::{Action, HELP, Input};
@@ -15,8 +17,6 @@ use super::loupe::{Loupe, VALUES_SCALE};
 use super::overlay::{self, Panel};
 use crate::Result;
 use crate::description::Description;
-use goldraster_base::printable;
-use goldraster_judge::words;
 use state::NOTICE_TIME;
 pub(super) use state::{Printed, Viewer};
 

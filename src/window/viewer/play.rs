@@ -1,12 +1,12 @@
 //! The viewer's part in a level: linking, firing and walking.
 
 use glam::{Vec2, Vec3};
+use goldraster_scene::scene::editing;
 
 use super::state::Viewer;
 use crate::window::game::{Chart, Game};
 use crate::window::input::Play;
 use crate::{Error, Result};
-use goldraster_scene::scene::editing;
 
 impl Viewer<'_> {
     pub(super) fn play(&mut self, play: Play) {

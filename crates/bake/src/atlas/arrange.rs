@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2, Vec4};
 use goldraster_base::Result;
-use goldraster_scene::scene::Part;
+use goldraster_scene::scene::baking::Part;
 use rayon::prelude::*;
 
 use super::flatten::Chart;

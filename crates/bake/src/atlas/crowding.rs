@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use goldraster_base::Error;
-use goldraster_scene::scene::Part;
+use goldraster_scene::scene::baking::Part;
 
 use super::layout::{Atlas, Place};
 use super::plane;

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
 use goldraster_base::{Error, Result};
-use goldraster_scene::scene::Part;
+use goldraster_scene::scene::baking::Part;
 
 use super::overlap;
 use super::plane::{bounds, double_area};

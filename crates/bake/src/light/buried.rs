@@ -1,7 +1,7 @@
 //! Tells a point inside a solid, whose darkness must not leak out, from one in a dark corner.
 
 use glam::Vec3;
-use goldraster_scene::scene::Sides;
+use goldraster_scene::scene::baking::Sides;
 
 use super::path::PathTracer;
 use crate::trace::{Hit, Ray};

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use goldraster_base::limits;
-use goldraster_scene::scene::Sides;
+use goldraster_scene::scene::baking::Sides;
 use goldraster_scene::{Incidence, Light};
 
 use super::emitters::Emitters;

@@ -2,7 +2,7 @@
 
 use goldraster_base::Result;
 use goldraster_scene::Lighting;
-use goldraster_scene::scene::Part;
+use goldraster_scene::scene::baking::Part;
 
 use super::emitters::Emitters;
 use super::path::PathTracer;

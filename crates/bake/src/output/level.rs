@@ -8,7 +8,7 @@ use goldraster_base::files::encode_png;
 use goldraster_base::{Pixels, Result};
 use goldraster_core::{Blend, Cull, Texture};
 use goldraster_scene::assets::Glb;
-use goldraster_scene::scene::Part;
+use goldraster_scene::scene::baking::Part;
 use serde_json::{Value, json};
 
 use super::models::NamedPart;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use goldraster_base::Result;
 use goldraster_base::files::{Folder, Guard, encode_exr, encode_png};
 use goldraster_scene::assets::encode_glb;
+use goldraster_scene::scene::baking;
 use rayon::prelude::*;
 
 use super::folder::{Destination, EXR, LEVEL, PNG, PROBES, SCENE, STAMP, model_files, stamp};
@@ -48,7 +49,7 @@ impl Bake<'_> {
         let is_complete = self.blocks.iter().all(|block| block.passes == self.options.passes);
         let lightmap = self.lightmap()?;
         let Quantized { picture, range } =
-            Quantized::new(&lightmap, &self.options, self.scene.is_linear())?;
+            Quantized::new(&lightmap, &self.options, baking::is_linear(self.scene))?;
         let (exr, png) = rayon::join(
             || is_complete.then(|| encode_exr(&lightmap)).transpose(),
             || encode_png(&picture, &[(STAMP, &stamp(&picture))]),

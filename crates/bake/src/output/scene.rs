@@ -8,6 +8,7 @@ use goldraster_core::Wrap;
 use goldraster_scene::description::{
     BakedPart, Description, IndexMap, Lit, Material, Mesh, Node, Shader, Table, Texture,
 };
+use goldraster_scene::scene::baking;
 use goldraster_scene::shaders::WHOLE;
 
 use super::folder::{PNG, PROBES, model_files};
@@ -35,12 +36,12 @@ impl Bake<'_> {
         let mut scene = self.scene.description(folder)?;
         scene.comment = Some(COMMENT.into());
         scene.variants.retain(|_, changes| is_another_view(changes));
-        let name = declare_lightmap(&mut scene, self.scene.is_linear());
+        let name = declare_lightmap(&mut scene, baking::is_linear(self.scene));
         self.apply(&Lightmap { name, range }, models, &mut scene);
         if has_probes {
             scene.lighting.probes = Some(PROBES.into());
         }
-        for node in self.scene.nodes_with_lights().filter(|_| self.options.indirect_only) {
+        for node in baking::nodes_with_lights(self.scene).filter(|_| self.options.indirect_only) {
             scene.nodes[node].light.get_or_insert_default().baked = Some(false);
         }
         drop_unused_meshes(&mut scene);
@@ -49,7 +50,7 @@ impl Bake<'_> {
 
     fn apply(&self, lightmap: &Lightmap, models: &[NamedPart], scene: &mut Description) {
         let baked = models.iter().map(|model| self.parts[model.part].label.index).collect();
-        let shared = self.scene.materials_beyond(&baked);
+        let shared = baking::materials_beyond(self.scene, &baked);
         let mut lit_materials = BTreeMap::new();
         for NamedPart { part: index, name } in models {
             let part = &self.parts[*index];

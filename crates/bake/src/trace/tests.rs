@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use goldraster_scene::Scene;
+use goldraster_scene::scene::baking;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -22,7 +23,7 @@ fn scenery(text: &str) -> Scenery {
     let file = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
     std::fs::write(&file, format!("format = 1\n{text}")).unwrap();
     let scene = Scene::open(&file).unwrap();
-    Scenery::new(&scene.parts().unwrap(), &scene.lighting).unwrap()
+    Scenery::new(&baking::parts(&scene).unwrap(), baking::lighting(&scene)).unwrap()
 }
 
 /// The triangle that is seen and its depth; an error if an edge or a tie is too near to say.

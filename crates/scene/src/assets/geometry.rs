@@ -1,9 +1,11 @@
 //! The vertices and corners that a reader of a model file finds.
 
 use glam::{DMat3, DMat4, Vec3};
+use goldraster_base::{Error, Result};
+use goldraster_core::Topology;
 
 use crate::geometry::check_counts;
-use crate::{Error, Mesh, Result, Topology, Vertex};
+use crate::{Mesh, Vertex};
 
 /// What a reader has found so far. A zero normal or tangent is one that the file lacks.
 #[derive(Default)]

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
+use goldraster_base::{Error, Result};
 use serde::de::DeserializeOwned;
-
-use crate::{Error, Result};
 
 /// Reads the `text` of a file, which should be `what`: "valid glTF 2.0".
 pub(super) fn parse<T: DeserializeOwned>(path: &Path, text: &str, what: &str) -> Result<T> {

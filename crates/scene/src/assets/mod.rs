@@ -15,7 +15,6 @@ mod probes;
 mod vertex_buffer;
 
 pub use gltf::{Glb, encode_glb};
-pub(crate) use goldraster_base::files::*;
 pub(crate) use model::{Alpha, Map, Material, Model, ModelCamera, ModelLight, Piece, Span};
 pub use names::Names;
 pub(crate) use positions::most_positions;

@@ -4,10 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use glam::Vec3;
-
-use super::read_text;
-use super::text::{parse_number, span_in};
-use crate::{Error, Result, limits};
+use goldraster_base::files::read_text;
+use goldraster_base::files::text::{parse_number, span_in};
+use goldraster_base::{Error, Result, limits};
 
 /// Words that may stand beside `x`, `y` or `z` in a column's name, the most telling first.
 const NAME_WORDS: [&str; 8] =

@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use glam::Vec3;
+use goldraster_base::files::{read_text_up_to, write_whole};
+use goldraster_base::{Error, Result, limits};
 use serde::{Deserialize, Serialize};
 
-use super::{json, read_text_up_to, write_whole};
-use crate::{Error, Harmonics, Probe, Probes, Result, limits};
+use super::json;
+use crate::{Harmonics, Probe, Probes};
 
 const FORMAT: u32 = 1;
 

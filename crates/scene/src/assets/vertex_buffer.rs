@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use glam::{Vec2, Vec3, Vec4};
+use goldraster_base::files::{file_length, read_bytes};
+use goldraster_base::{Error, Result, limits};
+use goldraster_core::Topology;
 
 use crate::geometry::{Element, Elements, check_counts};
-use crate::{Error, Mesh, Result, Topology, Vertex, limits};
+use crate::{Mesh, Vertex};
 use VertexElement::*;
-use goldraster_base::files::{file_length, read_bytes};
 
 /// One element of a GameMaker vertex format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,7 +150,7 @@ fn stride(layout: &[VertexElement]) -> usize {
 fn decode(bytes: &[u8], layout: &[VertexElement], topology: Topology) -> Result<Mesh> {
     let size = bytes.len();
     let stride = stride(layout);
-    if size == 0 || size % stride != 0 {
+    if size == 0 || !size.is_multiple_of(stride) {
         return Err(Error::new(format!(
             "{size} bytes do not hold vertices of {stride} bytes each"
         )));

@@ -1,9 +1,10 @@
 //! Cameras as a scene gives them, before the size of their target is known.
 
 use glam::{Mat4, UVec2, Vec2, Vec3};
+use goldraster_base::Result;
 use serde::Serialize;
 
-use crate::{Result, geometry};
+use crate::geometry;
 
 /// `[camera]`, or the `camera` of a surface or a pass. Angles are degrees.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -12,7 +12,7 @@ use super::custom_text::{self, Options, SHEET, TINT};
 use super::driver::{Geometry, Gl, GlProgram, GlTexture, Location, ProgramText, UniformValue};
 use super::textures::Textures;
 use crate::glsl::BASE_TEXTURE_SLOT;
-use crate::scene::{Custom, Draw, Picture};
+use crate::scene::{Custom, Draw, Picture, frame};
 use crate::{GlslProgram, Lighting, Mesh};
 
 /// It comes before those of the shader's own samplers, if it is used.
@@ -90,7 +90,7 @@ impl<'a> CustomDraws<'a> {
             None if *ty == Type::SamplerCube => blanks.black_cube,
             None => blanks.black,
         };
-        let values = custom.uniforms(draw, around.lighting, around.size);
+        let values = frame::uniforms(custom, draw, around.lighting, around.size);
         if let Some((location, sheet)) = pair.sheet.as_ref().zip(base) {
             sheet.for_own_filtering().bind(gl, SHEET_UNIT);
             gl.set_uniform(location, UniformValue::Unit(SHEET_UNIT));

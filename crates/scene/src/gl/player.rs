@@ -10,12 +10,13 @@ use super::driver::{Framebuffer, Geometry, Gl, GlProgram, ProgramText};
 use super::effect::Effect;
 use super::textures::Textures;
 use super::twins::{Features, Twin, light_block};
+use crate::Mesh;
+use crate::scene::{Content, frame};
 use crate::scene::{DrawList, Material, Shader};
-use crate::{Mesh, Scene};
 
 /// The scene is borrowed, so its meshes and materials can be known by their addresses.
 pub(super) struct Player<'a> {
-    pub scene: &'a Scene,
+    pub content: &'a Content,
     textures: Textures,
     meshes: HashMap<*const Mesh, Geometry<'a>>,
     programs: HashMap<ProgramText, GlProgram>,
@@ -30,11 +31,11 @@ struct EffectKey {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(gl: &Gl, scene: &'a Scene) -> Result<Self> {
-        let textures = Textures::upload(gl, scene)?;
-        gl.set_uniform_block(&light_block(&scene.lighting))?;
+    pub fn new(gl: &Gl, content: &'a Content) -> Result<Self> {
+        let textures = Textures::upload(gl, content)?;
+        gl.set_uniform_block(&light_block(&content.lighting))?;
         Ok(Self {
-            scene,
+            content,
             textures,
             meshes: HashMap::new(),
             programs: HashMap::new(),
@@ -45,19 +46,21 @@ impl<'a> Player<'a> {
 
     /// Draws every pass, and gives what holds the picture.
     pub fn frame(&mut self, gl: &Gl) -> Result<Framebuffer> {
-        let (inputs, last) = self.scene.frame(self.scene.selected)?;
+        let (inputs, last) = frame::draw_lists(self.content, self.content.selected)?;
         inputs.iter().try_for_each(|list| self.play(gl, list).map(drop))?;
         self.play(gl, &last)
     }
 
     fn play(&mut self, gl: &Gl, list: &DrawList<'a>) -> Result<Framebuffer> {
         let targets = self.textures.framebuffers(gl, list)?;
-        let lighting = &self.scene.lighting;
+        let lighting = &self.content.lighting;
         let tests =
             list.draws.iter().any(|draw| draw.state.uses_depth() || draw.state.uses_stencil());
-        for (target, (_, canvas)) in targets.iter().zip(&list.targets).filter(|_| list.clears) {
-            let needs_depth = tests || canvas.shows_depth || self.scene.has_passes();
-            target.clear(gl, canvas.clear, needs_depth.then_some(canvas.clear_depth));
+        for (target, (_, render_target)) in
+            targets.iter().zip(&list.targets).filter(|_| list.clears)
+        {
+            let needs_depth = tests || render_target.shows_depth || self.content.has_passes();
+            target.clear(gl, render_target.clear, needs_depth.then_some(render_target.clear_depth));
         }
         targets[0].begin(gl, &targets[1..]);
         let mut last_state = None;
@@ -66,7 +69,7 @@ impl<'a> Player<'a> {
             if last_state.replace(draw.state) != Some(draw.state) {
                 gl.set_state(&draw.state, list.size)?;
             }
-            let is_cut_out = draw.state.alpha_to_coverage && list.canvas.samples == 1;
+            let is_cut_out = draw.state.alpha_to_coverage && list.render_target.samples == 1;
             if let Shader::Glsl(custom) = &draw.material.shader {
                 let around = Surroundings {
                     textures: &self.textures,

@@ -34,7 +34,7 @@ impl<'a> GlRenderer<'a> {
     /// Opens the driver and gives it the scene's textures. Having no driver is an error.
     pub fn new(scene: &'a Scene) -> Result<Self> {
         let context = Context::open()?;
-        let player = Player::new(&context.enter()?, scene)?;
+        let player = Player::new(&context.enter()?, &scene.content)?;
         Ok(Self { context, player, spare: None })
     }
 
@@ -46,11 +46,14 @@ impl<'a> GlRenderer<'a> {
     /// Draws what [`Scene::render`] does. The first frame is slow, since it also uploads meshes and
     /// compiles shaders. A size or a number of samples that the driver lacks is an error.
     pub fn render(&mut self) -> Result<Image> {
-        let scene = self.player.scene;
+        let content = self.player.content;
         let gl = self.context.enter()?;
         let picture = self.player.frame(&gl)?.read(&gl, self.spare.take());
         gl.check()?;
-        Ok(self.spare.insert(if scene.keeps_alpha() { picture } else { picture.opaque() }).clone())
+        Ok(self
+            .spare
+            .insert(if content.keeps_alpha() { picture } else { picture.opaque() })
+            .clone())
     }
 }
 

@@ -1,4 +1,4 @@
-//! A scene's images, cube maps and canvases on the driver.
+//! A scene's images, cube maps and render targets on the driver.
 
 use std::collections::HashMap;
 
@@ -6,41 +6,41 @@ use goldraster_core::{CubeMap, Result, Texture};
 
 use super::cache::cached;
 use super::driver::{Buffers, Framebuffer, Gl, GlTexture};
-use crate::Scene;
-use crate::scene::{Canvas, DrawList, TextureId};
+use crate::scene::Content;
+use crate::scene::{DrawList, RenderTarget, TextureId};
 
 /// Everything that a material can sample, in the scene's order.
 pub(super) struct Textures {
     images: Vec<GlTexture>,
     pub cube_maps: Vec<GlTexture>,
-    canvases: HashMap<usize, Framebuffer>,
+    render_targets: HashMap<usize, Framebuffer>,
     has_stencil: bool,
 }
 
 impl Textures {
-    pub fn upload(gl: &Gl, scene: &Scene) -> Result<Self> {
+    pub fn upload(gl: &Gl, content: &Content) -> Result<Self> {
         let flat = |image: &Texture| GlTexture::upload(gl, &[image.to_image()], image.sampler());
         let cube = |cube: &CubeMap| GlTexture::upload(gl, &cube.to_faces(), cube.sampler());
         Ok(Self {
-            images: scene.assets.textures.iter().map(flat).collect::<Result<_>>()?,
-            cube_maps: scene.assets.cube_maps.iter().map(cube).collect::<Result<_>>()?,
-            canvases: HashMap::new(),
-            has_stencil: scene.uses_stencil(),
+            images: content.assets.textures.iter().map(flat).collect::<Result<_>>()?,
+            cube_maps: content.assets.cube_maps.iter().map(cube).collect::<Result<_>>()?,
+            render_targets: HashMap::new(),
+            has_stencil: content.uses_stencil(),
         })
     }
 
     /// One for each of a pass's targets.
     pub fn framebuffers(&mut self, gl: &Gl, list: &DrawList) -> Result<Vec<Framebuffer>> {
-        let framebuffer = |&(index, canvas): &(usize, &Canvas)| {
+        let framebuffer = |&(index, render_target): &(usize, &RenderTarget)| {
             let buffers = Buffers {
                 size: list.size,
-                format: canvas.format,
-                samples: canvas.samples,
-                sampler: canvas.sampler,
-                depth_sampler: canvas.shows_depth.then(|| canvas.depth_sampler()),
+                format: render_target.format,
+                samples: render_target.samples,
+                sampler: render_target.sampler,
+                depth_sampler: render_target.shows_depth.then(|| render_target.depth_sampler()),
                 has_stencil: self.has_stencil,
             };
-            cached(&mut self.canvases, index, |_| Framebuffer::new(gl, buffers)).copied()
+            cached(&mut self.render_targets, index, |_| Framebuffer::new(gl, buffers)).copied()
         };
         list.targets.iter().map(framebuffer).collect()
     }
@@ -49,8 +49,10 @@ impl Textures {
     pub fn get(&self, id: TextureId) -> GlTexture {
         match id {
             TextureId::Image(index) => self.images[index],
-            TextureId::Surface(canvas) => self.canvases[&canvas].texture,
-            TextureId::Depth(canvas) => self.canvases[&canvas].depth.expect("it has a name"),
+            TextureId::Surface(render_target) => self.render_targets[&render_target].texture,
+            TextureId::Depth(render_target) => {
+                self.render_targets[&render_target].depth.expect("it has a name")
+            }
         }
     }
 }

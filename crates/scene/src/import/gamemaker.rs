@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use goldraster_base::{Error, Result, limits};
+
 use super::folder::Folder;
 use super::imported::{Imported, SCENE};
 use super::room::{RoomView, Stock, write_room};
 use crate::assets::Names;
 use crate::assets::gamemaker::{Project, Reference, Shader};
-use crate::{Error, Result, limits};
 
 /// What to import.
 pub(super) struct Rooms<'a> {

@@ -8,9 +8,11 @@ mod room;
 
 use std::path::{Path, PathBuf};
 
+use goldraster_base::files::extension;
+use goldraster_base::{Error, Result};
+
+use crate::assets::Model;
 use crate::assets::gamemaker::too_old;
-use crate::assets::{Model, extension};
-use crate::{Error, Result};
 use folder::Folder;
 pub use imported::Imported;
 pub use room::RoomView;

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use goldraster_base::Result;
+use goldraster_base::files::{encode_exr, encode_png, locate};
 use rayon::prelude::*;
 
 use super::folder::Folder;
 use super::imported::{Imported, SCENE};
-use crate::Result;
-use crate::assets::{Material, Model, encode_exr, encode_glb, encode_png, locate};
+use crate::assets::{Material, Model, encode_glb};
 use crate::scene::{Home, describe_model};
 
 pub(super) fn import(path: &Path, folder: &mut Folder, imported: &mut Imported) -> Result<()> {

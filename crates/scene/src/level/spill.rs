@@ -1,12 +1,13 @@
 //! Lays out a destroyed node's inventory around it.
 
 use glam::{DVec2, Vec2};
+use goldraster_base::{Error, Result, limits};
 
 use super::node::LevelNode;
 use super::state::Level;
 use super::too_many::too_many_values;
+use crate::Bounds;
 use crate::description::Touch;
-use crate::{Bounds, Error, Result, limits};
 
 /// In radians. Turning by it, as a sunflower's seeds do, keeps neighbours evenly apart.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;

@@ -1,9 +1,9 @@
 //! Typed values, and the conversions between types that lose nothing.
 
 use glam::Vec4;
+use goldraster_base::files::parse_color;
 
 use crate::description::{Color, VariableType};
-use goldraster_base::files::parse_color;
 
 /// The value of a variable. An [`Object`](super::Object)'s default also gives the variable's type.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,13 +3,14 @@
 //! Everything here is upright: x and y span the ground, and z is the height.
 
 use glam::{Vec2, Vec3};
+use goldraster_base::{Error, Result};
 
 use super::edits::finite;
 use super::node::NodeKey;
 use super::state::Level;
 use super::wave::Event;
+use crate::Bounds;
 use crate::description::Touch;
-use crate::{Bounds, Error, Result};
 
 /// The share of its own height that a walker can step up.
 const STEP: f32 = 0.25;

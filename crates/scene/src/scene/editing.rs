@@ -5,32 +5,37 @@ use std::path::Path;
 use glam::{UVec2, Vec3};
 use goldraster_base::Result;
 
-use super::Scene;
-use super::canvas::OUTPUT;
 use super::file::overrides;
 use super::read::{outdated, read};
+use super::render_target::OUTPUT;
+use super::{Overrides, Scene};
 use crate::description::{Camera, Node};
 pub use crate::level::Up;
 use crate::{Bounds, Event, Level, LevelNode};
 
+/// The variant that is chosen.
+pub fn variant(overrides: &Overrides) -> Option<String> {
+    overrides.variant.clone()
+}
+
 /// The scene's own camera, as its file gives it.
 pub fn camera(scene: &Scene) -> Camera {
-    scene.camera
+    scene.content.camera
 }
 
 /// Replaces that.
 pub fn set_camera(scene: &mut Scene, camera: Camera) {
-    scene.camera = camera;
+    scene.content.camera = camera;
 }
 
 /// The output's size as the file gives it.
 pub fn written_size(scene: &Scene) -> UVec2 {
-    scene.canvases[OUTPUT].written_size
+    scene.content.render_targets[OUTPUT].written_size
 }
 
 /// Whether a node has anything to draw.
 pub fn has_mesh(scene: &Scene, node: usize) -> bool {
-    scene.nodes[node].mesh.is_some()
+    scene.content.nodes[node].mesh.is_some()
 }
 
 /// The nodes that a scene was opened with, before anything happened to them.
@@ -45,7 +50,7 @@ pub fn save_edit(
     path: &Path,
     edit: impl FnOnce(&mut Level) -> Result<()>,
 ) -> Result<()> {
-    let mut level = scene.level.as_written();
+    let mut level = scene.content.level.as_written();
     edit(&mut level)?;
     super::save::save(&scene.document, &mut scene.saved, &level, path)
 }

@@ -7,6 +7,7 @@ use goldraster_base::Image;
 use goldraster_core::{Blend, Sampler, State, Texture};
 
 use super::custom::{Custom, Picture};
+use super::texture_id::TextureId;
 use crate::shaders::{Lighting, Lit, Metaball, Terrain, Unlit};
 
 /// The place, among a scene's materials, of the one for nodes that name none.
@@ -19,17 +20,6 @@ pub(super) static NO_LIGHTS: LazyLock<Lighting> = LazyLock::new(Lighting::defaul
 pub(super) static BLANK: LazyLock<Texture> = LazyLock::new(|| {
     Texture::new(Image::from_fn(1, 1, |_, _| Vec4::ZERO).expect("1x1 is a size"), Sampler::new())
 });
-
-/// A texture of a scene.
-#[derive(Clone, Copy, Debug)]
-pub enum TextureId {
-    /// A place among the scene's textures.
-    Image(usize),
-    /// A place among the scene's canvases.
-    Surface(usize),
-    /// The depth of such a canvas.
-    Depth(usize),
-}
 
 /// How a mesh is drawn.
 #[derive(Clone, Debug)]
@@ -129,7 +119,7 @@ impl Material {
         self.maps.normal.is_some() || matches!(self.shader, Shader::Glsl(_))
     }
 
-    /// The canvases that it samples.
+    /// The render targets that it samples.
     pub(crate) fn surfaces(&self) -> impl Iterator<Item = usize> + use<> {
         let Maps { lightmap, normal, gloss, emission, .. } = self.maps;
         let own: Vec<_> = match &self.shader {
@@ -143,7 +133,9 @@ impl Material {
         let all =
             [self.texture, lightmap, normal, gloss, emission].into_iter().flatten().chain(own);
         all.filter_map(|texture| match texture {
-            TextureId::Surface(canvas) | TextureId::Depth(canvas) => Some(canvas),
+            TextureId::Surface(render_target) | TextureId::Depth(render_target) => {
+                Some(render_target)
+            }
             TextureId::Image(_) => None,
         })
     }

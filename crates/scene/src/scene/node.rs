@@ -2,8 +2,8 @@
 
 use glam::{Mat4, UVec3, Vec4};
 
-use super::canvas::OUTPUT;
 use super::material::PLAIN;
+use super::render_target::OUTPUT;
 use crate::Mesh;
 use crate::shaders::WHOLE;
 
@@ -17,13 +17,13 @@ pub(super) const BUILT_IN_MESHES: [(&str, Shape); 4] = [
     ("screen", Mesh::screen),
 ];
 
-/// Meshes, materials and canvases are known by their place in the scene's lists.
+/// Meshes, materials and render targets are known by their place in the scene's lists.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub name: Option<String>,
     pub mesh: Option<MeshId>,
     pub material: usize,
-    pub canvas: usize,
+    pub render_target: usize,
     pub world: Mat4,
     pub visible: bool,
     pub lightmap_rect: Vec4,
@@ -48,7 +48,7 @@ impl Node {
             name: None,
             mesh: None,
             material: PLAIN,
-            canvas: OUTPUT,
+            render_target: OUTPUT,
             world: Mat4::IDENTITY,
             visible: false,
             lightmap_rect: WHOLE,

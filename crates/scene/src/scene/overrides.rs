@@ -17,7 +17,7 @@ use crate::Object;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
-    pub variant: Option<String>,
+    pub(crate) variant: Option<String>,
     pub(super) settings: Vec<String>,
     pub(super) fired: Vec<String>,
     pub(super) objects: BTreeMap<String, Object>,

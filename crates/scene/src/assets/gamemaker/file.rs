@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use goldraster_base::files::read_text_up_to;
+use goldraster_base::{Error, Result, limits};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::assets::{json, read_text_up_to};
-use crate::{Error, Result, limits};
+use crate::assets::json;
 
 /// The keys that tell a file's age.
 #[derive(Deserialize)]

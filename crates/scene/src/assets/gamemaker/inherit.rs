@@ -3,8 +3,9 @@
 
 use std::collections::HashMap;
 
+use goldraster_base::{Error, Result, limits};
+
 use super::{Item, Layer, Project, Room};
-use crate::{Error, Result, limits};
 
 impl Project {
     /// The room at `path`, with all that it inherits.

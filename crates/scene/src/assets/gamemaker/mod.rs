@@ -7,11 +7,11 @@ mod room;
 
 use std::path::{Component, Path, PathBuf};
 
+use goldraster_base::files::paths::names_in;
+use goldraster_base::files::{identity, locate, read_bytes};
+use goldraster_base::{Error, Result};
 use serde::de::DeserializeOwned;
 
-use super::paths::names_in;
-use super::{identity, locate, read_bytes};
-use crate::{Error, Result};
 pub(crate) use file::too_old;
 pub(crate) use resources::{Curve, NineSlice, Object, Reference, Shader, Sprite, TileSet};
 pub(crate) use room::{Item, Layer, Room, View};

@@ -1,9 +1,9 @@
 //! The parts of a room's file that are read, under GameMaker's names.
 
+use goldraster_base::{Error, Result, limits};
 use serde::Deserialize;
 
 use super::Reference;
-use crate::{Error, Result, limits};
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,9 +1,9 @@
 //! Reading numbers out of a glTF file's buffers.
 
 use glam::{DMat4, DVec4};
+use goldraster_base::{Error, Result, limits};
 
 use super::file::{File, item};
-use crate::{Error, Result, limits};
 
 /// How one element of an accessor is stored.
 #[derive(Clone, Copy)]

@@ -1,12 +1,14 @@
 //! The vertices and corners of glTF primitives, and merging a scene's into one mesh.
 
 use glam::{DVec4, Vec3};
+use goldraster_base::{Error, Result};
+use goldraster_core::Topology;
 
 use super::file::File;
 use super::schema::{LINE_LOOP, Primitive};
 use super::tree::{MeshInstance, NodeTree};
+use crate::Vertex;
 use crate::assets::geometry::{Geometry, place};
-use crate::{Error, Result, Topology, Vertex};
 
 type Store = fn(&mut Vertex, DVec4);
 

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
+use goldraster_base::{Error, Result};
+use goldraster_core::math;
 
 use super::file::{File, follow, item};
 use super::schema::materials::{Factor, Image, Material, TextureUse, Transform};
 use crate::assets::model::{self, Alpha, Encoded, Map};
-use crate::{Error, Result, math};
 
 /// How much of what lies behind it clear glass hides.
 const GLASS_ALPHA: f32 = 0.2;

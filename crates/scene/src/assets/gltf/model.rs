@@ -5,16 +5,17 @@ use std::collections::btree_map::Entry;
 use std::path::Path;
 
 use glam::Vec2;
+use goldraster_base::{Error, Result};
 
 use super::file::{File, item, require};
 use super::geometry::join;
 use super::tree::{MeshInstance, NodeTree};
+use crate::Mesh;
 use crate::assets::cutter::Cutter;
 use crate::assets::geometry::Geometry;
 use crate::assets::model::{Encoded, Model, Piece};
 use crate::assets::names::shortened;
 use crate::geometry::check_counts;
-use crate::{Error, Mesh, Result};
 
 const EXTENSIONS: [&str; 5] = [
     "KHR_lights_punctual",

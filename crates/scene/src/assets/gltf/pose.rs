@@ -1,12 +1,13 @@
 //! The rest pose of a mesh: its morph targets at their default weights, and its skin on its joints.
 
 use glam::{DMat4, DVec4, Vec3};
+use goldraster_base::Result;
 
 use super::file::{File, item};
 use super::schema::Primitive;
 use super::tree::{MeshInstance, NodeTree};
+use crate::Vertex;
 use crate::assets::geometry::place;
-use crate::{Result, Vertex};
 
 impl File<'_> {
     pub(super) fn pose(

@@ -3,12 +3,12 @@
 use std::f64::consts::{FRAC_PI_4, PI};
 
 use glam::{DMat4, Vec3};
+use goldraster_base::{Error, Result, limits};
 
 use super::file::{File, item};
 use super::schema::sights::{Camera, Kind};
 use super::tree::NodeTree;
 use crate::assets::model::{ModelCamera, ModelLight, Span};
-use crate::{Error, Result, limits};
 
 impl File<'_> {
     pub(super) fn lamps(&self, tree: &NodeTree) -> Result<Vec<ModelLight>> {

@@ -1,11 +1,13 @@
 //! What a file's meshes will cost, before any is built. Nodes repeat meshes, and primitives
 //! repeat accessors, so a small file can ask for a great deal.
 
+use goldraster_base::{Error, Result, limits};
+use goldraster_core::Topology;
+
 use super::file::{File, item};
 use super::schema::Primitive;
 use super::tree::MeshInstance;
 use crate::geometry::check_counts;
-use crate::{Error, Result, Topology, limits};
 
 impl File<'_> {
     /// Refuses meshes that are too large together, or too much work to pose.

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use glam::DMat4;
+use goldraster_base::{Error, Result};
 
 use super::file::{File, item};
 use super::schema::{Mesh, Node};
 use crate::assets::Model;
-use crate::{Error, Result};
 
 /// The nodes of the default scene, depth first, and where every node is in the world.
 pub(super) struct NodeTree {

@@ -1,10 +1,11 @@
 //! Writing meshes as a GLB file.
 
 use glam::{Mat4, Vec3};
+use goldraster_core::{Sampler, Topology};
 use serde_json::{Value, json};
 
 use super::schema::{GltfSampler, MODES};
-use crate::{Mesh, Sampler, Topology, Vertex};
+use crate::{Mesh, Vertex};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -35,7 +36,14 @@ pub struct Glb {
     data: Vec<u8>,
 }
 
+impl Default for Glb {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Glb {
+    /// With nothing in it.
     pub fn new() -> Self {
         let asset = json!({ "version": "2.0", "generator": "goldraster" });
         Self { document: json!({ "asset": asset, "scene": 0 }), data: Vec::new() }
@@ -101,6 +109,7 @@ impl Glb {
         self.add("nodes", node);
     }
 
+    /// The bytes of the file.
     pub fn finish(mut self) -> Vec<u8> {
         let nodes: Vec<_> = (0..self.document["nodes"].as_array().map_or(0, Vec::len)).collect();
         self.add("scenes", json!({ "nodes": nodes }));

@@ -1,7 +1,6 @@
 //! A model's material, in the terms that glTF and MTL have in common.
 
 use glam::{Affine2, Vec3, Vec4};
-
 use goldraster_core::Sampler;
 
 /// The highest exponent of a highlight. A byte of a gloss map is then the exponent itself.

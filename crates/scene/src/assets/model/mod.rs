@@ -7,9 +7,10 @@ mod reshape;
 use std::path::PathBuf;
 
 use glam::{DMat4, Vec3};
+use goldraster_base::{Error, Image, Result, limits};
 
 use super::Names;
-use crate::{Error, Image, Mesh, Result, limits};
+use crate::Mesh;
 pub(crate) use material::{Alpha, Map, Material};
 pub(super) use pictures::{Encoded, load_pictures};
 

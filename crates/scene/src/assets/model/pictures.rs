@@ -6,11 +6,11 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
+use goldraster_base::files::{Extent, decode_image};
+use goldraster_base::{Error, Image, Result};
 use rayon::prelude::*;
 
 use super::material::{Map, Material, SHARPEST, exponent};
-use crate::assets::{Extent, decode_image};
-use crate::{Error, Image, Result};
 
 /// An image that is yet to be decoded.
 pub(in crate::assets) enum Encoded<'a> {

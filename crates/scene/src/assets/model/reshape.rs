@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use glam::{DAffine3, DMat4, DVec3, Vec3};
+use goldraster_base::Result;
+use goldraster_core::to_srgb;
 
 use super::{Material, Model};
 use crate::assets::geometry::place;
-use crate::{Bounds, Mesh, Result, Vertex};
-use goldraster_core::to_srgb;
+use crate::{Bounds, Mesh, Vertex};
 
 impl Model {
     /// The box around all of its pieces.
@@ -39,7 +40,7 @@ impl Model {
                 self.meshes.push((format!("{name}_mirrored"), mirrored));
             }
             piece.mesh = copy;
-            piece.world = piece.world * mirror;
+            piece.world *= mirror;
         }
         self.tidy_names();
         Ok(())

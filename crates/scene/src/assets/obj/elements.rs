@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use goldraster_base::{Result, limits};
+
 use super::lists::{Corner, LISTS, Lists};
 use super::syntax::ObjText;
 use crate::assets::geometry::Geometry;
 use crate::assets::polygon::triangulate;
-use crate::{Result, limits};
 
 pub(super) struct Reader<'a> {
     source: ObjText<'a>,

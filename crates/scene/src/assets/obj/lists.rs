@@ -1,11 +1,12 @@
 //! Every `v`, `vt` and `vn`. They are read first, since a face may come before its vertices.
 
 use glam::{Vec2, Vec3, Vec4};
+use goldraster_base::Result;
 use rayon::prelude::*;
 
 use super::syntax::{ObjText, chunks, statements};
+use crate::Vertex;
 use crate::geometry::check_counts;
-use crate::{Result, Vertex};
 
 /// The lists that a corner's `v/vt/vn` numbers point into.
 pub(super) const LISTS: [&str; 3] = ["v", "vt", "vn"];

@@ -10,8 +10,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use goldraster_base::{Error, Result, limits};
+
 use super::geometry::Geometry;
-use crate::{Error, Result, limits};
 use elements::Reader;
 use lists::Lists;
 use syntax::{ObjText, chunks, join_continued_lines, statements};

@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use glam::{Affine2, Vec2, Vec3};
+use goldraster_base::files::read_text;
+use goldraster_base::files::text::{parse_number, span_in, with_plain_spaces};
+use goldraster_base::{Error, Result};
+use goldraster_core::{Filter, Sampler, Wrap};
 
 use super::syntax::{ObjText, beside, statements};
 use crate::assets::model::{Alpha, Encoded, Map, Material};
-use crate::assets::read_text;
-use crate::assets::text::{parse_number, span_in, with_plain_spaces};
-use crate::{Error, Filter, Result, Sampler, Wrap};
 
 /// The options of a map that take one word. Those that take numbers are `-o`, `-s`, `-t` and `-mm`.
 const WORD_OPTIONS: [&str; 10] = [

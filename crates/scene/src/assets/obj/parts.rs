@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use glam::{DMat4, DVec3, Vec3, Vec4};
+use goldraster_base::{Error, Result};
+use goldraster_core::{Topology, from_srgb};
 
 use super::mtl::MtlLibrary;
 use super::{Obj, Run};
 use crate::assets::cutter::Cutter;
 use crate::assets::model::{Encoded, Model, Piece};
-use crate::{Error, Mesh, Result, Topology, Vertex};
-use goldraster_core::from_srgb;
+use crate::{Mesh, Vertex};
 
 /// The corners of one topology that share an object and a material.
 struct Group<'a> {

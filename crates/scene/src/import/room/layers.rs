@@ -1,12 +1,13 @@
 //! Layers, and what those that are one thing draw: backgrounds, tile maps and paths.
 
 use glam::{BVec2, Vec2};
+use goldraster_base::limits;
 
 use super::quads::{Quad, quads_mesh};
 use super::writer::{RoomWriter, color};
+use crate::TileMap;
 use crate::assets::gamemaker::Layer;
 use crate::description::{self, Material, Mesh, Node, Tiles};
-use crate::{TileMap, limits};
 
 /// The bits of tile data that hold the tile's number, and those that turn it.
 const INDEX: u32 = 0x7_ffff;

@@ -13,11 +13,11 @@ mod writer;
 use std::collections::BTreeSet;
 
 use glam::Vec2;
+use goldraster_base::{Error, Result, limits};
 
 use crate::assets::Names;
 use crate::assets::gamemaker::Room;
 use crate::description::Description;
-use crate::{Error, Result, limits};
 pub(super) use stock::Stock;
 use view::Framing;
 pub use view::RoomView;

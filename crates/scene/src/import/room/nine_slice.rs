@@ -1,10 +1,10 @@
 //! The pieces of a nine-sliced sprite at some size.
 
 use glam::Vec2;
+use goldraster_base::limits;
 
 use super::quads::Quad;
 use crate::assets::gamemaker::NineSlice;
-use crate::limits;
 
 const REPEAT: u32 = 1;
 const MIRROR: u32 = 2;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use goldraster_base::files::read_text;
+use goldraster_base::{Result, limits};
+
 use crate::assets::gamemaker::{Object, Project, Reference};
-use crate::assets::read_text;
-use crate::{Result, limits};
 
 /// The `eventType` of the Draw events.
 const DRAW: f32 = 8.0;

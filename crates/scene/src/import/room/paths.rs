@@ -1,8 +1,9 @@
 //! Paths as tracks.
 
+use goldraster_base::Result;
+
 use crate::assets::gamemaker::Curve;
-use crate::description;
-use crate::{Path, Result, Track};
+use crate::{Path, Track, description};
 
 /// A path that is known to make a track.
 pub fn route(curve: Curve) -> Result<description::Track> {

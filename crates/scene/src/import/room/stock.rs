@@ -5,15 +5,16 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use glam::{UVec2, Vec2};
+use goldraster_base::files::{decode_image, encode_png};
+use goldraster_base::suggest::suggest;
+use goldraster_base::{Error, Image, Result};
 
 use super::objects::Looks;
 use super::paths::route;
+use crate::assets::Names;
 use crate::assets::gamemaker::{Project, Reference, Sprite, TileSet};
-use crate::assets::{Names, decode_image, encode_png};
 use crate::description::Track;
 use crate::import::folder::Folder;
-use crate::suggest::suggest;
-use crate::{Error, Image, Result};
 
 /// What has been read, by its path.
 type Cache<T> = HashMap<String, Option<Rc<T>>>;

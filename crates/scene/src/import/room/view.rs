@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use glam::{UVec2, Vec2};
+use goldraster_base::{Error, Result, limits};
 
 use crate::assets::gamemaker::{Room, View};
-use crate::{Error, Result, limits};
 
 /// Which part of a room its scene shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

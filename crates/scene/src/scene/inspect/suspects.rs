@@ -9,22 +9,22 @@ use goldraster_core::{Device, DeviceOptions, Filter, Sampler, Wrap};
 use goldraster_judge::{Redraw, Suspect, offsets};
 
 use super::mistake::Mistake;
-use crate::scene::canvas::OUTPUT;
-use crate::scene::material::TextureId;
-use crate::scene::{Scene, Targets};
+use crate::scene::render_target::OUTPUT;
+use crate::scene::texture_id::TextureId;
+use crate::scene::{Content, Targets, frame};
 
 /// Draws a scene again and again in the same memory.
-pub fn redraw<'a>(scene: impl Borrow<Scene> + Send + 'a) -> Redraw<'a> {
+pub fn redraw<'a>(content: impl Borrow<Content> + Send + 'a) -> Redraw<'a> {
     let mut targets = Targets::new();
     Box::new(move |device| {
-        let scene = scene.borrow();
-        device.run(|| scene.render_on(&mut targets))
+        let content = content.borrow();
+        device.run(|| frame::render(content, &mut targets))
     })
 }
 
 /// Of suspects that fit equally well, the earlier one is named.
-pub fn all<'a>(scene: &'a Scene, blamed: &[usize]) -> Vec<Suspect<'a>> {
-    let mut lineup = Lineup { scene, suspects: Vec::new() };
+pub fn all<'a>(content: &'a Content, blamed: &[usize]) -> Vec<Suspect<'a>> {
+    let mut lineup = Lineup { content, suspects: Vec::new() };
     lineup.add_states();
     lineup.add_last_pass_offsets();
     for samples in [1, 2, 4, 8] {
@@ -38,15 +38,15 @@ pub fn all<'a>(scene: &'a Scene, blamed: &[usize]) -> Vec<Suspect<'a>> {
 }
 
 struct Lineup<'a> {
-    scene: &'a Scene,
+    content: &'a Content,
     suspects: Vec<Suspect<'a>>,
 }
 
 impl Lineup<'_> {
     fn add(&mut self, cause: &'static str, message: impl Into<String>, mistake: Mistake) {
-        let scene = self.scene;
+        let content = self.content;
         self.suspects
-            .push(Suspect::new(cause, message).frame(move || redraw(mistake.made_in(scene))));
+            .push(Suspect::new(cause, message).frame(move || redraw(mistake.made_in(content))));
     }
 
     fn add_states(&mut self) {
@@ -69,19 +69,20 @@ impl Lineup<'_> {
     }
 
     fn add_last_pass_offsets(&mut self) {
-        let scene = self.scene;
-        let has_surfaces = scene.canvases.len() > 1;
+        let content = self.content;
+        let has_surfaces = content.render_targets.len() > 1;
         for (shift, by) in offsets(0.5).filter(|_| has_surfaces) {
             let message = format!("the last pass is drawn half a pixel off, {by}");
             let suspect = Suspect::new("half_pixel", message).bug(Bug::VerticesOff(shift));
             self.suspects
-                .push(suspect.frame(|| Box::new(|device| with_sound_surfaces(scene, device))));
+                .push(suspect.frame(|| Box::new(|device| with_sound_surfaces(content, device))));
         }
     }
 
     fn add_textures(&mut self) {
-        let scene = self.scene;
-        for NamedTexture { id, name, sampler: own, size } in textures(scene).take(limits::SUSPECTS)
+        let content = self.content;
+        for NamedTexture { id, name, sampler: own, size } in
+            textures(content).take(limits::SUSPECTS)
         {
             for off in [Vec2::splat(0.5), Vec2::splat(-0.5)] {
                 let message = format!("{name} is read half a texel off, by ({}, {})", off.x, off.y);
@@ -102,14 +103,14 @@ impl Lineup<'_> {
     }
 
     fn add_lights(&mut self) {
-        let scene = self.scene;
-        let nodes = scene.level.nodes().iter().enumerate();
+        let content = self.content;
+        let nodes = content.level.nodes().iter().enumerate();
         let shining = nodes.filter(|(_, node)| node.shining().is_some());
         for (light, (node, _)) in shining.enumerate().take(limits::SUSPECTS) {
-            let message = format!("the light of {} is missing", scene.label(node));
+            let message = format!("the light of {} is missing", content.label(node));
             self.add("missing_light", message, Mistake::NoLight(light));
         }
-        if scene.lighting.lights.is_empty() {
+        if content.lighting.lights.is_empty() {
             return;
         }
         for factor in [0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.1, 1.25, 2.0] {
@@ -121,14 +122,15 @@ impl Lineup<'_> {
 
     /// Nodes on surfaces, or behind glass, are not among those `blamed`.
     fn add_nodes(&mut self, blamed: &[usize]) {
-        let scene = self.scene;
+        let content = self.content;
         let is_drawn =
-            |&node: &usize| scene.nodes[node].visible && scene.nodes[node].mesh.is_some();
-        let others = (0..scene.nodes.len()).filter(is_drawn).filter(|node| !blamed.contains(node));
+            |&node: &usize| content.nodes[node].visible && content.nodes[node].mesh.is_some();
+        let others =
+            (0..content.nodes.len()).filter(is_drawn).filter(|node| !blamed.contains(node));
         for node in blamed.iter().copied().chain(others).take(limits::SUSPECTS) {
             self.add(
                 "missing_node",
-                format!("{} is missing", scene.label(node)),
+                format!("{} is missing", content.label(node)),
                 Mistake::NoNode(node),
             );
         }
@@ -136,11 +138,11 @@ impl Lineup<'_> {
 }
 
 /// Draws a scene, and leaves the device's bug to its last pass.
-fn with_sound_surfaces(scene: &Scene, device: &Device) -> Result<Image> {
+fn with_sound_surfaces(content: &Content, device: &Device) -> Result<Image> {
     let sound = Device::new(DeviceOptions { bug: None, ..device.options() })?;
     let mut targets = Targets::new();
-    let stage = sound.run(|| scene.stage(&mut targets))?;
-    device.run(|| stage.picture(&mut targets, !scene.keeps_alpha()))
+    let stage = sound.run(|| frame::stage(content, &mut targets))?;
+    device.run(|| stage.picture(&mut targets, !content.keeps_alpha()))
 }
 
 /// A surface or a texture.
@@ -152,26 +154,26 @@ struct NamedTexture {
     size: UVec2,
 }
 
-fn textures(scene: &Scene) -> impl Iterator<Item = NamedTexture> {
-    let canvases = scene.canvases.iter().enumerate().skip(OUTPUT + 1);
-    let surfaces = canvases.map(|(index, canvas)| NamedTexture {
+fn textures(content: &Content) -> impl Iterator<Item = NamedTexture> {
+    let render_targets = content.render_targets.iter().enumerate().skip(OUTPUT + 1);
+    let surfaces = render_targets.map(|(index, render_target)| NamedTexture {
         id: TextureId::Surface(index),
-        name: format!("surface `{}`", printable(&canvas.name)),
-        sampler: canvas.sampler,
-        size: canvas.size(scene.output_size),
+        name: format!("surface `{}`", printable(&render_target.name)),
+        sampler: render_target.sampler,
+        size: render_target.size(content.output_size),
     });
-    surfaces.chain(scene.assets.textures.iter().enumerate().map(|(index, texture)| {
+    surfaces.chain(content.assets.textures.iter().enumerate().map(|(index, texture)| {
         let size = texture.size();
         let name =
-            use_of(scene, index).unwrap_or_else(|| format!("a {}x{} texture", size.x, size.y));
+            use_of(content, index).unwrap_or_else(|| format!("a {}x{} texture", size.x, size.y));
         NamedTexture { id: TextureId::Image(index), name, sampler: texture.sampler(), size }
     }))
 }
 
 /// What the first named material that has a texture uses it for.
-fn use_of(scene: &Scene, texture: usize) -> Option<String> {
+fn use_of(content: &Content, texture: usize) -> Option<String> {
     let is_it = |id| matches!(id, Some(TextureId::Image(other)) if other == texture);
-    scene.materials.iter().find_map(|material| {
+    content.materials.iter().find_map(|material| {
         let keys = [("texture", material.texture), ("normal map", material.maps.normal)];
         let (key, _) = keys.into_iter().find(|&(_, id)| is_it(id))?;
         Some(format!("the {key} of material `{}`", printable(material.name.as_ref()?)))

@@ -4,29 +4,29 @@ use goldraster_base::Result;
 use goldraster_core::TracedFragment;
 use goldraster_judge::{DrawLabel, TracedPass};
 
-use crate::scene::{Draw, Scene, Shader, Stage, Targets};
+use crate::scene::{Content, Draw, Shader, Stage, Targets, frame};
 
-pub fn passes(scene: &Scene, x: u32, y: u32) -> Result<Vec<TracedPass>> {
+pub fn passes(content: &Content, x: u32, y: u32) -> Result<Vec<TracedPass>> {
     let mut passes = Vec::new();
     let mut follow = |stage: &Stage, targets: &mut Targets| {
         let list = &stage.list;
-        let Some(slot) = list.slot_of(scene.selected) else { return Ok(()) };
+        let Some(slot) = list.slot_of(content.selected) else { return Ok(()) };
         let mut trace = stage.trace(targets, slot, x, y)?;
         for fragment in &mut trace.fragments {
             tidy_varyings(fragment, &list.draws[fragment.draw]);
         }
-        let (_, canvas) = list.targets[slot];
+        let (_, render_target) = list.targets[slot];
         passes.push(TracedPass {
             trace,
             clears: list.clears,
-            format: canvas.format,
-            samples: canvas.samples,
-            draws: list.draws.iter().map(|draw| label(scene, draw)).collect(),
+            format: render_target.format,
+            samples: render_target.samples,
+            draws: list.draws.iter().map(|draw| label(content, draw)).collect(),
         });
         Ok(())
     };
     let mut targets = Targets::new();
-    let last = scene.stage_watched(&mut targets, &mut follow)?;
+    let last = frame::stage_watched(content, &mut targets, &mut follow)?;
     follow(&last, &mut targets)?;
     Ok(passes)
 }
@@ -44,12 +44,12 @@ fn tidy_varyings(fragment: &mut TracedFragment, draw: &Draw) {
     });
 }
 
-fn label(scene: &Scene, draw: &Draw) -> DrawLabel {
-    let surfaces = draw.material.surfaces().map(|at| scene.surface_name(at).to_owned());
+fn label(content: &Content, draw: &Draw) -> DrawLabel {
+    let surfaces = draw.material.surfaces().map(|at| content.surface_name(at).to_owned());
     let mut surfaces: Vec<_> = surfaces.collect();
     surfaces.dedup();
     DrawLabel {
-        node: scene.label(draw.node),
+        node: content.label(draw.node),
         material: draw.material.name.clone(),
         surfaces,
         topology: draw.mesh.topology(),

@@ -14,14 +14,14 @@ use super::textures::Textures;
 use crate::Mesh;
 use crate::description::Description;
 use crate::scene::assets::{Assets, Placed};
-use crate::scene::canvas::{Canvas, OUTPUT};
 use crate::scene::file::Place;
 use crate::scene::material::Material;
 use crate::scene::node::Node;
+use crate::scene::render_target::{OUTPUT, RenderTarget};
 
 /// What has been declared or asked for. Loading it is put off.
 pub struct Library<'a> {
-    pub canvases: Vec<Canvas>,
+    pub render_targets: Vec<RenderTarget>,
     pub textures: Textures<'a>,
     pub meshes: Meshes<'a>,
     pub materials: Materials<'a>,
@@ -29,7 +29,7 @@ pub struct Library<'a> {
 }
 
 pub struct Loaded<'a> {
-    pub canvases: Vec<Canvas>,
+    pub render_targets: Vec<RenderTarget>,
     pub assets: Assets,
     pub materials: Vec<Material>,
     /// The models that are yet to be loaded with their own materials.
@@ -45,7 +45,7 @@ impl<'a> Library<'a> {
         files: &mut Vec<PathBuf>,
     ) -> Result<Self> {
         let mut library = Self {
-            canvases: vec![targets::output(&scene.output, top.at("output"))?],
+            render_targets: vec![targets::output(&scene.output, top.at("output"))?],
             textures: Textures::default(),
             meshes: Meshes::default(),
             materials: Materials::new(),
@@ -64,13 +64,13 @@ impl<'a> Library<'a> {
             self.textures.declare(texture, at, &mut self.models)?;
         }
         for (surface, at) in scene.surfaces.values().zip(places("surfaces")) {
-            if self.canvases.len() > limits::SURFACES {
+            if self.render_targets.len() > limits::SURFACES {
                 let most = limits::SURFACES;
                 return Err(at.error(format!("a scene can have at most {most} surfaces")));
             }
-            self.textures.declare_surface(surface, at, self.canvases.len())?;
-            self.canvases.push(targets::surface(surface, at, &self.canvases[OUTPUT])?);
-            targets::fit_in_memory(&self.canvases, at)?;
+            self.textures.declare_surface(surface, at, self.render_targets.len())?;
+            self.render_targets.push(targets::surface(surface, at, &self.render_targets[OUTPUT])?);
+            targets::fit_in_memory(&self.render_targets, at)?;
         }
         for (mesh, at) in scene.meshes.values().zip(places("meshes")) {
             self.meshes.declare(mesh, at, &mut self.models)?;
@@ -107,7 +107,7 @@ impl<'a> Library<'a> {
         let filled = filled.into_iter().collect::<Result<_>>()?;
 
         Ok(Loaded {
-            canvases: self.canvases,
+            render_targets: self.render_targets,
             assets: Assets { textures, cube_maps, meshes: filled, placed: Placed::default() },
             materials,
             wholes,

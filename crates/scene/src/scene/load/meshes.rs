@@ -8,12 +8,11 @@ use goldraster_base::Result;
 use super::jobs::{Done, Jobs};
 use super::mesh_sources::{self, Tally};
 use super::models::Models;
-use crate::Mesh;
 use crate::assets::{Model, vertices_in_buffer};
-use crate::description;
 use crate::scene::file::{Name, Place};
 use crate::scene::material::PLAIN;
 use crate::scene::node::{BUILT_IN_MESHES, MeshId, Node};
+use crate::{Mesh, description};
 
 /// The meshes that a scene asks for.
 #[derive(Default)]

@@ -24,20 +24,21 @@ use std::path::PathBuf;
 
 use goldraster_base::{Error, Result};
 
-use super::Scene;
-use super::canvas::OUTPUT;
+use super::content::Content;
 use super::file::{Tree, presets};
+use super::play::play;
 use super::read::{Reading, read};
+use super::render_target::OUTPUT;
 use crate::level::Up;
 use crate::{Level, Object};
 use library::Library;
 
-/// Loads a scene, and adds every file that it asks for to `files`.
-pub(super) fn scene(
+/// Loads a scene, with its warnings, and adds every file that it asks for to `files`.
+pub(super) fn content(
     mut tree: Tree,
     objects: &BTreeMap<String, Object>,
     files: &mut Vec<PathBuf>,
-) -> Result<Scene> {
+) -> Result<(Content, Vec<Error>)> {
     presets::expand(&mut tree)?;
     let Reading { description, steps, faults } = read(&tree)?;
     let top = tree.top();
@@ -63,17 +64,17 @@ pub(super) fn scene(
     warnings.extend(nodes::idle_key(&cast));
     if !passes.is_empty() {
         warnings.extend(passes::warnings(top, &passes, &cast));
-    } else if !looks.iter().any(|node| node.mesh.is_some() && node.canvas == OUTPUT) {
+    } else if !looks.iter().any(|node| node.mesh.is_some() && node.render_target == OUTPUT) {
         let warning = tree.document.whole(Error::new("no node draws to the output"));
         warnings.push(warning.help("add [[nodes]] with a `mesh`"));
     }
-    let mut scene = Scene {
-        output_size: loaded.canvases[OUTPUT].written_size,
+    let mut content = Content {
+        output_size: loaded.render_targets[OUTPUT].written_size,
         output_alpha: description.output.alpha.unwrap_or(false),
         selected: OUTPUT,
         camera: description.camera.unwrap_or_default(),
         fixed_camera: None,
-        canvases: loaded.canvases,
+        render_targets: loaded.render_targets,
         assets: loaded.assets,
         materials: loaded.materials,
         lighting: lights::lighting(&description.lighting, top.at("lighting"), files)?,
@@ -82,15 +83,9 @@ pub(super) fn scene(
         passes,
         level: Level::new(Up::default()),
         preset_looks: cast.preset_looks(),
-        document: tree.document.clone(),
-        saved: None,
-        files: files.clone(),
-        warnings,
     };
-    let (level, warnings) = level::load(&description, top, &cast, &scene, objects)?;
-    scene.warnings.extend(warnings);
-    scene.level = level;
-    scene.play(|level| level::play(level, &steps, top.at("play")))?;
-    scene.warnings.extend(shaders::warnings(&scene));
-    Ok(scene)
+    content.level = level::load(&description, top, &cast, &content, objects, &mut warnings)?;
+    play(&mut content, |level| level::play(level, &steps, top.at("play")))?;
+    warnings.extend(shaders::warnings(&content));
+    Ok((content, warnings))
 }

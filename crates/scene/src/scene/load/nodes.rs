@@ -8,10 +8,10 @@ use goldraster_base::{Error, Result};
 use super::library::Library;
 use crate::description::{self, Description, Probe};
 use crate::geometry::world_matrix;
-use crate::scene::canvas::{OUTPUT, drawing_order, surface_named};
 use crate::scene::file::Place;
 use crate::scene::file::presets::PLACEMENT;
 use crate::scene::node::{Node, Role};
+use crate::scene::render_target::{OUTPUT, drawing_order, surface_named};
 use crate::shaders::WHOLE;
 
 /// A scene's nodes and presets.
@@ -83,12 +83,12 @@ fn member<'a>(
         at.forbid(PLACEMENT, "cannot go with `matrix`")?;
     }
     let surface = |name| {
-        surface_named(&library.canvases, name).map_err(|error| at.at("surface").blame(error))
+        surface_named(&library.render_targets, name).map_err(|error| at.at("surface").blame(error))
     };
     let look = Node {
         name: keys.name.clone(),
         material: library.materials.of_node(keys, at, &mut library.textures)?,
-        canvas: keys.surface.as_deref().map_or(Ok(OUTPUT), surface)?,
+        render_target: keys.surface.as_deref().map_or(Ok(OUTPUT), surface)?,
         mesh: at.name_if("mesh", &keys.mesh).map(|name| library.meshes.named(name)).transpose()?,
         world: world(keys),
         visible: keys.visible.unwrap_or(true),
@@ -138,23 +138,24 @@ pub fn idle_key(cast: &Cast) -> Option<Error> {
     bare.find_map(|node| node.at.forbid(&keys, "has no effect on a node without a `mesh`").err())
 }
 
-/// Tells each canvas which surfaces it samples, and refuses a cycle.
+/// Tells each render target which surfaces it samples, and refuses a cycle.
 pub fn link_surfaces(cast: &Cast, library: &mut Library) -> Result<()> {
-    // For a canvas and a surface that it samples, the first key that makes it so.
+    // For a render target and a surface that it samples, the first key that makes it so.
     let mut uses = BTreeMap::new();
     for Member { look, at, .. } in cast.all().filter(|member| member.look.mesh.is_some()) {
         for surface in library.materials.all[look.material].surfaces() {
-            uses.entry([look.canvas, surface])
+            uses.entry([look.render_target, surface])
                 .or_insert(at.get("material").unwrap_or(at.at("texture")));
         }
     }
-    let canvases = &mut library.canvases;
-    for &[canvas, surface] in uses.keys() {
-        canvases[canvas].inputs.push(surface);
+    let render_targets = &mut library.render_targets;
+    for &[render_target, surface] in uses.keys() {
+        render_targets[render_target].inputs.push(surface);
     }
-    let Err(cycle) = drawing_order(canvases, 0..canvases.len()) else { return Ok(()) };
+    let Err(cycle) = drawing_order(render_targets, 0..render_targets.len()) else { return Ok(()) };
     let round = cycle.iter().chain(&cycle[..1]);
-    let names: Vec<_> = round.map(|&canvas| format!("`{}`", canvases[canvas].name)).collect();
+    let names: Vec<_> =
+        round.map(|&render_target| format!("`{}`", render_targets[render_target].name)).collect();
     let message = format!("surfaces form a cycle: {}", names.join(" samples "));
     let closing_use = uses[&[cycle[cycle.len() - 1], cycle[0]]];
     Err(closing_use.error(message).help("a surface must be finished before it is sampled"))

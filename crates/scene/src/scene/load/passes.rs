@@ -7,11 +7,11 @@ use goldraster_base::{Error, Result, limits};
 use super::library::Library;
 use super::nodes::Cast;
 use crate::description::Pass;
-use crate::scene::canvas::{Canvas, OUTPUT, surface_named};
 use crate::scene::file::{Name, Place};
+use crate::scene::frame::too_many_draws;
 use crate::scene::node::Node;
-use crate::scene::passes::Step;
-use crate::scene::workload::too_many_draws;
+use crate::scene::pass::PassPlan;
+use crate::scene::render_target::{OUTPUT, RenderTarget, surface_named};
 
 /// What a pass can name.
 struct Nameable<'a> {
@@ -28,7 +28,7 @@ struct Users<'a> {
     written: Vec<usize>,
 }
 
-pub fn load(passes: &[Pass], top: Place, cast: &Cast, library: &Library) -> Result<Vec<Step>> {
+pub fn load(passes: &[Pass], top: Place, cast: &Cast, library: &Library) -> Result<Vec<PassPlan>> {
     if passes.is_empty() {
         return Ok(Vec::new());
     }
@@ -44,17 +44,17 @@ pub fn load(passes: &[Pass], top: Place, cast: &Cast, library: &Library) -> Resu
         }
     }
     let mut draws = 0;
-    let step = |(pass, at): (&Pass, Place)| {
-        let step = index.step(pass, at)?;
-        draws += step.nodes.as_ref().map_or(0, Vec::len);
-        (draws <= limits::DRAWS).then_some(step).ok_or_else(|| at.blame(too_many_draws()))
+    let plan = |(pass, at): (&Pass, Place)| {
+        let plan = index.plan(pass, at)?;
+        draws += plan.nodes.as_ref().map_or(0, Vec::len);
+        (draws <= limits::DRAWS).then_some(plan).ok_or_else(|| at.blame(too_many_draws()))
     };
-    passes.iter().zip(top.at("passes").items()).map(step).collect()
+    passes.iter().zip(top.at("passes").items()).map(plan).collect()
 }
 
 impl Nameable<'_> {
-    fn step(&self, pass: &Pass, at: Place) -> Result<Step> {
-        let targets = targets(at.names("target", &pass.target), &self.library.canvases)?;
+    fn plan(&self, pass: &Pass, at: Place) -> Result<PassPlan> {
+        let targets = targets(at.names("target", &pass.target), &self.library.render_targets)?;
         let check = |name: Name, node: &Node| self.refuse_feedback(name, node, &targets);
         let mut nodes = Vec::new();
         for name in at.names("nodes", &pass.nodes) {
@@ -75,28 +75,31 @@ impl Nameable<'_> {
         nodes.iter().for_each(|named| _ = others.remove(named));
         nodes.extend(others);
         let clears = pass.clear.unwrap_or(true);
-        Ok(Step { targets, nodes: Some(nodes), presets, camera: pass.camera, clears })
+        Ok(PassPlan { targets, nodes: Some(nodes), presets, camera: pass.camera, clears })
     }
 
     fn refuse_feedback(&self, name: Name, node: &Node, targets: &[usize]) -> Result<()> {
         let mut sampled = self.library.materials.all[node.material].surfaces();
         let Some(own) = sampled.find(|surface| targets.contains(surface)) else { return Ok(()) };
-        let own = &self.library.canvases[own].name;
+        let own = &self.library.render_targets[own].name;
         let error = name.at.error(format!("this node samples `{own}`, which its pass draws on"));
         Err(error.help("draw on a second surface, and let the two take turns"))
     }
 }
 
-fn targets<'a>(names: impl Iterator<Item = Name<'a>>, canvases: &[Canvas]) -> Result<Vec<usize>> {
+fn targets<'a>(
+    names: impl Iterator<Item = Name<'a>>,
+    render_targets: &[RenderTarget],
+) -> Result<Vec<usize>> {
     let mut targets = Vec::new();
     for Name { text, at } in names {
-        let index = surface_named(canvases, text).map_err(|error| at.blame(error))?;
+        let index = surface_named(render_targets, text).map_err(|error| at.blame(error))?;
         if targets.contains(&index) {
             return Err(at.error(format!("`{text}` is a target of this pass already")));
         }
-        let first = &canvases[*targets.first().unwrap_or(&index)];
-        let shape = |it: &Canvas| (it.written_size, it.follows_output, it.samples);
-        if shape(&canvases[index]) != shape(first) {
+        let first = &render_targets[*targets.first().unwrap_or(&index)];
+        let shape = |it: &RenderTarget| (it.written_size, it.follows_output, it.samples);
+        if shape(&render_targets[index]) != shape(first) {
             let error = at.error(format!("`{}` and `{text}` cannot be drawn together", first.name));
             return Err(error.help("give them the same `size` and `samples` keys"));
         }
@@ -106,9 +109,9 @@ fn targets<'a>(names: impl Iterator<Item = Name<'a>>, canvases: &[Canvas]) -> Re
 }
 
 /// What the passes leave out, which is most likely a slip.
-pub fn warnings(top: Place, passes: &[Step], cast: &Cast) -> Vec<Error> {
+pub fn warnings(top: Place, passes: &[PassPlan], cast: &Cast) -> Vec<Error> {
     let list = top.at("passes");
-    let drawn: BTreeSet<_> = passes.iter().flat_map(|step| step.nodes.iter().flatten()).collect();
+    let drawn: BTreeSet<_> = passes.iter().flat_map(|plan| plan.nodes.iter().flatten()).collect();
     let is_left_out = |node: &usize| cast.nodes[*node].look.mesh.is_some() && !drawn.contains(node);
     let left_out = (0..cast.nodes.len()).find(is_left_out).map(|node| {
         let name = cast.nodes[node].keys.name.as_ref();
@@ -118,9 +121,9 @@ pub fn warnings(top: Place, passes: &[Step], cast: &Cast) -> Vec<Error> {
     });
     let no_output = passes
         .iter()
-        .all(|step| step.targets != [OUTPUT])
+        .all(|plan| plan.targets != [OUTPUT])
         .then(|| list.key_error("no pass draws on the output").help("add one without a `target`"));
-    let named: BTreeSet<_> = passes.iter().flat_map(|step| &step.presets).map(|it| &**it).collect();
+    let named: BTreeSet<_> = passes.iter().flat_map(|plan| &plan.presets).map(|it| &**it).collect();
     let unseen = cast.carried().find(|item| !named.contains(item.key)).map(|item| {
         item.error(format!("no pass would draw a `{}` that is spilled", item.key))
             .help(format!("give a pass `presets = [\"{}\"]`", item.key))

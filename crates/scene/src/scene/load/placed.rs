@@ -14,12 +14,13 @@ use crate::assets::Model;
 use crate::description::BakedPart;
 use crate::geometry::{Mesh, Vertex};
 use crate::scene::assets::{Placed, PlacedMesh};
-use crate::scene::canvas::OUTPUT;
 use crate::scene::file::{Document, Place, Tree};
-use crate::scene::material::{Material, PLAIN, TextureId};
+use crate::scene::material::{Material, PLAIN};
 use crate::scene::model::describe_pieces;
 use crate::scene::node::Node;
 use crate::scene::read::read;
+use crate::scene::render_target::OUTPUT;
+use crate::scene::texture_id::TextureId;
 
 /// Loads the parts of each model, and adds the models' other files to `files`.
 pub fn load_models(loaded: &mut Loaded, nodes: &[Node], files: &mut Vec<PathBuf>) -> Result<()> {
@@ -72,7 +73,7 @@ fn load_parts(
     path: &Path,
     is_mirrored: bool,
 ) -> Result<Vec<PlacedMesh>> {
-    let is_linear = loaded.canvases[OUTPUT].format != Format::Rgba8;
+    let is_linear = loaded.render_targets[OUTPUT].format != Format::Rgba8;
     if is_mirrored {
         model.mirror_where(|_| true)?;
     }

@@ -12,7 +12,7 @@ use super::textures::Textures;
 use super::uniforms;
 use crate::GlslProgram;
 use crate::description::{self, Color, Glsl, ShaderFiles, UnsetUniforms};
-use crate::scene::Scene;
+use crate::scene::Content;
 use crate::scene::custom::{Custom, Fog, lamps};
 use crate::scene::file::{Name, Place};
 use crate::scene::material::Shader;
@@ -107,13 +107,13 @@ pub fn refuse_unset(custom: &Custom, material: Name) -> Result<()> {
 }
 
 /// What the shaders cannot get from the scene's meshes and lights.
-pub fn warnings(scene: &Scene) -> Vec<Error> {
+pub fn warnings(content: &Content) -> Vec<Error> {
     let mut warnings = Vec::new();
     let mut seen = BTreeSet::new();
-    let lamps = lamps(&scene.lighting).count();
+    let lamps = lamps(&content.lighting).count();
     let mut tried = BTreeSet::new();
-    for node in &scene.nodes {
-        let material = &scene.materials[node.material];
+    for node in &content.nodes {
+        let material = &content.materials[node.material];
         let (Shader::Glsl(custom), Some(mesh)) = (&material.shader, node.mesh) else { continue };
         let room = custom.room_for_lamps();
         let name = material.name.as_deref().unwrap_or_default();
@@ -123,7 +123,8 @@ pub fn warnings(scene: &Scene) -> Vec<Error> {
             ))
         });
         let is_new = tried.insert((Arc::as_ptr(&custom.program), mesh.index));
-        let unmatched = is_new.then(|| custom.program.unmatched(&scene.assets.meshes[mesh.index]));
+        let unmatched =
+            is_new.then(|| custom.program.unmatched(&content.assets.meshes[mesh.index]));
         let new = crowded.into_iter().chain(unmatched.flatten());
         warnings.extend(
             new.filter(|warning| seen.insert((warning.message().to_owned(), warning.line()))),

@@ -6,33 +6,35 @@ use goldraster_core::{Format, Sampler, Wrap};
 
 use super::sampler::sampler;
 use crate::description::{Color, Output, Surface, Target};
-use crate::scene::canvas::{Canvas, OUTPUT, check_memory};
 use crate::scene::file::Place;
+use crate::scene::render_target::{OUTPUT, RenderTarget, check_memory};
 
-pub fn output(output: &Output, at: Place) -> Result<Canvas> {
-    let canvas = canvas(output.target, output.size.unwrap_or([640, 360]).into(), Vec4::W);
-    fit_in_memory(std::slice::from_ref(&canvas), at).map(|()| canvas)
+pub fn output(output: &Output, at: Place) -> Result<RenderTarget> {
+    let render_target =
+        render_target(output.target, output.size.unwrap_or([640, 360]).into(), Vec4::W);
+    fit_in_memory(std::slice::from_ref(&render_target), at).map(|()| render_target)
 }
 
-pub fn surface(surface: &Surface, at: Place, output: &Canvas) -> Result<Canvas> {
+pub fn surface(surface: &Surface, at: Place, output: &RenderTarget) -> Result<RenderTarget> {
     let size = surface.size.map_or(output.written_size, UVec2::from);
-    Ok(Canvas {
+    Ok(RenderTarget {
         name: at.key.into(),
         follows_output: surface.size.is_none(),
         sampler: sampler(&surface.sampler, at, Wrap::Clamp)?,
         shows_depth: surface.depth.is_some(),
         camera: surface.camera,
-        ..canvas(surface.target, size, Vec4::ZERO)
+        ..render_target(surface.target, size, Vec4::ZERO)
     })
 }
 
-/// Blames the `latest` canvas if there is no room for it.
-pub fn fit_in_memory(canvases: &[Canvas], latest: Place) -> Result<()> {
-    check_memory(canvases, canvases[OUTPUT].written_size).map_err(|error| latest.blame(error))
+/// Blames the `latest` render target if there is no room for it.
+pub fn fit_in_memory(render_targets: &[RenderTarget], latest: Place) -> Result<()> {
+    check_memory(render_targets, render_targets[OUTPUT].written_size)
+        .map_err(|error| latest.blame(error))
 }
 
-fn canvas(target: Target, written_size: UVec2, clear: Vec4) -> Canvas {
-    Canvas {
+fn render_target(target: Target, written_size: UVec2, clear: Vec4) -> RenderTarget {
+    RenderTarget {
         name: String::new(),
         written_size,
         follows_output: true,

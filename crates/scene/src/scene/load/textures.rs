@@ -14,7 +14,7 @@ use super::models::Models;
 use super::sampler::sampler;
 use crate::description::{self, Images, Surface};
 use crate::scene::file::{Name, Place};
-use crate::scene::material::TextureId;
+use crate::scene::texture_id::TextureId;
 
 #[derive(Clone, Copy)]
 enum Declared {
@@ -79,11 +79,11 @@ impl<'a> Textures<'a> {
         &mut self,
         surface: &'a Surface,
         at: Place<'a>,
-        canvas: usize,
+        render_target: usize,
     ) -> Result<()> {
-        let color = (Name { text: at.key, at }, TextureId::Surface(canvas));
+        let color = (Name { text: at.key, at }, TextureId::Surface(render_target));
         let depth =
-            at.name_if("depth", &surface.depth).map(|name| (name, TextureId::Depth(canvas)));
+            at.name_if("depth", &surface.depth).map(|name| (name, TextureId::Depth(render_target)));
         for (Name { text, at }, id) in std::iter::once(color).chain(depth) {
             if self.declared.insert(text, Declared::Flat(id)).is_some() {
                 let error = at.error(format!("a texture and a surface are both named `{text}`"));

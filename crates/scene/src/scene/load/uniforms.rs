@@ -5,7 +5,7 @@ use goldraster_base::Result;
 use goldraster_shader::{Scalar, Type, Uniform};
 
 use super::textures::Textures;
-use crate::scene::custom::{Binding, Custom, Picture, Setting};
+use crate::scene::custom::{Binding, Custom, Picture, UniformSetting};
 use crate::scene::file::{Keys, Name, Place};
 use crate::scene::read::values::{color, number, precise};
 
@@ -44,13 +44,13 @@ fn set_one<'a>(
     let setting = if value.item.as_table().is_some() {
         let what = "a uniform that follows the scene";
         let from = Keys::read(value, what, |keys| keys.get("from", Ok))?;
-        Setting::From(binding(from.ok_or_else(|| value.lacks(what, "from"))?, uniform)?)
+        UniformSetting::From(binding(from.ok_or_else(|| value.lacks(what, "from"))?, uniform)?)
     } else if uniform.ty.has_sampler() {
-        Setting::Pictures(pictures(value, uniform, textures)?)
+        UniformSetting::Pictures(pictures(value, uniform, textures)?)
     } else {
         let mut numbers = Vec::new();
         flatten(value, uniform, &mut numbers, true)?;
-        Setting::Words(uniform.encode(&numbers).map_err(|error| value.blame(error))?)
+        UniformSetting::Words(uniform.encode(&numbers).map_err(|error| value.blame(error))?)
     };
     custom.settings.insert(index, setting.into());
     Ok(())

@@ -5,10 +5,11 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
+use goldraster_base::Result;
 use toml_writer::ToTomlValue;
 
 use crate::scene::file::Assignment;
-use crate::{Level, LevelNode, Result, Variable};
+use crate::{Level, LevelNode, Variable};
 
 pub enum Change {
     Name(String),

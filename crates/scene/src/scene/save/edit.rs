@@ -4,13 +4,14 @@
 use std::collections::BTreeSet;
 
 use glam::Mat4;
+use goldraster_base::{Error, Result};
 use toml_writer::ToTomlValue;
 
 use super::changes::{self, Change};
 use super::scopes::{Scope, Scopes};
 use crate::scene::file::{Assignment, Document, Item, Patch, Tree};
 use crate::scene::read::values::numbers;
-use crate::{Error, Level, LevelNode, Result};
+use crate::{Level, LevelNode};
 
 pub struct Edit<'a> {
     pub document: &'a Document,

@@ -98,5 +98,5 @@ fn check_opens(old: &Document, new: &str) -> Result<()> {
 fn open(document: &Document) -> Result<()> {
     let mut tree = overrides::apply(document, outdated)?;
     tree.root.remove("play");
-    load::scene(tree, &BTreeMap::new(), &mut Vec::new()).map(drop)
+    load::content(tree, &BTreeMap::new(), &mut Vec::new()).map(drop)
 }

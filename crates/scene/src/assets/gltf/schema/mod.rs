@@ -7,9 +7,10 @@ pub mod sights;
 use std::collections::BTreeMap;
 
 use glam::{DMat4, DQuat, DVec3, DVec4};
+use goldraster_base::{Error, Result};
+use goldraster_core::Topology;
 use serde::Deserialize;
 
-use crate::{Error, Result, Topology};
 pub use sampler::GltfSampler;
 use sights::{Camera, LightAt, Lights};
 

@@ -1,7 +1,6 @@
 //! The depth buffer, stretched so that small differences show.
 
 use glam::Vec3;
-
 use goldraster_base::Result;
 
 use super::diagram::{BACKDROP, Diagram, paint};
@@ -12,7 +11,7 @@ const FARTHEST: Vec3 = Vec3::splat(0.2);
 
 pub fn draw(stage: &Stage, targets: &mut Targets) -> Result<Diagram> {
     let depths = stage.render(targets)?.to_depth();
-    let clear = stage.list.canvas.clear_depth;
+    let clear = stage.list.render_target.clear_depth;
     let drawn = || depths.iter().copied().filter(|&depth| depth != clear);
     let least = drawn().fold(1.0, f32::min);
     let most = drawn().fold(0.0, f32::max);

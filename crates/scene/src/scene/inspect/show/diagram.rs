@@ -33,7 +33,7 @@ impl Diagram {
 /// Runs a pass on a new target with the size and depth of `list`'s, and one sample a pixel.
 pub fn run(pass: &Pass, list: &DrawList, format: Format, clear: Vec3) -> Result<Image> {
     let mut target = Target::with_format(list.size.x, list.size.y, format, 1)?;
-    target.clear(clear.extend(1.0), list.canvas.clear_depth);
+    target.clear(clear.extend(1.0), list.render_target.clear_depth);
     pass.render(&mut target)?;
     Ok(target.to_image())
 }

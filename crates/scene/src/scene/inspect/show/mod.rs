@@ -8,12 +8,11 @@ mod wireframe;
 
 use goldraster_base::Result;
 
-use crate::scene::{Scene, Targets};
-
+use crate::scene::{Content, Targets, frame};
 pub use diagram::Diagram;
 pub use surface::nodes_seen;
 
-/// What [`Scene::show`] draws in place of the colours.
+/// What [`Scene::show`](crate::Scene::show) draws in place of the colours.
 ///
 /// ```
 /// # std::env::set_current_dir("../..").unwrap();
@@ -46,16 +45,16 @@ names! {
 }
 
 impl Show {
-    pub(super) fn draw(self, scene: &Scene) -> Result<Diagram> {
+    pub(crate) fn draw(self, content: &Content) -> Result<Diagram> {
         let mut targets = Targets::new();
-        let stage = scene.stage(&mut targets)?;
+        let stage = frame::stage(content, &mut targets)?;
         match self {
             Self::Depth => depth::draw(&stage, &mut targets),
             Self::Normals => surface::normals(&stage),
             Self::Uv => surface::uv(&stage),
             Self::Overdraw => overdraw::draw(&stage),
             Self::Wireframe => wireframe::draw(&stage, &mut targets),
-            Self::Nodes => surface::nodes(scene, &stage),
+            Self::Nodes => surface::nodes(content, &stage),
         }
     }
 }

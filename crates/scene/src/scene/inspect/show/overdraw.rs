@@ -1,10 +1,11 @@
 //! How many fragments cover each pixel.
 
 use glam::{Vec3, Vec4, vec3};
+use goldraster_base::Result;
+use goldraster_core::{Blend, Compare, Format, Pass, State};
 
 use super::diagram::{BACKDROP, Diagram, paint, run};
 use crate::scene::Stage;
-use crate::{Blend, Compare, Format, Pass, Result, State};
 
 /// The colours of 1, 2, 4, 8, 16 and 32 fragments.
 const RAMP: [Vec3; 6] = [

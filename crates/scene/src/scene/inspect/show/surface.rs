@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use glam::{Mat3, Vec2, Vec3, Vec4, vec3};
+use goldraster_base::{Image, Result};
+use goldraster_core::{Blend, Flat, Format, Fragment, Pass, State, Texture, Vec3s, Vec4s};
 
 use super::diagram::{BACKDROP, Diagram, node_color, paint, run};
-use crate::scene::{Draw, Shader, Stage};
-use crate::{
-    Blend, Flat, Format, Fragment, Image, Lighting, Lit, Pass, Result, Scene, State, Texture,
-    Vec3s, Vec4s, Vertex,
-};
+use crate::scene::{Content, Draw, Shader, Stage};
+use crate::{Lighting, Lit, Vertex};
 
 /// Where a blended material is this faint, what lies behind it is shown.
 const FAINT: f32 = 0.1;
@@ -52,11 +51,11 @@ pub fn nodes_seen(stage: &Stage) -> Result<Vec<Option<usize>>> {
     Ok(numbers.to_rgba8().as_chunks().0.iter().map(node).collect())
 }
 
-pub fn nodes(scene: &Scene, stage: &Stage) -> Result<Diagram> {
+pub fn nodes(content: &Content, stage: &Stage) -> Result<Diagram> {
     let nodes = nodes_seen(stage)?;
     let seen: BTreeSet<_> = nodes.chunk_by(PartialEq::eq).filter_map(|run| run[0]).collect();
     let picture = paint(&stage.list, &nodes, |node| node.map_or(BACKDROP, node_color))?;
-    let legend = seen.into_iter().map(|node| (node_color(node), scene.label(node).to_string()));
+    let legend = seen.into_iter().map(|node| (node_color(node), content.label(node).to_string()));
     Ok(Diagram::new(picture, legend))
 }
 

@@ -1,13 +1,12 @@
 //! The edges of the visible triangles.
 
 use glam::{Mat4, Vec3, Vec4};
+use goldraster_base::Result;
+use goldraster_core::{Blend, Compare, Pass, Primitives, State, Topology, Vec3s, Vec4s};
 
 use super::diagram::{Diagram, node_color};
 use crate::scene::{Draw, Stage};
-use crate::{
-    Blend, Camera, Compare, Mesh, Pass, Primitives, Result, State, Targets, Topology, Unlit, Vec3s,
-    Vec4s, Vertex,
-};
+use crate::{Camera, Mesh, Targets, Unlit, Vertex};
 
 /// Laid over the picture, so that the lines stand out.
 const VEIL: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.7);

@@ -13,7 +13,7 @@ use super::lights;
 use super::nodes::{Cast, Member};
 use crate::description::{Description, Touch};
 use crate::level::{Level, LevelNode, Object, too_many_lights};
-use crate::scene::Scene;
+use crate::scene::Content;
 use crate::scene::file::Place;
 use crate::scene::file::presets::INSTANCE_KEYS;
 pub use steps::play;
@@ -21,28 +21,29 @@ use variables::Checker;
 use warnings::Warnings;
 
 struct Loader<'a> {
-    scene: &'a Scene,
+    content: &'a Content,
     level: Level,
     checker: Checker<'a>,
     warnings: Warnings,
 }
 
-/// The level of a loaded scene, and its warnings. Objects `from_rust` add to those of the file.
+/// The level of a loaded scene. Objects `from_rust` add to those of the file.
 pub fn load(
     description: &Description,
     top: Place,
     cast: &Cast,
-    scene: &Scene,
+    content: &Content,
     from_rust: &BTreeMap<String, Object>,
-) -> Result<(Level, Vec<Error>)> {
-    let mut level = Level::new(bodies::up(description.level.up, scene)?);
+    all_warnings: &mut Vec<Error>,
+) -> Result<Level> {
+    let mut level = Level::new(bodies::up(description.level.up, content)?);
     level.written = cast.nodes.len();
     for preset in &cast.presets {
         level.presets.insert(preset.at.key.into(), variables::record(preset));
     }
     level.objects = variables::objects(description, top, from_rust, &level)?;
     let checker = Checker::new(cast);
-    let mut loader = Loader { scene, level, checker, warnings: Warnings::default() };
+    let mut loader = Loader { content, level, checker, warnings: Warnings::default() };
     loader.add_nodes(cast)?;
     loader.add_presets(cast)?;
 
@@ -50,7 +51,8 @@ pub fn load(
     if let Some(name) = top.at("level").name_if("player", &description.level.player) {
         level.player = Some(level.walker(name.text).map_err(|error| name.at.blame(error))?);
     }
-    Ok((level, warnings.finish()))
+    all_warnings.extend(warnings.finish());
+    Ok(level)
 }
 
 impl Loader<'_> {
@@ -123,7 +125,7 @@ impl Loader<'_> {
             links: Vec::new(),
             lamp: lamp.transpose()?.map(Box::new),
             inventory: self.inventory(member)?,
-            body: if is_static { None } else { bodies::body(self.level.up, member, self.scene)? },
+            body: if is_static { None } else { bodies::body(self.level.up, member, self.content)? },
             matrix: keys.matrix.map(|_| Box::new(look.world)),
             action: keys.action.unwrap_or_default(),
             touch,

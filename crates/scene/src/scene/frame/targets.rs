@@ -1,11 +1,13 @@
-//! The targets that a scene's canvases are drawn in.
+//! The targets that a scene's render targets are drawn in.
 
 use std::collections::BTreeMap;
 
-use super::draws::DrawList;
-use crate::{Image, Result, Target};
+use goldraster_base::{Image, Result};
+use goldraster_core::Target;
 
-/// Memory for [`Scene::render_on`](super::Scene::render_on) to draw in. Nothing in it affects the
+use super::draws::DrawList;
+
+/// Memory for [`Scene::render_on`](crate::Scene::render_on) to draw in. Nothing in it affects the
 /// next frame.
 ///
 /// ```
@@ -19,8 +21,8 @@ use crate::{Image, Result, Target};
 /// ```
 #[derive(Debug, Default)]
 pub struct Targets {
-    by_canvas: Vec<Option<Target>>,
-    /// The last picture of each canvas, whose memory serves again once its user has dropped it.
+    by_render_target: Vec<Option<Target>>,
+    /// The last picture of each render target, whose memory serves again once its user has dropped it.
     pub(super) pictures: BTreeMap<usize, Image>,
 }
 
@@ -32,27 +34,31 @@ impl Targets {
 
     /// The targets of a pass, in order, cleared if it clears.
     pub(super) fn ready(&mut self, list: &DrawList) -> Result<Vec<&mut Target>> {
-        for &(index, canvas) in list.targets.iter().filter(|_| list.clears) {
-            let (width, height, format, samples) =
-                (list.size.x, list.size.y, canvas.format, canvas.samples);
+        for &(index, render_target) in list.targets.iter().filter(|_| list.clears) {
+            let width = list.size.x;
+            let height = list.size.y;
+            let format = render_target.format;
+            let samples = render_target.samples;
             let fits = |old: &Target| {
                 (old.width(), old.height(), old.format(), old.samples())
                     == (width, height, format, samples)
             };
-            self.by_canvas.resize_with(self.by_canvas.len().max(index + 1), || None);
-            let slot = &mut self.by_canvas[index];
+            self.by_render_target.resize_with(self.by_render_target.len().max(index + 1), || None);
+            let slot = &mut self.by_render_target[index];
             let target = match slot.take().filter(fits) {
                 Some(old) => slot.insert(old),
                 None => slot.insert(Target::with_format(width, height, format, samples)?),
             };
-            target.clear(canvas.clear, canvas.clear_depth);
+            target.clear(render_target.clear, render_target.clear_depth);
         }
-        let mut all: Vec<_> = self.by_canvas.iter_mut().map(Option::as_mut).collect();
+        let mut all: Vec<_> = self.by_render_target.iter_mut().map(Option::as_mut).collect();
         Ok(list.targets.iter().filter_map(|&(index, _)| all[index].take()).collect())
     }
 
-    /// The target of a canvas that this frame has cleared.
-    pub(super) fn get(&mut self, canvas: usize) -> &mut Target {
-        self.by_canvas[canvas].as_mut().expect("a canvas is cleared before it is used")
+    /// The target of a render target that this frame has cleared.
+    pub(super) fn get(&mut self, render_target: usize) -> &mut Target {
+        self.by_render_target[render_target]
+            .as_mut()
+            .expect("a render_target is cleared before it is used")
     }
 }

@@ -1,105 +1,97 @@
 //! Records a scene's draws with the built-in shaders, and runs them.
 
 use glam::Vec4;
-
-use super::canvas::OUTPUT;
+use goldraster_base::{Image, Result};
+use goldraster_core::{Pass, Target, Texture, Trace};
 use goldraster_shader::BoundTexture;
 
-use super::custom::{Custom, Picture};
 use super::draws::{Draw, DrawList};
-use super::material::{NO_LIGHTS, Shader, TextureId};
-use super::{Scene, Targets};
-use crate::{
-    Glsl, Image, Lightmap, Lit, Metaball, Pass, Result, Target, Terrain, Texture, Trace, Unlit,
-    Vertex,
-};
+use super::gather::draw_lists;
+use super::targets::Targets;
+use super::uniforms::uniforms;
+use crate::scene::content::Content;
+use crate::scene::custom::{Custom, Picture};
+use crate::scene::material::{NO_LIGHTS, Shader};
+use crate::scene::texture_id::TextureId;
+use crate::{Glsl, Lightmap, Lit, Metaball, Terrain, Unlit, Vertex};
 
-impl Scene {
-    /// Draws the scene. The picture is opaque unless the output has `alpha = true`, and its pixels
-    /// are floats if the output's `format` is.
-    pub fn render(&self) -> Result<Image> {
-        self.render_on(&mut Targets::new())
-    }
+/// Draws the picture.
+pub fn render(content: &Content, targets: &mut Targets) -> Result<Image> {
+    stage(content, targets)?.picture(targets, !content.keeps_alpha())
+}
 
-    /// Like [`Scene::render`], but faster for frame after frame, which reuse the same memory.
-    pub fn render_on(&self, targets: &mut Targets) -> Result<Image> {
-        self.stage(targets)?.picture(targets, !self.keeps_alpha())
-    }
+/// Draws every pass that the picture needs, but stops before the last.
+pub fn stage<'a>(content: &'a Content, targets: &mut Targets) -> Result<Stage<'a>> {
+    stage_watched(content, targets, |_, _| Ok(()))
+}
 
-    pub(crate) fn keeps_alpha(&self) -> bool {
-        self.output_alpha || self.selected != OUTPUT
-    }
+/// Like [`stage`], and shows `watch` each earlier pass just before it is drawn.
+pub fn stage_watched<'a>(
+    content: &'a Content,
+    targets: &mut Targets,
+    watch: impl FnMut(&Stage, &mut Targets) -> Result<()>,
+) -> Result<Stage<'a>> {
+    stage_of(content, content.selected, targets, watch)
+}
 
-    /// Draws every pass that the picture needs, but stops before the last.
-    pub(crate) fn stage(&self, targets: &mut Targets) -> Result<Stage<'_>> {
-        self.stage_watched(targets, |_, _| Ok(()))
+pub fn stage_of<'a>(
+    content: &'a Content,
+    render_target: usize,
+    targets: &mut Targets,
+    mut watch: impl FnMut(&Stage, &mut Targets) -> Result<()>,
+) -> Result<Stage<'a>> {
+    let (earlier, last) = draw_lists(content, render_target)?;
+    let mut surfaces = vec![None; content.render_targets.len()];
+    for list in earlier {
+        let stage = Stage::new(content, list, surfaces, targets);
+        watch(&stage, targets)?;
+        surfaces = stage.finish(targets)?;
     }
-
-    /// Like [`stage`](Self::stage), and shows `watch` each earlier pass just before it is drawn.
-    pub(crate) fn stage_watched(
-        &self,
-        targets: &mut Targets,
-        watch: impl FnMut(&Stage, &mut Targets) -> Result<()>,
-    ) -> Result<Stage<'_>> {
-        self.stage_of(self.selected, targets, watch)
-    }
-
-    pub(super) fn stage_of(
-        &self,
-        canvas: usize,
-        targets: &mut Targets,
-        mut watch: impl FnMut(&Stage, &mut Targets) -> Result<()>,
-    ) -> Result<Stage<'_>> {
-        let (earlier, last) = self.frame(canvas)?;
-        let mut surfaces = vec![None; self.canvases.len()];
-        for list in earlier {
-            let stage = Stage::new(self, list, surfaces, targets);
-            watch(&stage, targets)?;
-            surfaces = stage.finish(targets)?;
-        }
-        Ok(Stage::new(self, last, surfaces, targets))
-    }
+    Ok(Stage::new(content, last, surfaces, targets))
 }
 
 /// A pass that is ready to draw, because the passes before it are finished.
 pub(crate) struct Stage<'a> {
-    scene: &'a Scene,
+    content: &'a Content,
     pub list: DrawList<'a>,
-    /// By their place among the canvases: those that have been sampled since they were last drawn.
-    surfaces: Vec<Option<Surface>>,
+    /// By their place among the render targets: those that have been sampled since they were last drawn.
+    surfaces: Vec<Option<Sampled>>,
 }
 
+/// A surface as textures.
 #[derive(Clone)]
-struct Surface {
+struct Sampled {
     color: Texture,
     depth: Option<Texture>,
 }
 
 impl<'a> Stage<'a> {
     fn new(
-        scene: &'a Scene,
+        content: &'a Content,
         list: DrawList<'a>,
-        mut surfaces: Vec<Option<Surface>>,
+        mut surfaces: Vec<Option<Sampled>>,
         targets: &mut Targets,
     ) -> Self {
         for index in list.shown().flat_map(|draw| draw.material.surfaces()) {
             surfaces[index].get_or_insert_with(|| {
-                let (canvas, target) = (&scene.canvases[index], targets.get(index));
-                let depth =
-                    canvas.shows_depth.then(|| target.to_depth_texture(canvas.depth_sampler()));
-                Surface { color: target.to_texture(canvas.sampler), depth }
+                let render_target = &content.render_targets[index];
+                let target = targets.get(index);
+                let depth = render_target
+                    .shows_depth
+                    .then(|| target.to_depth_texture(render_target.depth_sampler()));
+                Sampled { color: target.to_texture(render_target.sampler), depth }
             });
         }
-        Self { scene, list, surfaces }
+        Self { content, list, surfaces }
     }
 
-    /// Draws the pass, and gives the target of the list's canvas.
+    /// Draws the pass, and gives the target of the list's render target.
     pub fn render<'t>(&self, targets: &'t mut Targets) -> Result<&'t mut Target> {
         self.pass().render_all(&mut targets.ready(&self.list)?)?;
         Ok(targets.get(self.list.index))
     }
 
-    /// The picture that the pass leaves on the list's canvas. Its target may be left without it.
+    /// The picture that the pass leaves on the list's render target. Its target may be left without it.
     pub fn picture(&self, targets: &mut Targets, is_opaque: bool) -> Result<Image> {
         if self.list.targets.len() > 1 {
             let picture = self.render(targets)?.to_image();
@@ -113,15 +105,17 @@ impl<'a> Stage<'a> {
     }
 
     /// Draws a pass that is not the last, and gives the surfaces that are still up to date.
-    fn finish(mut self, targets: &mut Targets) -> Result<Vec<Option<Surface>>> {
-        let DrawList { index, canvas, .. } = self.list;
-        if self.scene.has_passes() || canvas.shows_depth {
+    fn finish(mut self, targets: &mut Targets) -> Result<Vec<Option<Sampled>>> {
+        let DrawList { index, render_target, .. } = self.list;
+        if self.content.has_passes() || render_target.shows_depth {
             self.render(targets)?;
             self.list.targets.iter().for_each(|&(index, _)| self.surfaces[index] = None);
         } else {
-            let sampler = canvas.sampler.srgb(canvas.sampler.srgb || canvas.format.is_srgb());
+            let sampler = render_target
+                .sampler
+                .srgb(render_target.sampler.srgb || render_target.format.is_srgb());
             let color = Texture::new(self.picture(targets, false)?, sampler);
-            self.surfaces[index] = Some(Surface { color, depth: None });
+            self.surfaces[index] = Some(Sampled { color, depth: None });
         }
         Ok(self.surfaces)
     }
@@ -141,11 +135,15 @@ impl<'a> Stage<'a> {
     }
 
     pub fn texture(&self, id: TextureId) -> &Texture {
-        let surface = |canvas: usize| self.surfaces[canvas].as_ref();
+        let surface = |render_target: usize| self.surfaces[render_target].as_ref();
         let texture = match id {
-            TextureId::Image(index) => Some(&self.scene.assets.textures[index]),
-            TextureId::Surface(canvas) => surface(canvas).map(|surface| &surface.color),
-            TextureId::Depth(canvas) => surface(canvas).and_then(|surface| surface.depth.as_ref()),
+            TextureId::Image(index) => Some(&self.content.assets.textures[index]),
+            TextureId::Surface(render_target) => {
+                surface(render_target).map(|surface| &surface.color)
+            }
+            TextureId::Depth(render_target) => {
+                surface(render_target).and_then(|surface| surface.depth.as_ref())
+            }
         };
         texture.expect("a stage has every surface that its draws sample")
     }
@@ -155,7 +153,7 @@ impl<'a> Stage<'a> {
         let texture = material.texture.map(|id| self.texture(id));
         let color = material.color;
         match &material.shader {
-            &Shader::Unlit(unlit) => match draw.probe(&self.scene.lighting) {
+            &Shader::Unlit(unlit) => match draw.probe(&self.content.lighting) {
                 None => Unlit { texture, color, lightmap: self.lightmap(draw), ..unlit }
                     .draw(pass, mesh, world, camera, state),
                 // A probe needs the normal, which only `lit` has.
@@ -188,7 +186,8 @@ impl<'a> Stage<'a> {
             Shader::Glsl(custom) => Some(self.glsl(custom, draw).positions(draw.mesh)?),
             _ => None,
         };
-        let (to_clip, first) = (draw.to_clip(), draw.mesh.vertices().as_ptr().addr());
+        let to_clip = draw.to_clip();
+        let first = draw.mesh.vertices().as_ptr().addr();
         Ok(move |vertex: &Vertex| match &moved {
             Some(moved) => moved[(std::ptr::from_ref(vertex).addr() - first) / size_of::<Vertex>()],
             None => to_clip * vertex.position.extend(1.0),
@@ -199,12 +198,12 @@ impl<'a> Stage<'a> {
         let mut glsl = Glsl::new(&custom.program);
         glsl.texture = draw.material.texture.map(|id| self.texture(id));
         glsl.color = draw.material.color;
-        glsl.bindings.uniforms = custom.uniforms(draw, &self.scene.lighting, self.list.size);
+        glsl.bindings.uniforms = uniforms(custom, draw, &self.content.lighting, self.list.size);
         for (slot, picture) in custom.pictures() {
             glsl.bindings.textures[slot] = match picture {
                 Picture::Flat(id) => BoundTexture::Texture(self.texture(id)),
                 Picture::Cube(index) => {
-                    BoundTexture::Texture(self.scene.assets.cube_maps[index].as_texture())
+                    BoundTexture::Texture(self.content.assets.cube_maps[index].as_texture())
                 }
             };
         }
@@ -216,15 +215,15 @@ impl<'a> Stage<'a> {
         let texture = |id: Option<TextureId>| id.map(|id| self.texture(id));
         let maps = draw.material.maps;
         Lit {
-            lighting: &self.scene.lighting,
+            lighting: &self.content.lighting,
             texture: texture(draw.material.texture),
             color: draw.material.color,
             normal_map: texture(maps.normal),
             gloss_map: texture(maps.gloss),
             emission_map: texture(maps.emission),
-            cubemap: maps.cube.map(|index| &self.scene.assets.cube_maps[index]),
+            cubemap: maps.cube.map(|index| &self.content.assets.cube_maps[index]),
             lightmap: self.lightmap(draw),
-            probe: draw.probe(&self.scene.lighting),
+            probe: draw.probe(&self.content.lighting),
             ..*lit
         }
     }

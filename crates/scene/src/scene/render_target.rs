@@ -1,17 +1,18 @@
 //! What a scene draws on: its output and its surfaces.
 
 use glam::{UVec2, Vec4};
+use goldraster_base::suggest::suggest;
+use goldraster_base::{Error, Result, limits};
+use goldraster_core::{Format, Sampler};
 
 use crate::description::Camera;
-use crate::suggest::suggest;
-use crate::{Error, Format, Result, Sampler, limits};
 
-/// The output's place among a scene's canvases. The surfaces follow it in file order.
+/// The output's place among a scene's render targets. The surfaces follow it in file order.
 pub(crate) const OUTPUT: usize = 0;
 
 /// The output or a surface.
 #[derive(Clone, Debug)]
-pub(crate) struct Canvas {
+pub(crate) struct RenderTarget {
     /// Empty for the output.
     pub name: String,
     /// The size that the file gives it, in which viewports and pixel cameras are measured.
@@ -32,7 +33,7 @@ pub(crate) struct Canvas {
     pub inputs: Vec<usize>,
 }
 
-impl Canvas {
+impl RenderTarget {
     /// How materials sample its depth, which has no mipmaps.
     pub fn depth_sampler(&self) -> Sampler {
         let mut sampler = self.sampler;
@@ -52,52 +53,55 @@ impl Canvas {
     }
 }
 
-/// The place of a surface among the canvases.
-pub(super) fn surface_named(canvases: &[Canvas], name: &str) -> Result<usize> {
-    let names = || canvases[OUTPUT + 1..].iter().map(|surface| surface.name.as_str());
+/// The place of a surface among the render targets.
+pub(super) fn surface_named(render_targets: &[RenderTarget], name: &str) -> Result<usize> {
+    let names = || render_targets[OUTPUT + 1..].iter().map(|surface| surface.name.as_str());
     let index = names().position(|other| other == name).map(|index| OUTPUT + 1 + index);
     index.ok_or_else(|| {
         Error::new(format!("no surface is named `{name}`")).help(suggest(name, names()))
     })
 }
 
-/// Refuses canvases that together need too much memory.
-pub(super) fn check_memory(canvases: &[Canvas], output_size: UVec2) -> Result<()> {
-    let needed: u64 = canvases.iter().map(|canvas| canvas.bytes(output_size)).sum();
+/// Refuses render targets that together need too much memory.
+pub(super) fn check_memory(render_targets: &[RenderTarget], output_size: UVec2) -> Result<()> {
+    let needed: u64 =
+        render_targets.iter().map(|render_target| render_target.bytes(output_size)).sum();
     let most = limits::TARGET_BYTES;
     if needed <= most {
         return Ok(());
     }
-    let (needed, most) = (needed.div_ceil(1 << 20), most >> 20);
+    let needed = needed.div_ceil(1 << 20);
+    let most = most >> 20;
     Err(Error::new(format!("the output and surfaces need {needed} MiB, and the limit is {most}"))
         .help("use smaller sizes, fewer samples or 8-bit formats"))
 }
 
-/// `roots` and every canvas that they depend on, each after its inputs; or the members of a cycle.
+/// `roots` and every render target that they depend on, each after its inputs; or the members of a cycle.
 pub(super) fn drawing_order(
-    canvases: &[Canvas],
+    render_targets: &[RenderTarget],
     roots: impl IntoIterator<Item = usize>,
 ) -> Result<Vec<usize>, Vec<usize>> {
-    let (mut order, mut trail) = (Vec::new(), Vec::new());
+    let mut order = Vec::new();
+    let mut trail = Vec::new();
     for root in roots {
-        visit(canvases, root, &mut trail, &mut order)?;
+        visit(render_targets, root, &mut trail, &mut order)?;
     }
     Ok(order)
 }
 
 fn visit(
-    canvases: &[Canvas],
-    canvas: usize,
+    render_targets: &[RenderTarget],
+    render_target: usize,
     trail: &mut Vec<usize>,
     order: &mut Vec<usize>,
 ) -> Result<(), Vec<usize>> {
-    if let Some(start) = trail.iter().position(|&earlier| earlier == canvas) {
+    if let Some(start) = trail.iter().position(|&earlier| earlier == render_target) {
         return Err(trail.split_off(start));
     }
-    if !order.contains(&canvas) {
-        trail.push(canvas);
-        for &input in &canvases[canvas].inputs {
-            visit(canvases, input, trail, order)?;
+    if !order.contains(&render_target) {
+        trail.push(render_target);
+        for &input in &render_targets[render_target].inputs {
+            visit(render_targets, input, trail, order)?;
         }
         order.extend(trail.pop());
     }
