@@ -13,7 +13,7 @@ use crate::scene::content::Content;
 use crate::scene::custom::{Custom, Picture};
 use crate::scene::material::{NO_LIGHTS, Shader};
 use crate::scene::texture_id::TextureId;
-use crate::{Glsl, Lightmap, Lit, Metaball, Terrain, Unlit, Vertex};
+use crate::{Glsl, Lightmap, Lit, Metaball, Terrain, Unlit};
 
 /// Draws the picture.
 pub fn render(content: &Content, targets: &mut Targets) -> Result<Image> {
@@ -177,20 +177,19 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// Takes one of a draw's own vertices to clip space, as its vertex shader does.
+    /// Takes a draw's vertex of some index to clip space, as its vertex shader does.
     pub fn placer<'p>(
         &'p self,
         draw: &'p Draw,
-    ) -> Result<impl Fn(&Vertex) -> Vec4 + Send + Sync + 'p> {
+    ) -> Result<impl Fn(usize) -> Vec4 + Send + Sync + 'p> {
         let moved = match &draw.material.shader {
             Shader::Glsl(custom) => Some(self.glsl(custom, draw).positions(draw.mesh)?),
             _ => None,
         };
         let to_clip = draw.to_clip();
-        let first = draw.mesh.vertices().as_ptr().addr();
-        Ok(move |vertex: &Vertex| match &moved {
-            Some(moved) => moved[(std::ptr::from_ref(vertex).addr() - first) / size_of::<Vertex>()],
-            None => to_clip * vertex.position.extend(1.0),
+        Ok(move |index: usize| match &moved {
+            Some(moved) => moved[index],
+            None => to_clip * draw.mesh.vertices()[index].position.extend(1.0),
         })
     }
 

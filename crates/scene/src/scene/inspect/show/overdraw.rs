@@ -25,7 +25,13 @@ pub fn draw(stage: &Stage) -> Result<Diagram> {
             State { blend: Blend::ADD, alpha_test: None, color_mask: [true; 4], ..draw.state };
         let state = state.depth_test(Compare::Always).depth_write(false);
         let place = stage.placer(draw)?;
-        pass.draw(draw.mesh, state, move |v| (place(v), ()), |_| Vec4::ONE);
+        pass.draw_numbered(
+            draw.mesh,
+            1,
+            state,
+            move |_, index| (place(index.vertex as usize), ()),
+            |_| Vec4::ONE,
+        );
     }
     let counts = run(&pass, list, Format::Rgba32f, Vec3::ZERO)?;
     let counts: Vec<u32> =

@@ -8,7 +8,7 @@ use goldraster_core::{Blend, Flat, Format, Fragment, Pass, State, Texture, Vec3s
 
 use super::diagram::{BACKDROP, Diagram, node_color, paint, run};
 use crate::scene::{Content, Draw, Shader, Stage};
-use crate::{Lighting, Lit, Vertex};
+use crate::{Lighting, Lit};
 
 /// Where a blended material is this faint, what lies behind it is shown.
 const FAINT: f32 = 0.1;
@@ -78,7 +78,7 @@ fn measure(stage: &Stage, quantity: Quantity, clear: Vec3) -> Result<Image> {
 fn record<'a>(
     pass: &mut Pass<'a>,
     draw: &'a Draw,
-    place: impl Fn(&Vertex) -> Vec4 + Send + Sync + 'a,
+    place: impl Fn(usize) -> Vec4 + Send + Sync + 'a,
     lit: Lit<'a>,
     quantity: Quantity,
     number: u32,
@@ -86,15 +86,16 @@ fn record<'a>(
     let turn = Mat3::from_mat4(draw.world);
     let turn_normals = lit.normal_matrix(draw.world);
     let [low, middle, high, _] = number.to_le_bytes().map(|byte| f32::from(byte) / 255.0);
-    pass.draw(
+    pass.draw_numbered(
         draw.mesh,
+        1,
         solid(draw),
-        move |v| {
+        move |v, index| {
             let normal = (turn_normals * v.normal).normalize_or_zero();
             let tangent = (turn * v.tangent.truncate()).normalize_or_zero();
             let frame = Mat3::from_cols(tangent, normal.cross(tangent) * v.tangent.w, normal);
             let alpha = v.color.w * draw.material.color.w;
-            (place(v), Spot { uv: v.uv, tile: Flat(v.uv_bounds), alpha, frame })
+            (place(index.vertex as usize), Spot { uv: v.uv, tile: Flat(v.uv_bounds), alpha, frame })
         },
         #[inline(always)]
         move |f| {

@@ -6,7 +6,7 @@ use goldraster_core::{Blend, Compare, Pass, Primitives, State, Topology, Vec3s, 
 
 use super::diagram::{Diagram, node_color};
 use crate::scene::{Draw, Stage};
-use crate::{Camera, Mesh, Targets, Unlit, Vertex};
+use crate::{Camera, Mesh, Targets, Unlit};
 
 /// Laid over the picture, so that the lines stand out.
 const VEIL: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.7);
@@ -37,7 +37,7 @@ pub fn draw(stage: &Stage, targets: &mut Targets) -> Result<Diagram> {
 fn record<'a>(
     pass: &mut Pass<'a>,
     draw: &'a Draw,
-    place: impl Fn(&Vertex) -> Vec4 + Send + Sync + 'a,
+    place: impl Fn(usize) -> Vec4 + Send + Sync + 'a,
     corners: &'a [u32],
 ) {
     let mesh = draw.mesh;
@@ -63,8 +63,7 @@ fn record<'a>(
             let primitive = number as usize / each;
             let corner = number as usize % each;
             let at = mesh.topology().corners(primitive)[corner];
-            let vertex =
-                &mesh.vertices()[mesh.indices().map_or(at, |indices| indices[at] as usize)];
+            let vertex = mesh.indices().map_or(at, |indices| indices[at] as usize);
             // A line or point is all edge.
             let barycentrics = if each == 3 { Vec3::AXES[corner] } else { Vec3::ZERO };
             (place(vertex), barycentrics)
