@@ -3,7 +3,7 @@
 use goldraster::glam::{DVec2, UVec2, Vec2, Vec4, dvec2, vec4};
 use goldraster::{
     Format, Image, Pass, Primitives, Profile, Readback, Rect, Result, Simd, State, Target,
-    Topology, Verification, Verifier, Workers,
+    Topology, Vec4s, Verification, Verifier, Workers,
 };
 
 use super::{changed, feature};
@@ -177,14 +177,14 @@ fn a_line_may_lie_a_pixel_off_but_not_two_and_not_be_missing() {
 fn a_hash_of_sines_is_free_and_the_pass_says_so() {
     let screen = [dvec2(0.0, 0.0), dvec2(64.0, 0.0), dvec2(0.0, 64.0)];
     let mut pass = Pass::new();
-    pass.draw_per_pixel(
+    pass.draw(
         &screen,
         State::new(),
         |at| (to_clip(at), ()),
         |pixel| {
-            let sine =
-                goldraster::math::sin(pixel.position().x * 12.9898 + pixel.position().y * 78.233);
-            Vec4::splat((sine * 43758.5).rem_euclid(1.0)).with_w(1.0)
+            let sine = (pixel.position().x * 12.9898 + pixel.position().y * 78.233).sin();
+            let noise = (sine * 43758.5).modulo(1.0);
+            Vec4s::new(noise, noise, noise, 1.0)
         },
     );
     let other_noise =

@@ -142,7 +142,7 @@ impl<C: Channel> Trial<C> {
             return None;
         }
         let near = (0..=REACH).flat_map(|reach| self.shot.grid().around(pixel, reach));
-        near.filter_map(|near| self.nodes[near])
+        near.filter_map(|near| *self.nodes.get(near)?)
             .find(|node| strength.loose_nodes.contains_key(node))
     }
 
