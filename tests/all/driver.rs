@@ -42,8 +42,10 @@ fn every_scene_matches_the_driver() {
         let drawn = on_driver("render", case, &["-o".as_ref(), file.as_ref()]);
         match drawn.map(|()| share_off(&ours, &Image::open(&file).unwrap())) {
             Ok(share) if share <= 0.005 => None,
-            // Without mipmaps, the least shift picks other texels near the horizon.
-            Ok(_) if case.name.contains("filters@") => on_driver("verify", case, &[]).err(),
+            // With the nearest filter or without mipmaps, the least shift picks other texels.
+            Ok(_) if case.name.contains("filters@") || case.name.ends_with("/samplers") => {
+                on_driver("verify", case, &[]).err()
+            }
             // llvmpipe has only 1 and 4 samples, and must say so.
             Err(error)
                 if case.name.contains("multisampling@") && error.contains("`samples = 4`") =>
