@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Parser, ValueEnum};
 use goldraster::Simd;
+use walkdir::WalkDir;
 
 use program::{Program, Timing};
 
@@ -27,14 +28,19 @@ const WORKLOADS: [&str; 10] = [
     "glsl-march",
 ];
 
+const HD: &str = "1920x1080";
+
 #[derive(Parser)]
 struct Race {
     /// The tables to print
-    #[arg(value_enum, default_values = ["frames", "process", "growth"])]
+    #[arg(value_enum, default_values = ["scenes", "frames", "process", "growth"])]
     tables: Vec<Table>,
     /// A conda environment with `mesa-llvmpipe` and `mesalib`, instead of the system's Mesa
     #[arg(long, value_name = "DIR")]
     mesa: Option<PathBuf>,
+    /// The folder whose every scene is raced, at 1920x1080
+    #[arg(long, value_name = "DIR", default_value = "scenes")]
+    folder: PathBuf,
     /// Scenes of the workloads' names to race on, instead of generated ones
     #[arg(long, value_name = "DIR")]
     scenes: Option<PathBuf>,
@@ -54,12 +60,25 @@ struct Race {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Table {
-    /// The time of a frame
+    /// The time of a frame of each scene of a folder, the worst ratio first
+    Scenes,
+    /// The time of a frame of each workload
     Frames,
     /// The time of `render`, from start to exit
     Process,
     /// The cost of ten times the triangles, pixels and nodes
     Growth,
+}
+
+struct SceneRow {
+    name: String,
+    theirs: Timing,
+    ours: Timing,
+    ratio: f64,
+}
+
+fn geometric_mean(ratios: &[f64]) -> f64 {
+    libm::exp(ratios.iter().map(|&ratio| libm::log(ratio)).sum::<f64>() / ratios.len() as f64)
 }
 
 fn main() -> Result<()> {
@@ -71,6 +90,7 @@ fn main() -> Result<()> {
     let scenes = race.scenes.as_ref().unwrap_or(&generated);
     for table in &race.tables {
         match table {
+            Table::Scenes => race.scenes(&program)?,
             Table::Frames => race.frames(&program, scenes)?,
             Table::Process => race.process(&program, scenes, &generated.join("out.png"))?,
             Table::Growth => race.growth(&program, &generated)?,
@@ -81,6 +101,32 @@ fn main() -> Result<()> {
 }
 
 impl Race {
+    fn scenes(&self, program: &Program) -> Result<()> {
+        let mut rows = Vec::new();
+        for entry in WalkDir::new(&self.folder).sort_by_file_name() {
+            let scene = entry?.into_path();
+            if scene.extension().is_none_or(|extension| extension != "toml") {
+                continue;
+            }
+            let name = scene.strip_prefix(&self.folder)?.with_extension("").display().to_string();
+            let flags: [&[&str]; 2] = [&["--size", HD, "--backend", "gl"], &["--size", HD]];
+            match self.best_of(flags, |flags| program.bench(&scene, flags)) {
+                Ok([theirs, ours]) => rows.push(SceneRow { name, ratio: theirs.ms / ours.ms, theirs, ours }),
+                Err(error) => println!("not raced: {name}: {error}"),
+            }
+        }
+        rows.sort_by(|a, b| a.ratio.total_cmp(&b.ratio));
+        let peer = &rows.first().ok_or("the folder has no scene that both can draw")?.theirs;
+        println!("| scene | llvmpipe, ms | {}, ms | ratio |\n|---|--:|--:|--:|", Simd::best());
+        for SceneRow { name, theirs, ours, ratio } in &rows {
+            println!("| {name} | {:.1} | {:.1} | {ratio:.2} |", theirs.ms, ours.ms);
+        }
+        let ratios: Vec<_> = rows.iter().map(|row| row.ratio).collect();
+        println!("| geometric mean of {} | | | {:.2} |", rows.len(), geometric_mean(&ratios));
+        println!("\n{} threads, against {}", peer.threads, peer.driver);
+        Ok(())
+    }
+
     fn frames(&self, program: &Program, folder: &Path) -> Result<()> {
         let narrow =
             if Simd::available().contains(&Simd::Avx2) { Simd::Avx2 } else { Simd::best() };
@@ -111,8 +157,7 @@ impl Race {
             peer = theirs;
         }
         if !of_closures.is_empty() {
-            let logs = |at: usize| of_closures.iter().map(|it| libm::log(it[at])).sum::<f64>();
-            let [mean, narrower] = [0, 1].map(|at| libm::exp(logs(at) / of_closures.len() as f64));
+            let [mean, narrower] = [0, 1].map(|at| geometric_mean(&of_closures.iter().map(|it| it[at]).collect::<Vec<_>>()));
             println!("| geometric mean, without GLSL | | | {mean:.2} | | {narrower:.2} | | |");
         }
         println!("\n{} threads, against {}", peer.threads, peer.driver);
@@ -134,11 +179,10 @@ impl Race {
         workloads::write_growth(folder)?;
         println!("| ten times the | from, ms | to, ms | ratio | from, MB | to, MB | ratio |");
         println!("|---|--:|--:|--:|--:|--:|--:|");
-        let hd = "1920x1080";
         for (what, pair) in [
-            ("triangles, to 10 million", [("mesh-1m", hd), ("mesh-10m", hd)]),
+            ("triangles, to 10 million", [("mesh-1m", HD), ("mesh-10m", HD)]),
             ("pixels, to 8K", [("lights-8", "2429x1366"), ("lights-8", "7680x4320")]),
-            ("nodes, to 20,000", [("nodes-2k", hd), ("nodes-20k", hd)]),
+            ("nodes, to 20,000", [("nodes-2k", HD), ("nodes-20k", HD)]),
         ] {
             let [from, to] = self.best_of(pair, |(name, size)| {
                 program.bench(&folder.join(name).with_extension("toml"), &["--size", size])

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 /// Something that many frames lack, so that `verify` can leave out the replays that are about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +54,8 @@ pub struct Usage {
     features: Flags,
     fast_paths: Flags,
     undefined: Mutex<BTreeSet<String>>,
+    steps_begun: AtomicU64,
+    steps_done: AtomicU64,
 }
 
 impl Usage {
@@ -70,6 +72,20 @@ impl Usage {
     /// Why shaders' results were undefined, in alphabetical order.
     pub fn undefined(&self) -> Vec<String> {
         self.undefined.lock().expect("nothing panics under it").iter().cloned().collect()
+    }
+
+    /// How many steps are done, and how many there are, in the passes that have begun. Another thread
+    /// may ask while a pass runs. A step is one primitive on one tile, whether it lies there or not.
+    pub fn progress(&self) -> (u64, u64) {
+        (self.steps_done.load(Relaxed), self.steps_begun.load(Relaxed))
+    }
+
+    pub(crate) fn begin_steps(&self, count: u64) {
+        self.steps_begun.fetch_add(count, Relaxed);
+    }
+
+    pub(crate) fn finish_steps(&self, count: u64) {
+        self.steps_done.fetch_add(count, Relaxed);
     }
 
     /// Records a feature.

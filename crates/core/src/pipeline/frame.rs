@@ -27,12 +27,16 @@ pub(super) fn render(draws: &[Recorded], frame: &Framebuffer) -> Result<()> {
     let layout = &frame.layout;
     // The tiles that an earlier wave has drawn in.
     let mut resident: Vec<Option<Box<Tile>>> = Vec::new();
-    in_waves(draws, layout, None, |chunks, is_last| {
+    let usage = layout.device.usage();
+    let primitives: usize = draws.iter().map(Job::primitives).sum();
+    usage.begin_steps(primitives as u64 * u64::from(layout.tiles().element_product()));
+    in_waves(draws, layout, None, |Wave { chunks, primitives, is_last }| {
         let bins = bins(chunks, layout);
         resident.resize_with(bins.len(), || None);
         let stores_all = is_last && frame.changes_every_tile();
         let tiles = resident.par_iter_mut().zip(bins).enumerate().with_max_len(1);
         let outcomes = tiles.map(|(number, (kept, bin))| {
+            usage.finish_steps(primitives as u64);
             if bin.is_empty() && kept.is_none() && !stores_all {
                 return Ok(());
             }
@@ -49,25 +53,34 @@ pub(super) fn render(draws: &[Recorded], frame: &Framebuffer) -> Result<()> {
     })
 }
 
-/// Runs the geometry phase, and gives `wave` each list of chunks, and whether it is the last. The
-/// first error in order wins. `adjust` changes the state that primitives are set up by.
+/// As much of a pass's geometry as is held at once.
+pub(super) struct Wave<'a> {
+    pub chunks: &'a [Chunk<'a>],
+    /// How many went in, those that are not seen too.
+    pub primitives: usize,
+    pub is_last: bool,
+}
+
+/// Runs the geometry phase, and hands over its waves. The first error in order wins. `adjust`
+/// changes the state that primitives are set up by.
 pub(super) fn in_waves(
     draws: &[Recorded],
     layout: &Layout,
     adjust: Option<fn(State) -> State>,
-    mut wave: impl FnMut(&[Chunk], bool) -> Result<()>,
+    mut wave: impl FnMut(Wave) -> Result<()>,
 ) -> Result<()> {
     layout.device.usage().note(Feature::Pass);
     draws.iter().try_for_each(|recorded| recorded.draw.check())?;
     let budget = WAVE_BYTES * rayon::current_num_threads().clamp(2, MOST_THREADS);
     let mut jobs = draws.iter().flat_map(Job::all).peekable();
     let mut chunks = Vec::new();
-    let mut held = 0;
+    let (mut held, mut primitives) = (0, 0);
     loop {
         let mut expected = 0;
         let mut next = Vec::new();
         while let Some(job) = jobs.next_if(|_| expected < budget) {
             expected += job.most_bytes();
+            primitives += job.range.len();
             next.push(job);
         }
         let made: Vec<_> =
@@ -81,13 +94,13 @@ pub(super) fn in_waves(
             }
         }
         if jobs.peek().is_none() {
-            wave(&chunks, true)?;
+            wave(Wave { chunks: &chunks, primitives, is_last: true })?;
             return draws.iter().try_for_each(|recorded| recorded.program.outcome());
         }
         if held >= budget {
-            wave(&chunks, false)?;
+            wave(Wave { chunks: &chunks, primitives, is_last: false })?;
             chunks.clear();
-            held = 0;
+            (held, primitives) = (0, 0);
         }
     }
 }
@@ -101,11 +114,15 @@ struct Job<'a> {
 impl<'a> Job<'a> {
     /// Small chunks spread over more threads; large ones share more vertices.
     fn all(recorded: &'a Recorded<'a>) -> impl Iterator<Item = Self> {
-        let count = recorded.draw.primitive_count * recorded.draw.instances;
+        let count = Self::primitives(recorded);
         let size = (count / 32).clamp(1024, 16_384);
         (0..count)
             .step_by(size)
             .map(move |start| Self { recorded, range: start..count.min(start + size) })
+    }
+
+    fn primitives(recorded: &Recorded) -> usize {
+        recorded.draw.primitive_count * recorded.draw.instances
     }
 
     /// What its chunk takes, if every primitive is seen and has a vertex of its own.

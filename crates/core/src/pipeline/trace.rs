@@ -8,7 +8,7 @@ use glam::{IVec2, Vec3, Vec4};
 use super::blend::Blend;
 use super::blocks::{Area, BLOCK, Samples, lanes_in, pixel_at};
 use super::fragments::{FragmentStage, invocations};
-use super::frame::in_waves;
+use super::frame::{Wave, in_waves};
 use super::framebuffer::Framebuffer;
 use super::geometry::chunk::Chunk;
 use super::geometry::edges::Edges;
@@ -138,7 +138,7 @@ pub(super) fn run(draws: &[Recorded], frame: &Framebuffer, x: u32, y: u32) -> Re
     let mut tile = Tile::new(frame, number);
     let mut traces: Vec<_> = probe.stored(&mut tile).into_iter().map(Trace::starting_at).collect();
     let keep_all = |state| State { cull: Cull::None, scissor: None, ..state };
-    in_waves(draws, layout, Some(keep_all), |chunks, _| {
+    in_waves(draws, layout, Some(keep_all), |Wave { chunks, .. }| {
         let mut stage = FragmentStage::new(&mut tile, draws);
         for chunk in chunks {
             let listed = chunk.bins.from(number).next().filter(|&(tile, _)| tile == number);
