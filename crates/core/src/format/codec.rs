@@ -21,6 +21,8 @@ pub(crate) struct Field {
     pub shift: u32,
     pub bits: u32,
     pub numeric: Numeric,
+    /// Whether a filter mixes its 8-bit levels as they are, and scales the result once.
+    pub mixes_levels: bool,
     has_shared_exponent: bool,
 }
 
@@ -131,6 +133,7 @@ impl Format {
             shift: start % 32,
             bits: row.bits[place].into(),
             numeric: if is_plain_alpha { Numeric::Unorm } else { row.numeric },
+            mixes_levels: row.numeric == Numeric::Unorm && row.bits[place] == 8,
             has_shared_exponent: row.kind == Kind::SharedExponent,
         })
     }

@@ -29,7 +29,7 @@ pub(super) fn render(draws: &[Recorded], frame: &Framebuffer) -> Result<()> {
     let mut resident: Vec<Option<Box<Tile>>> = Vec::new();
     let usage = layout.device.usage();
     let primitives: usize = draws.iter().map(Job::primitives).sum();
-    usage.begin_steps(primitives as u64 * u64::from(layout.tiles().element_product()));
+    usage.begin_steps(primitives as u64 * layout.tiles().element_product() as u64);
     in_waves(draws, layout, None, |Wave { chunks, primitives, is_last }| {
         let bins = bins(chunks, layout);
         resident.resize_with(bins.len(), || None);

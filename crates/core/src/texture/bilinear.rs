@@ -11,7 +11,6 @@ use fearless_simd::{dispatch, prelude::*, u32x4, u64x2};
 use super::sampler::Wrap;
 use super::texels::{Channels, Texels, mix_corners};
 use crate::device::Device;
-use crate::format::Numeric;
 use crate::lanes::{LANES, math, ones};
 
 /// The first slice of a level that is at least two texels each way.
@@ -74,7 +73,7 @@ impl<'a> Bilinear<'a> {
             let differing = if out.lists.len() > 1 { quads.differing() } else { !0 };
             for (channel, list) in out.each() {
                 match self.level.fields[channel] {
-                    Some(field) if field.numeric == Numeric::Unorm && field.bits == 8 => {
+                    Some(field) if field.mixes_levels => {
                         let is_plain = field.raw(differing) == 0;
                         // Left where they are, the levels are a power of two too large, which changes no bit.
                         match field.shift {

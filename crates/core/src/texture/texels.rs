@@ -9,7 +9,7 @@ use goldraster_base::Pixels;
 
 use super::address::Taps;
 use crate::device::Device;
-use crate::format::{Field, Format, Numeric, Words, from_level};
+use crate::format::{Field, Format, Words, from_level};
 use crate::lanes::{LANES, each};
 
 /// A list of `N` values for each channel from `first` on.
@@ -197,8 +197,7 @@ pub(super) fn mix_corners<const N: usize>(
     device.vectorize(
         #[inline(always)]
         || {
-            if field.numeric == Numeric::Unorm && field.bits == 8 {
-                // Levels are mixed as they are, and scaled once.
+            if field.mixes_levels {
                 let [a, b, c, d] = corners;
                 let level = |word: u32| field.raw(word) as i32 as f32;
                 return *out = each!(i => {
