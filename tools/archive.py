@@ -22,11 +22,12 @@ def cargo(*words: str) -> str:
 
 def notices(target: str) -> str:
     """Each linked crate's name, authors and licence, with the licence files that it brings."""
-    tree = cargo("tree", "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none")
+    tree = cargo("tree", "-p", "goldraster", "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none")
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
     parts = [FONT]
     for crate in json.loads(cargo("metadata", "--format-version", "1", "--filter-platform", target))["packages"]:
-        if (crate["name"], "v" + crate["version"]) in linked:
+        is_ours = crate["source"] is None
+        if not is_ours and (crate["name"], "v" + crate["version"]) in linked:
             facts = [f"{crate['name']} {crate['version']}", crate["license"], crate["repository"], *crate["authors"]]
             parts.append("\n".join(["=" * 80, *filter(None, facts)]))
             files = sorted(Path(crate["manifest_path"]).parent.iterdir())
@@ -48,7 +49,7 @@ def main() -> None:
         # The manual's commands and pictures use these scenes and goldens.
         for folder in ["docs", "golden", "scenes", "schema"]:
             shutil.copytree(ROOT / folder, contents / folder)
-        for file in [arguments.program, ROOT / "README.md", *ROOT.glob("LICENSE-*")]:
+        for file in [arguments.program, ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("LICENSE-*")]:
             shutil.copy(file, contents)
         (contents / "THIRD-PARTY.txt").write_text(notices(arguments.target), "utf-8")
         kind = "zip" if "windows" in arguments.target else "gztar"

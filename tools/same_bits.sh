@@ -65,13 +65,21 @@ hold_git() {
 }
 
 hold_package() {
-    cargo package --locked --no-verify --allow-dirty
-    local name
-    name=goldraster-$(cargo pkgid | sed 's/.*[#@]//')
-    local crate=$CARGO_TARGET_DIR/package/$name.crate
-    (($(stat -c %s "$crate") < 10000000)) || { echo "$crate is too large for crates.io" && exit 1; }
-    tar -xzf "$crate" -C "$work"
-    ls "$work/$name"/LICENSE-{APACHE,MIT}
+    cargo package --workspace --locked --no-verify --allow-dirty
+    local version crate
+    version=$(cargo pkgid -p goldraster | sed 's/.*[#@]//')
+    for crate in "$CARGO_TARGET_DIR"/package/goldraster*-"$version".crate; do
+        (($(stat -c %s "$crate") < 10000000)) || { echo "$crate is too large for crates.io" && exit 1; }
+        tar -xzf "$crate" -C "$work"
+    done
+    local name=goldraster-$version
+    ls "$work"/goldraster*-"$version"/LICENSE-{APACHE,MIT}
+    # The unpacked crates stand in for published ones.
+    echo "[patch.crates-io]" >>"$work/$name/Cargo.toml"
+    for crate in crates/*; do
+        crate=goldraster-${crate#crates/}
+        echo "$crate = { path = '../$crate-$version' }" >>"$work/$name/Cargo.toml"
+    done
     cargo update --manifest-path "$work/$name/Cargo.toml"
     RUSTFLAGS="-C target-cpu=native" cargo install --locked --path "$work/$name" --root "$work/package"
     hold "target-cpu=native and updated, from the package" "$work/package/bin/goldraster"
@@ -92,7 +100,7 @@ hold_arm() {
     "${build[@]}"
     hold "aarch64 with NEON" "${run[@]}" --simd neon
     # Above level 1, the compiler turns even the scalar code into NEON.
-    "${build[@]}" --config profile.release.package.goldraster.opt-level=1
+    "${build[@]}" --config profile.release.opt-level=1
     hold "aarch64 without NEON" "${run[@]}" --simd baseline
 }
 

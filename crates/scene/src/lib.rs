@@ -15,8 +15,6 @@ pub mod scene;
 pub mod shaders;
 mod suite;
 
-use goldraster_core::*;
-
 pub use assets::{VertexElement, read_positions};
 pub use geometry::{
     Autotile, Bounds, Camera, Mesh, MeshBuilder, Path, TileMap, Track, Vertex, cofactors,
