@@ -111,7 +111,9 @@ impl Race {
             let name = scene.strip_prefix(&self.folder)?.with_extension("").display().to_string();
             let flags: [&[&str]; 2] = [&["--size", HD, "--backend", "gl"], &["--size", HD]];
             match self.best_of(flags, |flags| program.bench(&scene, flags)) {
-                Ok([theirs, ours]) => rows.push(SceneRow { name, ratio: theirs.ms / ours.ms, theirs, ours }),
+                Ok([theirs, ours]) => {
+                    rows.push(SceneRow { name, ratio: theirs.ms / ours.ms, theirs, ours })
+                }
                 Err(error) => println!("not raced: {name}: {error}"),
             }
         }
@@ -157,7 +159,8 @@ impl Race {
             peer = theirs;
         }
         if !of_closures.is_empty() {
-            let [mean, narrower] = [0, 1].map(|at| geometric_mean(&of_closures.iter().map(|it| it[at]).collect::<Vec<_>>()));
+            let [mean, narrower] = [0, 1]
+                .map(|at| geometric_mean(&of_closures.iter().map(|it| it[at]).collect::<Vec<_>>()));
             println!("| geometric mean, without GLSL | | | {mean:.2} | | {narrower:.2} | | |");
         }
         println!("\n{} threads, against {}", peer.threads, peer.driver);

@@ -4,7 +4,7 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use super::Format;
-use super::table::{Bc, Kind, Sign};
+use super::table::{Compression, Kind, Sign};
 
 const SIDE: usize = 4;
 const TEXELS: usize = SIDE * SIDE;
@@ -37,16 +37,20 @@ pub(crate) fn decompress(format: Format, size: UVec2, blocks: &[u8]) -> Vec<u8> 
 }
 
 /// A block's texels in rows, with room for the largest.
-fn decode(bc: Bc, block: &[u8]) -> [f32; 2 * TEXELS] {
+fn decode(bc: Compression, block: &[u8]) -> [f32; 2 * TEXELS] {
     let mut texels = [0.0; _];
     match bc {
-        Bc::Bc1 => bcdec_rs::bc1(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),
-        Bc::Bc2 => bcdec_rs::bc2(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),
-        Bc::Bc3 => bcdec_rs::bc3(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),
-        Bc::Bc7 => bcdec_rs::bc7(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),
-        Bc::Bc4(sign) => bcdec_rs::bc4_float(block, &mut texels, SIDE, sign == Sign::Signed),
-        Bc::Bc5(sign) => bcdec_rs::bc5_float(block, &mut texels, 2 * SIDE, sign == Sign::Signed),
-        Bc::Bc6h(sign) => {
+        Compression::Bc1 => bcdec_rs::bc1(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),
+        Compression::Bc2 => bcdec_rs::bc2(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),
+        Compression::Bc3 => bcdec_rs::bc3(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),
+        Compression::Bc7 => bcdec_rs::bc7(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),
+        Compression::Bc4(sign) => {
+            bcdec_rs::bc4_float(block, &mut texels, SIDE, sign == Sign::Signed)
+        }
+        Compression::Bc5(sign) => {
+            bcdec_rs::bc5_float(block, &mut texels, 2 * SIDE, sign == Sign::Signed)
+        }
+        Compression::Bc6h(sign) => {
             const ONE: u16 = 0x3c00;
             let mut colors = [[0; 3]; TEXELS];
             bcdec_rs::bc6h_half(block, colors.as_flattened_mut(), 3 * SIDE, sign == Sign::Signed);

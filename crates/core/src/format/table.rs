@@ -29,11 +29,11 @@ pub(super) enum Kind {
     /// The rest of its row is that of the depth.
     DepthStencil,
     /// The rest of its row is that of a texel, once it is decompressed.
-    Blocks(Bc),
+    Blocks(Compression),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Bc {
+pub(super) enum Compression {
     Bc1,
     Bc2,
     Bc3,
@@ -127,20 +127,20 @@ formats! {
     Stencil8 "stencil8": Stencil, Uint, [8, 0, 0, 0], "Stencil of 8 bits.";
     Depth24Stencil8 "depth24_stencil8": DepthStencil, Unorm, [24, 0, 0, 0], "A plane of `Depth24` and one of `Stencil8`.";
     Depth32fStencil8 "depth32f_stencil8": DepthStencil, Float, [32, 0, 0, 0], "A plane of `Depth32f` and one of `Stencil8`.";
-    Bc1 "bc1": Blocks(Bc::Bc1), Unorm, [8, 8, 8, 8], "Blocks of 4×4 texels: colour, and alpha of one bit.";
-    Bc1Srgb "bc1_srgb": Blocks(Bc::Bc1), Srgb, [8, 8, 8, 8], "Like `Bc1`, as sRGB.";
-    Bc2 "bc2": Blocks(Bc::Bc2), Unorm, [8, 8, 8, 8], "Blocks of 4×4 texels: colour, and alpha of four bits.";
-    Bc2Srgb "bc2_srgb": Blocks(Bc::Bc2), Srgb, [8, 8, 8, 8], "Like `Bc2`, as sRGB.";
-    Bc3 "bc3": Blocks(Bc::Bc3), Unorm, [8, 8, 8, 8], "Blocks of 4×4 texels: colour and alpha.";
-    Bc3Srgb "bc3_srgb": Blocks(Bc::Bc3), Srgb, [8, 8, 8, 8], "Like `Bc3`, as sRGB.";
-    Bc7 "bc7": Blocks(Bc::Bc7), Unorm, [8, 8, 8, 8], "Blocks of 4×4 texels: colour and alpha, in high quality.";
-    Bc7Srgb "bc7_srgb": Blocks(Bc::Bc7), Srgb, [8, 8, 8, 8], "Like `Bc7`, as sRGB.";
-    Bc4 "bc4": Blocks(Bc::Bc4(Unsigned)), Float, [32, 0, 0, 0], "Blocks of 4×4 texels: red, from 0 to 1.";
-    Bc4Snorm "bc4_snorm": Blocks(Bc::Bc4(Signed)), Float, [32, 0, 0, 0], "Like `Bc4`, from -1 to 1.";
-    Bc5 "bc5": Blocks(Bc::Bc5(Unsigned)), Float, [32, 32, 0, 0], "Blocks of 4×4 texels: red and green, from 0 to 1.";
-    Bc5Snorm "bc5_snorm": Blocks(Bc::Bc5(Signed)), Float, [32, 32, 0, 0], "Like `Bc5`, from -1 to 1.";
-    Bc6h "bc6h": Blocks(Bc::Bc6h(Unsigned)), Float, [16, 16, 16, 16], "Blocks of 4×4 texels: red, green and blue as floats with no sign.";
-    Bc6hSigned "bc6h_signed": Blocks(Bc::Bc6h(Signed)), Float, [16, 16, 16, 16], "Like `Bc6h`, with a sign.";
+    Bc1 "bc1": Blocks(Compression::Bc1), Unorm, [8, 8, 8, 8], "Blocks of 4×4 texels: colour, and alpha of one bit.";
+    Bc1Srgb "bc1_srgb": Blocks(Compression::Bc1), Srgb, [8, 8, 8, 8], "Like `Bc1`, as sRGB.";
+    Bc2 "bc2": Blocks(Compression::Bc2), Unorm, [8, 8, 8, 8], "Blocks of 4×4 texels: colour, and alpha of four bits.";
+    Bc2Srgb "bc2_srgb": Blocks(Compression::Bc2), Srgb, [8, 8, 8, 8], "Like `Bc2`, as sRGB.";
+    Bc3 "bc3": Blocks(Compression::Bc3), Unorm, [8, 8, 8, 8], "Blocks of 4×4 texels: colour and alpha.";
+    Bc3Srgb "bc3_srgb": Blocks(Compression::Bc3), Srgb, [8, 8, 8, 8], "Like `Bc3`, as sRGB.";
+    Bc7 "bc7": Blocks(Compression::Bc7), Unorm, [8, 8, 8, 8], "Blocks of 4×4 texels: colour and alpha, in high quality.";
+    Bc7Srgb "bc7_srgb": Blocks(Compression::Bc7), Srgb, [8, 8, 8, 8], "Like `Bc7`, as sRGB.";
+    Bc4 "bc4": Blocks(Compression::Bc4(Unsigned)), Float, [32, 0, 0, 0], "Blocks of 4×4 texels: red, from 0 to 1.";
+    Bc4Snorm "bc4_snorm": Blocks(Compression::Bc4(Signed)), Float, [32, 0, 0, 0], "Like `Bc4`, from -1 to 1.";
+    Bc5 "bc5": Blocks(Compression::Bc5(Unsigned)), Float, [32, 32, 0, 0], "Blocks of 4×4 texels: red and green, from 0 to 1.";
+    Bc5Snorm "bc5_snorm": Blocks(Compression::Bc5(Signed)), Float, [32, 32, 0, 0], "Like `Bc5`, from -1 to 1.";
+    Bc6h "bc6h": Blocks(Compression::Bc6h(Unsigned)), Float, [16, 16, 16, 16], "Blocks of 4×4 texels: red, green and blue as floats with no sign.";
+    Bc6hSigned "bc6h_signed": Blocks(Compression::Bc6h(Signed)), Float, [16, 16, 16, 16], "Like `Bc6h`, with a sign.";
 }
 
 impl Format {
@@ -202,7 +202,7 @@ impl Format {
     #[inline]
     pub fn block_bytes(self) -> usize {
         match self.row().kind {
-            Kind::Blocks(Bc::Bc1 | Bc::Bc4(_)) => 8,
+            Kind::Blocks(Compression::Bc1 | Compression::Bc4(_)) => 8,
             Kind::Blocks(_) => 16,
             _ => usize::from(self.row().bits.iter().sum::<u8>() / 8).next_power_of_two(),
         }

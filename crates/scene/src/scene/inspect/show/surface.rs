@@ -13,7 +13,7 @@ use crate::{Lighting, Lit};
 /// Where a blended material is this faint, what lies behind it is shown.
 const FAINT: f32 = 0.1;
 
-crate::varyings! {
+goldraster_core::varyings! {
     struct Spot => Spots { uv: Vec2, tile: Flat<Vec4>, alpha: f32, frame: Mat3 }
 }
 
