@@ -17,6 +17,8 @@ mod models;
 #[cfg(feature = "cli")]
 mod program;
 mod rooms;
+#[cfg(feature = "cli")]
+mod scale;
 mod scene;
 #[cfg(feature = "cli")]
 mod sparing;

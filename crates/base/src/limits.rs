@@ -212,8 +212,11 @@ pub const PROBE_VIEWS: u32 = 4096;
 
 // Judging
 
-/// Pixels in a picture whose FLIP error is measured: 7680×4320.
-pub const FLIP_PIXELS: u64 = 33_177_600;
+/// Bytes in a picture that `verify` judges, at 4 a pixel or 16 for floats: 7680×4320, or 3840×2160.
+pub const VERIFY_BYTES: u64 = 128 << 20;
+
+/// Pixels of one verdict's replays that jump to another shape's colour. No 1920×1080 frame has more.
+pub const VERIFY_JUMPS: usize = 32_000_000;
 
 /// Lights, nodes and textures that `verify` tries as a failure's cause, of each kind; later ones
 /// are left out.
@@ -221,3 +224,6 @@ pub const SUSPECTS: usize = 64;
 
 /// Bytes of pictures in one HTML report; later failures only name their files.
 pub const REPORT_BYTES: usize = 128 << 20;
+
+/// Bytes in one picture that a report shows, decoded; a larger one is only named.
+pub const REPORT_PICTURE_BYTES: u64 = 128 << 20;

@@ -9,7 +9,7 @@ use goldraster_core::Device;
 use crate::judge::Judge;
 use crate::replayable::Replayable;
 use crate::verdict::{TestOutcome, Verdict};
-use crate::verify::Verifier;
+use crate::verify::{Verification, Verifier};
 
 /// One test of a suite: a frame that is read from files, and the picture that it should match.
 pub trait TestCase {
@@ -77,6 +77,9 @@ impl Judge {
     }
 
     /// Verifies a case's picture, as a GPU's shot of it. Whatever goes wrong is in the verdict.
+    ///
+    /// A suite keeps its verdicts, so they hold no pictures: the verification's are one blank pixel,
+    /// and those of a failure are in the evidence folder.
     pub fn test_shot<T: TestCase>(
         &self,
         case: &T,
@@ -92,13 +95,14 @@ impl Judge {
             Ok(opened) => opened,
             Err(error) => return broken(TestOutcome::BrokenScene, error),
         };
-        let verdict = match Image::open_shot(path).and_then(|it| verifier.verify_scene(&frame, &it))
-        {
+        let found = Verifier::open_shot(path).and_then(|shot| verifier.verify_scene(&frame, &shot));
+        let verdict = match found {
             Ok(found) => self.reading(files).reading([path]).record(case.name(), found),
             Err(error) if path.exists() => broken(TestOutcome::BrokenPicture, error),
             Err(error) => broken(TestOutcome::MissingPicture, error),
         };
-        Verdict { warnings, ..verdict }
+        let verification = verdict.verification.map(Verification::without_pictures);
+        Verdict { warnings, verification, ..verdict }
     }
 
     fn broken(&self, case: &impl TestCase, outcome: TestOutcome, error: Error) -> Verdict {

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use glam::{DVec4, UVec2};
+use glam::UVec2;
 use goldraster_base::Image;
 
+use crate::difference::{dimensions, is_same_run, levels_apart};
 use crate::flip::{self, DynamicRange};
 use crate::tolerance::{Tolerance, at_most};
 use crate::words;
@@ -46,7 +47,7 @@ pub struct Comparison {
     /// The peak signal-to-noise ratio: infinite for equal pictures, `None` for different sizes.
     pub psnr_db: Option<f64>,
     /// The mean of NVIDIA's FLIP error, from 0 to 1, which ignores alpha. `None` for different
-    /// sizes, and for pictures that are too large for it.
+    /// sizes.
     pub flip_mean: Option<f64>,
     /// The expected and actual value of the worst pixel, as people read them.
     worst_values: [String; 2],
@@ -85,7 +86,7 @@ impl Comparison {
         if !found.sizes_agree() {
             found.count_unshared_pixels();
         } else if found.differing_pixels > 0 {
-            found.flip_mean = flip::mean(expected, actual, range);
+            found.flip_mean = Some(flip::mean(expected, actual, range));
         }
         let is_exact = tolerance == Tolerance::default();
         let is_close =
@@ -97,7 +98,8 @@ impl Comparison {
     fn count_shared_pixels(&mut self, expected: &Image, actual: &Image) {
         let shared = self.expected_size.min(self.actual_size);
         let mut squares = 0.0;
-        for at in (0..shared.y).flat_map(|y| (0..shared.x).map(move |x| UVec2::new(x, y))) {
+        let rows = (0..shared.y).filter(|&y| !is_same_run(expected, actual, y, 0..shared.x));
+        for at in rows.flat_map(|y| (0..shared.x).map(move |x| UVec2::new(x, y))) {
             let levels = levels_apart(expected, actual, at);
             let most = levels.max_element();
             if most == 0.0 {
@@ -197,30 +199,9 @@ impl fmt::Display for Comparison {
         write!(f, "largest difference {levels} of 255 levels, at ({}, {}): ", worst.x, worst.y)?;
         writeln!(f, "expected {expected}, actual {actual}")?;
         write!(f, "PSNR {:.2} dB, FLIP mean ", self.psnr_db.unwrap_or(f64::NAN))?;
-        f.write_str(&self.flip_mean.map_or("not measured (too large)".into(), words::number))?;
+        f.write_str(&words::number(self.flip_mean.unwrap_or(f64::NAN)))?;
         self.breaches().iter().try_for_each(|breach| write!(f, "\n{breach}"))
     }
-}
-
-/// How far apart each channel of a pixel is. Two NaNs are equal.
-pub fn levels_apart(expected: &Image, actual: &Image, at: UVec2) -> DVec4 {
-    let (Some(a), Some(b)) = (expected.pixel(at.x, at.y), actual.pixel(at.x, at.y)) else {
-        return DVec4::splat(255.0);
-    };
-    let levels = DVec4::from_array(std::array::from_fn(|channel| {
-        let [a, b] = [a, b].map(|color| f64::from(color[channel]));
-        match (a - b).abs() {
-            _ if a == b || (a.is_nan() && b.is_nan()) => 0.0,
-            gap if gap.is_nan() => f64::INFINITY,
-            gap => gap * 255.0,
-        }
-    }));
-    if expected.is_float() || actual.is_float() { levels } else { levels.round() }
-}
-
-/// The width and the height.
-pub fn dimensions(image: &Image) -> UVec2 {
-    UVec2::new(image.width(), image.height())
 }
 
 fn area(size: UVec2) -> u64 {

@@ -49,6 +49,9 @@ fn encode_at(revision: Option<u32>, picture: &Image, path: &Path) -> Result<Vec<
 
 /// The picture as a PNG holds it.
 pub fn as_bytes(picture: &Image) -> Image {
+    if !picture.is_float() {
+        return picture.clone();
+    }
     let bytes = picture.to_rgba8().into_owned();
     Image::from_pixels(picture.width(), picture.height(), Pixels::Bytes(bytes))
 }

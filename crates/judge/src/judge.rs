@@ -159,8 +159,9 @@ impl Judge {
         let sparing = self.reading(paths);
         sparing.forget(name);
         let mut read = || {
-            let expected = Stored::open(expected.as_ref())?;
-            let actual = Stored::open(actual.as_ref())?;
+            let (expected, actual) =
+                rayon::join(|| Stored::open(paths[0]), || Stored::open(paths[1]));
+            let [expected, actual] = [expected?, actual?];
             let are_exr = expected.is_exr() && actual.is_exr();
             let pair = expected.aligned_with(&actual)?;
             self.measure(

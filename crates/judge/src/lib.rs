@@ -14,6 +14,7 @@ extern crate goldraster_base;
 
 mod cases;
 mod comparison;
+mod difference;
 mod evidence;
 mod explain;
 mod flip;
@@ -36,7 +37,8 @@ mod verify;
 pub mod words;
 
 pub use cases::{OpenedCase, TestCase};
-pub use comparison::{Comparison, dimensions, levels_apart};
+pub use comparison::Comparison;
+pub use difference::{dimensions, levels_apart};
 pub use explain::{ExplainedFragment, Explanation};
 pub use golden::{PIXEL_REVISION, as_bytes};
 pub use heat_map::heat_map;

@@ -1,7 +1,7 @@
 //! A frame that can be drawn again, which is all that `verify` and `explain` need.
 
 use goldraster_base::{Error, Result};
-use goldraster_core::Device;
+use goldraster_core::{Device, Rect};
 
 use crate::label::NodeLabel;
 use crate::suspect::{Redraw, Suspect};
@@ -36,6 +36,17 @@ pub trait Replayable: Sync {
     /// What draws the whole frame. It is called a few dozen times, and may keep its memory.
     fn redraw(&self) -> Redraw<'_>;
 
+    /// Like [`redraw`](Self::redraw), but only the pixels in these windows need be right. No two
+    /// windows overlap, and one may reach past the picture's edge.
+    fn redraw_windows(&self, _windows: &[Rect]) -> Redraw<'_> {
+        self.redraw()
+    }
+
+    /// Whether a few [windows](Self::redraw_windows) cost less than the whole. Hints then come sooner.
+    fn draws_windows(&self) -> bool {
+        false
+    }
+
     /// Whether the picture's alpha counts. If not, the picture should be opaque.
     fn has_alpha(&self) -> bool {
         true
@@ -51,8 +62,8 @@ pub trait Replayable: Sync {
         NodeLabel::new(node, None)
     }
 
-    /// What draws the frame with a node left out, if that can be done.
-    fn without(&self, _node: usize) -> Option<Redraw<'_>> {
+    /// The mistake of leaving a node out, if that can be made.
+    fn without(&self, _node: usize) -> Option<Suspect<'_>> {
         None
     }
 

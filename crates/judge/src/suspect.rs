@@ -2,13 +2,15 @@
 
 use glam::{Vec2, vec2};
 use goldraster_base::{Image, Result};
-use goldraster_core::Device;
 use goldraster_core::device::Bug;
+use goldraster_core::{Device, Rect};
 
 use crate::retouch::Retouch;
 
 /// Draws a whole frame on a device, and gives its picture. It must do the same on every call.
 pub type Redraw<'a> = Box<dyn FnMut(&Device) -> Result<Image> + Send + 'a>;
+
+type MakeFrame<'a> = Box<dyn Fn(Option<&[Rect]>) -> Redraw<'a> + 'a>;
 
 /// A mistake that a program may have made: in its frame, in the pipeline, or in both.
 pub struct Suspect<'a> {
@@ -16,7 +18,7 @@ pub struct Suspect<'a> {
     pub(crate) message: String,
     pub(crate) bug: Option<Bug>,
     /// Makes the frame that has the mistake. Few suspects need theirs at once, so it is not kept.
-    pub(crate) frame: Option<Box<dyn Fn() -> Redraw<'a> + 'a>>,
+    pub(crate) frame: Option<MakeFrame<'a>>,
     pub(crate) retouches: Vec<Retouch>,
 }
 
@@ -35,6 +37,13 @@ impl<'a> Suspect<'a> {
     /// Has another frame drawn, in place of the right one.
     #[must_use]
     pub fn frame(self, frame: impl Fn() -> Redraw<'a> + 'a) -> Self {
+        self.frame_in_windows(move |_| frame())
+    }
+
+    /// Like [`frame`](Self::frame), for one that is told if only some
+    /// [windows](crate::Replayable::redraw_windows) of it matter.
+    #[must_use]
+    pub fn frame_in_windows(self, frame: impl Fn(Option<&[Rect]>) -> Redraw<'a> + 'a) -> Self {
         Self { frame: Some(Box::new(frame)), ..self }
     }
 

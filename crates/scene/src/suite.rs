@@ -1,6 +1,6 @@
 //! Finds the files of a folder, and pairs each with the picture that it should match.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use goldraster_base::files::{extension, is_taken};
@@ -90,13 +90,17 @@ impl Suite {
         let shots = shots.as_ref();
         let mut files: Vec<_> = files_under(shots, SHOT_KINDS)?.into_iter().collect();
         files.sort_by_key(|file| SHOT_KINDS.iter().position(|kind| extension(file) == *kind));
+        // The best kind comes last, and so stays.
+        let mut by_name: HashMap<_, _> =
+            files.iter().rev().map(|file| (name_of(&file.with_extension("")), file)).collect();
         let mut cases = Self::of_scenes(scenes, shots)?.cases;
         for case in &mut cases {
-            let own = files.iter().position(|file| name_of(&file.with_extension("")) == case.name);
             let missing = || with_suffix(Path::new(&case.name), ".png");
-            case.golden = shots.join(own.map_or_else(missing, |at| files.remove(at)));
+            case.golden = shots.join(by_name.remove(&case.name).cloned().unwrap_or_else(missing));
         }
-        Ok(Self { cases, orphans: files.iter().map(|file| shots.join(file)).collect() })
+        let used: BTreeSet<_> = cases.iter().map(|case| &case.golden).collect();
+        let orphans = files.iter().map(|file| shots.join(file)).filter(|file| !used.contains(file));
+        Ok(Self { orphans: orphans.collect(), cases })
     }
 }
 

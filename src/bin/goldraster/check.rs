@@ -50,12 +50,10 @@ impl CheckArgs {
             return GlslProgram::check(path);
         }
         let overrides = self.changes.overrides();
-        warnings
-            .extend(Scene::open_with(path, &overrides)?.warnings().iter().map(Error::to_string));
+        let scene = Scene::open_with(path, &overrides)?;
+        warnings.extend(scene.warnings().iter().map(Error::to_string));
         if self.changes.variant.is_none() {
-            for variant in Scene::variants(path)? {
-                Scene::open_with(path, &overrides.clone().variant(variant))?;
-            }
+            scene.check_variants(&overrides)?;
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ mod import;
 mod init;
 mod judging;
 mod numbers;
+mod progress;
 mod render;
 mod report;
 mod scene_args;
@@ -88,6 +89,20 @@ impl Command {
             _ => None,
         }
     }
+
+    /// What it does first. `None` for one that is quick, or has a window to show.
+    fn task(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Init(_) => "writing",
+            Self::Test(_) => "testing",
+            Self::Compare(_) => "comparing",
+            Self::Check(_) => "checking",
+            Self::Import(_) => "importing",
+            Self::Render(_) | Self::Verify(_) | Self::Explain(_) => "loading",
+            Self::Bake(_) | Self::Bench(_) => "loading",
+            _ => return None,
+        })
+    }
 }
 
 fn main() -> ExitCode {
@@ -118,20 +133,25 @@ fn survive_size_limits() {
 
 fn run(cli: &Cli, matches: &ArgMatches) -> Result<Report> {
     let workers = Workers::new(cli.threads.unwrap_or(0), cli.simd)?;
+    cli.command.task().into_iter().for_each(progress::begin);
+    progress::watch(&workers, || dispatch(cli, matches, &workers))
+}
+
+fn dispatch(cli: &Cli, matches: &ArgMatches, workers: &Workers) -> Result<Report> {
     match &cli.command {
         Command::Init(init) => workers.run(|| init.run()),
         Command::Render(render) => workers.run(|| render.run()),
         Command::Test(test) => workers.run(|| test.run(matches)),
         Command::Compare(compare) => workers.run(|| compare.run()),
-        Command::Verify(verify) => workers.run(|| verify.run()),
+        Command::Verify(verify) => workers.run(|| verify.run(cli.json)),
         Command::Explain(explain) => workers.run(|| explain.run()),
         // A window must stay on the main thread.
         #[cfg(feature = "window")]
-        Command::View(view) => view.run(&workers, cli.json),
+        Command::View(view) => view.run(workers, cli.json),
         Command::Import(import) => workers.run(|| import.run()),
-        Command::Bake(bake) => bake.run(&workers),
+        Command::Bake(bake) => bake.run(workers),
         Command::Check(check) => workers.run(|| check.run()),
-        Command::Bench(bench) => workers.run(|| bench.run(&workers)),
+        Command::Bench(bench) => workers.run(|| bench.run(workers)),
         Command::Completions(completions) => completions.run(Cli::command()),
         Command::Schema => tooling::schema(),
     }

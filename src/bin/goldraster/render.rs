@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::backend::{Backend, Renderer};
 use crate::force::Force;
+use crate::progress;
 use crate::report::{Report, Result};
 use crate::scene_args::SceneArgs;
 
@@ -49,6 +50,7 @@ impl RenderArgs {
             Some(show) => scene.show(show).map(|diagram| (diagram.picture, diagram.legend))?,
             None => (draw()?, Vec::new()),
         };
+        progress::begin("saving");
         self.save(&picture, &path, &scene)?;
         let path = path.display().to_string();
         let [width, height] = [picture.width(), picture.height()];

@@ -7,6 +7,8 @@ use std::process::ExitCode;
 use goldraster_base::printable;
 use serde_json::{Value, json};
 
+use crate::progress::make_way;
+
 /// A command's error is any message: `?` takes the library's errors, and `.into()` takes text.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -40,7 +42,12 @@ impl Report {
 
 /// Prints a message or progress on standard error. Nobody can be told if that fails.
 pub fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
+    let _ = make_way(|| writeln!(io::stderr(), "{}", printable(&message.to_string())));
+}
+
+/// Prints the start of a command's text at once. A failure shows when the rest is printed.
+pub fn print_early(text: &str) {
+    let _ = make_way(|| print(&printable(text)));
 }
 
 pub fn warn(warning: impl Display) {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use goldraster::{Overrides, Scene};
 
-use crate::numbers;
 use crate::report::{Result, warn};
+use crate::{numbers, progress};
 
 /// A scene file, and what to change in it.
 #[derive(Args)]
@@ -18,10 +18,11 @@ pub struct SceneArgs {
 }
 
 impl SceneArgs {
-    /// Loads the scene and prints its warnings.
+    /// Loads the scene and prints its warnings. Drawing it comes next.
     pub fn open(&self) -> Result<Scene> {
         let scene = Scene::open_with(&self.scene, &self.changes.overrides())?;
         scene.warnings().iter().for_each(warn);
+        progress::begin(progress::DRAWING);
         Ok(scene)
     }
 }

@@ -1,21 +1,19 @@
 //! `goldraster verify`: whether a conforming GPU could have drawn a picture.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use clap::Args;
-use goldraster::{Image, Judge, Profile, Rect, Scene, Verifier};
+use goldraster::{Image, Judge, Profile, Rect, Scene, Verification, Verifier};
 use serde_json::json;
 
 use crate::backend::{Backend, Renderer};
 use crate::force::Force;
-use crate::judging;
-use crate::report::{Report, Result, note};
+use crate::report::{Report, Result, note, print_early};
 use crate::scene_args::SceneArgs;
+use crate::{judging, progress};
 
 const HEADING: &str = "Judging a GPU's picture";
-
-/// From this many pixels on, the work takes long enough to announce.
-const SLOW_PIXELS: u32 = 1 << 20;
 
 #[derive(Args)]
 pub struct VerifyArgs {
@@ -48,7 +46,7 @@ pub struct Rules {
     /// A region that is not judged, in pixels from the top left; repeatable
     #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true, help_heading = HEADING)]
     ignore: Vec<Rect>,
-    /// Do not look for the cause of a failure, which takes longer than the verdict
+    /// Do not look for the cause of a failure
     #[arg(long, help_heading = HEADING)]
     no_hints: bool,
 }
@@ -73,15 +71,25 @@ fn region(text: &str) -> std::result::Result<Rect, &'static str> {
 }
 
 impl VerifyArgs {
-    pub fn run(&self) -> Result<Report> {
+    pub fn run(&self, as_json: bool) -> Result<Report> {
         let scene = self.scene.open()?;
         let guard = self.force.guard().reading(scene.files()).reading(&self.shot);
         self.diff.iter().try_for_each(|path| guard.allow_named(path))?;
         let (shot, driver) = self.shot(&scene)?;
-        if shot.width() * shot.height() >= SLOW_PIXELS {
-            note("replaying the frame as other GPUs might draw it");
-        }
-        let found = self.rules.verifier().verify_scene(&scene, &shot)?;
+        let heading = driver.iter().map(|it| format!("drawn by {it}\n")).collect::<String>();
+        let printed = OnceLock::new();
+        let announce = |found: &Verification| {
+            let text = printed.get_or_init(|| format!("{heading}{found}"));
+            // The standard output has room for only one JSON object.
+            if as_json {
+                note(text)
+            } else {
+                print_early(text)
+            }
+            progress::begin("looking for hints");
+        };
+        progress::begin("replaying the frame as other GPUs might draw it");
+        let found = self.rules.verifier().verify_announcing(&scene, &shot, &announce)?;
         self.diff.iter().try_for_each(|path| found.heat_map().save(path))?;
 
         let conforms = found.conforms;
@@ -93,18 +101,19 @@ impl VerifyArgs {
         let page =
             judging::write_report(&judge, "goldraster verify", std::slice::from_ref(&verdict));
 
-        let mut text = driver.iter().map(|it| format!("drawn by {it}\n")).collect::<String>();
-        text += &verdict.findings();
+        let mut text = heading + &verdict.findings();
         text.extend(verdict.difference.iter().map(|it| format!("\ndifference: {}", it.display())));
         let mut json = judging::verdict_json(&verdict);
         (json["driver"], json["report"]) = (json!(driver), judging::path_json(page.as_deref()));
-        Ok(Report::new(text + &judging::report_line(page.as_deref()), json).passed(conforms))
+        text += &judging::report_line(page.as_deref());
+        let rest = printed.get().and_then(|printed| text.strip_prefix(printed)).unwrap_or(&text);
+        Ok(Report::new(rest.trim_start(), json).passed(conforms))
     }
 
     /// The picture to judge, and the driver's name if it has just drawn it.
     fn shot(&self, scene: &Scene) -> Result<(Image, Option<String>)> {
         match &self.shot {
-            Some(path) => Ok((Image::open_shot(path)?, None)),
+            Some(path) => Ok((Verifier::open_shot(path)?, None)),
             None => {
                 let Renderer { driver, mut draw } = self.backend.unwrap_or_default().open(scene)?;
                 Ok((draw()?, driver))

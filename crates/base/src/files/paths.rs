@@ -1,7 +1,9 @@
 //! Finding files, and telling whether two paths lead to the same one.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+
+pub use super::listing::names_in;
+use super::listing::spelling;
 
 /// The file that Windows would open: if `path` is not there as written, backslashes separate
 /// folders and letter case is ignored. A name that matches several files is left as it is.
@@ -9,25 +11,13 @@ pub fn locate(path: &Path) -> PathBuf {
     let Some(text) = path.to_str().filter(|_| !path.exists()) else { return path.into() };
     let mut found = PathBuf::new();
     for part in Path::new(&text.replace('\\', "/")).components() {
-        let mut matches = Vec::new();
-        if matches!(part, Component::Normal(_)) && !found.join(part).exists() {
-            let wanted = part.as_os_str().to_string_lossy().to_lowercase();
-            matches.extend(names_in(&found).into_iter().filter(|n| n.to_lowercase() == wanted));
-        }
-        match matches.as_slice() {
-            [only] => found.push(only),
-            _ => found.push(part),
+        let is_missing = matches!(part, Component::Normal(_)) && !found.join(part).exists();
+        match is_missing.then(|| spelling(&found, &part.as_os_str().to_string_lossy())).flatten() {
+            Some(name) => found.push(name),
+            None => found.push(part),
         }
     }
     found
-}
-
-/// In sorted order, and none if the folder cannot be read.
-pub fn names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.filter_map(|e| e.file_name().into_string().ok()).collect();
-    names.sort();
-    names
 }
 
 /// Whether anything has this name, even a link to nothing.

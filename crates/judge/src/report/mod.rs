@@ -6,9 +6,10 @@ use std::str::SplitWhitespace;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use goldraster_base::files::{self, Seal, Stored, digest};
+use goldraster_base::files::{self, Extent, Seal, Stored, digest, is_plain_png, read_bytes};
 use goldraster_base::{Image, Pixels, limits, printable, to_byte};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use rayon::prelude::*;
 
 use crate::heat_map::RAMP;
 use crate::verdict::Verdict;
@@ -103,8 +104,7 @@ fn article(index: usize, verdict: &Verdict, room: &mut usize) -> Markup {
         let size = last - first + 1;
         format!("{} {} {} {}", first.x, first.y, size.x, size.y)
     });
-    let pictures = (*room > 0).then(|| pictures(verdict));
-    *room = room.saturating_sub(pictures.as_ref().map_or(0, |markup| markup.0.len()));
+    let pictures = pictures_within(verdict, room);
     html! {
         article id={ "test-" (index) } data-worst=[worst] data-region=[region] {
             h2 { (printable(&verdict.name)) small.bad { (verdict.outcome) } }
@@ -114,26 +114,45 @@ fn article(index: usize, verdict: &Verdict, room: &mut usize) -> Markup {
             }
             dl { @for (label, text) in verdict.pointers() { dt { (label) } dd { (printable(&text)) } } }
             @match pictures {
-                Some(pictures) => div.pictures { (pictures) },
-                None => p { "This page is full, so these pictures are only in the files above." },
+                Ok(pictures) => div.pictures { (pictures) },
+                Err(why) => p { (why) ", so these pictures are only in the files above." },
             }
         }
     }
 }
 
-fn pictures(verdict: &Verdict) -> Markup {
-    html! {
-        @for (label, path) in verdict.files() {
-            @if let Some(image) = embed(label, path) { figure { figcaption { (label) } (image) } }
-        }
+/// A verdict's pictures, which use up some `room`, or why they are left out.
+fn pictures_within(verdict: &Verdict, room: &mut usize) -> Result<Markup, &'static str> {
+    const FULL: &str = "This page is full";
+    let files: Vec<_> = verdict.files().collect();
+    if files.iter().any(|(_, path)| Extent::of_file(path).bytes() > limits::REPORT_PICTURE_BYTES) {
+        return Err("A page cannot show so many pixels");
     }
+    if *room == 0 {
+        return Err(FULL);
+    }
+    // Otherwise one of the files may be damaged.
+    let are_sound = verdict.comparison.is_some() || verdict.verification.is_some();
+    let figure = |&(label, path): &(&str, &Path)| {
+        Some(html! { figure { figcaption { (label) } (embed(label, path, are_sound)?) } }.0)
+    };
+    let figures = files.par_iter().filter_map(figure).collect::<Vec<_>>().concat();
+    let left = room.checked_sub(figures.len());
+    *room = left.unwrap_or(0);
+    left.map(|_| PreEscaped(figures)).ok_or(FULL)
 }
 
-fn embed(label: &str, path: &Path) -> Option<Markup> {
-    let image = Stored::open(path).and_then(|picture| picture.framed()).ok()?;
-    let png = files::encode_png(&image, &[]).ok()?;
-    let source = format!("data:image/png;base64,{}", BASE64.encode(png));
-    Some(html! { img alt=(label) src=(source) data-values=[exact_values(&image)]; })
+fn embed(label: &str, path: &Path, is_sound: bool) -> Option<Markup> {
+    let mut png = read_bytes(path).ok()?;
+    let mut values = None;
+    if !(is_sound && is_plain_png(&png)) {
+        let image = Stored::decode(&png).and_then(|picture| picture.framed()).ok()?;
+        png = files::encode_png(&image, &[]).ok()?;
+        values = exact_values(&image).map(PreEscaped);
+    }
+    // Base 64 has nothing to escape.
+    let source = PreEscaped(BASE64.encode(png));
+    Some(html! { img alt=(label) src={ "data:image/png;base64," (source) } data-values=[values]; })
 }
 
 /// The pixels as stored, unless a browser can read them exactly from the PNG.

@@ -73,7 +73,7 @@ impl Channel for u8 {
     const ALL: [Self; 2] = [0, Self::MAX];
 
     fn convert(picture: Image) -> Image {
-        if picture.is_float() { crate::golden::as_bytes(&picture) } else { picture }
+        crate::golden::as_bytes(&picture)
     }
 
     fn ordered(picture: &Image) -> Image {

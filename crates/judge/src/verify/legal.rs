@@ -1,6 +1,6 @@
 //! The colours that are legal at each pixel, taken by itself.
 
-use goldraster_base::Result;
+use goldraster_base::{Error, Result, limits};
 use goldraster_core::Device;
 use goldraster_core::device::{Feature, GpuModel};
 use rayon::prelude::*;
@@ -53,6 +53,9 @@ impl<C: Channel> Legal<C> {
         for (number, gpu) in (0..).zip(tolerances.coverage(base)) {
             let replay = replayer.draw(gpu)?;
             strays.extend(Stray::all_in(&replay, Some(number), &shading));
+            if strays.len() > limits::VERIFY_JUMPS {
+                return Err(too_many_jumps());
+            }
             lines.iter_mut().for_each(|lines| lines.keep_shown_in(&replay));
         }
 
@@ -129,4 +132,10 @@ impl<C: Channel> Legal<C> {
         }
         spans
     }
+}
+
+fn too_many_jumps() -> Error {
+    let most = limits::VERIFY_JUMPS;
+    Error::new(format!("the replays have over {most} pixels that jump to another shape's colour"))
+        .help("nearly every pixel is on an edge; verify the frame at a smaller size")
 }

@@ -3,8 +3,8 @@
 //! The frame is drawn again and again (`replay`) with the errors that its `tolerances` allow. That
 //! gives the `legal` colours of each pixel: those of `shading`, of `coverage`, and any at all where
 //! a result is `undefined`. A `trial` holds the shot against them, and weighs the `ink` of its thin
-//! shapes. If it fails, the `usual_suspects` are put through the same trial, and those that fit
-//! become `hints`.
+//! shapes. If it fails, the `usual_suspects` that improve a `sample` of it are put through the same
+//! trial, and those that fit become `hints`.
 
 mod channel;
 mod coverage;
@@ -13,10 +13,12 @@ mod ink;
 mod interval;
 mod legal;
 mod lines;
+mod nodes;
 mod picture;
 mod profile;
 mod readback;
 mod replay;
+mod sample;
 mod shading;
 mod shot;
 mod strength;

@@ -1,8 +1,20 @@
 //! Which shots can be judged, and which of their pixels and channels are.
 
 use glam::I64Vec2;
-use goldraster_base::{Error, Image, Result};
+use goldraster_base::files::Extent;
+use goldraster_base::{Error, Image, Result, limits};
 use goldraster_core::Rect;
+
+/// Refuses a shot whose trial would take too much memory.
+pub(super) fn check_extent(shot: Extent) -> Result<()> {
+    if shot.bytes() <= limits::VERIFY_BYTES {
+        return Ok(());
+    }
+    let needed = shot.bytes().div_ceil(1 << 20);
+    let most = limits::VERIFY_BYTES >> 20;
+    let message = format!("the shot's pixels take {needed} MiB, and the limit to verify is {most}");
+    Err(Error::new(message).help("draw it smaller: 7680x4320 fits, or 3840x2160 in floats"))
+}
 
 /// Refuses a shot of another size, with a guess at how it came about.
 pub(super) fn check_fit(shot: &Image, [width, height]: [u32; 2]) -> Result<()> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::channel::Channel;
 use super::interval::Color;
+use super::nodes::Nodes;
 use super::picture::Picture;
 
 /// A pixel is held tightly if its legal colours span at most so many levels in each channel.
@@ -40,13 +41,8 @@ pub(super) struct Strength {
 
 impl Strength {
     /// For each pixel, `spans` has how many levels are legal, `mask` whether it is judged, and
-    /// `nodes`, unless it is empty, which one is seen.
-    pub fn new<C: Channel>(
-        exact: &Picture<C>,
-        spans: &[u8],
-        mask: &[u8],
-        nodes: &[Option<usize>],
-    ) -> Self {
+    /// `nodes` which one is seen.
+    pub fn new<C: Channel>(exact: &Picture<C>, spans: &[u8], mask: &[u8], nodes: &Nodes) -> Self {
         let background = commonest(exact.colors());
         let mut found = Self::default();
         let mut by_node = Vec::new();
@@ -56,7 +52,7 @@ impl Strength {
             if *color != background || !is_tight {
                 found.drawn.add(is_tight);
             }
-            if let Some(&Some(node)) = nodes.get(pixel) {
+            if let Some(node) = nodes.at(pixel) {
                 if by_node.len() <= node {
                     by_node.resize(node + 1, Tally::default());
                 }

@@ -31,7 +31,7 @@ pub(super) fn summarize<C: Channel>(
     let join = |[min, max]: [UVec2; 2], [a, b]: [UVec2; 2]| [min.min(a), max.max(b)];
 
     let mut counts = BTreeMap::new();
-    for node in outside().filter_map(|pixel| *trial.nodes.get(pixel)?) {
+    for node in outside().filter_map(|pixel| trial.nodes.at(pixel)) {
         *counts.entry(node).or_insert(0) += 1;
     }
     let mut nodes: Vec<_> = counts.into_iter().map(|(node, count)| (label(node), count)).collect();

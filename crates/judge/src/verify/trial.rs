@@ -1,5 +1,7 @@
 //! One shot, and the ways to hold a frame against it.
 
+use std::ops::Range;
+
 use goldraster_base::Result;
 use goldraster_core::device::{Bias, Bug, Feature, GpuModel};
 use goldraster_core::{Device, DeviceOptions};
@@ -10,7 +12,8 @@ use super::ink::Balance;
 use super::interval::{Interval, distance, largest};
 use super::legal::{Baseline, Legal};
 use super::lines::REACH;
-use super::picture::{Picture, count_nonzero};
+use super::nodes::Nodes;
+use super::picture::{Grid, Picture, count_nonzero};
 use super::replay::Replayer;
 use super::strength::Strength;
 use super::tolerances::GpuTolerances;
@@ -32,8 +35,7 @@ pub(super) struct Trial<C> {
     pub judges_alpha: bool,
     /// For each pixel, all ones if it counts and 0 if it is ignored.
     pub mask: Vec<u8>,
-    /// The node that should be seen at each pixel; empty if the frame has no nodes.
-    pub nodes: Vec<Option<usize>>,
+    pub nodes: Nodes,
 }
 
 pub(super) struct Finding<C> {
@@ -142,20 +144,30 @@ impl<C: Channel> Trial<C> {
             return None;
         }
         let near = (0..=REACH).flat_map(|reach| self.shot.grid().around(pixel, reach));
-        near.filter_map(|near| *self.nodes.get(near)?)
+        near.filter_map(|near| self.nodes.at(near))
             .find(|node| strength.loose_nodes.contains_key(node))
     }
 
     /// How badly one picture matches the shot, rounding aside.
     pub fn misfit(&self, picture: &Picture<C>) -> u64 {
-        let width = self.shot.grid().width;
-        let [drawn, shot] = [picture, &self.shot].map(|picture| picture.colors().par_chunks(width));
-        let row = |((drawn, shot), mask): ((&[_], &[_]), &[u8])| {
-            let levels = drawn.iter().zip(shot).zip(mask).map(|((&a, &b), mask)| {
-                u32::from((distance::<C>(a, b) & mask).saturating_sub(1).min(MOST_LEVELS))
-            });
-            u64::from(levels.sum::<u32>())
-        };
-        drawn.zip(shot).zip(self.mask.par_chunks(width)).map(row).sum()
+        let Grid { width, height } = self.shot.grid();
+        (0..height)
+            .into_par_iter()
+            .map(|y| self.misfit_in(picture, y * width..(y + 1) * width))
+            .sum()
+    }
+
+    /// The same for a run of pixels.
+    pub fn misfit_in(&self, picture: &Picture<C>, pixels: Range<usize>) -> u64 {
+        let [drawn, shot] = [picture, &self.shot].map(|picture| &picture.colors()[pixels.clone()]);
+        let levels = drawn.iter().zip(shot).zip(&self.mask[pixels]).map(|((&a, &b), mask)| {
+            u32::from((distance::<C>(a, b) & mask).saturating_sub(1).min(MOST_LEVELS))
+        });
+        u64::from(levels.sum::<u32>())
+    }
+
+    /// How many levels one pixel of a picture is from the shot's.
+    pub fn distance(&self, picture: &Picture<C>, pixel: usize) -> u8 {
+        distance(picture.colors()[pixel], self.shot.colors()[pixel])
     }
 }

@@ -1,6 +1,5 @@
 //! The usual reasons why a program's picture is wrong, whatever its frame is made of.
 
-use goldraster_base::Image;
 use goldraster_core::device::Bug;
 
 use super::verification::Verification;
@@ -83,13 +82,15 @@ pub(super) fn of_brightness<'a>(found: &Verification) -> Option<[Suspect<'a>; 3]
 
 /// How many times brighter than expected the pixels outside are.
 fn gain(found: &Verification) -> Option<f32> {
-    let [shot, expected] = [&found.shot, &found.expected].map(Image::to_rgba32f);
+    let width = found.shot.width();
     // What is clamped says nothing of the factor.
     let most = if found.shot.is_float() { f32::MAX } else { 1.0 };
     let mut seen_sum = 0.0;
     let mut expected_sum = 0.0;
     for pixel in (0..found.excess.len()).filter(|&pixel| found.excess[pixel] > 0) {
-        for at in 4 * pixel..4 * pixel + 3 {
+        let [shot, expected] = [&found.shot, &found.expected]
+            .map(|it| it.pixel(pixel as u32 % width, pixel as u32 / width).unwrap_or_default());
+        for at in 0..3 {
             if shot[at].abs() < most && expected[at].abs() < most {
                 seen_sum += f64::from(shot[at]);
                 expected_sum += f64::from(expected[at]);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use glam::UVec2;
-use goldraster_base::Image;
+use goldraster_base::{Image, Pixels};
 
 use super::profile::Profile;
 use crate::label::NodeLabel;
@@ -83,6 +83,12 @@ impl Verification {
         heat_map::paint(&self.shot, |at| self.excess[at.y as usize * width + at.x as usize].into())
     }
 
+    /// Keeps the figures, and frees the memory that grows with the pixels.
+    pub(crate) fn without_pictures(self) -> Self {
+        let blank = Image::from_pixels(1, 1, Pixels::Bytes(vec![0; 4]));
+        Self { expected: blank.clone(), shot: blank, excess: vec![0], ..self }
+    }
+
     fn write_pass(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let all = self.judged_pixels;
         write!(f, "a conforming GPU ({}) could draw this picture; ", self.profile)?;
@@ -113,7 +119,7 @@ impl Verification {
         if !self.nodes.is_empty() {
             write!(f, "\nwhere: {}", self.places().join(", "))?;
         }
-        self.hints.iter().try_for_each(|hint| write!(f, "\nhint: {hint}"))
+        Ok(())
     }
 
     /// How many of the pixels outside lie on each node.
@@ -132,7 +138,9 @@ impl Verification {
 impl fmt::Display for Verification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.conforms { self.write_pass(f) } else { self.write_failure(f) }?;
-        self.warnings.iter().try_for_each(|warning| write!(f, "\nwarning: {warning}"))
+        self.warnings.iter().try_for_each(|warning| write!(f, "\nwarning: {warning}"))?;
+        // Last, since they are found last.
+        self.hints.iter().try_for_each(|hint| write!(f, "\nhint: {hint}"))
     }
 }
 

@@ -1,22 +1,27 @@
 //! The way in: one shot against one frame.
 
 use std::io::Write;
+use std::path::Path;
 use std::sync::Mutex;
 
+use goldraster_base::files::{Extent, extension, locate};
 use goldraster_base::{Image, Result};
 use goldraster_core::{Device, Rect};
 
 use super::channel::{Channel, fits_bytes};
 use super::hints;
+use super::nodes::Nodes;
 use super::picture::Picture;
 use super::profile::Profile;
-use super::shot::{is_opaque, mask};
+use super::shot::{check_extent, is_opaque, mask};
 use super::summary::summarize;
 use super::tolerances::GpuTolerances;
 use super::trial::Trial;
 use super::verification::Verification;
 use crate::replayable::Replayable;
 use crate::suspect::Redraw;
+
+type Announce<'a> = dyn Fn(&Verification) + Sync + 'a;
 
 /// Says whether a conforming GPU could have drawn a picture, with no threshold to tune.
 ///
@@ -71,7 +76,7 @@ impl Verifier {
         self
     }
 
-    /// Sets whether a failure's cause is looked for, which takes several times as long.
+    /// Sets whether a failure's cause is looked for, which takes up to a few times as long.
     #[must_use]
     pub fn hints(self, hints: bool) -> Self {
         Self { hints, ..self }
@@ -99,7 +104,8 @@ impl Verifier {
     /// shot is opaque; [`Image::opaque`] makes it so. Floats are judged as floats.
     ///
     /// # Errors
-    /// Those of `frame`, a call of it that draws nothing, a shot of another size, and an ignored region that is none or all of it.
+    /// Those of `frame`, a call of it that draws nothing, a shot of another size or past the
+    /// limit, and an ignored region that is none or all of it.
     pub fn verify(
         &self,
         shot: &Image,
@@ -111,8 +117,20 @@ impl Verifier {
     /// Like [`verify`](Self::verify) for a scene, or anything else that is [`Replayable`], which lets
     /// it name nodes, lights and textures. Alpha is judged if, and only if, the scene keeps it.
     pub fn verify_scene(&self, scene: &impl Replayable, shot: &Image) -> Result<Verification> {
+        self.verify_announcing(scene, shot, &|_| {})
+    }
+
+    /// Like [`verify_scene`](Self::verify_scene), and shows `announce` a failure before its hints are
+    /// looked for.
+    pub fn verify_announcing(
+        &self,
+        scene: &impl Replayable,
+        shot: &Image,
+        announce: &Announce,
+    ) -> Result<Verification> {
+        check_extent(Extent::of_image(shot))?;
         let device = self.device.clone().unwrap_or_else(Device::current);
-        let found = device.run(|| self.verify_on(&device, scene, shot))?;
+        let found = device.run(|| self.verify_on(&device, scene, shot, announce))?;
         if found.conforms && !self.quiet {
             // Not `eprintln!`, which `cargo test` hides when a test passes.
             for warning in &found.warnings {
@@ -122,18 +140,30 @@ impl Verifier {
         Ok(found)
     }
 
+    /// Like [`Image::open_shot`], but refuses a picture that is too large to verify by its header.
+    pub fn open_shot(path: impl AsRef<Path>) -> Result<Image> {
+        let path = path.as_ref();
+        let mut extent = Extent::of_file(&locate(path));
+        // A PNG of 16 bits is judged at eight.
+        extent.is_float &= extension(path) != "png";
+        check_extent(extent).map_err(|error| error.in_file(path))?;
+        Image::open_shot(path)
+    }
+
     fn verify_on(
         &self,
         device: &Device,
         frame: &dyn Replayable,
         shot: &Image,
+        announce: &Announce,
     ) -> Result<Verification> {
-        let shot = if frame.has_alpha() { shot.clone() } else { shot.clone().opaque() };
+        let shot =
+            if frame.has_alpha() || is_opaque(shot) { shot.clone() } else { shot.clone().opaque() };
         // Floats that only stand for a frame's bytes are judged as those.
         if shot.is_float() && (!fits_bytes(&shot) || frame.redraw()(device)?.is_float()) {
-            self.judge::<f32>(device, frame, shot)
+            self.judge::<f32>(device, frame, shot, announce)
         } else {
-            self.judge::<u8>(device, frame, shot)
+            self.judge::<u8>(device, frame, shot, announce)
         }
     }
 
@@ -142,20 +172,23 @@ impl Verifier {
         device: &Device,
         frame: &dyn Replayable,
         shot: Image,
+        announce: &Announce,
     ) -> Result<Verification> {
         let trial = Trial::<C> {
             device: device.clone(),
             tolerances: GpuTolerances::of(self.profile),
             judges_alpha: frame.has_alpha(),
             mask: mask(&shot, &self.ignore)?,
-            nodes: frame.nodes_seen(device)?,
+            nodes: Nodes::new(&frame.nodes_seen(device)?),
             shot: Picture::new(shot),
         };
         let mut replayer = trial.replayer(frame.redraw(), None);
         let finding = trial.hold(&mut replayer)?;
         let drawn = replayer.into_first();
         let mut found = summarize(self.profile, &trial, finding, |node| frame.label(node), &drawn);
+        drop(drawn);
         if self.hints && !found.conforms {
+            announce(&found);
             found.hints = hints::find(&trial, frame, &found)?;
         }
         Ok(found)

@@ -4,10 +4,10 @@ use glam::{DVec4, Mat4, Vec2, Vec3, Vec4};
 use goldraster_base::{Error, Result};
 use goldraster_core::Winding;
 
-use super::Mesh;
 use super::gamemaker::{
     matrix_build_lookat, matrix_build_projection_ortho, matrix_build_projection_perspective_fov,
 };
+use super::{Bounds, Mesh};
 
 /// How far in front of depth 0 GameMaker puts a room's camera.
 const ROOM_DISTANCE: f32 = 16_000.0;
@@ -131,6 +131,11 @@ impl Camera {
     pub fn may_see(&self, mesh: &Mesh, world: Mat4) -> bool {
         // Lines and points reach 0.7 pixels past their vertices, and a viewport may be 1 pixel wide.
         let reach = if mesh.topology().has_faces() { 1.0 } else { 2.5 };
+        self.may_see_box(mesh.bounds(), world, reach)
+    }
+
+    /// The same for whatever lies in a box, and reaches so many half viewports from the middle.
+    pub(crate) fn may_see_box(&self, bounds: Bounds, world: Mat4, reach: f64) -> bool {
         let planes = [
             DVec4::new(1.0, 0.0, 0.0, reach),
             DVec4::new(-1.0, 0.0, 0.0, reach),
@@ -141,7 +146,6 @@ impl Camera {
         ];
         let [projection, view, world] = [self.projection, self.view, world].map(|m| m.as_dmat4());
         let to_clip = projection * view * world;
-        let bounds = mesh.bounds();
         let corners = bounds.corners().map(|corner| to_clip * corner.as_dvec3().extend(1.0));
         // More than a shader's floats can stray, in whatever order it multiplies.
         let farthest = bounds.min.abs().max(bounds.max.abs()).as_dvec3().extend(1.0);

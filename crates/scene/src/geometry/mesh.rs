@@ -1,6 +1,7 @@
 //! Vertices and how they are joined, checked once so that drawing need not.
 
 use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
@@ -61,7 +62,7 @@ impl Vertex {
 ///
 /// Make one with [`Mesh::builder`], or take a ready shape such as [`Mesh::cube`]. Clones share
 /// their vertices.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Mesh {
     vertices: Arc<Vec<Vertex>>,
     indices: Option<Arc<Vec<u32>>>,
@@ -69,6 +70,24 @@ pub struct Mesh {
     bounds: Bounds,
     is_tiled: bool,
     elements: Arc<Elements>,
+    /// What makes the vertices and indices, if they are not made yet.
+    deferred: Option<Arc<dyn Deferred>>,
+}
+
+/// A mesh whose vertices are made when they are first asked for: all of them, or piece by piece.
+pub(super) trait Deferred: Send + Sync + RefUnwindSafe {
+    fn primitive_count(&self) -> usize;
+
+    fn whole(&self) -> &Mesh;
+
+    /// The pieces whose bounds are seen, in order.
+    fn pieces(&self, is_seen: &dyn Fn(Bounds) -> bool) -> Vec<Piece<'_>>;
+}
+
+/// Some primitives of a mesh that follow each other.
+pub(crate) struct Piece<'a> {
+    pub mesh: &'a Mesh,
+    pub first_primitive: usize,
 }
 
 impl Mesh {
@@ -99,7 +118,32 @@ impl Mesh {
             bounds,
             is_tiled,
             elements: Arc::default(),
+            deferred: None,
         }
+    }
+
+    pub(super) fn of_tiles(tiles: Arc<dyn Deferred>, bounds: Bounds) -> Self {
+        let empty = Self::trusted(Vec::new(), None, Topology::Triangles);
+        Self { bounds, is_tiled: true, deferred: Some(tiles), ..empty }
+    }
+
+    pub(crate) fn has_pieces(&self) -> bool {
+        self.deferred.is_some()
+    }
+
+    /// Those of its pieces whose bounds are seen, if it [has any](Self::has_pieces).
+    pub(crate) fn pieces(&self, is_seen: &dyn Fn(Bounds) -> bool) -> Vec<Piece<'_>> {
+        self.deferred.as_ref().map(|deferred| deferred.pieces(is_seen)).unwrap_or_default()
+    }
+
+    /// Unlike [`primitives`](Self::primitives), it makes no vertex.
+    pub(crate) fn primitive_count(&self) -> usize {
+        self.deferred.as_ref().map_or_else(|| self.primitives().len(), |it| it.primitive_count())
+    }
+
+    #[inline]
+    fn whole(&self) -> &Self {
+        self.deferred.as_ref().map_or(self, |deferred| deferred.whole())
     }
 
     pub(crate) fn with_elements(self, elements: Elements) -> Self {
@@ -112,12 +156,12 @@ impl Mesh {
 
     /// The vertices.
     pub fn vertices(&self) -> &[Vertex] {
-        &self.vertices
+        &self.whole().vertices
     }
 
     /// The vertex of each corner; `None` if the corners are the vertices in order.
     pub fn indices(&self) -> Option<&[u32]> {
-        self.indices.as_deref().map(Vec::as_slice)
+        self.whole().indices.as_deref().map(Vec::as_slice)
     }
 
     /// How the corners are joined.
@@ -137,7 +181,7 @@ impl Mesh {
 
     /// The vertex numbers of each primitive. A line repeats its second, and a point its only one.
     pub fn primitives(&self) -> impl ExactSizeIterator<Item = [u32; 3]> + '_ {
-        let corners = self.indices().map_or(self.vertices.len(), <[u32]>::len);
+        let corners = self.indices().map_or(self.vertices().len(), <[u32]>::len);
         let vertex = |corner: usize| self.indices().map_or(corner as u32, |all| all[corner]);
         (0..self.topology.count(corners)).map(move |i| self.topology.corners(i).map(vertex))
     }
@@ -189,9 +233,18 @@ impl Mesh {
     }
 }
 
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        self.vertices() == other.vertices()
+            && self.indices() == other.indices()
+            && self.topology == other.topology
+            && self.elements == other.elements
+    }
+}
+
 impl fmt::Debug for Mesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let vertices = self.vertices.len();
+        let vertices = self.vertices().len();
         let primitives = self.primitives().len();
         write!(f, "Mesh({vertices} vertices, {primitives} of {:?})", self.topology)
     }

@@ -13,6 +13,7 @@ mod shapes;
 mod sprites;
 mod tangents;
 mod tile_map;
+mod tile_runs;
 mod track;
 mod transform;
 

@@ -1,8 +1,9 @@
 //! GameMaker's tile maps: one rectangle for each cell that is not empty.
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 use goldraster_base::{Error, Result};
 
+use super::mesh::check_counts;
 use super::sprites::{CORNERS, rectangles};
 use super::{Mesh, Vertex};
 
@@ -26,6 +27,12 @@ pub struct TileMap {
     sheet: UVec2,
 }
 
+/// A cell that is not empty.
+pub(super) struct Cell {
+    place: UVec2,
+    data: u32,
+}
+
 impl TileMap {
     /// Swaps a tile's left and right.
     pub const MIRROR: u32 = 1 << 28;
@@ -41,6 +48,11 @@ impl TileMap {
 
     /// The mesh, from (0, 0) rightwards and down, at z = 0. A short row ends in empty cells.
     pub fn build(&self, rows: &[impl AsRef<[u32]>]) -> Result<Mesh> {
+        self.mesh(&self.cells(rows)?)
+    }
+
+    /// Those that are drawn, in order. They are few enough for one mesh, and all on the sheet.
+    pub(super) fn cells(&self, rows: &[impl AsRef<[u32]>]) -> Result<Vec<Cell>> {
         if !(self.tile_size.is_finite() && self.tile_size.cmpgt(Vec2::ZERO).all()) {
             return Err(Error::new(format!("`tile_size` must be above 0, not {}", self.tile_size)));
         }
@@ -49,7 +61,22 @@ impl TileMap {
         });
         let cells = cells.filter(|(_, data)| data & INDEX != 0);
         cells.clone().try_for_each(|(cell, data)| self.check_index(cell, data & INDEX))?;
-        rectangles(cells.clone().count(), cells.map(|(cell, data)| self.corners(cell, data)))
+        let count = cells.clone().count();
+        check_counts(count * 4, count * 6)?;
+        Ok(cells.map(|(place, data)| Cell { place, data }).collect())
+    }
+
+    pub(super) fn mesh(&self, cells: &[Cell]) -> Result<Mesh> {
+        rectangles(cells.len(), cells.iter().map(|cell| self.corners(cell.place, cell.data)))
+    }
+
+    /// The positions of a cell's top-left and bottom-right corner.
+    pub(super) fn ends(&self, cell: &Cell) -> [Vec3; 2] {
+        [Vec2::ZERO, Vec2::ONE].map(|corner| self.position(cell.place, corner))
+    }
+
+    fn position(&self, cell: UVec2, corner: Vec2) -> Vec3 {
+        ((cell.as_vec2() + corner) * self.tile_size).extend(0.0)
     }
 
     fn check_index(&self, cell: UVec2, index: u32) -> Result<()> {
@@ -70,7 +97,7 @@ impl TileMap {
         CORNERS.map(|corner| Vertex {
             uv: uv(shown_at(corner, data)),
             uv_bounds: Vec4::new(min.x, min.y, max.x, max.y),
-            ..Vertex::at(((cell.as_vec2() + corner) * self.tile_size).extend(0.0))
+            ..Vertex::at(self.position(cell, corner))
         })
     }
 }

@@ -4,14 +4,14 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use glam::UVec2;
-use goldraster_base::{Error, Image, Result, check_size};
-use goldraster_core::Device;
+use goldraster_base::{Error, Image, Result, check_size, limits};
+use goldraster_core::{Device, Rect};
 use goldraster_judge::{Explanation, NodeLabel, Redraw, Replayable, Suspect, TracedPass};
 
 use super::content::Content;
-use super::file::{Document, Tree};
+use super::file::{Document, Source, Tree};
 use super::frame::Targets;
-use super::inspect::{Diagram, Mistake, Show};
+use super::inspect::{Diagram, Show};
 use super::overrides::Overrides;
 use super::render_target::{OUTPUT, check_memory, surface_named};
 use super::{describe, file, frame, inputs, inspect, load, play, read, save};
@@ -104,6 +104,28 @@ impl Scene {
     pub fn variants(path: impl AsRef<Path>) -> Result<Vec<String>> {
         let document = &Document::open(path.as_ref())?;
         file::variants::names(&Tree { document, root: document.written()? })
+    }
+
+    /// Finds the first mistake in any variant of a scene that was opened with these `overrides`.
+    #[doc(hidden)]
+    pub fn check_variants(&self, overrides: &Overrides) -> Result<()> {
+        let document = &self.document;
+        if !document.may_have_variants() {
+            return Ok(());
+        }
+        let tree = Tree { document, root: document.written()? };
+        let source = Source::new(&tree.root, limits::LIGHTS - self.content.lighting.lights.len());
+        let is_as_written = overrides.settings.is_empty() && overrides.fired.is_empty();
+        for name in file::variants::names(&tree)? {
+            let excerpt = is_as_written.then(|| source.excerpt(&name)).flatten();
+            let overrides = overrides.clone().variant(name);
+            let load = |document| Self::load(document, &overrides, &mut Vec::new());
+            // Only the whole scene can show a mistake at its place.
+            if excerpt.is_none_or(|root| load(document.with_keys(root)).is_err()) {
+                load(document.clone())?;
+            }
+        }
+        Ok(())
     }
 
     /// The scene's keys, with its overrides and all that has happened in its [level](Self::level).
@@ -239,7 +261,15 @@ impl Scene {
 
 impl Replayable for Scene {
     fn redraw(&self) -> Redraw<'_> {
-        inspect::redraw(&self.content)
+        inspect::redraw(&self.content, None)
+    }
+
+    fn redraw_windows(&self, windows: &[Rect]) -> Redraw<'_> {
+        inspect::redraw(&self.content, Some(windows))
+    }
+
+    fn draws_windows(&self) -> bool {
+        true
     }
 
     fn has_alpha(&self) -> bool {
@@ -254,8 +284,8 @@ impl Replayable for Scene {
         self.content.label(node)
     }
 
-    fn without(&self, node: usize) -> Option<Redraw<'_>> {
-        Some(inspect::redraw(Mistake::NoNode(node).made_in(&self.content)))
+    fn without(&self, node: usize) -> Option<Suspect<'_>> {
+        Some(inspect::missing_node(&self.content, node))
     }
 
     fn suspects(&self, blamed: &[usize]) -> Vec<Suspect<'_>> {

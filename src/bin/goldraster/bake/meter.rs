@@ -4,12 +4,10 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::progress::{self, LOG_PERIOD};
 use crate::report::note;
 
 const STEPS: u64 = 1000;
-
-/// How often a log, which cannot be redrawn, gets a line.
-const LOG_PERIOD: Duration = Duration::from_secs(5);
 
 /// A bar on a terminal, and a line now and then in a log.
 pub struct Meter {
@@ -22,6 +20,7 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(done: f64) -> Self {
+        progress::hand_over();
         let style = ProgressStyle::with_template("baking [{bar:30}] {msg}");
         let style = style.expect("the template is valid").progress_chars("#-");
         let bar = ProgressBar::new(STEPS).with_style(style).with_finish(ProgressFinish::AndClear);

@@ -46,6 +46,7 @@ impl BakeArgs {
     pub fn run(&self, workers: &Workers) -> Result<Report> {
         let start = Instant::now();
         let scene = workers.run(|| self.scene.open())?;
+        crate::progress::begin("preparing the bake");
         let Shard { number, count } = self.division.shard.unwrap_or(Shard::WHOLE);
         let options = self.controls.options().shard([number, count]).force(self.force.is_given);
         let bake = workers.run(|| goldraster::Bake::new(&scene, &options))?;

@@ -10,6 +10,7 @@ use goldraster::{Judge, TestOutcome, Verdict};
 use goldraster_base::files::{relative, resolved};
 use rayon::prelude::*;
 
+use crate::progress;
 use crate::report::{note, warn};
 pub use json::{levels_json, node_json, path_json, verdict_json};
 pub use thresholds::Thresholds;
@@ -29,19 +30,25 @@ pub fn judge_all<Case: Sync>(
     let done = AtomicUsize::new(0);
     let all = cases.len();
     let width = all.to_string().len();
-    let judge_one = |case| {
+    let judge_one = |(number, case)| {
         let verdict = judge(case)?;
         let done = done.fetch_add(1, Ordering::Relaxed) + 1;
         let Verdict { outcome, name, warnings, .. } = &verdict;
         // In one piece, so that no other test's line comes between them.
         let warnings: String = warnings.iter().map(|it| format!("\nwarning: {it}")).collect();
         note(format_args!("[{done:>width$}/{all}] {outcome:15} {name}{warnings}"));
-        Ok(verdict)
+        Ok((number, verdict))
     };
-    match pace {
-        Pace::Parallel => cases.par_iter().with_max_len(1).map(judge_one).collect(),
-        Pace::OneByOne => cases.iter().map(judge_one).collect(),
-    }
+    let numbered = cases.iter().enumerate();
+    let mut verdicts: Vec<_> = match pace {
+        // A bridge gives a thread that waits in one case no second one, which bounds the memory.
+        Pace::Parallel => {
+            numbered.par_bridge().map(judge_one).collect::<goldraster::Result<_>>()?
+        }
+        Pace::OneByOne => numbered.map(judge_one).collect::<goldraster::Result<_>>()?,
+    };
+    verdicts.sort_by_key(|&(number, _)| number);
+    Ok(verdicts.into_iter().map(|(_, verdict)| verdict).collect())
 }
 
 /// Tells this run's report from those of runs over other folders.
@@ -56,6 +63,7 @@ pub const PAGE: &str = "report";
 
 /// Writes the HTML report. A folder that cannot be written must not hide the verdicts.
 pub fn write_report(judge: &Judge, title: &str, verdicts: &[Verdict]) -> Option<PathBuf> {
+    progress::begin("writing the report");
     let written = judge.report(PAGE, title, verdicts);
     written.inspect_err(|error| warn(error)).ok().flatten()
 }

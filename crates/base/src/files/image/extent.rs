@@ -15,26 +15,22 @@ use crate::{Error, Image, Result, limits};
 #[derive(Clone, Copy, Default)]
 pub struct Extent {
     pixels: u64,
-    /// Whether it decodes to floats.
     /// Whether it is decoded to floats.
     pub is_float: bool,
 }
 
 impl Extent {
     /// Of a picture that is decoded already.
-    /// Of a picture that is decoded already.
     pub fn of_image(image: &Image) -> Self {
         Self::new((image.width(), image.height()), image.is_float())
     }
 
-    /// From a file's header.
     /// Of the picture in a file.
     pub fn of_file(path: &Path) -> Self {
         let file = path.is_file().then(|| File::open(path).ok()).flatten();
         file.map(|file| Self::of_header(BufReader::new(file))).unwrap_or_default()
     }
 
-    /// From the start of a file's bytes.
     /// Of the picture that starts here.
     pub fn of_header(file: impl BufRead + Seek) -> Self {
         read_header(file).unwrap_or_default()

@@ -16,7 +16,7 @@ use image::ImageFormat;
 pub use self::codec::{PictureName, decode_image, encode_picture, picture_text};
 pub use self::exr::encode as encode_exr;
 pub use self::extent::Extent;
-pub use self::png::encode_png;
+pub use self::png::{encode_png, is_plain_png};
 pub use self::stored::Stored;
 use super::whole::{read_bytes, write_whole};
 use crate::{Error, Image, Result};
@@ -50,8 +50,9 @@ impl Image {
             )
             .help("take the screenshot again as PNG or BMP; converting this one will not do")),
             // Its 16 bits are clamped to 0..1, so they are not a float target's values.
-            Ok(ImageFormat::Png) => decode_image(&bytes).and_then(|shot| {
-                Self::from_rgba8(shot.width(), shot.height(), shot.to_rgba8().into_owned())
+            Ok(ImageFormat::Png) => decode_image(&bytes).and_then(|shot| match shot.is_float() {
+                true => Self::from_rgba8(shot.width(), shot.height(), shot.to_rgba8().into_owned()),
+                false => Ok(shot),
             }),
             _ => Stored::decode(&bytes).and_then(|shot| shot.framed()),
         };

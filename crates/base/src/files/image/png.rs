@@ -18,6 +18,24 @@ pub(super) fn header(file: impl BufRead + Seek) -> Option<Header> {
     Some(Header { size: info.size(), has_16_bits: info.bit_depth == BitDepth::Sixteen })
 }
 
+/// Whether these are the bytes of an opaque 8-bit PNG that asks a viewer to change no colour.
+pub fn is_plain_png(bytes: &[u8]) -> bool {
+    let Ok(reader) = Decoder::new(Cursor::new(bytes)).read_info() else { return false };
+    let info = reader.info();
+    let extras = [
+        info.trns.is_some(),
+        info.gama_chunk.is_some(),
+        info.chrm_chunk.is_some(),
+        info.icc_profile.is_some(),
+        info.coding_independent_code_points.is_some(),
+        info.exif_metadata.is_some(),
+        info.is_animated(),
+    ];
+    info.color_type == ColorType::Rgb
+        && info.bit_depth == BitDepth::Eight
+        && !extras.contains(&true)
+}
+
 /// An 8-bit PNG with a text chunk for each `(keyword, text)`. An opaque image stores no alpha.
 pub fn encode_png(image: &Image, texts: &[(&str, &str)]) -> Result<Vec<u8>> {
     write(image, texts).map_err(|error| Error::new(format!("cannot encode the PNG: {error}")))

@@ -64,6 +64,20 @@ impl Document {
         Self { file: Some(path.into()), folder, form, variant: None, settings: Vec::new() }
     }
 
+    /// One like it that has other keys, and whose errors have no places.
+    pub fn with_keys(&self, root: Item) -> Self {
+        let model = match &self.form {
+            Form::Built(_, model) => model.clone(),
+            Form::Text(..) => None,
+        };
+        Self { form: Form::Built(root.into(), model), ..self.clone() }
+    }
+
+    /// False only if it has none, which spares parsing it again. A key may be spelt with escapes.
+    pub fn may_have_variants(&self) -> bool {
+        !matches!(&self.form, Form::Text(text, _) if !text.contains("variants") && !text.contains('\\'))
+    }
+
     /// Its keys, before any override.
     pub fn written(&self) -> Result<Item> {
         let text = match &self.form {

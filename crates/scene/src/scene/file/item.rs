@@ -1,10 +1,13 @@
 //! TOML values that remember where they came from, so that every mistake can be shown.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use toml::de::{DeTable, DeValue};
 use toml::value::Datetime;
 use toml::{Spanned, Value};
+
+use super::rows::{self, Blanked};
 
 pub type Entries = toml::map::Map<String, Item>;
 
@@ -36,7 +39,15 @@ pub enum Data {
     Text(String),
     Time(Datetime),
     List(Vec<Item>),
+    Row(Box<Row>),
     Table(Box<Entries>),
+}
+
+/// A [list of whole numbers](rows), which has items only once they are asked for.
+#[derive(Clone, Debug)]
+pub struct Row {
+    text: String,
+    items: OnceLock<Vec<Item>>,
 }
 
 impl Origin {
@@ -61,6 +72,30 @@ impl Item {
 
     /// A whole file.
     pub fn parse(text: &str) -> Result<Self, toml::de::Error> {
+        let with_rows = rows::blank(text).and_then(|Blanked { text: blanked, rows }| {
+            let mut root = Self::parse_all(&blanked).ok()?;
+            (root.restore_rows(text, &rows) == rows.len()).then_some(root)
+        });
+        with_rows.map_or_else(|| Self::parse_all(text), Ok)
+    }
+
+    /// Fills the lists that were blanked, and counts them.
+    fn restore_rows(&mut self, text: &str, rows: &[Range<usize>]) -> usize {
+        let span = self.span();
+        let restore = |item: &mut Self| item.restore_rows(text, rows);
+        match &mut self.data {
+            Data::List(_) if rows.binary_search_by_key(&span.start, |row| row.start).is_ok() => {
+                self.data =
+                    Data::Row(Row { text: text[span].into(), items: OnceLock::new() }.into());
+                1
+            }
+            Data::List(items) => items.iter_mut().map(restore).sum(),
+            Data::Table(table) => table.iter_mut().map(|(_, item)| item).map(restore).sum(),
+            _ => 0,
+        }
+    }
+
+    fn parse_all(text: &str) -> Result<Self, toml::de::Error> {
         let root = DeValue::Table(DeTable::parse(text)?.into_inner());
         Ok(Self::parsed(Spanned::new(0..0, root), &Origin::text))
     }
@@ -112,7 +147,9 @@ impl Item {
             Data::Real(number, _) => Value::Float(*number),
             Data::Text(text) => Value::String(text.clone()),
             Data::Time(time) => Value::Datetime(*time),
-            Data::List(items) => Value::Array(items.iter().map(Self::to_value).collect()),
+            Data::List(_) | Data::Row(_) => {
+                Value::Array(self.children().map(Self::to_value).collect())
+            }
             Data::Table(table) => {
                 Value::Table(table.iter().map(|(key, it)| (key.clone(), it.to_value())).collect())
             }
@@ -132,7 +169,39 @@ impl Item {
     }
 
     pub fn as_list(&self) -> Option<&[Self]> {
-        if let Data::List(items) = &self.data { Some(items) } else { None }
+        let start = self.span().start;
+        let item = |(number, at): (i64, Range<usize>)| {
+            Self::new(Data::Integer(number), Origin::text(start + at.start..start + at.end))
+        };
+        match &self.data {
+            Data::List(items) => Some(items),
+            Data::Row(row) => Some(
+                row.items.get_or_init(|| rows::numbers(&row.text).flatten().map(item).collect()),
+            ),
+            _ => None,
+        }
+    }
+
+    /// The numbers of a [`Row`], without making its items.
+    pub fn integers(&self) -> Option<impl Iterator<Item = i64>> {
+        let Data::Row(row) = &self.data else { return None };
+        Some(rows::numbers(&row.text).flatten().map(|(number, _)| number))
+    }
+
+    /// Makes a [`Row`] a list that can be changed.
+    pub fn unpack(&mut self) {
+        if let Data::Row(_) = self.data {
+            self.data = Data::List(self.children().cloned().collect());
+        }
+    }
+
+    /// Adds all within it that may be the name of something: texts, and the keys of inventories.
+    pub fn names<'a>(&'a self, names: &mut Vec<&'a str>) {
+        names.extend(self.as_text());
+        names.extend(self.get("inventory").into_iter().flat_map(Self::entries).map(|(key, _)| key));
+        if self.integers().is_none() {
+            self.children().for_each(|child| child.names(names));
+        }
     }
 
     pub fn as_table(&self) -> Option<&Entries> {
@@ -154,9 +223,9 @@ impl Item {
 
     /// Follows keys, and numbers in lists.
     pub fn find(&self, path: &[&str]) -> Option<&Self> {
-        path.iter().try_fold(self, |item, key| match &item.data {
-            Data::List(items) => items.get(key.parse::<usize>().ok()?),
-            _ => item.get(key),
+        path.iter().try_fold(self, |item, key| match item.as_list() {
+            Some(items) => items.get(key.parse::<usize>().ok()?),
+            None => item.get(key),
         })
     }
 

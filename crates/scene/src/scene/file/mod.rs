@@ -3,6 +3,7 @@
 
 pub(super) mod advice;
 mod document;
+mod excerpt;
 mod item;
 mod keys;
 pub(super) mod layout;
@@ -11,10 +12,12 @@ mod patch;
 mod paths;
 mod place;
 pub(super) mod presets;
+mod rows;
 mod setting;
 pub(super) mod variants;
 
 pub(super) use document::{Document, Form};
+pub(super) use excerpt::Source;
 pub(super) use item::{Data, Item, Origin};
 pub(super) use keys::{Keys, Kinds};
 pub(super) use patch::{Assignment, Patch};

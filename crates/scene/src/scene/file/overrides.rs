@@ -1,6 +1,6 @@
 //! Lays a variant and settings over a scene's keys.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use goldraster_base::suggest::suggest;
 use goldraster_base::{Error, Result};
@@ -22,7 +22,7 @@ pub type Outdated = fn(&str, Option<&str>, &str) -> Vec<&'static str>;
 pub struct Editor<'t, 'a> {
     tree: &'t mut Tree<'a>,
     outdated: Outdated,
-    /// Where each named node was at first, so that many settings need not each search for one.
+    /// Each name that a node has had, and where to look for it first, so that many settings need not each search for one.
     /// `None` if nodes go only by number.
     numbers: Option<HashMap<String, usize>>,
 }
@@ -50,10 +50,7 @@ pub fn apply(document: &Document, outdated: Outdated) -> Result<Tree<'_>> {
         declared.extend(new_declaration(&editor.tree.root, &setting.path));
         editor.set(setting)?;
     }
-    for [section, name] in &declared {
-        let checked = refuse_unused(&tree.root, &section.text, &name.text);
-        checked.map_err(|error| document.blame(error, name.origin))?;
-    }
+    refuse_unused(&tree, &declared)?;
     Ok(tree)
 }
 
@@ -84,6 +81,11 @@ impl<'t, 'a> Editor<'t, 'a> {
         }
         let slot = child(parent, last, &self.numbers).map_err(|error| blame(last, error))?;
         if let Some(value) = value {
+            let mut texts = Vec::new();
+            value.names(&mut texts);
+            if let Some(numbers) = &mut self.numbers {
+                texts.into_iter().for_each(|text| _ = numbers.entry(text.into()).or_default());
+            }
             *slot = Item { key_origin: slot.key_origin, ..value };
         }
         Ok(())
@@ -98,19 +100,21 @@ fn new_declaration(root: &Item, path: &[Key]) -> Option<[Key; 2]> {
 }
 
 /// Nothing else would notice a misspelt name, since it declares something new.
-fn refuse_unused(root: &Item, section: &str, name: &str) -> Result<()> {
-    if mentions(root, name) {
+fn refuse_unused(tree: &Tree, declared: &[[Key; 2]]) -> Result<()> {
+    if declared.is_empty() {
         return Ok(());
     }
-    let names = root.get(section).into_iter().flat_map(Item::entries).map(|(other, _)| other);
-    Err(Error::new(format!("`{section}` has no `{name}`, and nothing would use a new one"))
-        .help(suggest(name, names.filter(|other| *other != name))))
-}
-
-fn mentions(item: &Item, name: &str) -> bool {
-    item.as_text() == Some(name)
-        || item.get("inventory").is_some_and(|items| items.get(name).is_some())
-        || item.children().any(|child| mentions(child, name))
+    let mut used = Vec::new();
+    tree.root.names(&mut used);
+    let used = HashSet::<_>::from_iter(used);
+    let Some([section, key]) = declared.iter().find(|[_, name]| !used.contains(&*name.text)) else {
+        return Ok(());
+    };
+    let [section, name] = [section, key].map(|key| key.text.as_str());
+    let names = tree.root.get(section).into_iter().flat_map(Item::entries).map(|(other, _)| other);
+    let error = Error::new(format!("`{section}` has no `{name}`, and nothing would use a new one"))
+        .help(suggest(name, names.filter(|other| *other != name)));
+    Err(tree.document.blame(error, key.origin))
 }
 
 /// The entry `key` of a table, made if it is new; or the item of a list with that name or number.
@@ -119,17 +123,19 @@ fn child<'p>(
     Key { text: key, origin }: &Key,
     numbers: &Option<HashMap<String, usize>>,
 ) -> Result<&'p mut Item> {
+    parent.unpack();
     match &mut parent.data {
         Data::Table(table) => {
             let empty = if key == "nodes" { Data::List(Vec::new()) } else { Data::empty_table() };
             Ok(table.entry(key.clone()).or_insert(Item::new(empty, *origin)))
         }
         Data::List(items) => {
+            let numbered = key.parse().ok().filter(|&index| index < items.len());
             let named = numbers.as_ref().and_then(|numbers| {
-                let mut candidates = numbers.get(key).copied().into_iter().chain(0..items.len());
+                let first = numbers.get(key).copied().or(numbered.is_none().then_some(0))?;
+                let mut candidates = [first].into_iter().chain(0..items.len());
                 candidates.find(|&at| items.get(at).and_then(name) == Some(key))
             });
-            let numbered = key.parse().ok().filter(|&index| index < items.len());
             match named.or(numbered) {
                 Some(index) => Ok(&mut items[index]),
                 None => Err(no_such_item(items, key)),

@@ -43,6 +43,9 @@ impl<'a> Paths<'a> {
     }
 
     fn visit(&mut self, item: &'a Item, keys: &mut Vec<&'a str>) {
+        if item.integers().is_some() {
+            return;
+        }
         let in_scene = match &keys[..] {
             ["variants", _, rest @ ..] => rest,
             all => all,

@@ -140,7 +140,7 @@ impl<'a> Place<'a> {
             Data::Real(number, _) => format!("{number:?}"),
             Data::Text(_) => "text".into(),
             Data::Time(_) => "a date or time".into(),
-            Data::List(items) => format!("a list of {}", items.len()),
+            Data::List(_) | Data::Row(_) => format!("a list of {}", self.items().len()),
             Data::Table(_) => "a table".into(),
         };
         self.error(format!("`{}` needs {wanted} here, not {found}", self.key))

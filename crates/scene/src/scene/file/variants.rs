@@ -34,9 +34,14 @@ pub(super) fn settings(tree: &Tree) -> Result<Vec<Setting>> {
         let error = tree.document.whole(Error::new(format!("there is no variant `{chosen}`")));
         return Err(error.help(suggest(chosen, names.iter().map(String::as_str))));
     };
+    Ok(flattened(variant))
+}
+
+/// What one variant's table changes.
+pub(super) fn flattened(variant: &Item) -> Vec<Setting> {
     let mut settings = Vec::new();
     flatten(variant, &[], &mut settings);
-    Ok(settings)
+    settings
 }
 
 /// A variant's tables merge with the scene's, so each value in them is a setting of its own.

@@ -38,6 +38,8 @@ pub(crate) struct Draw<'a> {
     /// The node's place in the file.
     pub node: usize,
     pub mesh: &'a Mesh,
+    /// Where the mesh starts in the node's, if it is only a piece of that.
+    pub first_primitive: usize,
     pub material: &'a Material,
     pub world: Mat4,
     pub lightmap_rect: Vec4,

@@ -27,6 +27,7 @@ pub fn draw_lists(
     let lists = plans.iter().zip(nodes).map(|(plan, nodes)| draw_list(content, plan, &nodes));
     let mut lists = lists.collect::<Result<Vec<_>>>()?;
     check_draws(&lists)?;
+    lists.iter_mut().for_each(cut_into_pieces);
     let mut last = lists.pop().expect("a frame has a pass");
     last.index = render_target;
     last.render_target = &content.render_targets[render_target];
@@ -66,6 +67,28 @@ fn draw_list<'a>(content: &'a Content, plan: &PassPlan, nodes: &[usize]) -> Resu
     })
 }
 
+/// Replaces each draw of a large tile map by those of its pieces that the camera may see.
+fn cut_into_pieces(list: &mut DrawList) {
+    // A probe is chosen by the middle of the whole mesh.
+    let may_be_cut =
+        |draw: &Draw| draw.mesh.has_pieces() && !draw.is_moving && !draw.material.moves_vertices();
+    if !list.draws.iter().any(may_be_cut) {
+        return;
+    }
+    for whole in std::mem::take(&mut list.draws) {
+        if !may_be_cut(&whole) {
+            list.draws.push(whole);
+            continue;
+        }
+        let pieces = whole.mesh.pieces(&|it| whole.camera.may_see_box(it, whole.world, 1.0));
+        list.draws.extend(pieces.into_iter().map(|piece| Draw {
+            mesh: piece.mesh,
+            first_primitive: piece.first_primitive,
+            ..whole
+        }));
+    }
+}
+
 /// A node that places a model with its own materials has a draw for each of its parts.
 pub fn parts_of<'a>(content: &'a Content, whole: Draw<'a>) -> impl Iterator<Item = Draw<'a>> {
     let parts = content.assets.placed.parts(&content.nodes[whole.node], whole.world);
@@ -92,6 +115,7 @@ pub fn draw<'a>(
     let mut draw = Draw {
         node: number,
         mesh: &content.assets.meshes[mesh.index],
+        first_primitive: 0,
         material,
         world: node.world,
         lightmap_rect: node.lightmap_rect,

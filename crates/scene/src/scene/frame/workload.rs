@@ -43,7 +43,7 @@ pub(super) fn check_draws(lists: &[DrawList]) -> Result<()> {
     let mut primitives = 0;
     let mut numbers = 0;
     for draw in lists.iter().flat_map(|list| &list.draws) {
-        primitives += draw.mesh.primitives().len();
+        primitives += draw.mesh.primitive_count();
         if let Shader::Glsl(custom) = &draw.material.shader {
             numbers += custom.program.layout().words();
         }

@@ -113,10 +113,13 @@ fn flip_greens(content: &mut Content) {
 }
 
 fn reread(texture: &mut Texture, sampler: Sampler) {
-    if sampler != texture.sampler() {
+    let old = texture.sampler();
+    if sampler.srgb == old.srgb && sampler.mip.is_some() == old.mip.is_some() {
+        *texture = Texture::from_view(texture.view().clone(), sampler);
+    } else {
         // Floats were decoded when they were loaded.
         let image = texture.to_image();
-        let srgb = sampler.srgb && !(image.is_float() && texture.sampler().srgb);
+        let srgb = sampler.srgb && !(image.is_float() && old.srgb);
         *texture = Texture::new(image, sampler.srgb(srgb));
     }
 }

@@ -4,9 +4,9 @@ mod mistake;
 mod show;
 mod suspects;
 mod trace;
+mod windows;
 
-pub(super) use mistake::Mistake;
 pub(super) use show::nodes_seen;
 pub use show::{Diagram, Show};
-pub(super) use suspects::{all as suspects, redraw};
+pub(super) use suspects::{all as suspects, missing_node, redraw};
 pub(super) use trace::passes as traced_passes;

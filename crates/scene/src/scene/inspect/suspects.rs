@@ -5,21 +5,45 @@ use std::borrow::Borrow;
 use glam::{UVec2, Vec2};
 use goldraster_base::{Image, Result, limits, printable};
 use goldraster_core::device::Bug;
-use goldraster_core::{Device, DeviceOptions, Filter, Sampler, Wrap};
+use goldraster_core::{Device, DeviceOptions, Filter, Rect, Sampler, Wrap};
 use goldraster_judge::{Redraw, Suspect, offsets};
 
 use super::mistake::Mistake;
+use super::windows::confine;
 use crate::scene::render_target::OUTPUT;
 use crate::scene::texture_id::TextureId;
 use crate::scene::{Content, Targets, frame};
 
-/// Draws a scene again and again in the same memory.
-pub fn redraw<'a>(content: impl Borrow<Content> + Send + 'a) -> Redraw<'a> {
+/// Draws a scene, or only some windows of its picture, again and again in the same memory.
+pub fn redraw<'a>(
+    content: impl Borrow<Content> + Send + 'a,
+    windows: Option<&[Rect]>,
+) -> Redraw<'a> {
+    let windows = windows.map(<[_]>::to_vec);
     let mut targets = Targets::new();
-    Box::new(move |device| {
-        let content = content.borrow();
-        device.run(|| frame::render(content, &mut targets))
-    })
+    Box::new(move |device| draw(content.borrow(), [device; 2], windows.as_deref(), &mut targets))
+}
+
+/// Draws the earlier passes whole on one device, and the last pass on another.
+fn draw(
+    content: &Content,
+    [earlier, last]: [&Device; 2],
+    windows: Option<&[Rect]>,
+    targets: &mut Targets,
+) -> Result<Image> {
+    let mut stage = earlier.run(|| frame::stage(content, targets))?;
+    windows.into_iter().for_each(|windows| confine(&mut stage.list, windows));
+    last.run(|| stage.picture(targets, !content.keeps_alpha()))
+}
+
+/// The mistake of leaving a node out.
+pub fn missing_node(content: &Content, node: usize) -> Suspect<'_> {
+    let message = format!("{} is missing", content.label(node));
+    making(Suspect::new("missing_node", message), Mistake::NoNode(node), content)
+}
+
+fn making<'a>(suspect: Suspect<'a>, mistake: Mistake, content: &'a Content) -> Suspect<'a> {
+    suspect.frame_in_windows(move |windows| redraw(mistake.made_in(content), windows))
 }
 
 /// Of suspects that fit equally well, the earlier one is named.
@@ -44,9 +68,7 @@ struct Lineup<'a> {
 
 impl Lineup<'_> {
     fn add(&mut self, cause: &'static str, message: impl Into<String>, mistake: Mistake) {
-        let content = self.content;
-        self.suspects
-            .push(Suspect::new(cause, message).frame(move || redraw(mistake.made_in(content))));
+        self.suspects.push(making(Suspect::new(cause, message), mistake, self.content));
     }
 
     fn add_states(&mut self) {
@@ -74,8 +96,7 @@ impl Lineup<'_> {
         for (shift, by) in offsets(0.5).filter(|_| has_surfaces) {
             let message = format!("the last pass is drawn half a pixel off, {by}");
             let suspect = Suspect::new("half_pixel", message).bug(Bug::VerticesOff(shift));
-            self.suspects
-                .push(suspect.frame(|| Box::new(|device| with_sound_surfaces(content, device))));
+            self.suspects.push(suspect.frame_in_windows(|it| with_sound_surfaces(content, it)));
         }
     }
 
@@ -128,21 +149,18 @@ impl Lineup<'_> {
         let others =
             (0..content.nodes.len()).filter(is_drawn).filter(|node| !blamed.contains(node));
         for node in blamed.iter().copied().chain(others).take(limits::SUSPECTS) {
-            self.add(
-                "missing_node",
-                format!("{} is missing", content.label(node)),
-                Mistake::NoNode(node),
-            );
+            self.suspects.push(missing_node(content, node));
         }
     }
 }
 
 /// Draws a scene, and leaves the device's bug to its last pass.
-fn with_sound_surfaces(content: &Content, device: &Device) -> Result<Image> {
-    let sound = Device::new(DeviceOptions { bug: None, ..device.options() })?;
-    let mut targets = Targets::new();
-    let stage = sound.run(|| frame::stage(content, &mut targets))?;
-    device.run(|| stage.picture(&mut targets, !content.keeps_alpha()))
+fn with_sound_surfaces<'a>(content: &'a Content, windows: Option<&[Rect]>) -> Redraw<'a> {
+    let windows = windows.map(<[_]>::to_vec);
+    Box::new(move |device| {
+        let sound = Device::new(DeviceOptions { bug: None, ..device.options() })?;
+        draw(content, [&sound, device], windows.as_deref(), &mut Targets::new())
+    })
 }
 
 /// A surface or a texture.

@@ -13,7 +13,9 @@ pub fn passes(content: &Content, x: u32, y: u32) -> Result<Vec<TracedPass>> {
         let Some(slot) = list.slot_of(content.selected) else { return Ok(()) };
         let mut trace = stage.trace(targets, slot, x, y)?;
         for fragment in &mut trace.fragments {
-            tidy_varyings(fragment, &list.draws[fragment.draw]);
+            let draw = &list.draws[fragment.draw];
+            fragment.primitive += draw.first_primitive;
+            tidy_varyings(fragment, draw);
         }
         let (_, render_target) = list.targets[slot];
         passes.push(TracedPass {

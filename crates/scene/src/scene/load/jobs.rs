@@ -17,6 +17,8 @@ struct Job<'a, T> {
     asked_by: Place<'a>,
     file: Option<PathBuf>,
     work: Work<'a, T>,
+    /// Whether it has its result, and reads its file no more.
+    is_settled: bool,
 }
 
 /// What loading has to tell besides its result.
@@ -52,7 +54,7 @@ impl<'a, T: Send> Jobs<'a, T> {
         asked_by: Place<'a>,
         work: impl FnOnce() -> Result<T> + Send + 'a,
     ) -> usize {
-        self.jobs.push(Job { asked_by, file: None, work: Box::new(|_| work()) });
+        self.jobs.push(Job { asked_by, file: None, work: Box::new(|_| work()), is_settled: false });
         self.jobs.len() - 1
     }
 
@@ -72,7 +74,7 @@ impl<'a, T: Send> Jobs<'a, T> {
             None => {
                 let file = Some(path.clone());
                 let work = Box::new(move |notes: &mut Notes| read(&path, notes));
-                self.jobs.push(Job { asked_by: name.at, file, work });
+                self.jobs.push(Job { asked_by: name.at, file, work, is_settled: false });
             }
         }
         Ok(index)
@@ -89,17 +91,26 @@ impl<'a, T: Send> Jobs<'a, T> {
         T: 'a,
     {
         self.jobs[index].work = Box::new(|_| Ok(result));
+        self.jobs[index].is_settled = true;
     }
 
     /// Runs every job, and keeps the failure that comes first in the scene. A file that is
     /// missing may be a slip for one of the `declared` names.
     pub fn run(self, declared: &[&str]) -> Done<'a, T> {
-        let run = |Job { asked_by, file, work }: Job<'a, T>| {
+        // Guessing at the name of one that is missing reads its whole folder, so that is done once.
+        let is_missing =
+            |job: &Job<T>| !job.is_settled && job.file.as_ref().is_some_and(|file| !file.exists());
+        let (mut missing, mut jobs): (Vec<_>, Vec<_>) = self.jobs.into_iter().partition(is_missing);
+        missing.sort_by_key(|job| job.asked_by.item.origin);
+        let skipped = missing.split_off(missing.len().min(1));
+        jobs.extend(missing);
+
+        let run = |Job { asked_by, file, work, .. }: Job<'a, T>| {
             let mut notes = Notes { files: file.iter().cloned().collect(), warnings: Vec::new() };
             let result = work(&mut notes);
             (asked_by, file, notes, result)
         };
-        let outcomes: Vec<_> = self.jobs.into_par_iter().with_max_len(1).map(run).collect();
+        let outcomes: Vec<_> = jobs.into_par_iter().with_max_len(1).map(run).collect();
         let mut results = Vec::new();
         let mut failures = Vec::new();
         let mut all = Notes::default();
@@ -111,6 +122,7 @@ impl<'a, T: Send> Jobs<'a, T> {
                 Err(error) => failures.push((asked_by, file, error)),
             }
         }
+        all.files.extend(skipped.into_iter().filter_map(|job| job.file));
         let first = failures.into_iter().min_by_key(|(asked_by, ..)| asked_by.item.origin);
         let failure = first.map(|(asked_by, file, error)| {
             (asked_by, file.and_then(|file| undeclared(asked_by, &file, declared)).unwrap_or(error))

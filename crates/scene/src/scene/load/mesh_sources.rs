@@ -98,7 +98,7 @@ pub fn tilemap<'a>(
             Cow::from(rows)
         }
     };
-    Ok(jobs.add(at, move || TileMap::new(map.tile_size, map.sheet).build(&rows)))
+    Ok(jobs.add(at, move || TileMap::new(map.tile_size, map.sheet).build_lazily(&rows)))
 }
 
 pub fn sprites<'a>(

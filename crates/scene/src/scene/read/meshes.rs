@@ -1,5 +1,7 @@
 //! `[meshes.NAME]`.
 
+use std::ops::RangeInclusive;
+
 use goldraster_base::{Result, limits};
 
 use super::values::{
@@ -103,7 +105,7 @@ fn tilemap(at: Place) -> Result<TileMap> {
 fn tiles(keys: &mut Keys) -> Tiles {
     if keys.one_of(&["tiles", "mask"]) == "tiles" {
         keys.forbid(&["autotile", "closed_edge"], "only applies to a tile map with a `mask`");
-        return Tiles::Rows { tiles: keys.need("tiles", |at| list(at, |row| list(row, tile))) };
+        return Tiles::Rows { tiles: keys.need("tiles", |at| list(at, row)) };
     }
     Tiles::Painted {
         mask: keys.need("mask", mask),
@@ -112,9 +114,17 @@ fn tiles(keys: &mut Keys) -> Tiles {
     }
 }
 
+fn row(at: Place) -> Result<Vec<u32>> {
+    let data = |number| TILE_DATA.contains(&number).then_some(number as u32);
+    let plain = at.item.integers().and_then(|numbers| numbers.map(data).collect());
+    plain.map_or_else(|| list(at, tile), Ok)
+}
+
 /// GameMaker writes the same 32 bits with a sign in some files and without in others.
+const TILE_DATA: RangeInclusive<i64> = i32::MIN as i64..=u32::MAX as i64;
+
 fn tile(at: Place) -> Result<u32> {
-    whole(at, i64::from(i32::MIN)..=i64::from(u32::MAX)).map(|data| data as u32)
+    whole(at, TILE_DATA).map(|data| data as u32)
 }
 
 fn autotile(at: Place) -> Result<Autotile> {
