@@ -42,8 +42,10 @@ pub enum FastPath {
     OpaqueBlend,
     /// Blending by alpha into 8 bits.
     AlphaBlend,
-    /// A batch of bilinear reads.
+    /// A batch of bilinear reads whose texels lie side by side.
     Bilinear,
+    /// A batch that reads within 4×4 texels.
+    Magnified,
     /// Lights that reach no fragment of a batch.
     FarLights,
 }

@@ -3,6 +3,7 @@
 //! An integer channel travels as the bits of a float.
 
 use std::hint::select_unpredictable as select;
+use std::ops::{Add, Mul};
 
 use glam::Vec4;
 
@@ -47,7 +48,7 @@ impl Field {
 
     /// Its values, from the words that it lies in.
     #[inline(always)]
-    pub fn decode<const N: usize>(self, words: &[u32; N], values: &mut [f32; N]) {
+    pub fn decode<const N: usize>(self, device: &Device, words: &[u32; N], values: &mut [f32; N]) {
         macro_rules! fill {
             ($word:ident => $value:expr) => {
                 for (value, &$word) in values.iter_mut().zip(words) {
@@ -58,7 +59,7 @@ impl Field {
         match (self.numeric, self.bits) {
             (Numeric::Unorm, 8) => fill!(word => from_level(self.raw(word) as i32 as f32)),
             (Numeric::Unorm, _) => fill!(word => self.raw(word) as i32 as f32 / self.most() as f32),
-            (Numeric::Srgb, _) => srgb::decode(words, self.shift, values),
+            (Numeric::Srgb, _) => srgb::decode(device, words, self.shift, values),
             (Numeric::Snorm, _) => {
                 fill!(word => math::max(self.signed(word) as f32 / (self.most() / 2) as f32, -1.0));
             }
@@ -69,10 +70,25 @@ impl Field {
             _ if self.has_shared_exponent => {
                 fill!(word => float::widen_shared(self.raw(word), word))
             }
+            (Numeric::Float, 16) => fill!(word => float::widen(word.wrapping_shr(self.shift), 10)),
             (Numeric::Float, bits) => {
                 let fraction = float::fraction_bits(bits);
                 fill!(word => float::widen(self.raw(word), fraction));
             }
+        }
+    }
+
+    /// What a filter mixes: its values, or its levels.
+    #[inline(always)]
+    pub fn decode_for_mixing<const N: usize>(
+        self,
+        device: &Device,
+        words: &[u32; N],
+        values: &mut [f32; N],
+    ) {
+        match self.mixes_levels {
+            true => *values = each!(i => self.raw(words[i]) as i32 as f32),
+            false => self.decode(device, words, values),
         }
     }
 
@@ -90,7 +106,11 @@ impl Field {
         match (self.numeric, self.bits) {
             (Numeric::Unorm, ..=16) => add!(value => to_unorm(value, most as f32)),
             (Numeric::Unorm, _) => add!(value => self.to_unorm(value)),
-            (Numeric::Srgb, _) => add!(value => to_unorm(srgb::to_srgb(value), 255.0)),
+            (Numeric::Srgb, _) => {
+                for (word, value) in words.iter_mut().zip(srgb::encode(values)) {
+                    *word |= to_unorm(value, 255.0).wrapping_shl(self.shift);
+                }
+            }
             (Numeric::Snorm, _) => add!(value => {
                 let size = to_unorm(value.abs(), (most / 2) as f32);
                 select(value < 0.0, size.wrapping_neg() & most, size)
@@ -103,6 +123,7 @@ impl Field {
             (Numeric::Float, 32) => {
                 add!(value => select(value.is_nan(), float::NAN, value.to_bits()))
             }
+            (Numeric::Float, 16) => add!(value => float::narrow(value, 10)),
             (Numeric::Float, bits) => {
                 let fraction = float::fraction_bits(bits);
                 add!(value => float::narrow(value, fraction));
@@ -172,7 +193,7 @@ impl Format {
             || {
                 for (channel, values) in color.iter_mut().enumerate() {
                     match self.field(channel) {
-                        Some(field) => field.decode(&words[field.word], values),
+                        Some(field) => field.decode(device, &words[field.word], values),
                         None => *values = [self.missing(channel); N],
                     }
                 }
@@ -242,7 +263,7 @@ impl Format {
 
 /// `level / 255` without a division, and equal to it for every whole level.
 #[inline(always)]
-pub(crate) fn from_level(level: f32) -> f32 {
+pub(crate) fn from_level<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(level: T) -> T {
     level * (1.0 / 256.0) + level * (1.0 / (256.0 * 255.0))
 }
 

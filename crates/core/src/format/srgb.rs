@@ -1,9 +1,14 @@
 //! The sRGB curve.
 
+use std::array::from_fn;
 use std::hint::select_unpredictable as select;
 use std::sync::LazyLock;
 
-use crate::lanes::math;
+use fearless_simd::{dispatch, f32x16, prelude::*, u8x64, u16x32, u32x16};
+
+use crate::device::Device;
+use crate::lanes::shuffle::has_wide_shuffles;
+use crate::lanes::{LANES, each, math};
 
 /// The linear value of one that is encoded as sRGB.
 pub fn from_srgb(encoded: f32) -> f32 {
@@ -17,14 +22,70 @@ pub fn to_srgb(linear: f32) -> f32 {
     select(linear <= 0.003_130_8, linear * 12.92, math::pow(linear, 1.0 / 2.4) * 1.055 - 0.055)
 }
 
-/// Looks up the byte that starts at bit `shift` of each word. It stays out of line, where it has
-/// plain loads: the gather instructions are slower on most CPUs.
+/// [`to_srgb`] of values held within 0..1. Each step has a short loop, whose rounds the CPU overlaps.
+#[inline(always)]
+pub(super) fn encode<const N: usize>(linear: &[f32; N]) -> [f32; N] {
+    let held: [f32; N] = each!(i => math::saturate(linear[i]));
+    let logs: [f32; N] = each!(i => (1.0 / 2.4) * math::log2_of_normal(held[i]));
+    let powers: [f32; N] = each!(i => math::exp2_below_128(logs[i]));
+    each!(i => select(held[i] <= 0.003_130_8, held[i] * 12.92, powers[i] * 1.055 - 0.055))
+}
+
+/// The linear value of each level.
+struct Table {
+    values: [f32; 256],
+    /// The first byte of each value, the second, and so on.
+    bytes: [[u8; 256]; 4],
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let values: [f32; 256] = from_fn(|level| from_srgb(level as f32 / 255.0));
+    Table { values, bytes: [0, 1, 2, 3].map(|at| values.map(|value| value.to_le_bytes()[at])) }
+});
+
+/// Looks up the byte that starts at bit `shift` of each word.
 #[inline(never)]
-pub(super) fn decode<const N: usize>(words: &[u32; N], shift: u32, linear: &mut [f32; N]) {
-    static LINEAR: LazyLock<[f32; 256]> =
-        LazyLock::new(|| std::array::from_fn(|level| from_srgb(level as f32 / 255.0)));
-    let table = &*LINEAR;
-    for (value, word) in linear.iter_mut().zip(words) {
-        *value = table[word.wrapping_shr(shift) as usize & 255];
+pub(super) fn decode<const N: usize>(
+    device: &Device,
+    words: &[u32; N],
+    shift: u32,
+    linear: &mut [f32; N],
+) {
+    let table = &*TABLE;
+    let is_done = N == LANES
+        && dispatch!(device.level(), simd => {
+            has_wide_shuffles(simd) && { shuffle(simd, table, words, shift, linear); true }
+        });
+    // Out here these are plain loads: the gather instructions are slower on most CPUs.
+    if !is_done {
+        for (value, word) in linear.iter_mut().zip(words) {
+            *value = table.values[word.wrapping_shr(shift) as usize & 255];
+        }
+    }
+}
+
+/// [`decode`] for a batch, a byte of all the values at a time.
+#[inline(always)]
+fn shuffle<S: Simd>(simd: S, table: &Table, words: &[u32], shift: u32, linear: &mut [f32]) {
+    let [a, b, c, d]: [u8x64<S>; 4] = from_fn(
+        #[inline(always)]
+        |at| (u32x16::load_array_ref(simd, &words.as_chunks().0[at]) >> shift).bitcast(),
+    );
+    let levels = a.unzip_low(b).unzip_low(c.unzip_low(d));
+    let (is_low, index) = (levels.simd_lt(128), levels & 127);
+    let mut bytes = [levels; 4];
+    for (byte, table) in bytes.iter_mut().zip(&table.bytes) {
+        let [a, b, c, d] = bytemuck::cast_ref::<_, [[u8; 64]; 4]>(table);
+        let low = u8x64::load_array_ref(simd, a)
+            .concat_swizzle_dyn(u8x64::load_array_ref(simd, b), index);
+        let high = u8x64::load_array_ref(simd, c)
+            .concat_swizzle_dyn(u8x64::load_array_ref(simd, d), index);
+        *byte = is_low.select(low, high);
+    }
+    let (low, high) = (bytes[0].interleave(bytes[1]), bytes[2].interleave(bytes[3]));
+    let (a, b) = low.0.bitcast::<u16x32<S>>().interleave(high.0.bitcast::<u16x32<S>>());
+    let (c, d) = low.1.bitcast::<u16x32<S>>().interleave(high.1.bitcast::<u16x32<S>>());
+    for (values, part) in linear.as_chunks_mut().0.iter_mut().zip([a, b, c, d]) {
+        part.bitcast::<f32x16<S>>().store_array(values);
     }
 }

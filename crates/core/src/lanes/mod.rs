@@ -24,6 +24,7 @@ mod mask;
 pub mod math;
 mod quads;
 mod scalar;
+pub(crate) mod shuffle;
 mod vectors;
 
 pub use floats::Floats;

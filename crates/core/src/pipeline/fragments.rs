@@ -151,7 +151,7 @@ impl<'t, 'b, 'a> FragmentStage<'t, 'b, 'a> {
             return Ok(());
         }
         if let Some(test) = plan.depth_test.filter(|_| plan.z_order == ZOrder::EarlyTestLateWrite) {
-            depth_stencil::test_depth(self.tile, patch, DepthTest { writes: false, ..test }, None);
+            depth_stencil::test_depth(self.tile, patch, &DepthTest { writes: false, ..test });
         }
         let mut lanes = patch.lanes_to_shade();
         if lanes.count_ones() >= NEARLY_FULL {
@@ -184,14 +184,15 @@ impl<'t, 'b, 'a> FragmentStage<'t, 'b, 'a> {
         let batch = if is_whole { &mut self.whole } else { &mut self.open };
         let chunk = batch.chunk();
         self.draws[chunk.draw.number].shade(&self.interpolator.run(batch), &mut self.outputs)?;
-        if !chunk.plan.is_opaque {
-            batch.samples = self.outputs.kept(batch.samples, chunk);
+        if chunk.plan.may_drop {
+            chunk.layout.device.vectorize(
+                #[inline(always)]
+                || batch.samples = self.outputs.kept(batch.samples, chunk),
+            );
         }
         if chunk.plan.z_order == ZOrder::EarlyTestLateWrite {
             let write = DepthTest { compare: Compare::Always, writes: true };
-            for mut patch in batch.unpack() {
-                depth_stencil::test_depth(self.tile, &mut patch, write, None);
-            }
+            batch.unpack(|patch| depth_stencil::test_depth(self.tile, patch, &write));
         }
         self.merger.run(self.tile, batch, &mut self.outputs.colors);
         Ok(())
@@ -219,7 +220,9 @@ impl<'t, 'b, 'a> FragmentStage<'t, 'b, 'a> {
     /// Takes from a shaded patch the samples that were discarded.
     #[inline(always)]
     pub fn drop_unkept(&self, patch: &mut Patch) {
-        patch.samples = self.outputs.kept(patch.samples, patch.chunk);
+        if patch.chunk.plan.may_drop {
+            patch.samples = self.outputs.kept(patch.samples, patch.chunk);
+        }
     }
 
     /// The depth-stencil test of a shaded patch. Gives the samples that passed the stencil's.

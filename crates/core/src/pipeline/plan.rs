@@ -15,6 +15,8 @@ pub(super) struct Plan {
     pub depths: DepthRange,
     pub tests_stencil: bool,
     pub is_per_sample: bool,
+    /// Whether shading may take samples away.
+    pub may_drop: bool,
     /// Whether it changes any colour.
     pub has_color: bool,
     /// Whether a sample that passes the early tests loses all trace of its earlier colours.
@@ -107,6 +109,7 @@ impl Plan {
             },
             tests_stencil,
             is_per_sample,
+            may_drop,
             has_color,
             is_opaque: z_order == ZOrder::Early && !may_drop && targets().all(replaces),
             may_cover: z_order == ZOrder::Early

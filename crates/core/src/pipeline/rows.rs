@@ -2,10 +2,10 @@
 
 use std::sync::Mutex;
 
-use bytemuck::Pod;
+use fearless_simd::{dispatch, prelude::*, u32x8, u64x4};
 use glam::IVec2;
 
-use super::blocks::{BLOCK, Block, TILE, pixel_at, place};
+use super::blocks::{BLOCK, Block, STRIP, TILE, pixel_at};
 use crate::device::Device;
 use crate::format::Format;
 use crate::lanes::{LANES, each};
@@ -81,32 +81,14 @@ impl Window {
                 return self.fill([words[0] | set, words[1], words[2], words[3]], rows);
             }
         };
-        let plane = |word: usize, block: usize| &blocks[word * plane_length + block].0;
-        match self.texel_bytes {
-            1 => self.store_as(rows, |at| plane(0, at).map(|word| word as u8)),
-            2 => self.store_as(rows, |at| plane(0, at).map(|word| (word as u16).to_le_bytes())),
-            4 => device.vectorize(
-                #[inline(always)]
-                || {
-                    self.store_as::<[u8; 4]>(
-                        rows,
-                        #[inline(always)]
-                        |at| {
-                            let words = plane(0, at);
-                            bytemuck::cast::<[u32; LANES], _>(each!(i => words[i] | set))
-                        },
-                    );
-                },
-            ),
-            8 => self.store_as::<[u8; 8]>(rows, |at| {
-                let [a, b] = [0, 1].map(|word| plane(word, at));
-                each!(i => bytemuck::cast([a[i], b[i]]))
-            }),
-            _ => self.store_as::<[u8; 16]>(rows, |at| {
-                let [a, b, c, d] = [0, 1, 2, 3].map(|word| plane(word, at));
-                each!(i => bytemuck::cast([a[i], b[i], c[i], d[i]]))
-            }),
-        }
+        let planes = (blocks, plane_length);
+        dispatch!(device.level(), simd => match self.texel_bytes {
+            1 => self.store_as::<_, 1, 1>(simd, planes, set, rows),
+            2 => self.store_as::<_, 2, 1>(simd, planes, set, rows),
+            4 => self.store_as::<_, 4, 1>(simd, planes, set, rows),
+            8 => self.store_as::<_, 8, 2>(simd, planes, set, rows),
+            _ => self.store_as::<_, 16, 4>(simd, planes, set, rows),
+        });
     }
 
     fn fill(self, words: [u32; 4], rows: &mut [u8]) {
@@ -124,34 +106,33 @@ impl Window {
         }
     }
 
-    /// Fills the window from what `block` gives for each block's number.
+    /// For texels of `BYTES`, which are `WORDS` words.
     #[inline(always)]
-    fn store_as<P: Pod>(self, rows: &mut [u8], block: impl Fn(usize) -> [P; LANES]) {
-        let rows: &mut [P] = bytemuck::cast_slice_mut(rows);
-        for top in (0..self.height).step_by(SIDE) {
-            for left in (0..self.width).step_by(SIDE) {
-                let texels = block(pixel_at(left as i32, top as i32) / LANES);
-                let start = top * self.stride + self.left + left;
-                if left + SIDE <= self.width && top + SIDE <= self.height {
-                    for y in 0..SIDE {
-                        let (pairs, first) = (texels.as_chunks::<2>().0, pixel_at(0, y as i32) / 2);
-                        let line =
-                            [pairs[first], pairs[first + 2], pairs[first + 4], pairs[first + 6]];
-                        rows[start + y * self.stride..][..SIDE]
-                            .copy_from_slice(line.as_flattened());
-                    }
-                } else {
-                    self.store_part(&mut rows[start..], [left, top], &texels);
-                }
+    fn store_as<S: Simd, const BYTES: usize, const WORDS: usize>(
+        self,
+        simd: S,
+        (blocks, plane_length): (&[Block], usize),
+        set: u32,
+        rows: &mut [u8],
+    ) {
+        let rows = rows.as_chunks_mut::<BYTES>().0;
+        for (x, y) in self.strips() {
+            let (block, strip) = strip_at(x, y);
+            let mut lines = [[u32x8::splat(simd, 0); WORDS]; 2];
+            for word in 0..WORDS {
+                let words = &blocks[word * plane_length + block].0.as_chunks::<STRIP>().0[strip];
+                let left: u64x4<S> = u32x8::from_slice(simd, &words[..SIDE]).bitcast();
+                let right: u64x4<S> = u32x8::from_slice(simd, &words[SIDE..]).bitcast();
+                let (upper, lower) = left.deinterleave(right);
+                lines[0][word] = upper.bitcast::<u32x8<S>>() | set;
+                lines[1][word] = lower.bitcast::<u32x8<S>>() | set;
             }
-        }
-    }
-
-    #[inline(never)]
-    fn store_part<P: Pod>(self, rows: &mut [P], [left, top]: [usize; 2], texels: &[P; LANES]) {
-        for y in 0..SIDE.min(self.height - top) {
-            for x in 0..SIDE.min(self.width - left) {
-                rows[y * self.stride + x] = texels[pixel_at(x as i32, y as i32)];
+            for (y, line) in (y..self.height).zip(lines) {
+                let row = &mut rows[y * self.stride + self.left + x..];
+                match self.width - x {
+                    SIDE.. => row[..SIDE].copy_from_slice(&texels_of(line)),
+                    rest => copy_part(&mut row[..rest], &texels_of(line)[..rest]),
+                }
             }
         }
     }
@@ -159,71 +140,120 @@ impl Window {
     /// Copies `rows` into a plane of `plane_length` blocks for each word.
     #[inline(never)]
     pub fn load(self, device: &Device, rows: &[u8], blocks: &mut [Block], plane_length: usize) {
-        match self.texel_bytes {
-            1 => self.load_as(rows, |at, texels: &[u8; _]| blocks[at].0 = texels.map(u32::from)),
-            2 => self.load_as(rows, |at, texels| {
-                blocks[at].0 = texels.map(|texel| u16::from_le_bytes(texel).into())
-            }),
-            4 => device.vectorize(
-                #[inline(always)]
-                || {
-                    self.load_as::<[u8; 4]>(
-                        rows,
-                        #[inline(always)]
-                        |at, texels| blocks[at].0 = bytemuck::cast(*texels),
-                    );
-                },
-            ),
-            8 => self.load_words::<2>(rows, blocks, plane_length),
-            _ => self.load_words::<4>(rows, blocks, plane_length),
-        }
-    }
-
-    fn load_words<const WORDS: usize>(self, rows: &[u8], blocks: &mut [Block], plane_length: usize)
-    where
-        [[u8; 4]; WORDS]: Pod,
-    {
-        self.load_as::<[[u8; 4]; WORDS]>(rows, |at, texels| {
-            for word in 0..WORDS {
-                blocks[word * plane_length + at].0 =
-                    each!(i => u32::from_le_bytes(texels[i][word]));
-            }
+        let planes = (blocks, plane_length);
+        dispatch!(device.level(), simd => match self.texel_bytes {
+            1 => self.load_as::<_, 1, 1>(simd, rows, planes),
+            2 => self.load_as::<_, 2, 1>(simd, rows, planes),
+            4 => self.load_as::<_, 4, 1>(simd, rows, planes),
+            8 => self.load_as::<_, 8, 2>(simd, rows, planes),
+            _ => self.load_as::<_, 16, 4>(simd, rows, planes),
         });
     }
 
-    /// Gives `block` each block's number and texels. Those outside the picture are zeros.
     #[inline(always)]
-    fn load_as<P: Pod>(self, rows: &[u8], mut block: impl FnMut(usize, &[P; LANES])) {
-        let rows: &[P] = bytemuck::cast_slice(rows);
-        for top in (0..self.height).step_by(SIDE) {
-            for left in (0..self.width).step_by(SIDE) {
-                let rows = &rows[top * self.stride + self.left + left..];
-                let mut texels = [P::zeroed(); LANES];
-                if left + SIDE <= self.width && top + SIDE <= self.height {
-                    for y in 0..SIDE {
-                        let (pairs, first) =
-                            (texels.as_chunks_mut::<2>().0, pixel_at(0, y as i32) / 2);
-                        for (at, pair) in
-                            rows[y * self.stride..][..SIDE].as_chunks().0.iter().enumerate()
-                        {
-                            pairs[first + 2 * at] = *pair;
-                        }
+    fn load_as<S: Simd, const BYTES: usize, const WORDS: usize>(
+        self,
+        simd: S,
+        rows: &[u8],
+        (blocks, plane_length): (&mut [Block], usize),
+    ) {
+        let rows = rows.as_chunks::<BYTES>().0;
+        for (x, y) in self.strips() {
+            let mut lines = [[u32x8::splat(simd, 0); WORDS]; 2];
+            for (y, line) in (y..self.height).zip(&mut lines) {
+                let row = &rows[y * self.stride + self.left + x..];
+                *line = match self.width - x {
+                    SIDE.. => words_of(simd, &row.as_chunks().0[0]),
+                    rest => {
+                        let mut texels = [[0; BYTES]; SIDE];
+                        copy_part(&mut texels[..rest], &row[..rest]);
+                        words_of(simd, &texels)
                     }
-                } else {
-                    self.load_part(rows, [left, top], &mut texels);
-                }
-                block(pixel_at(left as i32, top as i32) / LANES, &texels);
+                };
+            }
+            let (block, strip) = strip_at(x, y);
+            for word in 0..WORDS {
+                let [upper, lower]: [u64x4<S>; 2] =
+                    [lines[0][word].bitcast(), lines[1][word].bitcast()];
+                let (left, right) = upper.interleave(lower);
+                let words =
+                    &mut blocks[word * plane_length + block].0.as_chunks_mut::<STRIP>().0[strip];
+                left.bitcast::<u32x8<S>>().store_slice(&mut words[..SIDE]);
+                right.bitcast::<u32x8<S>>().store_slice(&mut words[SIDE..]);
             }
         }
     }
 
-    #[inline(never)]
-    fn load_part<P: Pod>(self, rows: &[P], [left, top]: [usize; 2], texels: &mut [P; LANES]) {
-        for (lane, texel) in texels.iter_mut().enumerate() {
-            let [x, y] = place(lane).map(|at| at as usize);
-            if left + x < self.width && top + y < self.height {
-                *texel = rows[y * self.stride + x];
-            }
+    /// The top-left pixel of each strip that reaches into the window, in the order of memory.
+    #[inline(always)]
+    fn strips(self) -> impl Iterator<Item = (usize, usize)> {
+        let (mut x, mut y) = (0, 0);
+        std::iter::from_fn(move || {
+            let corner = (y < self.height).then_some((x, y));
+            (x, y) = if x + SIDE < self.width { (x + SIDE, y) } else { (0, y + 2) };
+            corner
+        })
+    }
+}
+
+/// The numbers of a pixel's block, and of its strip there.
+#[inline(always)]
+fn strip_at(x: usize, y: usize) -> (usize, usize) {
+    let pixel = pixel_at(x as i32, y as i32);
+    (pixel / LANES, pixel % LANES / STRIP)
+}
+
+#[cold]
+#[inline(never)]
+fn copy_part<T: Copy>(to: &mut [T], from: &[T]) {
+    to.copy_from_slice(from);
+}
+
+/// A line of texels, from a vector for each of their words.
+#[inline(always)]
+fn texels_of<S: Simd, const BYTES: usize, const WORDS: usize>(
+    mut line: [u32x8<S>; WORDS],
+) -> [[u8; BYTES]; SIDE] {
+    for _ in 0..WORDS.ilog2() {
+        let before = line;
+        for at in 0..WORDS / 2 {
+            (line[2 * at], line[2 * at + 1]) = before[at].interleave(before[at + WORDS / 2]);
         }
     }
+    let mut texels = [[0; BYTES]; SIDE];
+    if BYTES < 4 {
+        for (texel, word) in texels.iter_mut().zip(line[0].to_array()) {
+            texel.copy_from_slice(&word.to_le_bytes()[..BYTES]);
+        }
+    } else {
+        for (bytes, words) in texels.as_flattened_mut().as_chunks_mut::<32>().0.iter_mut().zip(line)
+        {
+            *bytes = bytemuck::cast(words.to_array());
+        }
+    }
+    texels
+}
+
+/// The reverse of [`texels_of`].
+#[inline(always)]
+fn words_of<S: Simd, const BYTES: usize, const WORDS: usize>(
+    simd: S,
+    texels: &[[u8; BYTES]; SIDE],
+) -> [u32x8<S>; WORDS] {
+    let mut line = [u32x8::splat(simd, 0); WORDS];
+    if BYTES < 4 {
+        let widen = |texel: &[u8]| texel.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
+        line[0] = u32x8::load_array(simd, each!(i => widen(&texels[i])));
+    } else {
+        for (words, bytes) in line.iter_mut().zip(texels.as_flattened().as_chunks::<32>().0) {
+            *words = u32x8::load_array(simd, bytemuck::cast(*bytes));
+        }
+    }
+    for _ in 0..WORDS.ilog2() {
+        let before = line;
+        for at in 0..WORDS / 2 {
+            (line[at], line[at + WORDS / 2]) = before[2 * at].deinterleave(before[2 * at + 1]);
+        }
+    }
+    line
 }

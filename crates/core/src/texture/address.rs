@@ -5,7 +5,6 @@
 use std::hint::select_unpredictable as select;
 
 use super::sampler::{FilterMode, Wrap};
-use crate::device::Device;
 use crate::lanes::math::{max, min, saturate, to_int};
 
 /// A row or column of texels.
@@ -34,6 +33,11 @@ pub(super) struct Taps<const N: usize> {
     pub fraction: [f32; N],
 }
 
+impl<const N: usize> Taps<N> {
+    /// Room to write in. Zeros would be a call to `memset`, which takes longer.
+    pub const BLANK: Self = Self { before: [1; N], after: [1; N], fraction: [1.0; N] };
+}
+
 /// Runs `$body` for each lane, with `$position` its coordinate in texels within one period (NaN
 /// gives the lowest), and `$fold` a closure that brings a texel number into the image.
 macro_rules! for_each_lane {
@@ -41,7 +45,7 @@ macro_rules! for_each_lane {
         let count = $axis.size as i32;
         let size = count as f32;
         let last = count - 1;
-        let most = size.next_down();
+        let most = f32::from_bits(size.to_bits() - 1);
         match $axis.mode {
             Mode::Wrap(Wrap::Repeat) => {
                 let offset = within_period($axis.offset, count);
@@ -63,9 +67,11 @@ macro_rules! for_each_lane {
             }
             Mode::Wrap(Wrap::Clamp | Wrap::Border) => {
                 let offset = $axis.offset;
+                let [least, most] = [-offset as f32, (count - offset) as f32];
                 for $i in 0..N {
-                    let $position =
-                        min(max($u[$i] * size, -offset as f32), (count - offset) as f32);
+                    let $position = $u[$i] * size;
+                    let $position = select($position > least, $position, least);
+                    let $position = select($position < most, $position, most);
                     let $fold = |texel: i32| texel.wrapping_add(offset).max(0).min(last);
                     $body
                 }
@@ -112,37 +118,23 @@ fn within_period(offset: i32, period: i32) -> i32 {
 }
 
 impl<const N: usize> Axis<'_, N> {
-    /// The texel that each coordinate falls in.
-    #[inline(never)]
-    pub fn nearest(self, device: &Device, u: &[f32; N]) -> [u32; N] {
-        device.vectorize(
-            #[inline(always)]
-            || {
-                let mut texels = [0; N];
-                for_each_lane!(self, u, |i, position, fold| {
-                    texels[i] = fold(to_int(position.floor())) as u32;
-                });
-                texels
-            },
-        )
+    /// Finds the texel that each coordinate falls in.
+    #[inline(always)]
+    pub fn nearest(self, u: &[f32; N], texels: &mut [u32; N]) {
+        for_each_lane!(self, u, |i, position, fold| {
+            texels[i] = fold(to_int(position.floor())) as u32;
+        });
     }
 
-    /// The texels around each coordinate.
-    #[inline(never)]
-    pub fn linear(self, device: &Device, u: &[f32; N]) -> Taps<N> {
-        device.vectorize(
-            #[inline(always)]
-            || {
-                let mut taps = Taps { before: [0; N], after: [0; N], fraction: [0.0; N] };
-                for_each_lane!(self, u, |i, position, fold| {
-                    let whole = (position - 0.5).floor();
-                    taps.fraction[i] = position - 0.5 - whole;
-                    taps.before[i] = fold(to_int(whole)) as u32;
-                    taps.after[i] = fold(to_int(whole).wrapping_add(1)) as u32;
-                });
-                taps
-            },
-        )
+    /// Finds the texels around each coordinate.
+    #[inline(always)]
+    pub fn linear(self, u: &[f32; N], taps: &mut Taps<N>) {
+        for_each_lane!(self, u, |i, position, fold| {
+            let whole = (position - 0.5).floor();
+            taps.fraction[i] = position - 0.5 - whole;
+            taps.before[i] = fold(to_int(whole)) as u32;
+            taps.after[i] = fold(to_int(whole).wrapping_add(1)) as u32;
+        });
     }
 
     #[inline(always)]

@@ -80,7 +80,7 @@ impl Texture {
     /// [`sample`](Self::sample) into `color`, which spares a copy of both.
     #[inline(always)]
     pub fn sample_into(&self, uv: &Vec2s, color: &mut Vec4s) {
-        self.read(&Lookup::new(uv), Channels::all(color.lists_mut()));
+        self.read(&Lookup::new(uv), &mut Channels::all(color.lists_mut()));
     }
 
     /// Like [`sample`](Self::sample), but it reads no texel outside `bounds`: see [`Lookup::within`].
@@ -92,7 +92,7 @@ impl Texture {
     /// [`sample_within`](Self::sample_within) into `color`.
     #[inline(always)]
     pub fn sample_within_into(&self, uv: &Vec2s, bounds: &Vec4s, color: &mut Vec4s) {
-        self.read(&Lookup::new(uv).within(bounds), Channels::all(color.lists_mut()));
+        self.read(&Lookup::new(uv).within(bounds), &mut Channels::all(color.lists_mut()));
     }
 
     /// The red of [`sample`](Self::sample), for less work.
@@ -145,7 +145,7 @@ impl Texture {
     pub fn look_up(&self, lookup: &Lookup) -> Vec4s {
         // Zeros would be a call to `memset`, which takes longer.
         let mut color = Vec4s::from(1.0);
-        self.read(lookup, Channels::all(color.lists_mut()));
+        self.read(lookup, &mut Channels::all(color.lists_mut()));
         color
     }
 
@@ -185,7 +185,7 @@ impl Texture {
     /// [`look_up`](Self::look_up) at one place.
     pub fn look_up_one(&self, lookup: &Lookup<1>) -> Vec4 {
         let mut color = [[0.0]; 4];
-        self.read(lookup, Channels::all(&mut color));
+        self.read(lookup, &mut Channels::all(&mut color));
         color.map(|[value]| value).into()
     }
 
@@ -199,7 +199,10 @@ impl Texture {
     #[inline(always)]
     fn channel(&self, lookup: &Lookup, channel: usize) -> Floats {
         let mut values = Floats::splat(0.0);
-        self.read(lookup, Channels { lists: std::slice::from_mut(&mut values.0), first: channel });
+        self.read(
+            lookup,
+            &mut Channels { lists: std::slice::from_mut(&mut values.0), first: channel },
+        );
         values
     }
 
@@ -214,9 +217,13 @@ impl Texture {
     }
 
     #[inline(never)]
-    fn read<const N: usize>(&self, lookup: &Lookup<N>, mut out: Channels<N>) {
-        let Self { view, sampler } = self;
-        Device::with_current(|device| Reader { device, view, sampler }.read(lookup, &mut out));
+    fn read<const N: usize>(&self, lookup: &Lookup<N>, out: &mut Channels<N>) {
+        Device::with_current(|device| self.read_on(device, lookup, out));
+    }
+
+    #[inline(never)]
+    fn read_on<const N: usize>(&self, device: &Device, lookup: &Lookup<N>, out: &mut Channels<N>) {
+        Reader { device, view: &self.view, sampler: &self.sampler }.read(lookup, out);
     }
 }
 

@@ -4,25 +4,37 @@ use std::hint::select_unpredictable as select;
 
 use super::filter::{Site, mix_in};
 use super::footprint::{Footprints, Probes};
+use super::lookup::Lookup;
 use super::sampler::FilterMode;
 use super::texels::{Channels, Texels};
 use crate::lanes::{each, math, ones};
 
-/// The mean of each lane's reads. It is a running one, so that equal reads give themselves.
-#[inline(never)]
+/// The mean of each lane's reads.
+#[inline(always)]
 pub(super) fn filter<const N: usize>(
     site: &Site<N>,
     levels: &[Texels],
     footprints: &Footprints<N>,
     out: &mut Channels<N>,
 ) {
-    let Footprints { lods, probes } = footprints;
-    let Some(Probes { counts, line }) = probes else {
-        return magnify_or_minify(site, levels, lods, out);
-    };
+    match &footprints.probes {
+        None => magnify_or_minify(site, levels, &footprints.lods, out),
+        Some(probes) => mean_of_probes(site, levels, &footprints.lods, probes, out),
+    }
+}
+
+/// It is a running mean, so that equal reads give themselves.
+#[inline(never)]
+fn mean_of_probes<const N: usize>(
+    site: &Site<N>,
+    levels: &[Texels],
+    lods: &[f32; N],
+    Probes { counts, line }: &Probes<N>,
+    out: &mut Channels<N>,
+) {
     let mut room = [[0.0; N]; 4];
     let mut next = out.like(&mut room);
-    let [u, v, w] = site.coordinates;
+    let [u, v, w] = site.lookup.coordinates;
     for probe in 0..counts.iter().fold(1.0, |most, &count| math::max(most, count)) as u8 {
         let number = f32::from(probe);
         let [u, v, weights]: [[f32; N]; 3] = site.device.vectorize(
@@ -36,7 +48,8 @@ pub(super) fn filter<const N: usize>(
                 ]
             },
         );
-        let moved = Site { coordinates: [&u, &v, w], ..*site };
+        let lookup = &Lookup { coordinates: [&u, &v, w], ..*site.lookup };
+        let moved = Site { lookup, ..*site };
         if probe == 0 {
             magnify_or_minify(&moved, levels, lods, out);
         } else {
@@ -82,31 +95,30 @@ fn minify<const N: usize>(
     let filter = site.sampler.minify;
     let Some(mip) = site.sampler.mip else { return site.filter(&levels[0], filter, out) };
     let last = (levels.len() - 1) as f32;
-    let mut held = [0.0; N];
-    let needed = site.device.vectorize(
+    site.device.vectorize(
         #[inline(always)]
         || {
-            held = each!(i => math::min(math::max(lods[i], 0.0), last));
+            let mut held: [f32; N] = each!(i => {
+                let lod = math::max(lods[i], 0.0);
+                select(lod < last, lod, last)
+            });
             if mip == FilterMode::Nearest {
                 held = each!(i => (held[i] + 0.5).floor());
             }
             let bit = |level: f32| 1_u32.wrapping_shl(math::to_int(level) as u32);
-            let mut bits = 0;
+            let mut needed = 0;
             for lod in &held {
-                bits |= bit(lod.floor()) | bit(lod.ceil());
+                needed |= bit(lod.floor()) | bit(lod.ceil());
             }
-            u64::from(bits)
+            site.filter(&levels[needed.trailing_zeros() as usize], filter, out);
+            for level in ones(needed.into()).skip(1) {
+                // Zeros would be a call to `memset`, which takes longer.
+                let mut room = [[1.0; N]; 4];
+                let mut coarser = out.like(&mut room);
+                site.filter(&levels[level], filter, &mut coarser);
+                let fractions = each!(i => math::max(held[i] - (level - 1) as f32, 0.0));
+                mix_in(site.device, out, &coarser, &fractions);
+            }
         },
     );
-    site.filter(&levels[needed.trailing_zeros() as usize], filter, out);
-    for level in ones(needed).skip(1) {
-        let mut room = [[0.0; N]; 4];
-        let mut coarser = out.like(&mut room);
-        site.filter(&levels[level], filter, &mut coarser);
-        let fractions = site.device.vectorize(
-            #[inline(always)]
-            || each!(i => math::max(held[i] - (level - 1) as f32, 0.0)),
-        );
-        mix_in(site.device, out, &coarser, &fractions);
-    }
 }

@@ -4,7 +4,8 @@ use glam::UVec3;
 use rayon::prelude::*;
 
 use super::address::Taps;
-use super::texels::{Channels, Texels, mix_safely, store};
+use super::mix::mix_safely;
+use super::texels::{Channels, Texels, store};
 use crate::device::Device;
 use crate::lanes::{LANES, each};
 

@@ -5,10 +5,10 @@
 //! with a sampler, which is what closures hold.
 
 mod address;
-mod bilinear;
 mod bugs;
 mod combined;
 mod compare;
+mod corners;
 mod cube;
 mod cube_map;
 mod descriptor;
@@ -18,7 +18,9 @@ mod footprint;
 mod levels;
 mod lod;
 mod lookup;
+mod magnified;
 mod mipmap;
+mod mix;
 mod model;
 mod picture;
 mod sample;

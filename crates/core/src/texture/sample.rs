@@ -3,6 +3,7 @@
 use super::cube::OnFaces;
 use super::descriptor::{Dimension, Swizzle};
 use super::filter::Site;
+use super::footprint::Footprints;
 use super::lod::Measure;
 use super::lookup::{Lod, Lookup};
 use super::sampler::{FilterMode, Sampler};
@@ -22,7 +23,7 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub fn read<const N: usize>(self, lookup: &Lookup<N>, out: &mut Channels<N>) {
         let is_plain = self.view.swizzle == Swizzle::IDENTITY
             && (lookup.reference.is_none() && lookup.gather.is_none())
@@ -100,34 +101,34 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn on_gpu_any<const N: usize>(self, lookup: &Lookup<N>, has_lod: bool, out: &mut Channels<N>) {
-        let Self { device, view, sampler } = self;
-        let measured;
-        let footprints = if has_lod {
-            measured = Measure { device, view, sampler }.footprints(lookup);
-            Some(&measured)
-        } else {
-            None
-        };
+    fn on_gpu_any<const N: usize>(&self, lookup: &Lookup<N>, has_lod: bool, out: &mut Channels<N>) {
+        let Self { device, view, sampler } = *self;
+        let mut measured = Footprints { lods: [1.0; N], probes: None };
+        if has_lod {
+            Measure { device, view, sampler }.find_footprints(lookup, &mut measured);
+        }
+        let footprints = has_lod.then_some(&measured);
         let mut site = self.site(lookup);
 
         let gpu = device.model().filter(|gpu| gpu.changes_filtering());
-        let mut moved;
+        let (mut moved, displaced);
         if let Some(gpu) = gpu {
-            moved = site.coordinates.map(|list| *list);
+            moved = lookup.coordinates.map(|list| *list);
             model::displace(device, gpu, view, &mut moved);
-            site.coordinates = moved.each_ref();
+            displaced = Lookup { coordinates: moved.each_ref(), ..*lookup };
+            site.lookup = &displaced;
         }
 
-        let mut on_faces;
-        let layers;
+        let (mut on_faces, on_face, layers);
         if view.dimension == Dimension::Cube {
-            on_faces = OnFaces::new(device, site.coordinates);
+            on_faces = OnFaces::new(device, site.lookup.coordinates);
             if let Some(cubes) = lookup.layer {
                 let firsts = self.first_slices(cubes, 6);
                 on_faces.face = each!(i => on_faces.face[i] + firsts[i]);
             }
-            site.coordinates[..2].copy_from_slice(&[&on_faces.s, &on_faces.t]);
+            let coordinates = [&on_faces.s, &on_faces.t, lookup.coordinates[2]];
+            on_face = Lookup { coordinates, ..*lookup };
+            site.lookup = &on_face;
             site.slices = Some(&on_faces.face);
         } else if let Some(list) = lookup.layer {
             layers = self.first_slices(list, 1);
@@ -147,22 +148,12 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn site<'a, const N: usize>(self, lookup: &Lookup<'a, N>) -> Site<'a, N>
+    fn site<'a, const N: usize>(self, lookup: &'a Lookup<'a, N>) -> Site<'a, N>
     where
         Self: 'a,
     {
-        let Lookup { coordinates, offset, bounds, reference, .. } = *lookup;
         let Self { device, sampler, view } = self;
-        Site {
-            device,
-            sampler,
-            dimension: view.dimension,
-            coordinates,
-            slices: None,
-            offset,
-            bounds,
-            reference,
-        }
+        Site { device, sampler, dimension: view.dimension, lookup, slices: None }
     }
 
     /// The first slice of each lane's element of an array, where an element has so many `layers`.

@@ -66,30 +66,35 @@ impl Merger {
     /// Draws each of the closure's `colors` to the batch's samples in its target.
     #[inline(never)]
     pub fn run(&mut self, tile: &mut Tile, batch: &Batch, colors: &mut [Vec4s]) {
-        let chunk = batch.chunk();
-        let device = chunk.layout.device;
-        if self.draw.replace(chunk.draw.number) != Some(chunk.draw.number) {
-            self.merges.clear();
-            self.merges.extend(
-                (0..chunk.draw.interface.colors).filter_map(|target| Merge::of(chunk, target)),
-            );
-        }
-        for merge in &self.merges {
-            let color = &mut colors[merge.target];
-            if let Some(bug) = device.bug() {
-                bug.in_colors(color.lists_mut());
+        dispatch!(batch.chunk().layout.device.level(), simd => {
+            let chunk = batch.chunk();
+            if self.draw != Some(chunk.draw.number) {
+                self.start_draw(chunk);
             }
-            if let Some(gpu) = device.model() {
-                misround(device, color.lists_mut(), gpu.color_error, merge.format);
-            }
-            let planes = tile.color(merge.target);
-            match &merge.fast {
-                Some(blend) => {
-                    dispatch!(device.level(), simd => self.room.merge8(simd, planes, batch, color, blend))
+            let device = chunk.layout.device;
+            for merge in &self.merges {
+                let color = &mut colors[merge.target];
+                if let Some(bug) = device.bug() {
+                    bug.in_colors(color.lists_mut());
                 }
-                None => self.room.merge(device, planes, batch, color, merge),
+                if let Some(gpu) = device.model() {
+                    misround(device, color.lists_mut(), gpu.color_error, merge.format);
+                }
+                let planes = tile.color(merge.target);
+                match &merge.fast {
+                    Some(blend) => self.room.merge8(simd, planes, batch, color, blend),
+                    None => self.room.merge(device, &mut { planes }, batch, color, merge),
+                }
             }
-        }
+        });
+    }
+
+    #[inline(never)]
+    fn start_draw(&mut self, chunk: &Chunk) {
+        self.draw = Some(chunk.draw.number);
+        self.merges.clear();
+        let targets = 0..chunk.draw.interface.colors;
+        self.merges.extend(targets.filter_map(|target| Merge::of(chunk, target)));
     }
 }
 
@@ -131,16 +136,16 @@ impl Room {
     fn merge(
         &mut self,
         device: &Device,
-        mut planes: Planes,
+        planes: &mut Planes,
         batch: &Batch,
         color: &mut Vec4s,
         merge: &Merge,
     ) {
-        let Merge { format, blend, constant, kept, .. } = *merge;
-        let words = format.words();
         device.vectorize(
             #[inline(always)]
             || {
+                let Merge { format, blend, constant, kept, .. } = *merge;
+                let words = format.words();
                 let may_replace = format.has_levels() && blend.is_replacing_when_opaque();
                 let blends = blend != Blend::NONE && !(may_replace && color.w.cmpge(1.0).all());
                 if blends {

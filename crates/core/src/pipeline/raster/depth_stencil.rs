@@ -1,6 +1,6 @@
 //! The depth-stencil test of one patch, for the draws that `rasterize` cannot test as it goes.
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 use glam::IVec2;
 
 use super::depth::{self, Depth};
@@ -19,50 +19,46 @@ pub(in crate::pipeline) fn test(
     patch: &mut Patch,
     depths: Option<&Floats>,
 ) -> Samples {
-    let Patch { chunk, block, samples: covered, .. } = *patch;
-    let device = chunk.layout.device;
-    let count = chunk.layout.samples.len();
-    let stencil =
-        chunk.draw.state.stencil_of(patch.primitive.is_front).filter(|_| chunk.plan.tests_stencil);
-    if let Some(stencil) = &stencil {
-        let planes = tile.stencil();
-        device.vectorize(
-            #[inline(always)]
-            || {
-                for (sample, lanes) in patch.samples.0.iter_mut().enumerate().take(count) {
-                    *lanes &= stencil::passing(stencil, &planes.plane(sample)[block]);
-                }
-            },
-        );
-    }
-    let passed = patch.samples;
-    if let Some(test) = chunk.plan.depth_test {
-        test_depth(tile, patch, test, depths);
-    }
-    if let Some(stencil) = &stencil {
-        let mut planes = tile.stencil();
-        let cases = [
-            (stencil.fail, covered & !passed),
-            (stencil.depth_fail, passed & !patch.samples),
-            (stencil.pass, patch.samples),
-        ];
-        device.vectorize(
-            #[inline(always)]
-            || {
-                for (op, samples) in &cases {
-                    for (sample, &lanes) in samples.0.iter().enumerate().take(count) {
-                        stencil::store(stencil, *op, &mut planes.plane_mut(sample)[block], lanes);
-                    }
-                }
-            },
-        );
-    }
-    passed
+    dispatch!(patch.chunk.layout.device.level(), simd => {
+        let Patch { chunk, primitive, block, samples: covered } = *patch;
+        let count = chunk.layout.samples.len();
+        let stencil = chunk.draw.state.stencil_of(primitive.is_front);
+        let stencil = stencil.filter(|_| chunk.plan.tests_stencil);
+        let mut passed = covered;
+        if let Some(stencil) = &stencil {
+            let planes = tile.stencil();
+            for sample in 0..count {
+                passed.0[sample] &= stencil::passing(simd, stencil, &planes.plane(sample)[block]);
+                patch.samples.0[sample] = passed.0[sample];
+            }
+        }
+        if let Some(test) = chunk.plan.depth_test {
+            test_depth_with(simd, tile, patch, test, depths);
+        }
+        if let Some(stencil) = &stencil {
+            let mut planes = tile.stencil();
+            for sample in 0..count {
+                let stored = &mut planes.plane_mut(sample)[block];
+                let [covered, passed, drawn] = [covered.0[sample], passed.0[sample], patch.samples.0[sample]];
+                stencil::store(simd, stencil, stencil.fail, stored, covered & !passed);
+                stencil::store(simd, stencil, stencil.depth_fail, stored, passed & !drawn);
+                stencil::store(simd, stencil, stencil.pass, stored, drawn);
+            }
+        }
+        passed
+    })
 }
 
 /// The depth part alone.
 #[inline(never)]
-pub(in crate::pipeline) fn test_depth(
+pub(in crate::pipeline) fn test_depth(tile: &mut Tile, patch: &mut Patch, test: &DepthTest) {
+    let level = patch.chunk.layout.device.level();
+    dispatch!(level, simd => test_depth_with(simd, tile, patch, *test, None));
+}
+
+#[inline(always)]
+fn test_depth_with<S: Simd>(
+    simd: S,
     tile: &mut Tile,
     patch: &mut Patch,
     test: DepthTest,
@@ -73,11 +69,13 @@ pub(in crate::pipeline) fn test_depth(
     let own = Depth::of(primitive, chunk);
     let mut planes = tile.depth();
     let samples = patch.samples.0.iter_mut().zip(chunk.layout.samples).enumerate();
-    dispatch!(chunk.layout.device.level(), simd => for (sample, (lanes, &place)) in samples {
+    for (sample, (lanes, &place)) in samples.filter(|(_, (lanes, _))| **lanes != 0) {
         let stored = &mut planes.plane_mut(sample)[block];
         *lanes = match depths {
-            Some(depths) => depth::test_given(simd, test, &chunk.plan.depths, stored, depths, *lanes),
+            Some(depths) => {
+                depth::test_given(simd, test, &chunk.plan.depths, stored, depths, *lanes)
+            }
             None => own.test(simd, test, stored, corner, place, *lanes),
         };
-    });
+    }
 }

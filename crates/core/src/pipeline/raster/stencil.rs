@@ -1,25 +1,38 @@
 //! The stencil test, a block at a time.
 
-use std::hint::select_unpredictable as select;
+use fearless_simd::{i32x16, mask32x16, prelude::*};
 
-use crate::lanes::{LANES, Mask, each};
-use crate::pipeline::blocks::Block;
+use crate::pipeline::blocks::{Block, STRIP, STRIPS};
 use crate::pipeline::stencil::{Stencil, StencilOp};
+use crate::texture::Compare;
 
-/// The lanes that pass.
+/// The lanes whose stored value passes.
 #[inline(always)]
-pub(super) fn passing(stencil: &Stencil, Block(stored): &Block) -> u64 {
-    let mask = u32::from(stencil.read_mask);
-    let reference = u32::from(stencil.reference) & mask;
-    let less = Mask::from_fn(|i| reference < stored[i] & mask);
-    let greater = Mask::from_fn(|i| reference > stored[i] & mask);
-    stencil.test.passing(less.to_bits(), greater.to_bits())
+pub(super) fn passing<S: Simd>(simd: S, stencil: &Stencil, stored: &Block) -> u64 {
+    if stencil.test == Compare::Always {
+        return !0;
+    }
+    let mask = i32::from(stencil.read_mask);
+    let reference = i32x16::splat(simd, i32::from(stencil.reference) & mask);
+    let (mut less, mut greater) = (0, 0);
+    for (strip, stored) in bytemuck::cast_ref::<_, [_; STRIPS]>(stored).iter().enumerate() {
+        let stored = i32x16::load_array_ref(simd, stored) & mask;
+        less |= reference.simd_lt(stored).to_bitmask() << (strip * STRIP);
+        greater |= reference.simd_gt(stored).to_bitmask() << (strip * STRIP);
+    }
+    stencil.test.passing(less, greater)
 }
 
-/// Applies `op` to some `lanes`.
+/// Does `op` in some `lanes`.
 #[inline(always)]
-pub(super) fn store(stencil: &Stencil, op: StencilOp, Block(stored): &mut Block, lanes: u64) {
-    // Each is `(value & kept ^ flipped) + added`, held within `range`, and then its low byte.
+pub(super) fn store<S: Simd>(
+    simd: S,
+    stencil: &Stencil,
+    op: StencilOp,
+    stored: &mut Block,
+    lanes: u64,
+) {
+    // Each is `(value & kept ^ flipped) + added`, held within a range, and then its low byte.
     let [kept, flipped, added] = match op {
         _ if lanes == 0 => return,
         StencilOp::Keep => return,
@@ -30,11 +43,12 @@ pub(super) fn store(stencil: &Stencil, op: StencilOp, Block(stored): &mut Block,
         StencilOp::Decrement | StencilOp::DecrementWrap => [255, 0, -1],
     };
     let wraps = matches!(op, StencilOp::IncrementWrap | StencilOp::DecrementWrap);
-    let range = if wraps { [-1, 256] } else { [0, 255] };
-    let chosen = Mask::from_bits(lanes);
-    let written: [u32; LANES] = each!(i => select(chosen.lane(i), stencil.write_mask.into(), 0));
-    for (value, written) in stored.iter_mut().zip(written) {
-        let new = (*value as i32 & kept ^ flipped).wrapping_add(added).max(range[0]).min(range[1]);
-        *value ^= (*value ^ new as u32) & written;
+    let [least, most] = if wraps { [-1, 256] } else { [0, 255] };
+    let [mask, none] = [i32x16::splat(simd, stencil.write_mask.into()), i32x16::splat(simd, 0)];
+    for (strip, stored) in bytemuck::cast_mut::<_, [_; STRIPS]>(stored).iter_mut().enumerate() {
+        let old = i32x16::load_array_ref(simd, stored);
+        let new = ((old & kept ^ flipped) + added).max(least).min(most);
+        let written = mask32x16::from_bitmask(simd, lanes >> (strip * STRIP)).select(mask, none);
+        (old ^ (old ^ new) & written).store_array(stored);
     }
 }

@@ -131,24 +131,26 @@ impl<'a> Batch<'a> {
         rest
     }
 
-    /// The samples to draw, as patches again.
-    pub fn unpack(&self) -> Vec<Patch<'a>> {
-        let mut patches = Vec::new();
+    /// Hands over the samples to draw, as patches again.
+    pub fn unpack(&self, mut take: impl FnMut(&mut Patch<'a>)) {
+        let count = self.chunk().layout.samples.len();
         for &Run { chunk, primitive, mut start, end } in &self.runs {
             if let Some(block) = self.block {
-                return vec![Patch { chunk, primitive, block, samples: self.samples }];
+                return take(&mut Patch { chunk, primitive, block, samples: self.samples });
             }
             for of_block in self.pixels[start..end].chunk_by(|a, b| a / 64 == b / 64) {
-                let samples = Samples(self.samples.0.map(|packed| {
-                    let lanes = ones(packed >> start).take_while(|&at| at < of_block.len());
-                    lanes.fold(0, |lanes, at| lanes | 1 << (usize::from(of_block[at]) % LANES))
-                }));
                 let block = usize::from(of_block[0]) / LANES;
-                patches.push(Patch { chunk, primitive, block, samples });
+                let mut patch = Patch { chunk, primitive, block, samples: Samples::default() };
+                for (lanes, packed) in patch.samples.0.iter_mut().zip(&self.samples.0).take(count) {
+                    let bit = |(at, &pixel): (usize, &u16)| {
+                        (packed >> start >> at & 1_u64) << (usize::from(pixel) % LANES)
+                    };
+                    *lanes = of_block.iter().enumerate().map(bit).fold(0, |lanes, bit| lanes | bit);
+                }
+                take(&mut patch);
                 start += of_block.len();
             }
         }
-        patches
     }
 
     /// Fills the spare lanes with repeats, so that a closure sees only values that could occur.

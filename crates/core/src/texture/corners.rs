@@ -1,0 +1,167 @@
+//! Loading the four texels that each lane of a batch mixes, where they mostly lie side by side.
+//!
+//! The loads are plain ones, a lane at a time: the gather instructions are slower on most CPUs.
+
+use fearless_simd::{prelude::*, u32x4, u32x16, u64x2};
+
+use super::address::Taps;
+use super::texels::Texels;
+use crate::lanes::shuffle::{bytes_of_entries, has_wide_shuffles};
+use crate::lanes::{LANES, ones};
+
+/// Lanes that are loaded together.
+const PART: usize = 16;
+
+/// With more lanes than this whose texels lie apart, it is quicker to load every texel by itself.
+const MOST_APART: u32 = 24;
+
+/// One word of the texels at the top left, top right, bottom left and bottom right.
+pub(super) type Corners<const N: usize> = [[u32; N]; 4];
+
+/// The squares of 2×2 texels that the lanes read.
+#[repr(align(64))]
+pub(super) struct Squares<'a, S> {
+    /// The number of each one's top-left texel.
+    places: [u32; LANES],
+    simd: S,
+    level: &'a Texels,
+    taps: [&'a Taps<LANES>; 2],
+    /// The lanes that read something else, across an edge. Their place is 0.
+    apart: u64,
+}
+
+impl<'a, S: Simd> Squares<'a, S> {
+    #[inline(always)]
+    pub fn of(simd: S, level: &'a Texels, x: &'a Taps<LANES>, y: &'a Taps<LANES>) -> Self {
+        let mut places = [0; LANES];
+        let mut together = 0;
+        for (part, places) in places.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
+            let [left, right] = [part_of(simd, &x.before, part), part_of(simd, &x.after, part)];
+            let [top, bottom] = [part_of(simd, &y.before, part), part_of(simd, &y.after, part)];
+            let is_square = right.simd_eq(left + 1) & bottom.simd_eq(top + 1);
+            is_square.select(top * level.size.x + left, u32x16::splat(simd, 0)).store_array(places);
+            together |= is_square.to_bitmask() << (part * PART);
+        }
+        Self { places, simd, level, taps: [x, y], apart: !together }
+    }
+
+    /// Whether [`load`](Self::load) may be called. If any lane reads a square, place 0 is one too.
+    #[inline(always)]
+    pub fn are_usual(&self) -> bool {
+        self.apart.count_ones() <= MOST_APART
+    }
+
+    /// Fills a set of corners for each of a texel's `WORDS` words.
+    #[inline(always)]
+    pub fn load<const WORDS: usize>(&self, corners: &mut [Corners<LANES>; WORDS]) {
+        match corners.as_mut_slice() {
+            [corners] => {
+                for part in 0..LANES / PART {
+                    if !(has_wide_shuffles(self.simd) && self.shuffle_rows(part, corners)) {
+                        self.load_pairs(part, corners);
+                    }
+                }
+            }
+            corners => self.load_wide::<WORDS>(corners),
+        }
+        let [x, y] = self.taps;
+        let texels = self.level.bytes().as_chunks::<4>().0.as_chunks::<WORDS>().0;
+        for lane in ones(self.apart).map(|lane| lane % LANES) {
+            for corner in 0..4 {
+                let column = [x.before[lane], x.after[lane]][corner % 2];
+                let row = [y.before[lane], y.after[lane]][corner / 2];
+                let texel = &texels[(row * self.level.size.x + column) as usize];
+                for (corners, &word) in corners.iter_mut().zip(texel) {
+                    corners[corner][lane] = u32::from_le_bytes(word);
+                }
+            }
+        }
+    }
+
+    /// Picks a part's texels out of five rows of sixteen, if they all lie in so few.
+    #[inline(always)]
+    fn shuffle_rows(&self, part: usize, corners: &mut Corners<LANES>) -> bool {
+        let simd = self.simd;
+        let [x, y] = self.taps;
+        let (columns, rows) = (part_of(simd, &x.before, part), part_of(simd, &y.before, part));
+        let (left, top) = (columns.reduce_min(), rows.reduce_min());
+        let (columns, rows) = (columns - left, rows - top);
+        let width = self.level.size.x as usize;
+        let first = top as usize * width + left as usize;
+        let texels = self.level.bytes().as_chunks::<4>().0.get(first..first + 4 * width + PART);
+        let Some(texels) = texels.filter(|_| (columns.simd_lt(15) & rows.simd_lt(4)).all_true())
+        else {
+            return false;
+        };
+        let lines: [_; 5] = std::array::from_fn(
+            #[inline(always)]
+            |row| {
+                let line = texels[row * width..][..PART].as_flattened();
+                u32x16::load_array(simd, bytemuck::pod_read_unaligned(line))
+            },
+        );
+        let index = bytes_of_entries(((rows & 1) << 4) + columns);
+        let is_upper = rows.simd_lt(2);
+        for (corner, list) in corners.iter_mut().enumerate() {
+            let (index, lines) = (index + (corner % 2 * 4) as u8, &lines[corner / 2..]);
+            let upper = lines[0].concat_swizzle_dyn(lines[1], index);
+            let lower = lines[2].concat_swizzle_dyn(lines[3], index);
+            is_upper.select(upper, lower).store_array(&mut list.as_chunks_mut().0[part]);
+        }
+        true
+    }
+
+    /// One load brings a texel of one word, and the one after it.
+    #[inline(always)]
+    fn load_pairs(&self, part: usize, corners: &mut Corners<LANES>) {
+        let simd = self.simd;
+        let texels = self.level.bytes().as_chunks::<4>().0;
+        // With lists of one length, a lane needs only one bounds check.
+        let width = self.level.size.x as usize;
+        let count = texels.len() - width - 1;
+        let from = |start: usize| &texels[start..][..count];
+        let (upper, lower) = ([from(0), from(1)], [from(width), from(width + 1)]);
+        let pair = |[left, right]: [&[[u8; 4]]; 2], place: u32| {
+            let [left, right] =
+                [left[place as usize], right[place as usize]].map(u32::from_le_bytes);
+            u64::from(right) << 32 | u64::from(left)
+        };
+        for quad in part * PART / 4..(part + 1) * PART / 4 {
+            let [a, b, c, d] = self.places.as_chunks().0[quad];
+            for (row, [left, right]) in [upper, lower].into_iter().zip(corners.as_chunks_mut().0) {
+                let low: u32x4<S> = u64x2::load_array(simd, [pair(row, a), pair(row, b)]).bitcast();
+                let high: u32x4<S> =
+                    u64x2::load_array(simd, [pair(row, c), pair(row, d)]).bitcast();
+                low.unzip_low(high).store_array(&mut left.as_chunks_mut().0[quad]);
+                low.unzip_high(high).store_array(&mut right.as_chunks_mut().0[quad]);
+            }
+        }
+    }
+
+    /// One load brings four words: a texel of four, or two of two.
+    #[inline(always)]
+    fn load_wide<const WORDS: usize>(&self, corners: &mut [Corners<LANES>]) {
+        let words = self.level.bytes().as_chunks::<4>().0;
+        for first in (0..4).step_by(4 / WORDS) {
+            let words = &words[(first / 2 * self.level.size.x as usize + first % 2) * WORDS..];
+            for (quad, places) in self.places.as_chunks::<4>().0.iter().enumerate() {
+                let load = |lane: usize| {
+                    let four = words[places[lane] as usize * WORDS..][..4].as_flattened();
+                    u32x4::load_array(self.simd, bytemuck::pod_read_unaligned(four))
+                };
+                let (a, b) = load(0).interleave(load(2));
+                let (c, d) = load(1).interleave(load(3));
+                let ((a, c), (b, d)) = (a.interleave(c), b.interleave(d));
+                for (at, lanes) in [a, c, b, d].into_iter().enumerate() {
+                    let list = &mut corners[at % WORDS][first + at / WORDS];
+                    lanes.store_array(&mut list.as_chunks_mut().0[quad]);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn part_of<S: Simd>(simd: S, list: &[u32; LANES], part: usize) -> u32x16<S> {
+    u32x16::load_array_ref(simd, &list.as_chunks().0[part])
+}
