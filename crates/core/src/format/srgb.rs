@@ -67,10 +67,11 @@ pub(super) fn decode<const N: usize>(
 /// [`decode`] for a batch, a byte of all the values at a time.
 #[inline(always)]
 fn shuffle<S: Simd>(simd: S, table: &Table, words: &[u32], shift: u32, linear: &mut [f32]) {
-    let [a, b, c, d]: [u8x64<S>; 4] = from_fn(
-        #[inline(always)]
-        |at| (u32x16::load_array_ref(simd, &words.as_chunks().0[at]) >> shift).bitcast(),
-    );
+    let mut parts = [u8x64::splat(simd, 0); 4];
+    for (part, words) in parts.iter_mut().zip(words.as_chunks().0) {
+        *part = (u32x16::load_array_ref(simd, words) >> shift).bitcast();
+    }
+    let [a, b, c, d] = parts;
     let levels = a.unzip_low(b).unzip_low(c.unzip_low(d));
     let (is_low, index) = (levels.simd_lt(128), levels & 127);
     let mut bytes = [levels; 4];

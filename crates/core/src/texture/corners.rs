@@ -93,13 +93,11 @@ impl<'a, S: Simd> Squares<'a, S> {
         else {
             return false;
         };
-        let lines: [_; 5] = std::array::from_fn(
-            #[inline(always)]
-            |row| {
-                let line = texels[row * width..][..PART].as_flattened();
-                u32x16::load_array(simd, bytemuck::pod_read_unaligned(line))
-            },
-        );
+        let mut lines = [columns; 5];
+        for (row, line) in lines.iter_mut().enumerate() {
+            let texels = texels[row * width..][..PART].as_flattened();
+            *line = u32x16::load_array(simd, bytemuck::pod_read_unaligned(texels));
+        }
         let index = bytes_of_entries(((rows & 1) << 4) + columns);
         let is_upper = rows.simd_lt(2);
         for (corner, list) in corners.iter_mut().enumerate() {
@@ -145,12 +143,12 @@ impl<'a, S: Simd> Squares<'a, S> {
         for first in (0..4).step_by(4 / WORDS) {
             let words = &words[(first / 2 * self.level.size.x as usize + first % 2) * WORDS..];
             for (quad, places) in self.places.as_chunks::<4>().0.iter().enumerate() {
-                let load = |lane: usize| {
-                    let four = words[places[lane] as usize * WORDS..][..4].as_flattened();
-                    u32x4::load_array(self.simd, bytemuck::pod_read_unaligned(four))
-                };
-                let (a, b) = load(0).interleave(load(2));
-                let (c, d) = load(1).interleave(load(3));
+                let mut texels = [u32x4::splat(self.simd, 0); 4];
+                for (texel, &place) in texels.iter_mut().zip(places) {
+                    *texel = four_of(self.simd, &words[place as usize * WORDS..]);
+                }
+                let ((a, b), (c, d)) =
+                    (texels[0].interleave(texels[2]), texels[1].interleave(texels[3]));
                 let ((a, c), (b, d)) = (a.interleave(c), b.interleave(d));
                 for (at, lanes) in [a, c, b, d].into_iter().enumerate() {
                     let list = &mut corners[at % WORDS][first + at / WORDS];
@@ -164,4 +162,10 @@ impl<'a, S: Simd> Squares<'a, S> {
 #[inline(always)]
 fn part_of<S: Simd>(simd: S, list: &[u32; LANES], part: usize) -> u32x16<S> {
     u32x16::load_array_ref(simd, &list.as_chunks().0[part])
+}
+
+/// The first four words.
+#[inline(always)]
+pub(super) fn four_of<S: Simd>(simd: S, words: &[[u8; 4]]) -> u32x4<S> {
+    u32x4::load_array(simd, bytemuck::pod_read_unaligned(words[..4].as_flattened()))
 }

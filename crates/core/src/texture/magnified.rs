@@ -1,13 +1,14 @@
 //! A batch that reads within 4×4 texels, as it does where a picture is magnified. Those are loaded
 //! and decoded once, and each lane picks its own from a register.
 
-use fearless_simd::{f32x16, prelude::*, u32x4, u32x16};
+use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 
 use super::address::Taps;
-use super::mix::mix_four;
+use super::corners::four_of;
+use super::mix::{mix, mix_four};
 use super::texels::{Channels, Texels};
 use crate::device::{Device, FastPath};
-use crate::format::{Field, Numeric, Words, from_level};
+use crate::format::{Field, Numeric, from_level};
 use crate::lanes::shuffle::{can_pick, index_for_pick, pick};
 use crate::lanes::{LANES, each};
 
@@ -41,26 +42,19 @@ impl<'a, S: Simd> Magnified<'a, S> {
         let (left, right) = range(simd, columns);
         let (top, bottom) = range(simd, rows);
         let fits = ((right - left) | (bottom - top)).simd_lt(SIDE).all_true();
-        let origin = [left[0], top[0]];
+        let origin = [left, top];
         (fits && device.takes(FastPath::Magnified)).then_some(Self { simd, device, level, origin })
     }
 
     /// As [`Texels::nearest`].
     #[inline(always)]
     pub fn nearest(&self, x: &List, y: &List, out: &mut Channels<LANES>) {
-        let words = self.load();
-        let places: [_; LANES / TEXELS] = std::array::from_fn(
-            #[inline(always)]
-            |part| self.place(x, y, part),
-        );
-        for (channel, list) in out.each() {
-            let mut table = [self.level.format.missing(channel); TEXELS];
-            if let Some(field) = &self.level.fields[channel] {
-                field.decode(self.device, &words[field.word % 4], &mut table);
-            }
-            let table = f32x16::load_array(self.simd, table);
-            for (values, &place) in list.as_chunks_mut().0.iter_mut().zip(&places) {
-                pick(table, place).store_array(values);
+        let mut tables = [f32x16::splat(self.simd, 0.0); 4];
+        self.decode(false, out, &mut tables);
+        for part in 0..LANES / TEXELS {
+            let place = self.place(x, y, part);
+            for (list, &table) in out.lists.iter_mut().zip(&tables) {
+                pick(table, place).store_array(&mut list.as_chunks_mut().0[part]);
             }
         }
     }
@@ -69,65 +63,77 @@ impl<'a, S: Simd> Magnified<'a, S> {
     #[inline(always)]
     pub fn bilinear(&self, x: &Taps<LANES>, y: &Taps<LANES>, out: &mut Channels<LANES>) {
         let simd = self.simd;
-        let words = self.load();
-        let places: [_; LANES / TEXELS] = std::array::from_fn(
-            #[inline(always)]
-            |part| {
-                [
-                    self.place(&x.before, &y.before, part),
-                    self.place(&x.after, &y.before, part),
-                    self.place(&x.before, &y.after, part),
-                    self.place(&x.after, &y.after, part),
-                ]
-            },
-        );
-        for (channel, list) in out.each() {
-            let Some(field) = &self.level.fields[channel] else {
-                *list = [self.level.format.missing(channel); LANES];
-                continue;
-            };
-            let mut table = [1.0; TEXELS];
-            field.decode_for_mixing(self.device, &words[field.word % 4], &mut table);
-            let table = f32x16::load_array(simd, table);
-            // Most pictures are opaque, and many have areas of one colour.
-            if field.numeric != Numeric::Float && table.simd_eq(table[0]).all_true() {
-                *list = [if field.mixes_levels { from_level(table[0]) } else { table[0] }; LANES];
-                continue;
+        let mut tables = [f32x16::splat(simd, 0.0); 4];
+        self.decode(true, out, &mut tables);
+        let mut places = [[u32x16::splat(simd, 0); 4]; LANES / TEXELS];
+        for (part, places) in places.iter_mut().enumerate() {
+            *places = [
+                self.place(&x.before, &y.before, part),
+                self.place(&x.after, &y.before, part),
+                self.place(&x.before, &y.after, part),
+                self.place(&x.after, &y.after, part),
+            ];
+        }
+        for ((channel, list), &table) in out.each().zip(&tables) {
+            let field = self.level.fields[channel].as_ref();
+            let mixes_levels = field.is_some_and(|field| field.mixes_levels);
+            let is_float = field.is_some_and(|field| field.numeric == Numeric::Float);
+            macro_rules! fill {
+                (|$corners:pat_param, $x:pat_param, $y:pat_param| $value:expr) => {
+                    for (part, values) in list.as_chunks_mut().0.iter_mut().enumerate() {
+                        let [a, b, c, d] = places[part];
+                        let $corners = [pick(table, a), pick(table, b), pick(table, c), pick(table, d)];
+                        let $x = f32x16::load_array_ref(simd, &x.fraction.as_chunks().0[part]);
+                        let $y = f32x16::load_array_ref(simd, &y.fraction.as_chunks().0[part]);
+                        $value.store_array(values);
+                    }
+                };
             }
-            for (part, values) in list.as_chunks_mut::<TEXELS>().0.iter_mut().enumerate() {
-                let [a, b, c, d] = places[part];
-                let corners = [pick(table, a), pick(table, b), pick(table, c), pick(table, d)];
-                let across = f32x16::load_array_ref(simd, &x.fraction.as_chunks().0[part]);
-                let down = f32x16::load_array_ref(simd, &y.fraction.as_chunks().0[part]);
-                mixed(field, corners, across, down).store_array(values);
+            // Most pictures are opaque, and many have areas of one colour.
+            if !is_float && table.simd_eq(table.rotate_elements_left::<1>()).all_true() {
+                let value = if mixes_levels { from_level(table) } else { table };
+                fill!(|_, _, _| value);
+            } else if mixes_levels {
+                fill!(|corners, x, y| from_level(mix_four(corners, x, y)));
+            } else if is_float {
+                fill!(|[a, b, c, d], x, y| mix_safely(mix_safely(a, b, x), mix_safely(c, d, x), y));
+            } else {
+                fill!(|corners, x, y| mix_four(corners, x, y));
             }
         }
     }
 
-    /// Texels past the level's edge are never picked, so any will do for them.
+    /// Fills a table for each channel of `out`.
     #[inline(always)]
-    fn load(&self) -> Words<TEXELS> {
-        let Self { simd, level, origin: [left, top], .. } = *self;
-        let width = level.size.x;
-        let mut words = [[1; TEXELS]; 4];
-        let first = (top * width + left) as usize;
-        let span = first..first + (3 * width + SIDE) as usize;
-        match level.bytes().as_chunks::<4>().0.get(span) {
-            Some(texels) if level.texel_bytes == 4 => {
-                let row = |row: usize| {
-                    let texels = &texels[row * width as usize..][..SIDE as usize];
-                    u32x4::load_array(simd, bytemuck::pod_read_unaligned(texels.as_flattened()))
-                };
-                let rows = row(0).combine(row(1)).combine(row(2).combine(row(3)));
-                rows.store_array(&mut words[0]);
+    fn decode(&self, is_for_mixing: bool, out: &Channels<LANES>, tables: &mut [f32x16<S>; 4]) {
+        let Self { simd, device, level, origin: [left, top] } = *self;
+        let width = level.size.x as usize;
+        let first = top as usize * width + left as usize;
+        let channels = (out.first..4).zip(tables).take(out.lists.len());
+        // Texels past the level's edge are never picked, so any will do for them.
+        let rows = level.bytes().as_chunks::<4>().0.get(first..first + 3 * width + SIDE as usize);
+        if let Some(rows) = rows.filter(|_| level.has_four_levels) {
+            let upper = four_of(simd, rows).combine(four_of(simd, &rows[width..]));
+            let lower = four_of(simd, &rows[2 * width..]).combine(four_of(simd, &rows[3 * width..]));
+            let words = upper.combine(lower);
+            for (channel, table) in channels {
+                let shift = level.fields[channel].as_ref().map_or(0, |field| field.shift);
+                let levels = (words >> shift & 255).bitcast::<i32x16<S>>().to_float();
+                *table = if is_for_mixing { levels } else { from_level(levels) };
             }
-            _ => {
-                let last = width * level.size.y * level.slices - 1;
-                let places = each!(i => (first as u32 + i as u32 / SIDE * width + i as u32 % SIDE).min(last));
-                level.load_all(&places, &mut words);
-            }
+            return;
         }
-        words
+        let last = level.size.x * level.size.y * level.slices - 1;
+        let place = |i: u32| (first as u32 + i / SIDE * level.size.x + i % SIDE).min(last);
+        let mut words = [[1; TEXELS]; 4];
+        level.load_all(&each!(i => place(i as u32)), &mut words);
+        for (channel, table) in channels {
+            let mut values = [level.format.missing(channel); TEXELS];
+            if let Some(field) = &level.fields[channel] {
+                decode_few(device, field, is_for_mixing, &words[field.word % 4], &mut values);
+            }
+            *table = f32x16::load_array(simd, values);
+        }
     }
 
     /// Where one part of the lanes finds its texels, as [`pick`] takes it.
@@ -139,9 +145,9 @@ impl<'a, S: Simd> Magnified<'a, S> {
     }
 }
 
-/// The least of all the lists in every lane, and the greatest in some lane.
+/// The least of all the lists, and a vector that has the greatest in some lane.
 #[inline(always)]
-fn range<S: Simd, const LISTS: usize>(simd: S, lists: [&List; LISTS]) -> (u32x16<S>, u32x16<S>) {
+fn range<S: Simd, const LISTS: usize>(simd: S, lists: [&List; LISTS]) -> (u32, u32x16<S>) {
     let (mut least, mut greatest) = (u32x16::splat(simd, u32::MAX), u32x16::splat(simd, 0));
     for list in lists {
         for part in list.as_chunks().0 {
@@ -149,22 +155,29 @@ fn range<S: Simd, const LISTS: usize>(simd: S, lists: [&List; LISTS]) -> (u32x16
             (least, greatest) = (least.min(part), greatest.max(part));
         }
     }
-    (u32x16::splat(simd, least.reduce_min()), greatest)
+    (least.reduce_min(), greatest)
 }
 
-/// As [`mix_corners`](super::mix::mix_corners), in registers.
+/// By itself, its loops become vector instructions.
+#[inline(never)]
+fn decode_few(
+    device: &Device,
+    field: &Field,
+    is_for_mixing: bool,
+    words: &[u32; TEXELS],
+    values: &mut [f32; TEXELS],
+) {
+    device.vectorize(
+        #[inline(always)]
+        || match is_for_mixing {
+            true => field.decode_for_mixing(device, words, values),
+            false => field.decode(device, words, values),
+        },
+    );
+}
+
+/// [`super::mix::mix_safely`] in registers.
 #[inline(always)]
-fn mixed<S: Simd>(field: &Field, corners: [f32x16<S>; 4], x: f32x16<S>, y: f32x16<S>) -> f32x16<S> {
-    #[inline(always)]
-    fn safely<S: Simd>(a: f32x16<S>, b: f32x16<S>, fraction: f32x16<S>) -> f32x16<S> {
-        (fraction.simd_eq(0.0) | a.is_infinite()).select(a, super::mix::mix(a, b, fraction))
-    }
-    let [a, b, c, d] = corners;
-    if field.mixes_levels {
-        from_level(mix_four(corners, x, y))
-    } else if field.numeric == Numeric::Float {
-        safely(safely(a, b, x), safely(c, d, x), y)
-    } else {
-        mix_four(corners, x, y)
-    }
+fn mix_safely<S: Simd>(a: f32x16<S>, b: f32x16<S>, fraction: f32x16<S>) -> f32x16<S> {
+    (fraction.simd_eq(0.0) | a.is_infinite()).select(a, mix(a, b, fraction))
 }

@@ -56,6 +56,8 @@ pub(super) struct Texels {
     /// The format's, kept at hand.
     pub fields: [Option<Field>; 4],
     pub texel_bytes: usize,
+    /// Whether it is the usual kind, with four channels of 8-bit levels.
+    pub has_four_levels: bool,
     /// Of one slice.
     pub size: UVec2,
     pub slices: u32,
@@ -72,6 +74,7 @@ impl Texels {
             format,
             fields: [0, 1, 2, 3].map(|channel| format.field(channel)),
             texel_bytes,
+            has_four_levels: matches!(format, Format::Rgba8 | Format::Bgra8),
             size,
             slices: slices.end - slices.start,
             memory,
