@@ -22,6 +22,7 @@ mod ints;
 mod lookup;
 mod mask;
 pub mod math;
+pub(crate) mod prefetch;
 mod quads;
 mod scalar;
 pub(crate) mod shuffle;

@@ -8,6 +8,7 @@ use glam::IVec2;
 use super::blocks::{BLOCK, Block, STRIP, TILE, pixel_at};
 use crate::device::Device;
 use crate::format::Format;
+use crate::lanes::prefetch::{CACHE_LINE, prefetch};
 use crate::lanes::{LANES, each};
 
 const SIDE: usize = BLOCK as usize;
@@ -75,6 +76,7 @@ impl Window {
     /// Copies `texels` into `rows`, with the bits of `set` on in texels of one word.
     #[inline(never)]
     pub fn store(self, device: &Device, texels: Texels, set: u32, rows: &mut [u8]) {
+        self.prefetch(rows);
         let (blocks, plane_length) = match texels {
             Texels::Planes { blocks, plane_length } => (blocks, plane_length),
             Texels::Constant(words) => {
@@ -89,6 +91,16 @@ impl Window {
             8 => self.store_as::<_, 8, 2>(simd, planes, set, rows),
             _ => self.store_as::<_, 16, 4>(simd, planes, set, rows),
         });
+    }
+
+    /// Asks for the window's part of `rows`.
+    fn prefetch(self, rows: &[u8]) {
+        for y in 0..self.height {
+            let first = (y * self.stride + self.left) * self.texel_bytes;
+            for offset in (first..first + self.width * self.texel_bytes).step_by(CACHE_LINE) {
+                prefetch(rows, offset);
+            }
+        }
     }
 
     fn fill(self, words: [u32; 4], rows: &mut [u8]) {
@@ -116,23 +128,20 @@ impl Window {
         rows: &mut [u8],
     ) {
         let rows = rows.as_chunks_mut::<BYTES>().0;
-        for (x, y) in self.strips() {
-            let (block, strip) = strip_at(x, y);
-            let mut lines = [[u32x8::splat(simd, 0); WORDS]; 2];
-            for word in 0..WORDS {
-                let words = &blocks[word * plane_length + block].0.as_chunks::<STRIP>().0[strip];
-                let left: u64x4<S> = u32x8::from_slice(simd, &words[..SIDE]).bitcast();
-                let right: u64x4<S> = u32x8::from_slice(simd, &words[SIDE..]).bitcast();
-                let (upper, lower) = left.deinterleave(right);
-                lines[0][word] = upper.bitcast::<u32x8<S>>() | set;
-                lines[1][word] = lower.bitcast::<u32x8<S>>() | set;
+        for y in 0..self.height {
+            let (block, strip) = strip_at(0, y);
+            let row = &mut rows[y * self.stride + self.left..][..self.width];
+            let (lines, rest) = row.as_chunks_mut::<SIDE>();
+            let mut planes = [blocks; WORDS];
+            for (word, plane) in planes.iter_mut().enumerate() {
+                *plane = &blocks[word * plane_length + block..][..self.width.div_ceil(SIDE)];
             }
-            for (y, line) in (y..self.height).zip(lines) {
-                let row = &mut rows[y * self.stride + self.left + x..];
-                match self.width - x {
-                    SIDE.. => row[..SIDE].copy_from_slice(&texels_of(line)),
-                    rest => copy_part(&mut row[..rest], &texels_of(line)[..rest]),
-                }
+            for (at, line) in lines.iter_mut().enumerate() {
+                *line = texels_of(line_of(simd, planes, at, strip, y % 2, set));
+            }
+            if !rest.is_empty() {
+                let line = texels_of(line_of(simd, planes, lines.len(), strip, y % 2, set));
+                copy_part(rest, &line[..rest.len()]);
             }
         }
     }
@@ -140,6 +149,7 @@ impl Window {
     /// Copies `rows` into a plane of `plane_length` blocks for each word.
     #[inline(never)]
     pub fn load(self, device: &Device, rows: &[u8], blocks: &mut [Block], plane_length: usize) {
+        self.prefetch(rows);
         let planes = (blocks, plane_length);
         dispatch!(device.level(), simd => match self.texel_bytes {
             1 => self.load_as::<_, 1, 1>(simd, rows, planes),
@@ -201,6 +211,27 @@ impl Window {
 fn strip_at(x: usize, y: usize) -> (usize, usize) {
     let pixel = pixel_at(x as i32, y as i32);
     (pixel / LANES, pixel % LANES / STRIP)
+}
+
+/// The upper (0) or lower (1) `line` of a strip, in one block of each plane, with the bits of `set`.
+#[inline(always)]
+fn line_of<S: Simd, const WORDS: usize>(
+    simd: S,
+    planes: [&[Block]; WORDS],
+    block: usize,
+    strip: usize,
+    line: usize,
+    set: u32,
+) -> [u32x8<S>; WORDS] {
+    let mut lines = [u32x8::splat(simd, set); WORDS];
+    for (words, plane) in lines.iter_mut().zip(planes) {
+        let strip = &plane[block].0.as_chunks::<STRIP>().0[strip];
+        let left: u64x4<S> = u32x8::from_slice(simd, &strip[..SIDE]).bitcast();
+        let right: u64x4<S> = u32x8::from_slice(simd, &strip[SIDE..]).bitcast();
+        let pairs = if line == 0 { left.unzip_low(right) } else { left.unzip_high(right) };
+        *words |= pairs.bitcast::<u32x8<S>>();
+    }
+    lines
 }
 
 #[cold]

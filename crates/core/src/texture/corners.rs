@@ -54,6 +54,7 @@ impl<'a, S: Simd> Squares<'a, S> {
     /// Fills a set of corners for each of a texel's `WORDS` words.
     #[inline(always)]
     pub fn load<const WORDS: usize>(&self, corners: &mut [Corners<LANES>; WORDS]) {
+        self.level.prefetch_ahead(&self.places);
         match corners.as_mut_slice() {
             [corners] => {
                 for part in 0..LANES / PART {

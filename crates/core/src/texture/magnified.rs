@@ -82,7 +82,8 @@ impl<'a, S: Simd> Magnified<'a, S> {
                 (|$corners:pat_param, $x:pat_param, $y:pat_param| $value:expr) => {
                     for (part, values) in list.as_chunks_mut().0.iter_mut().enumerate() {
                         let [a, b, c, d] = places[part];
-                        let $corners = [pick(table, a), pick(table, b), pick(table, c), pick(table, d)];
+                        let $corners =
+                            [pick(table, a), pick(table, b), pick(table, c), pick(table, d)];
                         let $x = f32x16::load_array_ref(simd, &x.fraction.as_chunks().0[part]);
                         let $y = f32x16::load_array_ref(simd, &y.fraction.as_chunks().0[part]);
                         $value.store_array(values);
@@ -114,7 +115,8 @@ impl<'a, S: Simd> Magnified<'a, S> {
         let rows = level.bytes().as_chunks::<4>().0.get(first..first + 3 * width + SIDE as usize);
         if let Some(rows) = rows.filter(|_| level.has_four_levels) {
             let upper = four_of(simd, rows).combine(four_of(simd, &rows[width..]));
-            let lower = four_of(simd, &rows[2 * width..]).combine(four_of(simd, &rows[3 * width..]));
+            let lower =
+                four_of(simd, &rows[2 * width..]).combine(four_of(simd, &rows[3 * width..]));
             let words = upper.combine(lower);
             for (channel, table) in channels {
                 let shift = level.fields[channel].as_ref().map_or(0, |field| field.shift);

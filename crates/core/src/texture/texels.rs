@@ -14,7 +14,11 @@ use super::magnified::Magnified;
 use super::mix::{mix_corners, mix_four};
 use crate::device::{Device, FastPath};
 use crate::format::{Field, Format, Words, from_level};
+use crate::lanes::prefetch::prefetch;
 use crate::lanes::{LANES, each};
+
+/// A level of less than this stays in the cache.
+const CACHED_BYTES: usize = 256 << 10;
 
 /// A list of `N` values for each channel from `first` on.
 pub(super) struct Channels<'a, const N: usize> {
@@ -93,6 +97,23 @@ impl Texels {
         each!(i => y[i].wrapping_mul(self.size.x).wrapping_add(x[i]))
     }
 
+    /// Asks for the texels of the next block but one, if these `places` are a block's. Each row of
+    /// pixels is taken to go on as it does here.
+    #[inline(always)]
+    pub fn prefetch_ahead<const N: usize>(&self, places: &[u32; N]) {
+        if self.range.len() < CACHED_BYTES {
+            return;
+        }
+        let row_bytes = self.size.x as usize * self.texel_bytes;
+        for strip in places.as_chunks::<16>().0 {
+            for (first, last) in [(strip[0], strip[13]), (strip[2], strip[15])] {
+                let ahead = last.wrapping_add(last.wrapping_sub(first).wrapping_mul(2));
+                prefetch(self.bytes(), ahead as usize * self.texel_bytes);
+                prefetch(self.bytes(), ahead as usize * self.texel_bytes + row_bytes);
+            }
+        }
+    }
+
     /// One word of each texel. It stays out of line, where it has plain loads: the gather
     /// instructions are slower on most CPUs.
     #[inline(never)]
@@ -142,6 +163,7 @@ impl Texels {
                 return few.nearest(x, y, &mut out);
             }
             let places = self.places(x, y);
+            self.prefetch_ahead(&places);
             let mut words = [1; N];
             let mut loaded = None;
             for (channel, list) in out.each() {

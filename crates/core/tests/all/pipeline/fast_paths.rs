@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use goldraster_core::device::FastPath;
 use goldraster_core::glam::{Vec2, Vec4, vec2, vec4};
 use goldraster_core::{
-    Blend, Compare, Factor, Filter, Format, Image, Pass, Primitives, Sampler, State, Target,
-    Texture, TextureDescriptor, TextureStorage, Topology, Vec4s, Wrap,
+    Blend, Compare, Factor, Filter, Format, Image, Pass, Primitives, Sampler, Simd, State, Target,
+    Texture, TextureDescriptor, TextureStorage, Topology, Vec4s, Wrap, math,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -32,6 +32,25 @@ fn blend() -> impl Strategy<Value = Blend> {
     let any = [factor(), factor(), factor(), factor()]
         .prop_map(|[a, b, c, d]| Blend::new(a, b).with_alpha(c, d));
     prop_oneof![Just(Blend::NORMAL), any]
+}
+
+const WRAPS: [Wrap; 4] = [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror, Wrap::Border];
+
+fn noisy_texture(format: Format, width: u32, height: u32, sampler: Sampler) -> Texture {
+    let mut storage = TextureStorage::new(TextureDescriptor::new(format, width, height)).unwrap();
+    storage.write_image(0, 0, &noise(width, height, [false, true])).unwrap();
+    Texture::from_view((&storage).into(), sampler)
+}
+
+/// Shows a texture, scaled and turned about a point near its corner.
+fn assert_same_reads(path: FastPath, texture: &Texture, texels_a_pixel: f32, turn: f32) {
+    let across = vec2(math::cos(turn), math::sin(turn)) * (texels_a_pixel * SIDE as f32 / 2.0);
+    let size = texture.size().as_vec2();
+    let corners = everywhere(0.5);
+    let place = move |&at: &Vec4| (at, (across * at.x + across.perp() * at.y) / size + 0.2);
+    let mut pass = Pass::new();
+    pass.draw(&corners, State::new(), place, |uv| texture.sample(**uv));
+    assert_same_without(path, &pass, &cleared(Format::Rgba32f, 1));
 }
 
 fn record<'a>(pass: &mut Pass<'a>, corners: &'a Triangle, state: State) {
@@ -157,17 +176,35 @@ proptest! {
 
     #[test]
     fn a_batch_of_bilinear_reads(
-        [width, height] in [2_u32..40, 2_u32..40],
-        wrap in select(&[Wrap::Repeat, Wrap::Clamp][..]),
-        format in select(&[Format::Rgba8, Format::Bgra8, Format::Rgba8Srgb, Format::Rg16f, Format::R32f, Format::Rgb10a2][..]),
+        [width, height] in [40_u32..90, 40_u32..90],
+        texels_a_pixel in 0.6_f32..3.0,
+        turn in prop_oneof![Just(0.0), -3.2_f32..3.2],
+        wrap in select(&WRAPS[..]),
+        format in select(&[
+            Format::Rgba8, Format::Bgra8, Format::Rgba8Srgb, Format::Rg16f, Format::R32f,
+            Format::Rgb10a2, Format::Rgba16f, Format::Rgba32f,
+        ][..]),
     ) {
-        let mut storage = TextureStorage::new(TextureDescriptor::new(format, width, height)).unwrap();
-        storage.write_image(0, 0, &noise(width, height, [false, true])).unwrap();
-        let texture = Texture::from_view((&storage).into(), Sampler::new().wrap(wrap));
-        let corners = everywhere(0.5);
-        let mut pass = Pass::new();
-        pass.draw(&corners, State::new(), slanted, |uv| texture.sample(**uv));
-        assert_same_without(FastPath::Bilinear, &pass, &cleared(Format::Rgba32f, 1));
+        let texture = noisy_texture(format, width, height, Sampler::new().wrap(wrap));
+        assert_same_reads(FastPath::Bilinear, &texture, texels_a_pixel, turn);
+    }
+
+    #[test]
+    fn a_magnified_texture(
+        [width, height] in [1_u32..20, 1_u32..20],
+        texels_a_pixel in 0.01_f32..0.2,
+        turn in -3.2_f32..3.2,
+        wrap in select(&WRAPS[..]),
+        filter in select(&[Filter::Nearest, Filter::Linear][..]),
+        format in select(&[
+            Format::Rgba8, Format::Bgra8, Format::Rgba8Srgb, Format::R8, Format::R16f,
+            Format::Rgb10a2, Format::Rgba16f, Format::Rgba32f,
+        ][..]),
+    ) {
+        let texture = noisy_texture(format, width, height, Sampler::new().filter(filter).wrap(wrap));
+        // Without a shuffle of floats, loads are as fast.
+        let path = if matches!(Simd::best(), Simd::Baseline | Simd::Sse4) { FastPath::EarlyZ } else { FastPath::Magnified };
+        assert_same_reads(path, &texture, texels_a_pixel, turn);
     }
 
     #[test]

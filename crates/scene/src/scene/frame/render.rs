@@ -107,7 +107,9 @@ impl<'a> Stage<'a> {
     /// Draws a pass that is not the last, and gives the surfaces that are still up to date.
     fn finish(mut self, targets: &mut Targets) -> Result<Vec<Option<Sampled>>> {
         let DrawList { index, render_target, .. } = self.list;
-        if self.content.has_passes() || render_target.shows_depth {
+        // A picture is quicker than a target, as it keeps no depth, but it would widen small floats.
+        let would_widen = render_target.format.is_float() && render_target.samples == 1;
+        if self.content.has_passes() || render_target.shows_depth || would_widen {
             self.render(targets)?;
             self.list.targets.iter().for_each(|&(index, _)| self.surfaces[index] = None);
         } else {
