@@ -5,6 +5,7 @@
 //! with a sampler, which is what closures hold.
 
 mod address;
+mod bilinear;
 mod bugs;
 mod combined;
 mod compare;

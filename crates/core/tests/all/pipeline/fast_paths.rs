@@ -202,7 +202,7 @@ proptest! {
         ][..]),
     ) {
         let texture = noisy_texture(format, width, height, Sampler::new().filter(filter).wrap(wrap));
-        // Without a shuffle of floats, loads are as fast.
+        // The oldest instruction sets have no such path, and are held to the same bits without it.
         let path = if matches!(Simd::best(), Simd::Baseline | Simd::Sse4) { FastPath::EarlyZ } else { FastPath::Magnified };
         assert_same_reads(path, &texture, texels_a_pixel, turn);
     }

@@ -1,0 +1,173 @@
+//! The mix of four texels of one mip level, where most of a frame's time goes.
+
+use fearless_simd::{Simd, dispatch};
+
+use super::address::Taps;
+use super::corners::{Corners, Squares};
+use super::magnified::Magnified;
+use super::mix::{mix_corners, mix_four};
+use super::texels::{Channels, Texels, as_batch};
+use crate::device::{Device, FastPath};
+use crate::format::{Field, from_level};
+use crate::lanes::LANES;
+
+#[repr(align(64))]
+struct Aligned<T>(T);
+
+impl Texels {
+    /// The mix of the four texels where columns `x` cross rows `y`.
+    #[inline(never)]
+    pub fn bilinear<const N: usize>(
+        &self,
+        device: &Device,
+        x: &Taps<N>,
+        y: &Taps<N>,
+        out: &mut Channels<N>,
+    ) {
+        let is_done = match (as_batch(x), as_batch(y), &mut out.as_batch()) {
+            (Some(x), Some(y), Some(out)) => {
+                dispatch!(device.level(), simd => self.bilinear_batch(simd, device, x, y, out))
+            }
+            _ => false,
+        };
+        if !is_done {
+            device.vectorize(
+                #[inline(always)]
+                || self.bilinear_any(device, x, y, out),
+            );
+        }
+    }
+
+    /// Says whether it could.
+    #[inline(always)]
+    fn bilinear_batch<S: Simd>(
+        &self,
+        simd: S,
+        device: &Device,
+        x: &Taps<LANES>,
+        y: &Taps<LANES>,
+        out: &mut Channels<LANES>,
+    ) -> bool {
+        let (columns, rows) = ([&x.before, &x.after], [&y.before, &y.after]);
+        if let Some(few) = Magnified::around(simd, device, self, columns, rows) {
+            few.bilinear(x, y, out);
+            return true;
+        }
+        let squares = Squares::of(simd, self, x, y);
+        if !(self.texel_bytes >= 4 && squares.are_usual() && device.takes(FastPath::Bilinear)) {
+            return false;
+        }
+        // Zeros would be a call to `memset`, which takes longer.
+        macro_rules! read {
+            ($words:literal) => {{
+                let corners = &mut Aligned([[[1; LANES]; 4]; $words]).0;
+                squares.load(corners);
+                self.mix_channels(device, corners, x, y, out);
+            }};
+        }
+        match self.texel_bytes {
+            4 => read!(1),
+            8 => read!(2),
+            _ => read!(4),
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn bilinear_any<const N: usize>(
+        &self,
+        device: &Device,
+        x: &Taps<N>,
+        y: &Taps<N>,
+        out: &mut Channels<N>,
+    ) {
+        let places = [
+            self.places(&x.before, &y.before),
+            self.places(&x.after, &y.before),
+            self.places(&x.before, &y.after),
+            self.places(&x.after, &y.after),
+        ];
+        let mut corners = [[1; N]; 4];
+        let mut loaded = None;
+        for (channel, list) in out.each() {
+            let Some(field) = &self.fields[channel] else {
+                *list = [self.format.missing(channel); N];
+                continue;
+            };
+            if loaded.replace(field.word) != Some(field.word) {
+                for (places, words) in places.iter().zip(&mut corners) {
+                    self.load(places, field.word, words);
+                }
+            }
+            mix_field(device, field, &corners, [&x.fraction, &y.fraction], list);
+        }
+    }
+
+    #[inline(always)]
+    fn mix_channels<const WORDS: usize>(
+        &self,
+        device: &Device,
+        corners: &[Corners<LANES>; WORDS],
+        x: &Taps<LANES>,
+        y: &Taps<LANES>,
+        out: &mut Channels<LANES>,
+    ) {
+        let [a, b, c, d] = &corners[0];
+        // Most pictures are opaque, and many sprites have one colour.
+        let mut differing = !0;
+        if WORDS == 1 && out.lists.len() > 1 {
+            differing = 0;
+            for i in 0..LANES {
+                differing |= (a[i] ^ b[i]) | (a[i] ^ c[i]) | (a[i] ^ d[i]);
+            }
+        }
+        let (x, y) = (&x.fraction, &y.fraction);
+        for (channel, list) in out.each() {
+            match &self.fields[channel] {
+                None => *list = [self.format.missing(channel); LANES],
+                Some(field) if field.bits == 8 && field.raw(differing) == 0 => {
+                    field.decode(device, a, list);
+                }
+                Some(field) if WORDS == 1 && field.mixes_levels && field.shift < 24 => {
+                    // Left where they are, the levels are a power of two too large, which changes no bit.
+                    let mask = 255 << field.shift;
+                    let scale = f32::from_bits(1.0_f32.to_bits() - (field.shift << 23));
+                    let level = |word: u32| (word & mask) as i32 as f32;
+                    for i in 0..LANES {
+                        let levels = [level(a[i]), level(b[i]), level(c[i]), level(d[i])];
+                        list[i] = from_level(mix_four(levels, x[i], y[i]) * scale);
+                    }
+                }
+                Some(field) if WORDS == 1 && field.mixes_levels => {
+                    let level = |word: u32| (word >> 24) as i32 as f32;
+                    for i in 0..LANES {
+                        let levels = [level(a[i]), level(b[i]), level(c[i]), level(d[i])];
+                        list[i] = from_level(mix_four(levels, x[i], y[i]));
+                    }
+                }
+                Some(field) => mix_field(device, field, &corners[field.word % WORDS], [x, y], list),
+            }
+        }
+    }
+}
+
+/// One channel of the mix of four texels.
+#[inline(never)]
+fn mix_field<const N: usize>(
+    device: &Device,
+    field: &Field,
+    corners: &Corners<N>,
+    [x, y]: [&[f32; N]; 2],
+    out: &mut [f32; N],
+) {
+    device.vectorize(
+        #[inline(always)]
+        || {
+            let values = &mut Aligned([[1.0; N]; 4]).0;
+            for (words, values) in corners.iter().zip(values.iter_mut()) {
+                field.decode_for_mixing(device, words, values);
+            }
+            mix_corners(field, values, [x, y], out);
+        },
+    );
+}
