@@ -14,16 +14,11 @@ pub fn has_wide_shuffles<S: Simd>(_: S) -> bool {
     S::u32s::LEN == 16
 }
 
-/// The numbers of the four bytes of each entry whose number, below 64, is given.
-#[inline(always)]
-pub fn bytes_of_entries<S: Simd>(entries: u32x16<S>) -> u8x64<S> {
-    (entries * 0x0404_0404 + 0x0302_0100).bitcast()
-}
-
 /// The numbers of entries, in the form that [`pick`] takes.
 #[inline(always)]
 pub fn index_for_pick<S: Simd>(entries: u32x16<S>) -> u32x16<S> {
-    if S::u32s::LEN >= 8 { entries } else { bytes_of_entries(entries).bitcast() }
+    // Elsewhere it is the numbers of each entry's four bytes.
+    if S::u32s::LEN >= 8 { entries } else { entries * 0x0404_0404 + 0x0302_0100 }
 }
 
 /// An entry of `table` for each lane.

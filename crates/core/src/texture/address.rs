@@ -4,7 +4,10 @@
 
 use std::hint::select_unpredictable as select;
 
+use fearless_simd::prelude::*;
+
 use super::sampler::{FilterMode, Wrap};
+use crate::lanes::LANES;
 use crate::lanes::math::{max, min, saturate, to_int};
 
 /// A row or column of texels.
@@ -36,6 +39,33 @@ pub(super) struct Taps<const N: usize> {
 impl<const N: usize> Taps<N> {
     /// Room to write in. Zeros would be a call to `memset`, which takes longer.
     pub const BLANK: Self = Self { before: [1; N], after: [1; N], fraction: [1.0; N] };
+}
+
+impl Taps<LANES> {
+    /// Whether both taps of every lane lie within `size` as they are. If so, it has set `before` and
+    /// `fraction`, as [`Axis::linear`] would.
+    #[inline(always)]
+    pub fn set_inside<S: Simd>(
+        &mut self,
+        simd: S,
+        u: &[f32; LANES],
+        size: u32,
+        repeats: bool,
+    ) -> bool {
+        let step = S::f32s::LEN;
+        let mut greatest = S::u32s::splat(simd, 0);
+        for at in (0..LANES).step_by(step) {
+            let u = S::f32s::from_slice(simd, &u[at..][..step]);
+            let position = if repeats { u - u.floor() } else { u } * size as f32 - 0.5;
+            let whole = position.floor();
+            // As unsigned numbers, the bits of NaN and of all below 0 are huge.
+            greatest = greatest.max(whole.bitcast::<S::u32s>());
+            let before: S::u32s = whole.to_int::<S::i32s>().bitcast();
+            before.store_slice(&mut self.before[at..][..step]);
+            (position - whole).store_slice(&mut self.fraction[at..][..step]);
+        }
+        greatest.simd_lt(((size - 1) as f32).to_bits()).all_true()
+    }
 }
 
 /// Runs `$body` for each lane, with `$position` its coordinate in texels within one period (NaN

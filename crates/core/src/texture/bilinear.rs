@@ -38,6 +38,31 @@ impl Texels {
         }
     }
 
+    /// The usual read, in one step: of four 8-bit levels, where no lane comes near an edge. Every
+    /// wrap is then alike, but for whether it `repeats`. Says whether it could.
+    #[inline(never)]
+    pub fn bilinear_inside(
+        &self,
+        device: &Device,
+        u: &[f32; LANES],
+        v: &[f32; LANES],
+        repeats: bool,
+        out: &mut Channels<LANES>,
+    ) -> bool {
+        dispatch!(device.level(), simd => {
+            let [x, y] = &mut [Taps::BLANK; 2];
+            let is_inside = x.set_inside(simd, u, self.size.x, repeats)
+                && y.set_inside(simd, v, self.size.y, repeats);
+            if !(is_inside && device.takes(FastPath::Interior)) {
+                return false;
+            }
+            let corners = &mut Aligned([[[1; LANES]; 4]]).0;
+            Squares::inside(simd, self, x, y).load(corners);
+            self.mix_channels(device, corners, x, y, out);
+            true
+        })
+    }
+
     /// Says whether it could.
     #[inline(always)]
     fn bilinear_batch<S: Simd>(

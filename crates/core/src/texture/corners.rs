@@ -6,10 +6,9 @@ use fearless_simd::{prelude::*, u32x4, u32x16, u64x2};
 
 use super::address::Taps;
 use super::texels::Texels;
-use crate::lanes::shuffle::{bytes_of_entries, has_wide_shuffles};
 use crate::lanes::{LANES, ones};
 
-/// Lanes that are loaded together.
+/// Lanes that are placed together.
 const PART: usize = 16;
 
 /// With more lanes than this whose texels lie apart, it is quicker to load every texel by itself.
@@ -45,6 +44,17 @@ impl<'a, S: Simd> Squares<'a, S> {
         Self { places, simd, level, taps: [x, y], apart: !together }
     }
 
+    /// For taps that all lie side by side, so that only `before` is read.
+    #[inline(always)]
+    pub fn inside(simd: S, level: &'a Texels, x: &'a Taps<LANES>, y: &'a Taps<LANES>) -> Self {
+        let mut places = [0; LANES];
+        for (part, places) in places.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
+            let (left, top) = (part_of(simd, &x.before, part), part_of(simd, &y.before, part));
+            (top * level.size.x + left).store_array(places);
+        }
+        Self { places, simd, level, taps: [x, y], apart: 0 }
+    }
+
     /// Whether [`load`](Self::load) may be called. If any lane reads a square, place 0 is one too.
     #[inline(always)]
     pub fn are_usual(&self) -> bool {
@@ -56,13 +66,7 @@ impl<'a, S: Simd> Squares<'a, S> {
     pub fn load<const WORDS: usize>(&self, corners: &mut [Corners<LANES>; WORDS]) {
         self.level.prefetch_ahead(&self.places);
         match corners.as_mut_slice() {
-            [corners] => {
-                for part in 0..LANES / PART {
-                    if !(has_wide_shuffles(self.simd) && self.shuffle_rows(part, corners)) {
-                        self.load_pairs(part, corners);
-                    }
-                }
-            }
+            [corners] => self.load_pairs(corners),
             corners => self.load_wide::<WORDS>(corners),
         }
         let [x, y] = self.taps;
@@ -79,40 +83,9 @@ impl<'a, S: Simd> Squares<'a, S> {
         }
     }
 
-    /// Picks a part's texels out of five rows of sixteen, if they all lie in so few.
-    #[inline(always)]
-    fn shuffle_rows(&self, part: usize, corners: &mut Corners<LANES>) -> bool {
-        let simd = self.simd;
-        let [x, y] = self.taps;
-        let (columns, rows) = (part_of(simd, &x.before, part), part_of(simd, &y.before, part));
-        let (left, top) = (columns.reduce_min(), rows.reduce_min());
-        let (columns, rows) = (columns - left, rows - top);
-        let width = self.level.size.x as usize;
-        let first = top as usize * width + left as usize;
-        let texels = self.level.bytes().as_chunks::<4>().0.get(first..first + 4 * width + PART);
-        let Some(texels) = texels.filter(|_| (columns.simd_lt(15) & rows.simd_lt(4)).all_true())
-        else {
-            return false;
-        };
-        let mut lines = [columns; 5];
-        for (row, line) in lines.iter_mut().enumerate() {
-            let texels = texels[row * width..][..PART].as_flattened();
-            *line = u32x16::load_array(simd, bytemuck::pod_read_unaligned(texels));
-        }
-        let index = bytes_of_entries(((rows & 1) << 4) + columns);
-        let is_upper = rows.simd_lt(2);
-        for (corner, list) in corners.iter_mut().enumerate() {
-            let (index, lines) = (index + (corner % 2 * 4) as u8, &lines[corner / 2..]);
-            let upper = lines[0].concat_swizzle_dyn(lines[1], index);
-            let lower = lines[2].concat_swizzle_dyn(lines[3], index);
-            is_upper.select(upper, lower).store_array(&mut list.as_chunks_mut().0[part]);
-        }
-        true
-    }
-
     /// One load brings a texel of one word, and the one after it.
     #[inline(always)]
-    fn load_pairs(&self, part: usize, corners: &mut Corners<LANES>) {
+    fn load_pairs(&self, corners: &mut Corners<LANES>) {
         let simd = self.simd;
         let texels = self.level.bytes().as_chunks::<4>().0;
         // With lists of one length, a lane needs only one bounds check.
@@ -125,8 +98,7 @@ impl<'a, S: Simd> Squares<'a, S> {
                 [left[place as usize], right[place as usize]].map(u32::from_le_bytes);
             u64::from(right) << 32 | u64::from(left)
         };
-        for quad in part * PART / 4..(part + 1) * PART / 4 {
-            let [a, b, c, d] = self.places.as_chunks().0[quad];
+        for (quad, &[a, b, c, d]) in self.places.as_chunks().0.iter().enumerate() {
             for (row, [left, right]) in [upper, lower].into_iter().zip(corners.as_chunks_mut().0) {
                 let low: u32x4<S> = u64x2::load_array(simd, [pair(row, a), pair(row, b)]).bitcast();
                 let high: u32x4<S> =

@@ -2,12 +2,14 @@
 
 use std::hint::select_unpredictable as select;
 
+use glam::IVec3;
+
 use super::address::{Axis, Mode, Taps};
 use super::descriptor::Dimension;
 use super::lookup::Lookup;
 use super::mix::{mix_four, mix_safely};
 use super::sampler::{FilterMode, Sampler, Wrap};
-use super::texels::{Channels, Texels};
+use super::texels::{Channels, Texels, as_batch};
 use crate::device::Device;
 use crate::lanes::each;
 
@@ -27,6 +29,17 @@ impl<'a, const N: usize> Site<'a, N> {
     #[inline(always)]
     pub fn filter(&self, level: &Texels, filter: FilterMode, out: &mut Channels<N>) {
         let [across, down, _] = self.sampler.wraps;
+        let Lookup { coordinates: [u, v, _], offset, bounds, reference, .. } = *self.lookup;
+        let is_usual = (filter == FilterMode::Linear && level.has_four_levels)
+            && (self.dimension == Dimension::D2 && self.slices.is_none())
+            && (across == down && matches!(across, Wrap::Repeat | Wrap::Clamp))
+            && (bounds.is_none() && reference.is_none() && offset == IVec3::ZERO);
+        if let (true, Some(u), Some(v), Some(out)) =
+            (is_usual, as_batch(u), as_batch(v), &mut out.as_batch())
+            && level.bilinear_inside(self.device, u, v, across == Wrap::Repeat, out)
+        {
+            return;
+        }
         if self.dimension == Dimension::D3 || across == Wrap::Border || down == Wrap::Border {
             self.filter_with_border(level, filter, out);
         } else {
@@ -84,11 +97,9 @@ impl<'a, const N: usize> Site<'a, N> {
         self.device.vectorize(
             #[inline(always)]
             || {
-                let mut taps = [Taps::BLANK; 2];
-                for (number, taps) in taps.iter_mut().enumerate() {
-                    self.locate_inline(level, number, filter, taps);
-                }
-                let [x, y] = &taps;
+                let [x, y] = &mut [Taps::BLANK; 2];
+                self.locate_inline(level, 0, filter, x);
+                self.locate_inline(level, 1, filter, y);
                 match filter {
                     FilterMode::Nearest => self.texels(level, &x.before, &y.before, out),
                     _ if self.lookup.reference.is_none() => level.bilinear(self.device, x, y, out),

@@ -8,12 +8,14 @@ use crate::device::Anisotropy;
 use crate::lanes::{each, math};
 
 /// How far the coordinates move from pixel to pixel, in full-size texels.
+#[repr(align(64))]
 pub(super) struct Gradients<const N: usize> {
     pub ddx: [[f32; N]; 3],
     pub ddy: [[f32; N]; 3],
 }
 
 /// How each lane's footprint is read.
+#[repr(C, align(64))]
 pub(super) struct Footprints<const N: usize> {
     pub lods: [f32; N],
     pub probes: Option<Probes<N>>,
@@ -39,6 +41,17 @@ impl<const N: usize> Gradients<N> {
     pub fn lane(&self, i: usize) -> [Vec3; 2] {
         let Self { ddx, ddy } = self;
         [Vec3::new(ddx[0][i], ddx[1][i], ddx[2][i]), Vec3::new(ddy[0][i], ddy[1][i], ddy[2][i])]
+    }
+
+    /// Whether no pixel spans more than a texel.
+    #[inline(always)]
+    pub fn are_short(&self) -> bool {
+        let mut short = 0;
+        for i in 0..N {
+            let [across, down] = self.lane(i);
+            short += u32::from((across.length_squared() <= 1.0) & (down.length_squared() <= 1.0));
+        }
+        short == N as u32
     }
 
     /// The level at which one read spans the longer of the two.

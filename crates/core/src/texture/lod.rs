@@ -9,7 +9,7 @@ use super::footprint::{Footprints, Gradients, Probe, Probes};
 use super::lookup::{Lod, Lookup};
 use super::sampler::Sampler;
 use super::view::TextureView;
-use crate::device::{Device, Feature, Footprint, note_derivative};
+use crate::device::{Device, FastPath, Feature, Footprint, note_derivative};
 use crate::lanes::{LANES, each, math};
 use crate::limits;
 
@@ -24,15 +24,26 @@ pub(super) struct Measure<'a> {
 }
 
 impl Measure<'_> {
+    /// Says whether there are any. If not, every lane magnifies the first level.
     #[inline(never)]
-    pub fn find_footprints<const N: usize>(&self, lookup: &Lookup<N>, out: &mut Footprints<N>) {
+    pub fn find_footprints<const N: usize>(
+        &self,
+        lookup: &Lookup<N>,
+        out: &mut Footprints<N>,
+    ) -> bool {
         dispatch!(self.device.level(), simd => {
             let Self { device, sampler, .. } = *self;
             let estimated = sampler.lod_bias + device.model().map_or(0.0, |gpu| gpu.lod_bias);
             let zeros = &const { [0.0; N] };
             let (biases, bias) = match &lookup.lod {
                 Lod::Quads(biases) if N == LANES => {
-                    self.of_quads(simd, &lookup.coordinates, out);
+                    let gradients = self.of_quads(simd, &lookup.coordinates);
+                    let is_plain = (biases.is_none() && device.model().is_none())
+                        && (sampler.lod_bias <= 0.0 && sampler.min_lod <= 0.0 && !self.is_anisotropic());
+                    if is_plain && gradients.are_short() && device.takes(FastPath::FirstLevel) {
+                        return false;
+                    }
+                    self.spread_footprints(simd, &gradients, out);
                     (biases.unwrap_or(zeros), estimated)
                 }
                 Lod::Gradients([ddx, ddy]) => {
@@ -47,22 +58,22 @@ impl Measure<'_> {
                     out.lods = **levels;
                     (zeros, sampler.lod_bias)
                 }
-                Lod::FullSize | Lod::Quads(_) => return out.lods = *zeros,
+                Lod::FullSize | Lod::Quads(_) => return false,
             };
             for (lod, own) in out.lods.iter_mut().zip(biases) {
                 *lod = math::min(math::max(*lod + (own + bias), sampler.min_lod), sampler.max_lod);
             }
-        });
+            true
+        })
     }
 
-    /// One footprint for each quad, in all of its lanes.
+    /// The gradients that the device's GPU takes for each quad.
     #[inline(always)]
     fn of_quads<S: Simd, const N: usize>(
         &self,
         simd: S,
         coordinates: &[&[f32; N]; 3],
-        out: &mut Footprints<N>,
-    ) {
+    ) -> Gradients<QUADS> {
         note_derivative();
         let gpu = self.device.model();
         let lane = gpu.and_then(|gpu| gpu.derivative_lane).unwrap_or(0);
@@ -72,10 +83,21 @@ impl Measure<'_> {
             choose(&mut gradients.ddx, &others.ddx, choice);
             choose(&mut gradients.ddy, &others.ddy, choice);
         }
+        gradients
+    }
+
+    /// One footprint for each quad, in all of its lanes.
+    #[inline(always)]
+    fn spread_footprints<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        gradients: &Gradients<QUADS>,
+        out: &mut Footprints<N>,
+    ) {
         if !self.is_anisotropic() {
             return out.lods = spread(simd, &gradients.isotropic());
         }
-        let Footprints { lods, probes } = &self.anisotropic(&gradients);
+        let Footprints { lods, probes } = &self.anisotropic(gradients);
         out.lods = spread(simd, lods);
         if let Some(Probes { counts, line: [u, v] }) = probes {
             let line = [spread(simd, u), spread(simd, v)];

@@ -23,6 +23,7 @@ mod magnified;
 mod mipmap;
 mod mix;
 mod model;
+mod nearest;
 mod picture;
 mod sample;
 mod sampler;

@@ -104,10 +104,9 @@ impl Reader<'_> {
     fn on_gpu_any<const N: usize>(&self, lookup: &Lookup<N>, has_lod: bool, out: &mut Channels<N>) {
         let Self { device, view, sampler } = *self;
         let mut measured = Footprints { lods: [1.0; N], probes: None };
-        if has_lod {
-            Measure { device, view, sampler }.find_footprints(lookup, &mut measured);
-        }
-        let footprints = has_lod.then_some(&measured);
+        let measure = Measure { device, view, sampler };
+        let footprints =
+            (has_lod && measure.find_footprints(lookup, &mut measured)).then_some(&measured);
         let mut site = self.site(lookup);
 
         let gpu = device.model().filter(|gpu| gpu.changes_filtering());

@@ -1,15 +1,12 @@
-//! Reading the texels of one mip level, in any format, for `N` lanes.
+//! The texels of one mip level, in any format, and how `N` lanes load them.
 
 use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
 use glam::UVec2;
 use goldraster_base::Pixels;
 
-use super::magnified::Magnified;
-use crate::device::Device;
 use crate::format::{Field, Format, Words};
 use crate::lanes::prefetch::prefetch;
 use crate::lanes::{LANES, each};
@@ -101,13 +98,11 @@ impl Texels {
         if self.range.len() < CACHED_BYTES {
             return;
         }
-        let row_bytes = self.size.x as usize * self.texel_bytes;
-        for strip in places.as_chunks::<16>().0 {
-            for (first, last) in [(strip[0], strip[13]), (strip[2], strip[15])] {
-                let ahead = last.wrapping_add(last.wrapping_sub(first).wrapping_mul(2));
-                prefetch(self.bytes(), ahead as usize * self.texel_bytes);
-                prefetch(self.bytes(), ahead as usize * self.texel_bytes + row_bytes);
-            }
+        let (bytes, row_bytes) = (self.bytes(), self.size.x as usize * self.texel_bytes);
+        for &[first, .., last, _, _] in places.as_chunks::<16>().0 {
+            let ahead = last.wrapping_add(last.wrapping_sub(first).wrapping_mul(2));
+            prefetch(bytes, ahead as usize * self.texel_bytes);
+            prefetch(bytes, ahead as usize * self.texel_bytes + row_bytes);
         }
     }
 
@@ -142,38 +137,6 @@ impl Texels {
         for (word, list) in words.iter_mut().enumerate().take(self.format.words()) {
             self.load(places, word, list);
         }
-    }
-
-    /// The texels in columns `x` and rows `y`.
-    #[inline(never)]
-    pub fn nearest<const N: usize>(
-        &self,
-        device: &Device,
-        x: &[u32; N],
-        y: &[u32; N],
-        out: &mut Channels<N>,
-    ) {
-        dispatch!(device.level(), simd => {
-            if let (Some(x), Some(y), Some(mut out)) = (as_batch(x), as_batch(y), out.as_batch())
-                && let Some(few) = Magnified::around(simd, device, self, [x], [y])
-            {
-                return few.nearest(x, y, &mut out);
-            }
-            let places = self.places(x, y);
-            self.prefetch_ahead(&places);
-            let mut words = [1; N];
-            let mut loaded = None;
-            for (channel, list) in out.each() {
-                let Some(field) = &self.fields[channel] else {
-                    *list = [self.format.missing(channel); N];
-                    continue;
-                };
-                if loaded.replace(field.word) != Some(field.word) {
-                    self.load(&places, field.word, &mut words);
-                }
-                field.decode(device, &words, list);
-            }
-        });
     }
 }
 

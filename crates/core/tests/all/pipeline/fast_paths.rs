@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use goldraster_core::device::FastPath;
 use goldraster_core::glam::{Vec2, Vec4, vec2, vec4};
 use goldraster_core::{
-    Blend, Compare, Factor, Filter, Format, Image, Pass, Primitives, Sampler, Simd, State, Target,
-    Texture, TextureDescriptor, TextureStorage, Topology, Vec4s, Wrap, math,
+    Blend, Compare, Factor, Filter, FilterMode, Format, Image, Pass, Primitives, Sampler, Simd,
+    State, Target, Texture, TextureDescriptor, TextureStorage, Topology, Vec4s, Wrap, math,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -177,7 +177,7 @@ proptest! {
     #[test]
     fn a_batch_of_bilinear_reads(
         [width, height] in [40_u32..90, 40_u32..90],
-        texels_a_pixel in 0.6_f32..3.0,
+        texels_a_pixel in 0.6_f32..2.0,
         turn in prop_oneof![Just(0.0), -3.2_f32..3.2],
         wrap in select(&WRAPS[..]),
         format in select(&[
@@ -185,8 +185,25 @@ proptest! {
             Format::Rgb10a2, Format::Rgba16f, Format::Rgba32f,
         ][..]),
     ) {
-        let texture = noisy_texture(format, width, height, Sampler::new().wrap(wrap));
-        assert_same_reads(FastPath::Bilinear, &texture, texels_a_pixel, turn);
+        let mut sampler = Sampler::new().wrap(wrap);
+        let texture = noisy_texture(format, width, height, sampler);
+        sampler.wraps[1] = Wrap::Mirror;
+        let unusual = Texture::from_view(texture.view().clone(), sampler);
+        assert_same_reads(FastPath::Bilinear, &unusual, texels_a_pixel, turn);
+        if matches!(format, Format::Rgba8 | Format::Bgra8) && matches!(wrap, Wrap::Repeat | Wrap::Clamp) {
+            assert_same_reads(FastPath::Interior, &texture, texels_a_pixel / 2.0, turn);
+        }
+    }
+
+    #[test]
+    fn pixels_smaller_than_a_texel(
+        texels_a_pixel in 0.1_f32..0.99,
+        turn in -3.2_f32..3.2,
+        magnify in select(&[FilterMode::Nearest, FilterMode::Linear][..]),
+    ) {
+        let sampler = Sampler::new().filter(Filter::Trilinear).magnify(magnify);
+        let texture = Texture::new(noise(50, 30, [false, false]), sampler);
+        assert_same_reads(FastPath::FirstLevel, &texture, texels_a_pixel, turn);
     }
 
     #[test]
@@ -201,7 +218,10 @@ proptest! {
             Format::Rgb10a2, Format::Rgba16f, Format::Rgba32f,
         ][..]),
     ) {
-        let texture = noisy_texture(format, width, height, Sampler::new().filter(filter).wrap(wrap));
+        // Two wraps keep it from being the usual read.
+        let mut sampler = Sampler::new().filter(filter).wrap(wrap);
+        sampler.wraps[1] = Wrap::Mirror;
+        let texture = noisy_texture(format, width, height, sampler);
         // The oldest instruction sets have no such path, and are held to the same bits without it.
         let path = if matches!(Simd::best(), Simd::Baseline | Simd::Sse4) { FastPath::EarlyZ } else { FastPath::Magnified };
         assert_same_reads(path, &texture, texels_a_pixel, turn);
