@@ -44,13 +44,15 @@ fn noisy_texture(format: Format, width: u32, height: u32, sampler: Sampler) -> T
 
 /// Shows a texture, scaled and turned about a point near its corner.
 fn assert_same_reads(path: FastPath, texture: &Texture, texels_a_pixel: f32, turn: f32) {
-    let across = vec2(math::cos(turn), math::sin(turn)) * (texels_a_pixel * SIDE as f32 / 2.0);
+    let target = cleared(Format::Rgba32f, 1);
+    let shorter_side = target.width().min(target.height()) as f32;
+    let across = vec2(math::cos(turn), math::sin(turn)) * (texels_a_pixel * shorter_side / 2.0);
     let size = texture.size().as_vec2();
     let corners = everywhere(0.5);
     let place = move |&at: &Vec4| (at, (across * at.x + across.perp() * at.y) / size + 0.2);
     let mut pass = Pass::new();
     pass.draw(&corners, State::new(), place, |uv| texture.sample(**uv));
-    assert_same_without(path, &pass, &cleared(Format::Rgba32f, 1));
+    assert_same_without(path, &pass, &target);
 }
 
 fn record<'a>(pass: &mut Pass<'a>, corners: &'a Triangle, state: State) {
