@@ -45,6 +45,9 @@ pub const TEXTURE_TEXELS: u64 = 1 << 30;
 /// Reach of a viewport from the target's top-left corner, in pixels. Direct3D 11's limit.
 pub const VIEWPORT_REACH: i64 = 32_768;
 
+/// Side of a point, in pixels; a larger one is drawn at this size.
+pub const POINT_SIDE: u32 = 1024;
+
 /// Anisotropy. Direct3D 11's limit.
 pub const ANISOTROPY: u32 = 16;
 

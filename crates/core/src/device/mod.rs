@@ -1,6 +1,7 @@
 //! The device: what draws, as opposed to what is drawn.
 
 mod bug;
+mod float_flags;
 mod handle;
 mod model;
 mod simd;

@@ -5,6 +5,7 @@ use std::thread::{self, JoinHandle};
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
+use super::float_flags;
 use crate::{Error, Result, limits};
 
 pub(super) struct Threads {
@@ -30,9 +31,10 @@ impl Threads {
             .spawn_handler(|worker| {
                 let live = live.clone();
                 // Whole programs run inside, so match a main thread's stack.
-                handles
-                    .0
-                    .push(thread::Builder::new().stack_size(8 << 20).spawn(move || live(worker))?);
+                handles.0.push(thread::Builder::new().stack_size(8 << 20).spawn(move || {
+                    float_flags::reset();
+                    live(worker)
+                })?);
                 Ok(())
             })
             .build()

@@ -13,7 +13,7 @@ use crate::device::Device;
 use crate::lanes::{each, math};
 
 /// The bits of `N` texels: a list for each of their 32-bit words.
-pub(crate) type Words<const N: usize> = [[u32; N]; 4];
+pub type Words<const N: usize> = [[u32; N]; 4];
 
 /// Where one channel lies in a texel, and what its bits mean.
 #[derive(Clone, Copy)]
@@ -146,7 +146,11 @@ impl Format {
     #[inline(always)]
     pub(crate) fn field(self, channel: usize) -> Option<Field> {
         let row = self.row();
-        let place = if row.kind == Kind::Bgra { [2, 1, 0, 3][channel] } else { channel };
+        let place = match row.kind {
+            Kind::Bgra => [2, 1, 0, 3][channel],
+            Kind::Argb => (channel + 1) % 4,
+            _ => channel,
+        };
         let start: u32 = row.bits[..place].iter().map(|&bits| u32::from(bits)).sum();
         let is_plain_alpha = channel == 3 && row.numeric == Numeric::Srgb;
         (row.bits[place] > 0).then_some(Field {
@@ -167,7 +171,7 @@ impl Format {
 
     /// The number 1, as this format's channels travel.
     #[inline(always)]
-    pub(crate) fn one(self) -> f32 {
+    pub fn one(self) -> f32 {
         if self.is_integer() { f32::from_bits(1) } else { 1.0 }
     }
 
@@ -182,7 +186,7 @@ impl Format {
 
     /// Finds the linear colours that `words` hold.
     #[inline(never)]
-    pub(crate) fn decode<const N: usize>(
+    pub fn decode<const N: usize>(
         self,
         device: &Device,
         words: &Words<N>,
@@ -203,7 +207,7 @@ impl Format {
 
     /// Rounds linear colours to this format. Only the words that it has are written.
     #[inline(never)]
-    pub(crate) fn encode<const N: usize>(
+    pub fn encode<const N: usize>(
         self,
         device: &Device,
         color: &[[f32; N]; 4],

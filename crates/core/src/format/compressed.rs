@@ -41,6 +41,12 @@ fn decode(bc: Compression, block: &[u8]) -> [f32; 2 * TEXELS] {
     let mut texels = [0.0; _];
     match bc {
         Compression::Bc1 => bcdec_rs::bc1(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),
+        Compression::Bc1Opaque => {
+            texels = decode(Compression::Bc1, block);
+            bytemuck::cast_slice_mut(&mut texels)
+                .iter_mut()
+                .for_each(|it: &mut u32| *it |= 255 << 24);
+        }
         Compression::Bc2 => bcdec_rs::bc2(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),
         Compression::Bc3 => bcdec_rs::bc3(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),
         Compression::Bc7 => bcdec_rs::bc7(block, bytemuck::cast_slice_mut(&mut texels), 4 * SIDE),

@@ -6,8 +6,9 @@ mod float;
 mod srgb;
 mod table;
 
+pub use codec::Words;
 pub use srgb::{from_srgb, to_srgb};
 pub use table::{Format, Numeric};
 
-pub(crate) use codec::{Field, Words, from_level};
+pub(crate) use codec::{Field, from_level};
 pub(crate) use compressed::decompress;

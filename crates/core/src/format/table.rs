@@ -23,6 +23,7 @@ pub enum Numeric {
 pub(super) enum Kind {
     Color,
     Bgra,
+    Argb,
     SharedExponent,
     Depth,
     Stencil,
@@ -35,6 +36,7 @@ pub(super) enum Kind {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Compression {
     Bc1,
+    Bc1Opaque,
     Bc2,
     Bc3,
     Bc4(Sign),
@@ -117,6 +119,9 @@ formats! {
     Rgba32Uint "rgba32_uint": Color, Uint, [32, 32, 32, 32], "Four channels of 32 bits, as unsigned integers.";
     Rgba32Sint "rgba32_sint": Color, Sint, [32, 32, 32, 32], "Four channels of 32 bits, as signed integers.";
     Rgba32f "rgba32f": Color, Float, [32, 32, 32, 32], "Four channels of 32 bits, as floats.";
+    B5g6r5 "b5g6r5": Bgra, Unorm, [5, 6, 5, 0], "From the lowest bit on: 5 of blue, 6 of green and 5 of red, from 0 to 1.";
+    Bgr5a1 "bgr5a1": Bgra, Unorm, [5, 5, 5, 1], "From the lowest bit on: 5 each of blue, green and red, and 1 of alpha, from 0 to 1.";
+    Argb4 "argb4": Argb, Unorm, [4, 4, 4, 4], "From the lowest bit on: 4 each of alpha, red, green and blue, from 0 to 1.";
     Rgb10a2 "rgb10a2": Color, Unorm, [10, 10, 10, 2], "10 bits each of red, green and blue, and 2 of alpha, from 0 to 1.";
     Rgb10a2Uint "rgb10a2_uint": Color, Uint, [10, 10, 10, 2], "The same bits, as unsigned integers.";
     Rg11b10f "rg11b10f": Color, Float, [11, 11, 10, 0], "Floats with no sign: 11 bits each of red and green, and 10 of blue.";
@@ -129,6 +134,8 @@ formats! {
     Depth32fStencil8 "depth32f_stencil8": DepthStencil, Float, [32, 0, 0, 0], "A plane of `Depth32f` and one of `Stencil8`.";
     Bc1 "bc1": Blocks(Compression::Bc1), Unorm, [8, 8, 8, 8], "Blocks of 4×4 texels: colour, and alpha of one bit.";
     Bc1Srgb "bc1_srgb": Blocks(Compression::Bc1), Srgb, [8, 8, 8, 8], "Like `Bc1`, as sRGB.";
+    Bc1Opaque "bc1_opaque": Blocks(Compression::Bc1Opaque), Unorm, [8, 8, 8, 8], "Like `Bc1`, with black for what is transparent there.";
+    Bc1OpaqueSrgb "bc1_opaque_srgb": Blocks(Compression::Bc1Opaque), Srgb, [8, 8, 8, 8], "Like `Bc1Opaque`, as sRGB.";
     Bc2 "bc2": Blocks(Compression::Bc2), Unorm, [8, 8, 8, 8], "Blocks of 4×4 texels: colour, and alpha of four bits.";
     Bc2Srgb "bc2_srgb": Blocks(Compression::Bc2), Srgb, [8, 8, 8, 8], "Like `Bc2`, as sRGB.";
     Bc3 "bc3": Blocks(Compression::Bc3), Unorm, [8, 8, 8, 8], "Blocks of 4×4 texels: colour and alpha.";
@@ -184,7 +191,7 @@ impl Format {
 
     /// Whether it can be a colour attachment.
     pub fn is_color_target(self) -> bool {
-        matches!(self.row().kind, Kind::Color | Kind::Bgra)
+        matches!(self.row().kind, Kind::Color | Kind::Bgra | Kind::Argb)
     }
 
     /// How many of red, green, blue and alpha it holds. Depth and stencil read as red.
@@ -202,7 +209,7 @@ impl Format {
     #[inline]
     pub fn block_bytes(self) -> usize {
         match self.row().kind {
-            Kind::Blocks(Compression::Bc1 | Compression::Bc4(_)) => 8,
+            Kind::Blocks(Compression::Bc1 | Compression::Bc1Opaque | Compression::Bc4(_)) => 8,
             Kind::Blocks(_) => 16,
             _ => usize::from(self.row().bits.iter().sum::<u8>() / 8).next_power_of_two(),
         }
@@ -245,7 +252,7 @@ impl Format {
 
     /// The 32-bit words that hold a texel on lanes.
     #[inline]
-    pub(crate) fn words(self) -> usize {
+    pub fn words(self) -> usize {
         self.block_bytes().div_ceil(4)
     }
 }

@@ -2,11 +2,7 @@
 
 use glam::{UVec2, Vec4};
 
-use super::framebuffer::{Buffer, DEPTH, Framebuffer, Memory, Resolve, STENCIL};
-use super::layout::Layout;
-use super::rows::Bands;
-use crate::device::Device;
-use crate::format::Format;
+use super::surfaces::{Access, Rows, Surface, Surfaces};
 use crate::lanes::math;
 use crate::limits::COLOR_TARGETS;
 use crate::texture::ViewMut;
@@ -138,59 +134,37 @@ impl<'a> Attachments<'a> {
 
     setters! { depth_stencil: DepthStencilAttachment<'a> }
 
-    pub(super) fn bind<'m>(self, device: &'m Device) -> Result<Framebuffer<'m>>
-    where
-        'a: 'm,
-    {
+    pub(super) fn surfaces(self) -> Result<Surfaces<'a>> {
         let (size, samples) = self.shape()?;
-        let mut frame = Framebuffer::new(Layout::new(device, size, samples));
-        let buffer =
-            |format: Format, bytes: &'m mut [u8], clear, store, resolve: Option<&'m mut [u8]>| {
-                let bands = |bytes| Bands::new(bytes, format, size.as_ivec2());
-                let memory = if store == Store::Keep {
-                    Memory::Writable(bands(bytes))
-                } else {
-                    Memory::ReadOnly(bytes)
-                };
-                let resolve = resolve.map(|bytes| Resolve {
-                    bands: bands(bytes),
-                    is_picture: false,
-                    is_opaque: false,
-                });
-                Buffer { format, clear, memory, resolve }
-            };
-        for (slot, color) in self.colors.into_iter().enumerate() {
-            let Some(ColorAttachment { view, load, store, resolve }) = color else { continue };
-            let clear = load.value().map(|color| view.format.encode_one(device, color));
-            frame.attach(
-                slot,
-                buffer(view.format, view.bytes, clear, store, resolve.map(|view| view.bytes)),
-            );
+        let mut surfaces = Surfaces { size, samples, ..Surfaces::default() };
+        let origin = UVec2::ZERO;
+        let surface = |format, bytes: &'a mut [u8], clear, store, resolve: Option<&'a mut [u8]>| {
+            let bytes =
+                if store == Store::Keep { Access::Write(bytes) } else { Access::Read(bytes) };
+            let resolve = resolve.map(|bytes| Rows { bytes, size, origin });
+            Surface { format, rows: Rows { bytes, size, origin }, clear, resolve }
+        };
+        for (slot, color) in surfaces.colors.iter_mut().zip(self.colors) {
+            *slot = color.map(|ColorAttachment { view, load, store, resolve }| {
+                surface(view.format, view.bytes, load.value(), store, resolve.map(|it| it.bytes))
+            });
         }
         if let Some(attachment) = self.depth_stencil {
             let format = attachment.view.format;
             let [depth, stencil] = planes(attachment.view);
             let [resolved_depth, resolved_stencil] =
                 attachment.resolve.map(planes).unwrap_or_default();
-            if let Some((format, bytes)) = format.depth().zip(depth) {
-                let clear = attachment
-                    .depth_load
-                    .value()
-                    .map(|depth| format.encode_one(device, Vec4::splat(math::saturate(depth))));
-                frame.attach(
-                    DEPTH,
-                    buffer(format, bytes, clear, attachment.depth_store, resolved_depth),
-                );
-            }
-            if let Some((format, bytes)) = format.stencil().zip(stencil) {
-                let clear = attachment.stencil_load.value().map(|value| [value.into(); 4]);
-                frame.attach(
-                    STENCIL,
-                    buffer(format, bytes, clear, attachment.stencil_store, resolved_stencil),
-                );
-            }
+            surfaces.depth = format.depth().zip(depth).map(|(format, bytes)| {
+                let clear = attachment.depth_load.value().map(math::saturate).map(Vec4::splat);
+                surface(format, bytes, clear, attachment.depth_store, resolved_depth)
+            });
+            surfaces.stencil = format.stencil().zip(stencil).map(|(format, bytes)| {
+                let clear = attachment.stencil_load.value();
+                let clear = clear.map(|value| Vec4::splat(f32::from_bits(value.into())));
+                surface(format, bytes, clear, attachment.stencil_store, resolved_stencil)
+            });
         }
-        Ok(frame)
+        Ok(surfaces)
     }
 
     /// The size and the samples that all of them must have.

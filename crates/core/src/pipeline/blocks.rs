@@ -132,6 +132,11 @@ impl Samples {
         self.0.iter().fold(0, BitOr::bitor)
     }
 
+    /// How many there are.
+    pub fn count(&self) -> u64 {
+        self.0.iter().map(|lanes| u64::from(lanes.count_ones())).sum()
+    }
+
     /// Only the samples whose numbers have a bit in `mask`.
     #[inline(always)]
     pub fn numbered(&self, mask: u32) -> Self {

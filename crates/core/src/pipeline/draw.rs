@@ -1,9 +1,9 @@
 //! One recorded draw, as plain data, so that the stages are compiled only once.
 
-use glam::{DVec2, Vec4};
+use glam::Vec4;
 
 use super::primitives::{Indices, Primitives};
-use super::state::{Rect, State};
+use super::state::{State, Viewport};
 use super::topology::Topology;
 use crate::device::Device;
 use crate::{Error, Result, limits};
@@ -19,6 +19,15 @@ pub struct Interface {
     pub centroid: u128,
     /// How many colours the fragment shader gives.
     pub colors: usize,
+    /// A bit for each word that is interpolated on the screen, with no perspective.
+    pub linear: u128,
+    /// Whether the fragment shader writes to memory. It then runs exactly once for each fragment,
+    /// hidden or not, in an order that only the draw decides, and while no other draw runs.
+    pub has_side_effects: bool,
+    /// Whether stencil and depth are tested and stored before the fragment shader, whatever it does.
+    pub tests_first: bool,
+    /// Whether the fragment shader is [told](super::FragmentShader::count) of the samples that pass.
+    pub counts_samples: bool,
 }
 
 /// A vertex shader, called once for many vertices. Each instance has as many vertex numbers as the
@@ -29,6 +38,13 @@ pub trait VertexShader {
 
     /// The words of each one's varyings. It is asked only for those that may be seen.
     fn varyings(&self, device: &Device, vertices: &[u32]) -> Vec<f32>;
+
+    /// The side of each one's point, in pixels, unless all are 1. A fragment's
+    /// [barycentrics](super::Positions::barycentrics) are then its place in the point, from the
+    /// top left.
+    fn point_sizes(&self, _device: &Device, _vertices: &[u32]) -> Option<Vec<f32>> {
+        None
+    }
 }
 
 pub(super) struct Draw<'a> {
@@ -96,7 +112,7 @@ impl<'a> Draw<'a> {
 
     /// Refuses a state or a size that cannot be drawn.
     pub fn check(&self) -> Result<()> {
-        let State { depth_bias, depth_bias_clamp, depth_range, viewport, .. } = self.state;
+        let State { depth_bias, depth_bias_clamp, depth_range, .. } = self.state;
         if !depth_bias.iter().all(|bias| bias.is_finite()) || depth_bias_clamp.is_nan() {
             return Err(self.error("has a depth bias that is NaN or infinite"));
         }
@@ -104,7 +120,7 @@ impl<'a> Draw<'a> {
             return Err(self.error("has a depth range that is not within 0..1"));
         }
         let most = limits::VIEWPORT_REACH;
-        if viewport.is_some_and(|rect| reach(rect) > most as f64) {
+        if self.state.own_viewport().is_some_and(|viewport| !is_within(viewport, most as f64)) {
             return Err(self
                 .error("has a viewport that is too large or too far away")
                 .help(format!("keep its corners within {most} pixels of the target's top left")));
@@ -144,7 +160,7 @@ fn cut<I: PartialEq>(topology: Topology, indices: &[I], restart: I) -> (Vec<Stri
     (strips, first_primitive)
 }
 
-fn reach(Rect { x, y, width, height }: Rect) -> f64 {
-    let corner = DVec2::new(x.into(), y.into());
-    corner.abs().max((corner + DVec2::new(width.into(), height.into())).abs()).max_element()
+/// NaN is not.
+fn is_within(Viewport { corner, size }: Viewport, reach: f64) -> bool {
+    [corner, corner + size].iter().all(|at| at.x.abs() <= reach && at.y.abs() <= reach)
 }

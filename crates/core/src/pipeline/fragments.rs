@@ -200,10 +200,20 @@ impl<'t, 'b, 'a> FragmentStage<'t, 'b, 'a> {
 
     /// The steps in the order of the rules, which a trace takes one by one.
     fn draw_late(&mut self, patch: &Patch<'a>) -> Result<()> {
-        for (mut part, sample) in invocations(patch) {
+        let Recorded { draw, program } = &self.draws[patch.chunk.draw.number];
+        let mut patch = *patch;
+        if draw.interface.tests_first {
+            depth_stencil::test(self.tile, &mut patch, None);
+        }
+        for (mut part, sample) in invocations(&patch) {
             self.shade(&part, sample)?;
             self.drop_unkept(&mut part);
-            self.test(&mut part);
+            if !draw.interface.tests_first {
+                self.test(&mut part);
+            }
+            if draw.interface.counts_samples {
+                program.count(part.samples.count());
+            }
             self.merge(&part);
         }
         Ok(())

@@ -2,6 +2,7 @@
 //!
 //! Geometry runs until its chunks fill a budget, and then the tiles draw that wave of them. So
 //! memory follows the picture, and not the number of triangles. No bit depends on where waves end.
+//! A chunk whose shader has side effects is a wave by itself, and its tiles take turns.
 
 use std::ops::Range;
 
@@ -34,8 +35,7 @@ pub(super) fn render(draws: &[Recorded], frame: &Framebuffer) -> Result<()> {
         let bins = bins(chunks, layout);
         resident.resize_with(bins.len(), || None);
         let stores_all = is_last && frame.changes_every_tile();
-        let tiles = resident.par_iter_mut().zip(bins).enumerate().with_max_len(1);
-        let outcomes = tiles.map(|(number, (kept, bin))| {
+        let draw_tile = |(number, (kept, bin)): (usize, (&mut Option<Box<_>>, Bin))| {
             usage.finish_steps(primitives as u64);
             if bin.is_empty() && kept.is_none() && !stores_all {
                 return Ok(());
@@ -48,8 +48,12 @@ pub(super) fn render(draws: &[Recorded], frame: &Framebuffer) -> Result<()> {
                 *kept = Some(tile.into())
             }
             outcome
-        });
-        outcomes.reduce(|| Ok(()), Result::and)
+        };
+        if chunks.first().is_some_and(|chunk| chunk.draw.interface.has_side_effects) {
+            return resident.iter_mut().zip(bins).enumerate().try_for_each(draw_tile);
+        }
+        let tiles = resident.par_iter_mut().zip(bins).enumerate().with_max_len(1);
+        tiles.map(draw_tile).reduce(|| Ok(()), Result::and)
     })
 }
 
@@ -78,7 +82,10 @@ pub(super) fn in_waves(
     loop {
         let mut expected = 0;
         let mut next = Vec::new();
-        while let Some(job) = jobs.next_if(|_| expected < budget) {
+        let is_alone = jobs.peek().is_some_and(Job::has_side_effects);
+        while let Some(job) = jobs.next_if(|job| {
+            next.is_empty() || !(is_alone || job.has_side_effects() || expected >= budget)
+        }) {
             expected += job.most_bytes();
             primitives += job.range.len();
             next.push(job);
@@ -97,7 +104,7 @@ pub(super) fn in_waves(
             wave(Wave { chunks: &chunks, primitives, is_last: true })?;
             return draws.iter().try_for_each(|recorded| recorded.program.outcome());
         }
-        if held >= budget {
+        if held >= budget || is_alone || jobs.peek().is_some_and(Job::has_side_effects) {
             wave(Wave { chunks: &chunks, primitives, is_last: false })?;
             chunks.clear();
             (held, primitives) = (0, 0);
@@ -119,6 +126,10 @@ impl<'a> Job<'a> {
         (0..count)
             .step_by(size)
             .map(move |start| Self { recorded, range: start..count.min(start + size) })
+    }
+
+    fn has_side_effects(&self) -> bool {
+        self.recorded.draw.interface.has_side_effects
     }
 
     fn primitives(recorded: &Recorded) -> usize {

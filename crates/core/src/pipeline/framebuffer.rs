@@ -19,6 +19,8 @@ pub(super) const BUFFERS: usize = STENCIL + 1;
 /// One plane of an attachment.
 pub(super) struct Buffer<'m> {
     pub format: Format,
+    /// That of its memory, which may be more than the pass draws.
+    pub size: IVec2,
     /// What it starts as, in place of what its memory holds.
     pub clear: Option<[u32; 4]>,
     pub memory: Memory<'m>,
@@ -97,14 +99,14 @@ impl Backing for Framebuffer<'_> {
         if buffer.clear.is_some() {
             return blocks;
         }
-        let window = Window::new(buffer.format, size, origin);
+        let window = Window::new(buffer.format, size, buffer.size.x, origin);
         for (sample, planes) in blocks.chunks_mut(words * plane_length).enumerate() {
             let mut load = |rows: &[u8]| window.load(device, rows, planes, plane_length);
             match &buffer.memory {
                 Memory::Writable(bands) => bands.with(sample, origin, |rows| load(rows)),
                 Memory::ReadOnly(bytes) => {
-                    let row = sample * size.y as usize + origin.y as usize;
-                    load(&bytes[row * size.x as usize * buffer.format.block_bytes()..]);
+                    let row = sample * buffer.size.y as usize + origin.y as usize;
+                    load(&bytes[row * buffer.size.x as usize * buffer.format.block_bytes()..]);
                 }
             }
         }
@@ -118,7 +120,7 @@ impl Backing for Framebuffer<'_> {
         if let Memory::Writable(bands) = &buffer.memory
             && (untouched.is_some() || !blocks.is_empty())
         {
-            let window = Window::new(buffer.format, size, origin);
+            let window = Window::new(buffer.format, size, buffer.size.x, origin);
             for sample in 0..samples.len() {
                 let first = sample * buffer.format.words() * plane_length;
                 let texels = untouched
@@ -172,7 +174,7 @@ impl Framebuffer<'_> {
             _ => texels,
         };
         let set = if resolve.is_opaque { 255 << 24 } else { 0 };
-        let window = Window::new(stored, size, origin);
+        let window = Window::new(stored, size, resolve.bands.width, origin);
         resolve.bands.with(0, origin, |rows| window.store(device, texels, set, rows));
     }
 }

@@ -11,6 +11,7 @@ use super::primitives::Primitives;
 use super::program::{Closures, FragmentShader, Recorded};
 use super::shading::{Colors, Fragment, Inputs, Outputs, Pixel};
 use super::state::State;
+use super::surfaces::Surfaces;
 use super::target::Target;
 use super::trace::{self, Trace};
 use super::varyings::Varyings;
@@ -181,7 +182,15 @@ impl<'a> Pass<'a> {
     /// # Errors
     /// Those of [`render`](Self::render), and attachments that do not go together.
     pub fn render_to(&self, device: &Device, attachments: Attachments) -> Result<()> {
-        device.run(|| frame::render(&self.draws, &attachments.bind(device)?))
+        self.render_surfaces(device, attachments.surfaces()?)
+    }
+
+    /// Runs the draws on any `device`, over bytes of the caller's.
+    ///
+    /// # Errors
+    /// Those of [`render`](Self::render), and surfaces that are too small.
+    pub fn render_surfaces(&self, device: &Device, surfaces: Surfaces) -> Result<()> {
+        device.run(|| frame::render(&self.draws, &surfaces.bind(device)?))
     }
 
     /// The picture that [`render`](Self::render) and then [`Target::to_image`] would give, but
@@ -220,9 +229,15 @@ impl<'a> Pass<'a> {
     }
 }
 
-const fn interface<V: Varyings>(colors: usize) -> Interface {
+fn interface<V: Varyings>(colors: usize) -> Interface {
     const { assert!(V::WORDS <= limits::VARYING_WORDS, "varyings hold at most 128 numbers") };
-    Interface { words: V::WORDS, flat: V::FLAT, centroid: V::CENTROID, colors }
+    Interface {
+        words: V::WORDS,
+        flat: V::FLAT,
+        centroid: V::CENTROID,
+        colors,
+        ..Interface::default()
+    }
 }
 
 impl fmt::Debug for Pass<'_> {

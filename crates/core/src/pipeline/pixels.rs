@@ -40,6 +40,10 @@ pub(super) fn draw<'a>(tile: &mut Tile, bin: &Bin<'a>, draws: &'a [Recorded<'a>]
                     depth_stencil::test(stage.tile, patch, None);
                 }
             }
+            if is_early && chunk.draw.interface.counts_samples {
+                let samples = patches[first..].iter().map(|patch| patch.samples.count());
+                draws[chunk.draw.number].program.count(samples.sum());
+            }
             if !is_shaded {
                 patches.truncate(first);
             }

@@ -1,7 +1,7 @@
 //! What a draw's state comes to on a pass's attachments.
 
 use super::blend::Blend;
-use super::draw::Draw;
+use super::draw::{Draw, Interface};
 use super::layout::Layout;
 use crate::device::FastPath;
 use crate::format::{Field, Format, Numeric};
@@ -73,7 +73,11 @@ impl Plan {
         let tests_stencil = state.uses_stencil() && layout.has_stencil;
         let is_per_sample = state.sample_shading && layout.samples.len() > 1;
         let may_drop = state.discards || state.alpha_test.is_some() || state.alpha_to_coverage;
-        let is_late = state.sets_depth || is_per_sample || (tests_stencil && may_drop);
+        let Interface { has_side_effects, tests_first, counts_samples, .. } = draw.interface;
+        let is_late = state.sets_depth
+            || is_per_sample
+            || has_side_effects
+            || (may_drop && (tests_stencil || tests_first || counts_samples));
         let z_order = if is_late || !layout.device.takes(FastPath::EarlyZ) {
             ZOrder::Late
         } else if tests_depth && state.depth_write && may_drop {

@@ -8,7 +8,8 @@ use super::varyings::{Varying, Varyings};
 use crate::Result;
 use crate::device::{Device, took_derivative};
 
-/// A fragment shader, called once for each batch. It must be pure.
+/// A fragment shader, called once for each batch. It must be pure, unless its
+/// [`Interface`](super::Interface) says otherwise.
 pub trait FragmentShader {
     /// Fills in as many colours as the draw's [`Interface`](super::Interface) says. The other
     /// outputs start empty.
@@ -16,6 +17,9 @@ pub trait FragmentShader {
 
     /// One lane's varyings, for a trace.
     fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying>;
+
+    /// Told of `samples` that have passed every test, if the interface asks for that.
+    fn count(&self, _samples: u64) {}
 
     /// Asked after the pass has run: whether either shader had to give up.
     fn outcome(&self) -> Result<()> {

@@ -18,6 +18,8 @@ const SIDE: usize = BLOCK as usize;
 pub(super) struct Bands<'a> {
     bands: Vec<Mutex<&'a mut [u8]>>,
     per_sample: usize,
+    /// The texels in a row.
+    pub width: i32,
 }
 
 impl<'a> Bands<'a> {
@@ -28,6 +30,7 @@ impl<'a> Bands<'a> {
         Self {
             bands: bands.map(Mutex::new).collect(),
             per_sample: (size.y as usize).div_ceil(TILE as usize),
+            width: size.x,
         }
     }
 
@@ -61,11 +64,12 @@ pub(super) enum Texels<'a> {
 }
 
 impl Window {
-    pub fn new(format: Format, picture: IVec2, origin: IVec2) -> Self {
+    /// Rows have `stride` texels, which may be more than the picture has.
+    pub fn new(format: Format, picture: IVec2, stride: i32, origin: IVec2) -> Self {
         let [width, height] =
             (picture - origin).min(IVec2::splat(TILE)).to_array().map(|side| side as usize);
         Self {
-            stride: picture.x as usize,
+            stride: stride as usize,
             left: origin.x as usize,
             width,
             height,

@@ -1,6 +1,6 @@
 //! The fixed-function settings of a draw.
 
-use glam::{I64Vec2, Vec4};
+use glam::{DVec2, I64Vec2, Vec4};
 
 use super::blend::Blend;
 use super::blocks::Area;
@@ -55,6 +55,35 @@ impl Rect {
         let max = min + I64Vec2::new(self.width.into(), self.height.into());
         let held = |at: I64Vec2| at.clamp(I64Vec2::ZERO, I64Vec2::splat(limits::IMAGE_SIDE.into()));
         Area { min: held(min).as_ivec2(), max: held(max).as_ivec2() }
+    }
+}
+
+/// Where clip space lies, in pixels that need not be whole. A negative height turns it upside down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    /// Where x = -1 and y = 1 lie, from the target's top-left corner.
+    pub corner: DVec2,
+    /// The way from there to x = 1 and y = -1.
+    pub size: DVec2,
+}
+
+impl Viewport {
+    /// The pixels whose centres it holds.
+    pub(super) fn area(self) -> Area {
+        let far = self.corner + self.size;
+        let held = |at: DVec2| {
+            (at - 0.5).ceil().clamp(DVec2::ZERO, DVec2::splat(limits::IMAGE_SIDE.into())).as_ivec2()
+        };
+        Area { min: held(self.corner.min(far)), max: held(self.corner.max(far)) }
+    }
+}
+
+impl From<Rect> for Viewport {
+    fn from(Rect { x, y, width, height }: Rect) -> Self {
+        Self {
+            corner: DVec2::new(x.into(), y.into()),
+            size: DVec2::new(width.into(), height.into()),
+        }
     }
 }
 
@@ -116,6 +145,10 @@ pub struct State {
     pub sample_shading: bool,
     /// The pixels that clip space maps to; `None` is the whole target.
     pub viewport: Option<Rect>,
+    /// A viewport in place of that one, for fractions of a pixel or a picture upside down.
+    pub exact_viewport: Option<Viewport>,
+    /// Whether a multisampled line is one pixel wide, as in Vulkan, and not 1.4.
+    pub narrow_lines: bool,
     /// The only pixels that may be drawn; `None` is the whole target.
     pub scissor: Option<Rect>,
     /// Whether the fragment closure may discard, or set its sample mask. Depth is otherwise tested
@@ -152,6 +185,8 @@ impl Default for State {
             sample_mask: u32::MAX,
             sample_shading: false,
             viewport: None,
+            exact_viewport: None,
+            narrow_lines: false,
             scissor: None,
             discards: false,
             sets_depth: false,
@@ -171,7 +206,8 @@ impl State {
         depth_bias: [f32; 2], alpha_test: f32, color_mask: [bool; 4], viewport: Rect,
         scissor: Rect, discards: bool, derivatives: bool, stencil: Stencil, back_stencil: Stencil,
         alpha_to_coverage: bool, sets_depth: bool, blend_constant: Vec4, depth_bias_clamp: f32,
-        depth_range: [f32; 2], depth_clamp: bool, sample_mask: u32, sample_shading: bool
+        depth_range: [f32; 2], depth_clamp: bool, sample_mask: u32, sample_shading: bool,
+        exact_viewport: Viewport, narrow_lines: bool
     }
 
     /// Gives each of the first targets a blend of its own.
@@ -196,6 +232,11 @@ impl State {
     #[inline]
     pub fn color_mask_of(&self, target: usize) -> [bool; 4] {
         self.color_masks.get(target).copied().flatten().unwrap_or(self.color_mask)
+    }
+
+    /// The viewport that counts, unless that is the whole target.
+    pub(super) fn own_viewport(&self) -> Option<Viewport> {
+        self.exact_viewport.or(self.viewport.map(Viewport::from))
     }
 
     /// The stencil for one side.

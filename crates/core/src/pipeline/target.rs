@@ -279,6 +279,7 @@ impl Surface {
     fn read_only(&self) -> Buffer<'_> {
         Buffer {
             format: self.descriptor.format,
+            size: self.descriptor.size.truncate().as_ivec2(),
             clear: self.clear,
             memory: Memory::ReadOnly(self.bytes()),
             resolve: None,
@@ -293,9 +294,15 @@ impl Surface {
             Some(storage) => storage,
             none => none.insert(TextureStorage::new(self.descriptor)?),
         };
-        let bands =
-            Bands::new(storage.bytes_mut(Aspect::Main, 0)?, format, size.truncate().as_ivec2());
-        Ok(Buffer { format, clear: self.clear, memory: Memory::Writable(bands), resolve: None })
+        let size = size.truncate().as_ivec2();
+        let bands = Bands::new(storage.bytes_mut(Aspect::Main, 0)?, format, size);
+        Ok(Buffer {
+            format,
+            size,
+            clear: self.clear,
+            memory: Memory::Writable(bands),
+            resolve: None,
+        })
     }
 
     /// The words of one of the first sample's texels.

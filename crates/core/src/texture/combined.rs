@@ -239,7 +239,14 @@ impl TextureView {
         color: &mut Vec4s,
     ) {
         let mut out = Channels { first: channels.start, lists: &mut color.lists_mut()[channels] };
-        Reader { device, view: self, sampler }.read::<LANES>(lookup, &mut out);
+        let reader = Reader { device, view: self, sampler };
+        if sampler.unnormalized {
+            let [u, v, w] = lookup.coordinates;
+            let size = self.size().as_vec3();
+            let coordinates = [&u.map(|u| u / size.x), &v.map(|v| v / size.y), w];
+            return reader.read::<LANES>(&Lookup { coordinates, ..*lookup }, &mut out);
+        }
+        reader.read::<LANES>(lookup, &mut out);
     }
 
     /// [`Texture::fetch_from`] into `color`.

@@ -72,7 +72,7 @@ impl TextureDescriptor {
     }
 
     /// The bytes of one layer or slice of a level, in the plane of `format`.
-    pub(crate) fn layer_bytes(&self, format: Format, level: u32) -> usize {
+    pub fn layer_bytes(&self, format: Format, level: u32) -> usize {
         let blocks =
             self.level_size(level).truncate().map(|side| side.div_ceil(format.block_side()));
         blocks.x as usize * blocks.y as usize * self.samples as usize * format.block_bytes()

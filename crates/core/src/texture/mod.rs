@@ -38,7 +38,7 @@ pub use descriptor::{Aspect, Dimension, Swizzle, TextureDescriptor, ViewDescript
 pub use fetch::Fetch;
 pub use lookup::{Coordinates, Lookup, Number};
 pub use sampler::{Filter, FilterMode, Sampler, Wrap};
-pub use storage::{TextureStorage, ViewMut};
+pub use storage::{LevelMut, TextureStorage, ViewMut};
 pub use view::TextureView;
 
 pub(crate) use descriptor::check_samples;

@@ -86,6 +86,8 @@ pub struct Sampler {
     /// Whether an [`Image`](crate::Image), which has no format, is taken as sRGB when a texture is
     /// made of it.
     pub srgb: bool,
+    /// Whether u and v count texels, in a shader's [`look_up`](crate::TextureView::look_up).
+    pub unnormalized: bool,
 }
 
 impl Default for Sampler {
@@ -102,6 +104,7 @@ impl Default for Sampler {
             comparison: Compare::LessEqual,
             border_color: Vec4::ZERO,
             srgb: false,
+            unnormalized: false,
         }
     }
 }
@@ -114,7 +117,7 @@ impl Sampler {
 
     setters! {
         minify: FilterMode, magnify: FilterMode, mip: FilterMode, wraps: [Wrap; 3], lod_bias: f32,
-        min_lod: f32, max_lod: f32, comparison: Compare, srgb: bool
+        min_lod: f32, max_lod: f32, comparison: Compare, srgb: bool, unnormalized: bool
     }
 
     /// Sets all three filters.
@@ -166,7 +169,7 @@ impl Sampler {
         let lods = [self.lod_bias, self.min_lod, self.max_lod].map(f32::to_bits);
         let border = self.border_color.to_array().map(f32::to_bits);
         let filters = (self.minify, self.magnify, self.mip, self.max_anisotropy);
-        (filters, self.wraps, lods, self.comparison, border, self.srgb)
+        (filters, self.wraps, lods, self.comparison, border, self.srgb, self.unnormalized)
     }
 }
 

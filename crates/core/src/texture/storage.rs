@@ -44,14 +44,14 @@ impl TextureStorage {
     /// Storage whose bytes are all zero.
     pub fn new(descriptor: TextureDescriptor) -> Result<Self> {
         descriptor.check()?;
-        let plane = |format| {
+        let plane = |format| -> Result<Vec<_>> {
             (0..descriptor.levels).map(|level| blank(&descriptor, format, level)).collect()
         };
         let stencil = descriptor.format.depth().and(descriptor.format.stencil());
         Ok(Self {
             descriptor,
-            levels: plane(descriptor.format),
-            stencil_levels: stencil.map(plane).unwrap_or_default(),
+            levels: plane(descriptor.format)?,
+            stencil_levels: stencil.map(plane).transpose()?.unwrap_or_default(),
         })
     }
 
@@ -148,7 +148,7 @@ impl TextureStorage {
                 0..larger.z,
                 self.levels[level as usize - 1].clone(),
             );
-            let mut memory = blank(&descriptor, format, level);
+            let mut memory = blank(&descriptor, format, level)?;
             mipmap::halve(&device, &source, size, bytes_of_mut(Arc::make_mut(&mut memory)));
             self.levels.push(memory);
         }
@@ -185,6 +185,15 @@ impl TextureStorage {
         }))
     }
 
+    /// Every plane of every level, so that some can be written while others are read.
+    pub fn levels_mut(&mut self) -> impl Iterator<Item = LevelMut<'_>> {
+        let planes =
+            [(Aspect::Main, &mut self.levels), (Aspect::Stencil, &mut self.stencil_levels)];
+        planes.into_iter().flat_map(|(aspect, levels)| {
+            (0..).zip(levels).map(move |(level, memory)| LevelMut { aspect, level, memory })
+        })
+    }
+
     /// Whether a clone, a view or an image shares its full size.
     pub(crate) fn is_shared(&self) -> bool {
         Arc::strong_count(&self.levels[0]) > 1
@@ -214,11 +223,35 @@ impl fmt::Debug for TextureStorage {
 }
 
 /// A level of zeros. Those of `Rgba32f` are floats, so that an image can share them.
-fn blank(descriptor: &TextureDescriptor, format: Format, level: u32) -> Arc<Pixels> {
+fn blank(descriptor: &TextureDescriptor, format: Format, level: u32) -> Result<Arc<Pixels>> {
     let bytes = descriptor.layer_bytes(format, level) * descriptor.level_layers(level) as usize;
-    match format {
-        Format::Rgba32f => Pixels::Floats(vec![0.0; bytes / 4]).into(),
-        _ => Pixels::Bytes(vec![0; bytes]).into(),
+    let pixels = match format {
+        Format::Rgba32f => bytemuck::try_zeroed_vec(bytes / 4).map(Pixels::Floats),
+        _ => bytemuck::try_zeroed_vec(bytes).map(Pixels::Bytes),
+    };
+    pixels
+        .map(Arc::new)
+        .map_err(|()| Error::new(format!("there is no room for a texture of {bytes} bytes")))
+}
+
+/// One plane of one level of a [`TextureStorage`]. It is copied only if it is shared and written.
+pub struct LevelMut<'a> {
+    /// Which plane.
+    pub aspect: Aspect,
+    /// Which level.
+    pub level: u32,
+    memory: &'a mut Arc<Pixels>,
+}
+
+impl<'a> LevelMut<'a> {
+    /// Its bytes.
+    pub fn into_bytes(self) -> &'a [u8] {
+        bytes_of(self.memory)
+    }
+
+    /// The same, to change.
+    pub fn into_bytes_mut(self) -> &'a mut [u8] {
+        bytes_of_mut(Arc::make_mut(self.memory))
     }
 }
 

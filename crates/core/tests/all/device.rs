@@ -83,3 +83,19 @@ fn workers_are_the_current_device_inside_their_run() {
     );
     assert_eq!(Device::current().simd(), Simd::best());
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn threads_keep_denormals_whatever_their_maker_does() {
+    let halved = || (std::hint::black_box(f32::MIN_POSITIVE) * 0.5).to_bits();
+    let maker = std::thread::spawn(move || {
+        let flushing = 0x9fc0_u32;
+        // SAFETY: it reads one word, and the thread ends with this test.
+        #[allow(unsafe_code)]
+        unsafe {
+            std::arch::asm!("ldmxcsr [{}]", in(reg) &flushing)
+        };
+        (halved(), Workers::new(1, Simd::best()).unwrap().run(halved))
+    });
+    assert_eq!(maker.join().unwrap(), (0, 1 << 22));
+}

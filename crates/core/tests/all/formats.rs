@@ -140,7 +140,7 @@ proptest! {
             let blended = decoded(format, &stored(format, &a, pair.texel(1, 0, 0), half));
             for (channel, bits) in fields(&format.to_string()) {
                 // A step of the channel, at its coarsest below 1.
-                let step = libm::exp2(-f64::from(if format.is_float() { (bits - 6).min(21) } else { bits - 2 }));
+                let step = libm::exp2(-f64::from(if format.is_float() { (bits - 6).min(21) } else { bits.max(2) - 2 }));
                 prop_assert!((blended[channel] - right[channel]).abs() <= step, "{format}: {blended:?} for {right:?}");
             }
         }
@@ -216,6 +216,7 @@ fn compressed_blocks_decode_to_their_palettes() {
     let ramp = [0.0, 1.0, 1.0 / 3.0, 2.0 / 3.0].map(|t| vec4(1.0 - t, 0.0, t, 1.0));
     assert_near(row(Format::Bc1, &colors), ramp);
     assert_eq!(row(Format::Bc1, &[0x1f, 0x00, 0x00, 0xf8, 0b1100_0000, 0, 0, 0])[3], Vec4::ZERO);
+    assert_eq!(row(Format::Bc1Opaque, &[0x1f, 0x00, 0x00, 0xf8, 0b1100_0000, 0, 0, 0])[3], Vec4::W);
     assert!((row(Format::Bc1Srgb, &colors)[2].z - 0.0908).abs() < 0.001);
     let with_alphas = |alphas: [f32; 4]| [0, 1, 2, 3].map(|x| ramp[x].with_w(alphas[x]));
     assert_near(

@@ -174,3 +174,17 @@ fn unequal_cube_faces_are_refused_by_name() {
         "the -y face is 5x4, not 4x4"
     );
 }
+
+#[test]
+fn a_shader_may_count_its_coordinates_in_texels() {
+    use goldraster_core::{Device, Format, Lookup, TextureDescriptor, TextureStorage, TextureView};
+
+    let mut storage = TextureStorage::new(TextureDescriptor::new(Format::R8, 4, 2)).unwrap();
+    storage.write(0, 0, &[0, 0, 0, 0, 0, 0, 255, 0]).unwrap();
+    let at = goldraster_core::Vec2s::from(Vec2::new(2.25, 1.5));
+    let sampler = Sampler::new().unnormalized(true);
+    let mut color = Vec4::ZERO.into();
+    let view = TextureView::from(&storage);
+    view.look_up(&Device::current(), &sampler, &Lookup::new(&at), 0..1, &mut color);
+    assert_eq!(color.lane(0).x, 0.75);
+}

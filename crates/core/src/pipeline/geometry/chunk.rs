@@ -30,6 +30,8 @@ pub(in crate::pipeline) struct Chunk<'a> {
     pub varyings: Vec<f32>,
     /// A bit for each word that is not the same in all of them.
     pub varying_words: u128,
+    /// The w of those vertices, if any word has no perspective.
+    pub w: Vec<f32>,
     pub bins: Bins,
     /// Where its primitives lie, unless that is hard to say.
     pub extent: Option<Extent>,
@@ -52,6 +54,8 @@ impl<'a> Chunk<'a> {
             model::positions(gpu, &mut positions, viewport.scale);
         }
         let mut setup = Setup::new(state, &viewport, layout, slots.len());
+        let is_points = draw.topology == Topology::Points;
+        let sizes = is_points.then(|| shader.point_sizes(device, &vertices)).flatten();
         let mut extent = None;
         if !viewport.area.is_empty() {
             let parents = slots.iter().zip(range).map(|(&slots, number)| Parent {
@@ -60,11 +64,24 @@ impl<'a> Chunk<'a> {
             });
             extent = device.vectorize(
                 #[inline(always)]
-                || set_up(&mut setup, draw.topology, parents, &positions, &viewport),
+                || {
+                    set_up(
+                        &mut setup,
+                        draw.topology,
+                        parents,
+                        &positions,
+                        sizes.as_deref(),
+                        &viewport,
+                    )
+                },
             );
         }
         let (mut primitives, cuts) = setup.finish();
-        let mut varyings = shader.varyings(device, &keep_used(&vertices, &mut primitives));
+        let used = keep_used(vertices.len(), &mut primitives);
+        let w = used.iter().map(|&slot| positions[slot as usize].w);
+        let w = if draw.interface.linear == 0 { Vec::new() } else { w.collect() };
+        let used: Vec<_> = used.into_iter().map(|slot| vertices[slot as usize]).collect();
+        let mut varyings = shader.varyings(device, &used);
         if let Some(gpu) = device.model() {
             model::varyings(gpu, &mut varyings, &draw.interface);
         }
@@ -77,6 +94,7 @@ impl<'a> Chunk<'a> {
             primitives,
             cuts,
             varyings,
+            w,
             extent,
         })
     }
@@ -85,7 +103,8 @@ impl<'a> Chunk<'a> {
     pub fn bytes(&self) -> usize {
         let lists = size_of_val(&*self.primitives)
             + size_of_val(&*self.cuts)
-            + size_of_val(&*self.varyings);
+            + size_of_val(&*self.varyings)
+            + size_of_val(&*self.w);
         size_of::<Self>() + lists + self.bins.bytes()
     }
 }
@@ -122,6 +141,7 @@ fn set_up(
     topology: Topology,
     parents: impl Iterator<Item = Parent>,
     positions: &[Vec4],
+    point_sizes: Option<&[f32]>,
     viewport: &Viewport,
 ) -> Option<Extent> {
     let mut codes = vec![0; positions.len()];
@@ -143,7 +163,15 @@ fn set_up(
                     Point { position: positions[slot].as_dvec4(), barycentrics }
                 });
             match topology {
-                Topology::Points => setup.point(parent, viewport.project(a.position)),
+                Topology::Points => {
+                    let centre = viewport.project(a.position);
+                    match point_sizes {
+                        Some(sizes) => {
+                            setup.sized_point(parent, centre, sizes[parent.vertices[0] as usize])
+                        }
+                        None => setup.point(parent, centre),
+                    }
+                }
                 Topology::Lines | Topology::LineStrip => {
                     if let Some(ends) = clip::line([a, b], viewport.volume) {
                         setup.line(parent, ends);
@@ -167,16 +195,16 @@ fn varying_words(varyings: &[f32], words: usize) -> u128 {
     (0..words).fold(0, |bits, word| bits | u128::from(differing[word] != 0) << word)
 }
 
-/// Lists only the vertices of the primitives that survived, and renumbers their slots to match.
-fn keep_used(vertices: &[u32], primitives: &mut [Primitive]) -> Vec<u32> {
-    let mut renumbered = vec![0; vertices.len()];
+/// Lists the slots of the primitives that survived, out of so many, and renumbers them to match.
+fn keep_used(slots: usize, primitives: &mut [Primitive]) -> Vec<u32> {
+    let mut renumbered = vec![0; slots];
     for primitive in &*primitives {
         primitive.parent.vertices.iter().for_each(|&slot| renumbered[slot as usize] = 1);
     }
-    let mut used = vec![0; vertices.len()];
+    let mut used = vec![0; slots];
     let mut count = 0;
-    for (slot, &vertex) in renumbered.iter_mut().zip(vertices) {
-        used[count as usize] = vertex;
+    for (slot, number) in renumbered.iter_mut().zip(0..) {
+        used[count as usize] = number;
         count += std::mem::replace(slot, count);
     }
     for primitive in primitives {

@@ -10,6 +10,8 @@ use super::primitive::{
 };
 use super::viewport::Viewport;
 use crate::device::{Bug, Device, Feature};
+use crate::lanes::math;
+use crate::limits;
 use crate::pipeline::blocks::{Area, SUBPIXEL_BITS, SUBPIXELS};
 use crate::pipeline::layout::Layout;
 use crate::pipeline::state::State;
@@ -83,6 +85,17 @@ impl<'a> Setup<'a> {
         self.strip(parent, ends.map(|end| (end, DVec2::ZERO)), IVec2::new(0, half));
     }
 
+    /// A square of any size, whose barycentrics go from 0 to 1 across and down.
+    pub fn sized_point(&mut self, parent: Parent, centre: Corner, size: f32) {
+        let size = math::min(math::max(size, 1.0), limits::POINT_SIDE as f32);
+        let half = snap(f64::from(size) * f64::from(SUBPIXELS / 2));
+        let [a, b, c, d] = [IVec2::ZERO, IVec2::Y, IVec2::X, IVec2::ONE].map(|place| {
+            (Corner { at: centre.at + (2 * place - 1) * half, ..centre }, place.as_dvec2())
+        });
+        self.piece(parent, [a, b, c], 0.0, true);
+        self.piece(parent, [c, b, d], 0.0, true);
+    }
+
     /// A thin line, or under multisampling a strip 1.4 pixels wide.
     pub fn line(&mut self, parent: Parent, mut ends: [Point; 2]) {
         let mut corners = ends.map(|end| self.viewport.project(end.position));
@@ -96,8 +109,9 @@ impl<'a> Setup<'a> {
             return;
         }
         if self.is_multisampled {
-            let side =
-                (to.at - from.at).as_dvec2().normalize().perp() * (0.7 * f64::from(SUBPIXELS));
+            let half_width = if self.state.narrow_lines { 0.5 } else { 0.7 };
+            let side = (to.at - from.at).as_dvec2().normalize().perp()
+                * (half_width * f64::from(SUBPIXELS));
             let side = IVec2::new(snap(side.x), snap(side.y));
             let side = self.device.model().map_or(side, |gpu| model::line_side(gpu, side));
             self.strip(parent, [(from, ends[0].barycentrics), (to, ends[1].barycentrics)], side);

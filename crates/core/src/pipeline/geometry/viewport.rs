@@ -32,12 +32,12 @@ pub(super) struct Viewport<'a> {
 impl<'a> Viewport<'a> {
     pub fn new(state: &State, layout: &Layout<'a>) -> Self {
         let whole = Rect { x: 0, y: 0, width: layout.size.x as u32, height: layout.size.y as u32 };
-        let rect = state.viewport.unwrap_or(whole);
-        let mut corner = DVec2::new(rect.x.into(), rect.y.into());
+        let rect = state.own_viewport().unwrap_or(whole.into());
+        let mut corner = rect.corner;
         if let Some(Bug::VerticesOff(pixels)) = layout.device.bug() {
             corner += pixels.as_dvec2();
         }
-        let half = DVec2::new(rect.width.into(), rect.height.into()) * f64::from(SUBPIXELS / 2);
+        let half = rect.size * f64::from(SUBPIXELS / 2);
         let gpu = layout.device.model();
         let clips_to_viewport = gpu.is_some_and(|gpu| gpu.clips_to_viewport);
         let [near, far] = state.depth_range.map(f64::from);
@@ -52,7 +52,7 @@ impl<'a> Viewport<'a> {
                 [0.0, 1.0]
             },
             volume: Volume {
-                reach: if clips_to_viewport { DVec2::ONE } else { GUARD_BAND / half },
+                reach: if clips_to_viewport { DVec2::ONE } else { GUARD_BAND / half.abs() },
                 has_depth_planes: !state.depth_clamp,
             },
             area: whole

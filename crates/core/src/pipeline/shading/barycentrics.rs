@@ -80,6 +80,17 @@ impl Barycentrics {
         Self { inverse_w, over_w, origin, is_affine: inverse_w.constant() == Some(1.0) }
     }
 
+    /// Those with no perspective, for a chunk that keeps its vertices' w.
+    #[inline(always)]
+    pub fn on_screen(run: &Run) -> Self {
+        let mut planes = Self::of(run);
+        for (plane, &slot) in planes.over_w.iter_mut().zip(&run.primitive.parent.vertices[1..]) {
+            let w = f64::from(run.chunk.w[slot as usize]);
+            *plane = Plane { gradient: plane.gradient * w, at_origin: plane.at_origin * w };
+        }
+        Self { is_affine: true, ..planes }
+    }
+
     #[inline(always)]
     pub fn at<S: Simd>(&self, at: Offsets<S>) -> [f32x8<S>; 2] {
         if self.is_affine {

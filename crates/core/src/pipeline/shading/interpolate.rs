@@ -81,12 +81,12 @@ impl<'a> Interpolator<'a> {
             None => {
                 self.primitive = None;
                 self.places.set(batch, self.origin);
-                fill_runs(simd, &mut self.rows, &self.varying.list, &batch.runs, &self.places, &mut self.barycentrics);
+                fill_runs(simd, &mut self.rows, &self.varying.list, &batch.runs, &self.places, false, &mut self.barycentrics);
                 self.varying.bits
             }
         });
-        if draw.interface.centroid != 0 && layout.samples.len() > 1 && batch.sample.is_none() {
-            self.refill_centroids(batch);
+        if draw.interface.centroid | draw.interface.linear != 0 {
+            self.refill_special(batch);
         }
         Inputs { batch, tile_origin: self.origin, varyings: &self.rows, stale, kept: &self.kept }
     }
@@ -155,20 +155,39 @@ impl<'a> Interpolator<'a> {
         }
     }
 
-    /// Takes the words that ask for it at each pixel's centroid.
+    /// Takes again the words that ask for no perspective, or for each pixel's centroid.
     #[inline(never)]
-    fn refill_centroids(&mut self, batch: &Batch) {
-        let moved = &mut self.places;
-        moved.set(batch, self.origin);
-        for (lane, offset) in samples::centroids(batch, self.origin) {
-            moved.0[0][lane] += f64::from(offset.x);
-            moved.0[1][lane] += f64::from(offset.y);
+    fn refill_special(&mut self, batch: &Batch) {
+        let Chunk { draw, layout, .. } = batch.chunk();
+        let has_centroids = layout.samples.len() > 1 && batch.sample.is_none();
+        let centroid = if has_centroids { draw.interface.centroid } else { 0 };
+        let linear = draw.interface.linear;
+        if centroid | linear == 0 {
+            return;
+        }
+        self.places.set(batch, self.origin);
+        self.refill(batch, linear & !centroid, true);
+        if centroid != 0 {
+            for (lane, offset) in samples::centroids(batch, self.origin) {
+                self.places.0[0][lane] += f64::from(offset.x);
+                self.places.0[1][lane] += f64::from(offset.y);
+            }
+            self.refill(batch, centroid & !linear, false);
+            self.refill(batch, centroid & linear, true);
+        }
+    }
+
+    /// Takes `words` at the places that are set.
+    #[inline(never)]
+    fn refill(&mut self, batch: &Batch, words: u128, is_linear: bool) {
+        if words & self.varying.bits == 0 {
+            return;
         }
         let Chunk { draw, layout, .. } = batch.chunk();
         let mut chosen = Words::default();
-        chosen.set(draw.interface.centroid & self.varying.bits, draw.interface.words);
+        chosen.set(words & self.varying.bits, draw.interface.words);
         dispatch!(layout.device.level(), simd => {
-            fill_runs(simd, &mut self.rows, &chosen.list, &batch.runs, moved, &mut self.barycentrics);
+            fill_runs(simd, &mut self.rows, &chosen.list, &batch.runs, &self.places, is_linear, &mut self.barycentrics);
         });
     }
 }
@@ -180,11 +199,12 @@ fn fill_runs<S: Simd>(
     words: &[usize],
     runs: &[Run],
     places: &Places,
+    is_linear: bool,
     barycentrics: &mut [Row; 2],
 ) {
     // All the barycentrics come first, so that one run's long chain of divisions overlaps the next's.
     for run in runs {
-        let planes = Barycentrics::of(run);
+        let planes = if is_linear { Barycentrics::on_screen(run) } else { Barycentrics::of(run) };
         let mut first_lane = run.start;
         while first_lane < run.end {
             let [second, third] = planes.at(places.piece(simd, first_lane, planes.origin));

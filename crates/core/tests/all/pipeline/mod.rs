@@ -12,6 +12,7 @@ mod faults;
 mod lines;
 mod order;
 mod outputs;
+mod programs;
 mod state;
 mod stencil;
 mod targets;
