@@ -170,6 +170,25 @@ pub const SHADER_OPERATIONS: usize = 500_000;
 /// Steps of a shader's loops for one pixel or vertex; an addition is 1 and a texture look-up 40.
 pub const SHADER_LOOP_STEPS: usize = 25_000_000;
 
+/// The same for one invocation of a SPIR-V shader, which may do a whole computation.
+pub const SPIRV_LOOP_STEPS: u64 = 4_000_000_000;
+
+/// Nesting of a SPIR-V shader's branches, loops and calls together. What follows
+/// an early exit counts as nested in it.
+pub const SPIRV_NESTING: usize = 4096;
+
+/// Operations on single numbers in a SPIR-V shader, with its calls inlined.
+pub const SPIRV_OPERATIONS: usize = 2_000_000;
+
+/// Descriptors that a SPIR-V shader uses.
+pub const SPIRV_RESOURCES: usize = 4096;
+
+/// Invocations in a workgroup.
+pub const WORKGROUP_INVOCATIONS: usize = 1024;
+
+/// Bytes of a workgroup's memory.
+pub const WORKGROUP_BYTES: usize = 65_536;
+
 // GameMaker rooms
 
 /// Cells in all tile layers of a GameMaker room, empty and inherited ones included.

@@ -27,14 +27,18 @@
 //! # Ok::<(), goldraster_core::Error>(())
 //! ```
 //!
-//! Inside, each folder uses only those before it: `ir`, `machine`, `program`. A front end uses `ir`
-//! alone, and nothing uses a front end.
+//! [`spirv`] is the other front end, for the Vulkan driver, and has programs of its own.
+//!
+//! Inside, each folder uses only those before it: `ir`, `machine`, and `program` or `stages`. A front
+//! end uses `ir` alone, and nothing uses a front end.
 
 pub mod glsl;
 mod ir;
 mod machine;
 mod program;
 mod source;
+pub mod spirv;
+mod stages;
 
 pub use ir::{LodMode, Module, Scalar, Struct, Type};
 pub use machine::{BoundTexture, TextureRead, Textures};

@@ -1,9 +1,9 @@
 //! The one error type: what went wrong, where, and the cure.
 
-#[cfg(feature = "files")]
+#[cfg(feature = "excerpts")]
 mod excerpt;
 
-#[cfg(feature = "files")]
+#[cfg(feature = "excerpts")]
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -50,7 +50,7 @@ struct Details {
     help: Option<String>,
     file: Option<PathBuf>,
     line: Option<usize>,
-    #[cfg(feature = "files")]
+    #[cfg(feature = "excerpts")]
     excerpt: Option<excerpt::Excerpt>,
     source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
@@ -104,7 +104,7 @@ impl Error {
     }
 
     /// Points at the bytes `span` of a file's `text`.
-    #[cfg(feature = "files")]
+    #[cfg(feature = "excerpts")]
     #[doc(hidden)]
     pub fn at(mut self, file: impl Into<PathBuf>, text: &str, span: Range<usize>) -> Self {
         let (line, excerpt) = excerpt::Excerpt::new(text, span);
@@ -115,7 +115,7 @@ impl Error {
 
     /// Points at `span` of a file's `text` as the place that asked for whatever failed. The
     /// error's own file and line move into its message.
-    #[cfg(feature = "files")]
+    #[cfg(feature = "excerpts")]
     #[doc(hidden)]
     pub fn asked_at(self, file: impl Into<PathBuf>, text: &str, span: Range<usize>) -> Self {
         self.without_place().at(file, text, span)
@@ -162,7 +162,7 @@ impl Error {
         let message = printable(&self.0.message);
         let Some(file) = &self.0.file else { return message };
         let file = printable(&file.display().to_string());
-        #[cfg(feature = "files")]
+        #[cfg(feature = "excerpts")]
         if let Some((excerpt, line)) = self.0.excerpt.as_ref().zip(self.0.line) {
             return excerpt.render(&file, line, &message);
         }

@@ -1,23 +1,34 @@
 //! Collects instructions in order, each defining one value, and leaves out those it has already.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::access::Access;
 use super::entry_point::{EntryPoint, Site};
 use super::fold::fold;
-use super::node::{Class, Instruction, LodMode, Node, Value};
+use super::lod::LodMode;
+use super::node::{Class, Instruction, Node, Value};
 use super::op::Op;
+use super::types::Scalar;
 use crate::source::Span;
 
-/// How many operations back [`Builder::is_within`] looks.
-const MASK_SEARCH_DEPTH: usize = 6;
+/// How many operations back a search through operands looks.
+const SEARCH_DEPTH: usize = 6;
 
 #[derive(Default)]
 pub struct Builder {
     entry_point: EntryPoint,
     /// What has been computed on every way here.
-    known: HashMap<Node, Value>,
+    known: FxHashMap<Node, Value>,
     /// For each open branch and loop, what will be forgotten at its end.
     scopes: Vec<Vec<Node>>,
+}
+
+/// A place to go back to.
+#[derive(Clone, Copy)]
+pub struct Checkpoint {
+    nodes: usize,
+    loops: usize,
+    scopes: usize,
 }
 
 /// At the end of a round, `phi` takes `value` in the lanes of `mask`.
@@ -61,7 +72,7 @@ impl Builder {
         self.once(Node::new(Instruction::Compute(op), operands), is_uniform)
     }
 
-    /// Call it for every input before anything else.
+    /// Call it outside all branches and loops.
     pub fn input(&mut self, word: usize) -> Value {
         self.push(Node::new(Instruction::Input { word: word as u32 }, &[]))
     }
@@ -86,6 +97,73 @@ impl Builder {
         let sample = self.once(Node::new(Instruction::Sample(mode), operands), false);
         let channel = |channel| Node::new(Instruction::Channel(channel), &[sample]);
         (0..4).map(|number| self.once(channel(number), false)).collect()
+    }
+
+    /// The four channels of an access whose result depends on its operands alone.
+    pub fn query(&mut self, access: Access, operands: &[Value]) -> [Value; 4] {
+        let is_uniform = operands.iter().all(|&operand| self.is_uniform(operand));
+        let access = self.once(Node::new(Instruction::Access(access), operands), is_uniform);
+        [0, 1, 2, 3].map(|at| self.once(Node::new(Instruction::Channel(at), &[access]), is_uniform))
+    }
+
+    /// The four channels of an access to memory that may change.
+    pub fn access(&mut self, access: Access, operands: &[Value]) -> [Value; 4] {
+        let access = self.push(Node::new(Instruction::Access(access), operands));
+        [0, 1, 2, 3].map(|at| self.push(Node::new(Instruction::Channel(at), &[access])))
+    }
+
+    pub fn write(&mut self, access: Access, operands: &[Value]) {
+        self.push(Node::new(Instruction::Access(access), operands));
+    }
+
+    pub fn barrier(&mut self, mask: Value) {
+        self.push(Node::new(Instruction::Barrier, &[mask]));
+    }
+
+    /// A float whose bits are the same on every machine. One that was only copied keeps its own.
+    pub fn canonical(&mut self, float: Value) -> Value {
+        if self.is_copied(float, SEARCH_DEPTH) { float } else { self.op(Op::Canonical, &[float]) }
+    }
+
+    fn is_copied(&self, value: Value, depth: usize) -> bool {
+        let Some(node) = self.node(value) else { return true };
+        match (node.instruction, node.operands()) {
+            (Instruction::Compute(Op::Select), &[_, a, b]) => {
+                depth > 0 && self.is_copied(a, depth - 1) && self.is_copied(b, depth - 1)
+            }
+            (Instruction::Compute(op), _) => {
+                matches!(op, Op::Canonical | Op::ToFloat | Op::UintToFloat | Op::FromHalf)
+                    || op.result() == Some(Scalar::Int)
+            }
+            (Instruction::Channel(_), &[read]) => self.node(read).is_some_and(|read| {
+                matches!(read.instruction, Instruction::Access(Access::Read { .. }))
+            }),
+            (other, _) => matches!(other, Instruction::Uniform { .. } | Instruction::Load { .. }),
+        }
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            nodes: self.len(),
+            loops: self.entry_point.loops.len(),
+            scopes: self.scopes.len(),
+        }
+    }
+
+    /// Forgets all that came after a checkpoint, whose branches and loops are still open.
+    pub fn roll_back(&mut self, to: Checkpoint) {
+        for node in self.entry_point.nodes.drain(to.nodes..) {
+            if self.known.get(&node).and_then(|value| value.node()) >= Some(to.nodes) {
+                self.known.remove(&node);
+            }
+        }
+        self.entry_point.loops.truncate(to.loops);
+        self.scopes.truncate(to.scopes);
+    }
+
+    /// The lanes of `outer` that are in `inner`, which must be right in all lanes.
+    pub fn within(&mut self, outer: Value, inner: Value) -> Value {
+        if self.is_within(inner, outer, SEARCH_DEPTH) { inner } else { self.and(outer, inner) }
     }
 
     pub fn discard(&mut self, mask: Value) {
@@ -119,13 +197,13 @@ impl Builder {
 
     /// Makes all the updates as if at once.
     pub fn update_phis(&mut self, updates: Vec<PhiUpdate>) {
-        let phis: HashSet<_> = updates.iter().map(|update| update.phi).collect();
+        let phis: FxHashSet<_> = updates.iter().map(|update| update.phi).collect();
         let mut nodes = Vec::new();
         for PhiUpdate { phi, mut mask, mut value } in updates {
             if let Some(&[inner, new, old]) = self.operands_of(value, Op::Select)
                 && old == phi
                 && mask != Value::TRUE
-                && self.is_within(inner, mask, MASK_SEARCH_DEPTH)
+                && self.is_within(inner, mask, SEARCH_DEPTH)
             {
                 mask = inner;
                 value = new;
@@ -197,7 +275,7 @@ impl Builder {
         (node.instruction == Instruction::Compute(op)).then(|| node.operands())
     }
 
-    pub(super) fn is_uniform(&self, value: Value) -> bool {
+    pub fn is_uniform(&self, value: Value) -> bool {
         self.node(value).is_none_or(|node| node.is_uniform)
     }
 

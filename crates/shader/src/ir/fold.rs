@@ -6,6 +6,8 @@ use goldraster_core::Floats;
 use super::kernels::{OP_OPERANDS, Operation, Register, Registers};
 use super::node::Value;
 use super::op::Op;
+use super::types::Scalar;
+use super::words::NAN;
 
 /// The result, by the very kernel that would run it, and as no other GPU would.
 pub(super) fn fold(op: Op, constants: &[Value]) -> Value {
@@ -22,5 +24,9 @@ pub(super) fn fold(op: Op, constants: &[Value]) -> Value {
     dispatch!(Level::baseline(), simd => {
         Registers { simd, gpu: None, rows: &mut rows, masks: &mut masks }.compute(&operation)
     });
-    if op.gives_mask() { Value::Truth(masks[0] != 0) } else { Value::float(rows[0].0[0]) }
+    match op.result() {
+        Some(Scalar::Bool) => Value::Truth(masks[0] != 0),
+        Some(Scalar::Float) if rows[0].0[0].is_nan() => Value::Word(NAN),
+        _ => Value::float(rows[0].0[0]),
+    }
 }

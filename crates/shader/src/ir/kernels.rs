@@ -1,10 +1,11 @@
 //! The arithmetic of each operation, in vector registers.
 
-use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 use goldraster_core::device::{GpuModel, vectorize};
-use goldraster_core::lanes::{Floats, LANES};
+use goldraster_core::lanes::{Floats, LANES, each};
 
 use super::op::Op;
+use super::words::{self, NAN};
 
 /// Lanes in a vector register.
 pub const STRIP: usize = 16;
@@ -101,6 +102,9 @@ impl<S: Simd, const COUNT: usize> Registers<'_, S, COUNT> {
             Op::Abs => row!(f32x16 a => a.abs()),
             Op::Floor => row!(f32x16 a => a.floor()),
             Op::Ceil => row!(f32x16 a => a.ceil()),
+            Op::Trunc => row!(f32x16 a => a.trunc()),
+            Op::Round => row!(f32x16 a => a.round_ties_even()),
+            Op::Canonical => row!(f32x16 a => canonical(a)),
             Op::Fract => row!(f32x16 a => a - a.floor()),
             Op::Sqrt => row!(f32x16 a => a.sqrt()),
             Op::Min => row!(f32x16 a b => min(a, b)),
@@ -110,6 +114,19 @@ impl<S: Simd, const COUNT: usize> Registers<'_, S, COUNT> {
             Op::IntSubtract => row!(i32x16 a b => a - b),
             Op::IntMultiply => row!(i32x16 a b => a * b),
             Op::Offset => row!(i32x16 a b c d => a + b.max(0).min(c) * d),
+            Op::Index => row!(u32x16 a b c d => a + b.min(c) * d),
+            Op::IntMin => row!(i32x16 a b => a.min(b)),
+            Op::IntMax => row!(i32x16 a b => a.max(b)),
+            Op::UintMin => row!(u32x16 a b => a.min(b)),
+            Op::UintMax => row!(u32x16 a b => a.max(b)),
+            Op::And => row!(u32x16 a b => a & b),
+            Op::Or => row!(u32x16 a b => a | b),
+            Op::Xor => row!(u32x16 a b => a ^ b),
+            Op::ShiftLeft => row!(u32x16 a b => a << (b & 31)),
+            Op::IntShiftRight => row!(i32x16 a b => a >> (b & 31)),
+            Op::UintShiftRight => row!(u32x16 a b => a >> (b & 31)),
+            Op::ToUint => row!(f32x16 a => a.to_int_precise::<u32x16<S>>()),
+            Op::UintToFloat => row!(u32x16 a => a.to_float::<f32x16<S>>()),
             Op::ToInt => row!(f32x16 a => a.to_int_precise::<i32x16<S>>()),
             Op::ToFloat => row!(i32x16 a => a.to_float::<f32x16<S>>()),
             Op::Copy => row!(f32x16 a => a),
@@ -117,6 +134,7 @@ impl<S: Simd, const COUNT: usize> Registers<'_, S, COUNT> {
             Op::LessOrEqual => mask!(f32x16 a b => a.simd_le(b)),
             Op::Equal => mask!(f32x16 a b => a.simd_eq(b)),
             Op::IntLess => mask!(i32x16 a b => a.simd_lt(b)),
+            Op::UintLess => mask!(u32x16 a b => a.simd_lt(b)),
             Op::IntEqual => mask!(i32x16 a b => a.simd_eq(b)),
             Op::Select => {
                 let [mask, then, otherwise, ..] = operation.operands;
@@ -129,6 +147,10 @@ impl<S: Simd, const COUNT: usize> Registers<'_, S, COUNT> {
                     mask & self.mask(then) | !mask & self.mask(otherwise);
             }
             Op::CopyMask => self.masks[usize::from(out)] = self.mask(operation.operands[0]),
+            Op::FirstLane => {
+                let mask = self.mask(operation.operands[0]);
+                self.masks[usize::from(out)] = mask & mask.wrapping_neg();
+            }
             Op::Smoothstep
             | Op::Pow
             | Op::Exp
@@ -143,7 +165,18 @@ impl<S: Simd, const COUNT: usize> Registers<'_, S, COUNT> {
             | Op::Atan2
             | Op::Ddx
             | Op::Ddy
-            | Op::IntDivide => long_function(operation, self.gpu, self.rows),
+            | Op::CoarseDdx
+            | Op::CoarseDdy => long_function(operation, self.gpu, self.rows),
+            Op::IntDivide
+            | Op::UintDivide
+            | Op::IntMultiplyHigh
+            | Op::UintMultiplyHigh
+            | Op::CountOnes
+            | Op::LeadingZeros
+            | Op::ReverseBits
+            | Op::ToHalf
+            | Op::FromHalf
+            | Op::Ldexp => word_function(operation, self.rows),
         }
     }
 
@@ -211,6 +244,11 @@ fn max<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
     (a.simd_gt(b) | b.is_nan()).select(a, b)
 }
 
+#[inline(always)]
+fn canonical<S: Simd>(a: f32x16<S>) -> f32x16<S> {
+    a.is_nan().select(f32x16::splat(a.token(), f32::from_bits(NAN)), a)
+}
+
 /// These are the functions that closures use, so `verify` knows their slack.
 #[inline(never)]
 fn long_function(operation: &Operation, gpu: Option<&GpuModel>, rows: &mut [Floats]) {
@@ -235,15 +273,40 @@ fn long_function(operation: &Operation, gpu: Option<&GpuModel>, rows: &mut [Floa
                 Op::Atan2 => a.atan2(*b),
                 Op::Ddx => a.difference_in_quads(1, derivative_lane),
                 Op::Ddy => a.difference_in_quads(2, derivative_lane),
-                _ => Floats(std::array::from_fn(|lane| quotient(a.0[lane], b.0[lane]))),
+                Op::CoarseDdx => a.difference_in_quads(1, derivative_lane.or(Some(0))),
+                _ => a.difference_in_quads(2, derivative_lane.or(Some(0))),
             };
         },
     );
 }
 
-/// Of the ints with these bits. Dividing by 0 gives 0.
-#[inline(always)]
-fn quotient(a: f32, b: f32) -> f32 {
-    let [a, b] = [a, b].map(|word| word.to_bits() as i32);
-    f32::from_bits(if b == 0 { 0 } else { a.wrapping_div(b) as u32 })
+#[inline(never)]
+fn word_function(operation: &Operation, rows: &mut [Floats]) {
+    vectorize(
+        #[inline(always)]
+        || {
+            let [a, b]: [&[u32; LANES]; 2] =
+                [0, 1].map(|at| bytemuck::cast_ref(&rows[usize::from(operation.operands[at])]));
+            let signed = |word: u32| word as i32;
+            let result: [u32; LANES] = match operation.op {
+                Op::IntDivide => {
+                    each!(i => words::quotient(signed(a[i]).into(), signed(b[i]).into()))
+                }
+                Op::UintDivide => each!(i => words::quotient(a[i].into(), b[i].into())),
+                Op::IntMultiplyHigh => {
+                    each!(i => ((i64::from(signed(a[i])) * i64::from(signed(b[i]))) >> 32) as u32)
+                }
+                Op::UintMultiplyHigh => {
+                    each!(i => ((u64::from(a[i]) * u64::from(b[i])) >> 32) as u32)
+                }
+                Op::CountOnes => each!(i => a[i].count_ones()),
+                Op::LeadingZeros => each!(i => a[i].leading_zeros()),
+                Op::ReverseBits => each!(i => a[i].reverse_bits()),
+                Op::ToHalf => each!(i => words::to_half(a[i])),
+                Op::FromHalf => each!(i => words::from_half(a[i])),
+                _ => each!(i => words::ldexp(a[i], b[i])),
+            };
+            rows[usize::from(operation.out)] = bytemuck::cast(result);
+        },
+    );
 }

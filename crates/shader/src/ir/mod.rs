@@ -4,22 +4,31 @@
 //! a lane. Calls are inlined. Lanes that part ways all run both sides, and masks pick the results.
 //! Only loops jump back, and a side may be jumped over if no lane wants it.
 //!
-//! A front end makes a [`Module`] with a [`Builder`]. What each operation means is written once, in
+//! A front end makes a [`Module`] or a [`Shader`](shader::Shader) with a [`Builder`]. What each operation means is written once, in
 //! `kernels`, which serves both the machine and the folding of constants.
 
+mod access;
 mod builder;
 mod entry_point;
 mod fold;
+pub mod formulas;
 pub mod kernels;
+mod lod;
 mod module;
 mod node;
 mod op;
+mod print;
+pub mod shader;
 mod simplify;
 mod types;
+mod validate;
+mod words;
 
+pub use access::{Access, AtomicOp, LookUp, Memory, Slot};
 pub use builder::{Builder, PhiUpdate};
 pub use entry_point::{EntryPoint, Site};
+pub use lod::LodMode;
 pub use module::{CompileTracked, Global, Module, SystemValue};
-pub use node::{Class, Instruction, LodMode, MAX_OPERANDS, Node, Value};
+pub use node::{Class, Instruction, MAX_OPERANDS, Node, Value};
 pub use op::Op;
 pub use types::{Scalar, Struct, Type};

@@ -1,9 +1,13 @@
 //! Instructions, and the values that they take and define.
 
+use std::hash::{Hash, Hasher};
+
+use super::access::{Access, LookUp};
+use super::lod::LodMode;
 use super::op::Op;
 
 /// The most operands that an instruction has.
-pub const MAX_OPERANDS: usize = 7;
+pub const MAX_OPERANDS: usize = LookUp::OPERANDS;
 
 /// One word of a value, while a shader is compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,8 +70,11 @@ pub enum Instruction {
     },
     /// Reads the texture in the slot a at (b, c, d). Its `Channel`s follow at once.
     Sample(LodMode),
-    /// One channel of the sample a.
+    Access(Access),
+    /// One channel of the sample or access a.
     Channel(u8),
+    /// Lets the workgroup's other batches catch up, unless the mask a is empty.
+    Barrier,
     /// Drops the fragments in the mask a.
     Discard,
     /// What lies before the matching `EndIf` may be jumped over if the mask a is empty.
@@ -91,26 +98,6 @@ pub enum Instruction {
     HasMipmaps,
 }
 
-/// How a look-up's level of detail is found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum LodMode {
-    /// From the derivatives of the coordinate.
-    Implicit,
-    /// Likewise, with a bias (the operand e) added.
-    Bias,
-    /// It is given (as the operand e).
-    Explicit,
-    /// From given derivatives of a 2D coordinate (the operands d and e along x, f and g along y).
-    Gradients,
-}
-
-impl LodMode {
-    /// Whether it takes derivatives of the coordinate, if the texture has mipmaps.
-    pub fn takes_derivatives(self) -> bool {
-        matches!(self, Self::Implicit | Self::Bias)
-    }
-}
-
 /// What kind of value an instruction defines.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Class {
@@ -124,17 +111,22 @@ impl Instruction {
         match self {
             Compute(op) if op.gives_mask() => Some(Class::Mask),
             PartedQuads | HasMipmaps => Some(Class::Mask),
-            Store { .. } | Sample(_) | Discard | If | EndIf | Loop { .. } | EndLoop => None,
+            Store { .. } | Sample(_) | Access(_) | Discard | Barrier => None,
+            If | EndIf | Loop { .. } | EndLoop => None,
             _ => Some(Class::Row),
         }
+    }
+
+    pub fn has_channels(self) -> bool {
+        matches!(self, Self::Sample(_) | Self::Access(_))
     }
 
     /// About how many additions take as long.
     pub fn cost(self) -> usize {
         match self {
             Self::Compute(op) => op.cost(),
-            Self::Sample(_) => 40,
-            Self::Load { .. } | Self::Store { .. } => 12,
+            Self::Sample(_) | Self::Access(Access::LookUp(_) | Access::Fetch { .. }) => 40,
+            Self::Load { .. } | Self::Store { .. } | Self::Access(_) => 12,
             Self::Undefined { .. } => 0,
             _ => 1,
         }
@@ -142,7 +134,7 @@ impl Instruction {
 }
 
 /// An instruction with its operands.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Node {
     pub instruction: Instruction,
     operands: [Value; MAX_OPERANDS],
@@ -151,6 +143,13 @@ pub struct Node {
     pub is_uniform: bool,
     /// The phi whose value for the next round this is. It then defines nothing new.
     pub phi: Option<Value>,
+}
+
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.instruction.hash(state);
+        self.operands().hash(state);
+    }
 }
 
 impl Node {

@@ -46,6 +46,20 @@ impl Builder {
                 let pairs = pairs.collect::<Option<Vec<_>>>()?.concat();
                 Some(self.op(Op::Distance3, &pairs))
             }
+            _ => self.simpler_integer(op, operands),
+        }
+    }
+
+    fn simpler_integer(&mut self, op: Op, operands: &[Value]) -> Option<Value> {
+        use Op::*;
+        match (op, operands) {
+            (IntAdd | Or | Xor, &[a, Value::ZERO] | &[Value::ZERO, a])
+            | (IntSubtract | ShiftLeft | IntShiftRight | UintShiftRight, &[a, Value::ZERO])
+            | (IntMultiply, &[a, Value::Word(1)] | &[Value::Word(1), a])
+            | (IntDivide, &[a, Value::Word(1)]) => Some(a),
+            (UintDivide, &[a, Value::Word(divisor)]) if divisor.is_power_of_two() => {
+                Some(self.op(UintShiftRight, &[a, Value::Word(divisor.trailing_zeros())]))
+            }
             _ => None,
         }
     }

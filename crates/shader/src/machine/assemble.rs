@@ -1,7 +1,7 @@
 //! From nodes to steps.
 
 use super::allocate::{ALL_LANES, NO_LANES, allocate};
-use super::code::{Address, Code, Input, LoopBody, Sample, Step};
+use super::code::{AccessStep, Address, Code, Input, LoopBody, Sample, Step};
 use super::schedule::Schedule;
 use crate::ir::kernels::{Operation, Register, Selection};
 use crate::ir::{EntryPoint, Instruction, MAX_OPERANDS, Op, Value};
@@ -23,6 +23,7 @@ pub fn assemble(entry_point: &EntryPoint, outputs: &[Value]) -> Option<Code> {
             .map(|&span| LoopBody { steps: 0..0, cost: 0, span })
             .collect(),
         memory: entry_point.memory,
+        registers: 1 + usize::from(registers.iter().fold(ALL_LANES, |most, &it| most.max(it))),
         is_tracked: entry_point.is_tracked,
         ..Code::default()
     };
@@ -65,7 +66,7 @@ impl Assembler {
         operands: [Register; MAX_OPERANDS],
         is_tracked: bool,
     ) {
-        let [a, b, c, d, e, f, _] = operands;
+        let [a, b, c, d, e, f, ..] = operands;
         let address = |word| Address { word, offset: a };
         let step = match instruction {
             Instruction::Input { word } => {
@@ -98,6 +99,16 @@ impl Assembler {
                     fetched: 0..0,
                 });
                 Some(Step::Sample { index })
+            }
+            Instruction::Access(access) => {
+                let index = self.code.accesses.len() as u32;
+                let step = AccessStep { access, operands, channels: [None; 4], wanted: 0..0 };
+                self.code.accesses.push(step);
+                Some(Step::Access { index })
+            }
+            Instruction::Barrier => {
+                self.code.has_barriers = true;
+                Some(Step::Barrier { mask: a })
             }
             Instruction::Discard => Some(Step::Discard { mask: a }),
             Instruction::If => Some(Step::If { mask: a, end: 0 }),
@@ -134,9 +145,18 @@ impl Assembler {
     }
 
     fn add_channel(&mut self, channel: usize, out: Register) {
-        let sample = self.code.samples.last_mut().expect("a channel follows its sample");
-        sample.channels[channel] = Some(out);
-        sample.fetched = if sample.fetched.is_empty() { channel..channel + 1 } else { 0..4 };
+        let (channels, wanted) = match self.steps.last() {
+            Some(&Step::Access { index }) => {
+                let step = &mut self.code.accesses[index as usize];
+                (&mut step.channels, &mut step.wanted)
+            }
+            _ => {
+                let sample = self.code.samples.last_mut().expect("a channel follows its sample");
+                (&mut sample.channels, &mut sample.fetched)
+            }
+        };
+        channels[channel] = Some(out);
+        *wanted = if wanted.start == wanted.end { channel..channel + 1 } else { 0..4 };
     }
 
     fn end_if(&mut self) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::ir::kernels::{Operation, Register, Selection};
-use crate::ir::{LodMode, MAX_OPERANDS};
+use crate::ir::{Access, LodMode, MAX_OPERANDS};
 use crate::source::Span;
 
 /// One for each number that a step can name, so that none is checked as it runs.
@@ -21,9 +21,13 @@ pub struct Code {
     /// What is too large for a step, which has a place in one of these instead.
     pub(super) selections: Vec<Selection>,
     pub(super) samples: Vec<Sample>,
+    pub(super) accesses: Vec<AccessStep>,
     pub(super) loops: Vec<LoopBody>,
     /// How many rows of memory it needs.
     pub(super) memory: usize,
+    /// How many registers of one class it needs, at most.
+    pub(super) registers: usize,
+    pub(super) has_barriers: bool,
     pub(super) is_tracked: bool,
 }
 
@@ -56,6 +60,12 @@ pub(super) enum Step {
     },
     Sample {
         index: u32,
+    },
+    Access {
+        index: u32,
+    },
+    Barrier {
+        mask: Register,
     },
     Discard {
         mask: Register,
@@ -120,6 +130,15 @@ impl Sample {
     }
 }
 
+pub(super) struct AccessStep {
+    pub access: Access,
+    pub operands: [Register; MAX_OPERANDS],
+    /// Where each channel goes, if anything reads it.
+    pub channels: [Option<Register>; 4],
+    /// The only channel that is read, or all.
+    pub wanted: Range<usize>,
+}
+
 pub(super) struct LoopBody {
     /// The steps that it repeats.
     pub steps: Range<usize>,
@@ -128,6 +147,20 @@ pub(super) struct LoopBody {
 }
 
 impl Code {
+    pub fn accesses(&self) -> impl Iterator<Item = Access> {
+        self.accesses.iter().map(|step| step.access)
+    }
+
+    /// The words of the inputs that it reads.
+    pub fn inputs(&self) -> impl Iterator<Item = usize> {
+        self.inputs.iter().map(|input| input.word)
+    }
+
+    /// How many steps a batch takes, unless it has loops.
+    pub fn steps(&self) -> Option<usize> {
+        self.loops.is_empty().then_some(self.body.len())
+    }
+
     pub fn discards(&self) -> bool {
         self.body.iter().any(|step| matches!(step, Step::Discard { .. }))
     }

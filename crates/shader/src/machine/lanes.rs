@@ -21,6 +21,12 @@ impl ActiveLanes {
         Self { drawn, needed, looping: needed, discarded: 0, has_helpers }
     }
 
+    /// The lanes that must read what those of `mask` do.
+    #[inline(always)]
+    pub fn reading(&self, mask: u64) -> u64 {
+        self.needed & if self.has_helpers { whole_quads(mask) } else { mask }
+    }
+
     #[inline(always)]
     pub fn discard(&mut self, mask: u64) {
         let left = Self::new(self.drawn & !mask, self.has_helpers);

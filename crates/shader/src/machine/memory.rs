@@ -10,7 +10,7 @@ use crate::ir::kernels::{Register, Registers, STRIP, for_strips};
 impl<S: Simd> Registers<'_, S, REGISTERS> {
     #[inline(always)]
     pub(super) fn read_uniform(&mut self, out: Register, address: Address, uniforms: &[u32]) {
-        let words = &uniforms[address.word as usize..];
+        let words = uniforms.get(address.word as usize..).unwrap_or_default();
         let word = |offset: f32| {
             f32::from_bits(words.get(offset.to_bits() as usize).copied().unwrap_or(0))
         };

@@ -4,9 +4,14 @@
 //! `assemble` writes the steps of a [`Code`]. `run` executes those, and `tracker` follows undefined
 //! values through them when asked.
 
+mod accessor;
 mod allocate;
 mod assemble;
+mod bindings;
+mod buffers;
 mod code;
+mod images;
+mod journal;
 mod lanes;
 mod memory;
 mod run;
@@ -15,9 +20,12 @@ mod scratch;
 mod textures;
 mod tracker;
 
+pub use accessor::Shared;
 pub use assemble::assemble;
+pub use bindings::{Binding, Texels};
 pub use code::Code;
-pub use run::{Batch, DrawState, EndlessLoop, Results, run};
+pub use journal::Journal;
+pub use run::{Batch, DrawState, EndlessLoop, Results, run, run_workgroup};
 pub use scratch::PrologueId;
 pub use textures::{BoundTexture, TextureRead, Textures};
 pub use tracker::Taint;

@@ -1,15 +1,18 @@
-//! Runs code on one batch.
+//! Runs code on one batch, or on those of a workgroup.
 
 use fearless_simd::{Simd, dispatch};
 use goldraster_base::limits;
 use goldraster_core::Device;
-use goldraster_core::lanes::{Floats, Vec4s};
+use goldraster_core::lanes::{Floats, LANES, Vec4s};
 
+use super::accessor::{Accessor, Shared};
+use super::bindings::Binding;
 use super::code::{Code, REGISTERS, Sample, Step};
 use super::lanes::ActiveLanes;
 use super::scratch::{PrologueId, Scratch};
 use super::textures::{TextureRead, Textures};
 use super::tracker::{Snapshot, Taint, Tracker};
+use crate::ir::Access;
 use crate::ir::kernels::{Register, Registers};
 use crate::source::Span;
 
@@ -18,6 +21,9 @@ pub struct DrawState<'a> {
     pub device: &'a Device,
     pub prologue: PrologueId,
     pub uniforms: &'a [u32],
+    pub bindings: &'a [Binding<'a>],
+    /// The most steps that one batch's loops may take.
+    pub step_limit: u64,
     /// Whether lanes are quads, whose undrawn lanes help with derivatives.
     pub has_helpers: bool,
 }
@@ -58,6 +64,34 @@ impl Results<'_> {
 /// The loop that did not end.
 pub struct EndlessLoop(pub Span);
 
+/// How far one batch has come.
+#[derive(Clone, Copy)]
+struct Cursor {
+    /// Which of the scratch's sets of registers it has.
+    window: usize,
+    /// The step that comes next, unless it has ended.
+    next: Option<usize>,
+    lanes: ActiveLanes,
+    /// The cost of all loops' rounds so far.
+    work: u64,
+}
+
+impl Cursor {
+    #[inline(always)]
+    fn new(window: usize, lanes: u64, draw: &DrawState) -> Self {
+        Self { window, next: Some(0), lanes: ActiveLanes::new(lanes, draw.has_helpers), work: 0 }
+    }
+}
+
+/// What stays the same while some steps run.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    steps: &'a [Step],
+    code: &'a Code,
+    draw: &'a DrawState<'a>,
+    textures: &'a dyn Textures,
+}
+
 /// Runs `code`, and lets `finish` take its results.
 pub fn run(
     code: &Code,
@@ -66,64 +100,101 @@ pub fn run(
     finish: impl FnOnce(Results),
 ) -> Result<(), EndlessLoop> {
     Scratch::lend(|scratch| {
-        let lanes = run_in(scratch, code, draw, batch)?;
+        let job = Job { steps: &code.body, code, draw, textures: batch.textures };
+        prepare(scratch, &job, 1)?;
+        if code.is_tracked {
+            scratch.tracker.start();
+        }
+        let rows = scratch.rows.starting_at(0);
+        for input in &code.inputs {
+            (batch.input)(input.word, &mut rows[usize::from(input.row)]);
+        }
+        let mut cursor = Cursor::new(0, batch.lanes, draw);
+        execute(scratch, &job, &mut cursor, &mut Shared::default())?;
         let Scratch { rows, tracker, .. } = scratch;
-        finish(Results { rows: rows.all(), outputs: &code.outputs, tracker, lanes });
+        let lanes = cursor.lanes.drawn;
+        finish(Results { rows: rows.starting_at(0), outputs: &code.outputs, tracker, lanes });
         Ok(())
     })
 }
 
-fn run_in(
-    scratch: &mut Scratch,
+/// Runs so many invocations in batches, which take turns from barrier to barrier. `input` fills a
+/// row with one word of one batch's inputs.
+pub fn run_workgroup(
     code: &Code,
     draw: &DrawState,
-    batch: &Batch,
-) -> Result<u64, EndlessLoop> {
+    invocations: usize,
+    input: &dyn Fn(usize, usize, &mut Floats),
+    shared: &mut Shared,
+) -> Result<(), EndlessLoop> {
+    Scratch::lend(|scratch| {
+        let job = Job { steps: &code.body, code, draw, textures: &Vec::new() };
+        let batches = invocations.div_ceil(LANES);
+        prepare(scratch, &job, if code.has_barriers { batches } else { 1 })?;
+        let mut waiting = Vec::new();
+        for batch in 0..batches {
+            let window = if code.has_barriers { batch } else { 0 };
+            let rows = scratch.rows.starting_at(window * code.registers);
+            for word in &code.inputs {
+                input(batch, word.word, &mut rows[usize::from(word.row)]);
+            }
+            let lanes = !0 >> LANES.saturating_sub(invocations - batch * LANES);
+            let mut cursor = Cursor::new(window, lanes, draw);
+            execute(scratch, &job, &mut cursor, shared)?;
+            waiting.extend(cursor.next.map(|_| cursor));
+        }
+        while !waiting.is_empty() {
+            waiting.iter_mut().try_for_each(|cursor| execute(scratch, &job, cursor, shared))?;
+            waiting.retain(|cursor| cursor.next.is_some());
+        }
+        Ok(())
+    })
+}
+
+/// Leaves what is uniform in so many sets of registers.
+#[inline(always)]
+fn prepare(scratch: &mut Scratch, job: &Job, windows: usize) -> Result<(), EndlessLoop> {
+    let Job { code, draw, .. } = *job;
     // Another GPU's functions give other results, so only the exact ones are remembered.
     let prologue = draw.device.model().is_none().then_some(draw.prologue);
     if prologue.is_none() || prologue != scratch.prologue {
-        scratch.fit(code);
-        execute(scratch, &code.prologue, code, draw, &Batch { lanes: !0, ..*batch })?;
+        scratch.fit(code, windows);
+        let job = Job { steps: &code.prologue, ..*job };
+        for window in 0..windows {
+            execute(scratch, &job, &mut Cursor::new(window, !0, draw), &mut Shared::default())?;
+        }
         scratch.prologue = prologue;
     }
-    if code.is_tracked {
-        scratch.tracker.start();
-    }
-    let rows = scratch.rows.all();
-    for input in &code.inputs {
-        (batch.input)(input.word, &mut rows[usize::from(input.row)]);
-    }
-    execute(scratch, &code.body, code, draw, batch)
+    Ok(())
 }
 
-/// Gives the lanes that were not discarded.
+/// Runs to the end, or to a barrier.
 #[inline(never)]
 fn execute(
     scratch: &mut Scratch,
-    steps: &[Step],
-    code: &Code,
-    draw: &DrawState,
-    batch: &Batch,
-) -> Result<u64, EndlessLoop> {
-    dispatch!(draw.device.level(), simd => execute_with(simd, scratch, steps, code, draw, batch))
+    job: &Job,
+    cursor: &mut Cursor,
+    shared: &mut Shared,
+) -> Result<(), EndlessLoop> {
+    dispatch!(job.draw.device.level(), simd => execute_with(simd, scratch, job, cursor, shared))
 }
 
 #[inline(always)]
 fn execute_with<S: Simd>(
     simd: S,
     scratch: &mut Scratch,
-    steps: &[Step],
-    code: &Code,
-    draw: &DrawState,
-    batch: &Batch,
-) -> Result<u64, EndlessLoop> {
+    job: &Job,
+    cursor: &mut Cursor,
+    shared: &mut Shared,
+) -> Result<(), EndlessLoop> {
+    let Job { steps, code, draw, textures } = *job;
+    let Cursor { window, mut lanes, mut work, .. } = *cursor;
     let Scratch { rows, masks, memory, texel, work_at_entry, tracker, .. } = scratch;
-    let masks = masks.first_chunk_mut().expect("there is a mask for each register");
-    let mut registers = Registers { simd, gpu: draw.device.model(), rows: rows.all(), masks };
-    let mut lanes = ActiveLanes::new(batch.lanes, draw.has_helpers);
-    // The cost of all loops' rounds so far.
-    let mut work = 0;
-    let mut rest = steps.iter();
+    let rows = rows.starting_at(window * code.registers);
+    let masks = masks[window * code.registers..].first_chunk_mut().expect("there is room");
+    let memory = &mut memory[window * code.memory..];
+    let mut registers = Registers { simd, gpu: draw.device.model(), rows, masks };
+    let mut rest = steps[cursor.next.take().unwrap_or(steps.len())..].iter();
     while let Some(step) = rest.next() {
         // Most steps are these, and a test is quicker than a second jump through a table.
         if let Step::Compute(operation) = step {
@@ -143,7 +214,35 @@ fn execute_with<S: Simd>(
             }
             Step::Sample { index } => {
                 let sample = &code.samples[index as usize];
-                read_texture(&mut registers, draw.device, sample, batch.textures, texel);
+                read_texture(&mut registers, draw.device, sample, textures, texel);
+            }
+            Step::Access { index } => {
+                let step = &code.accesses[index as usize];
+                let mask =
+                    if step.access.is_masked() { registers.mask(step.operands[0]) } else { !0 };
+                let is_in_vain = access(Accessor {
+                    device: draw.device,
+                    bindings: draw.bindings,
+                    workgroup: shared.memory,
+                    journal: shared.journal.as_deref_mut(),
+                    step,
+                    rows: registers.rows,
+                    lanes: if step.access.writes() {
+                        mask & lanes.drawn
+                    } else {
+                        lanes.reading(mask)
+                    },
+                    texel,
+                });
+                if is_in_vain {
+                    break;
+                }
+            }
+            Step::Barrier { mask } => {
+                if registers.mask(mask) & lanes.drawn != 0 {
+                    cursor.next = Some(steps.len() - rest.len());
+                    break;
+                }
             }
             Step::Discard { mask } => {
                 lanes.discard(registers.mask(mask));
@@ -165,14 +264,15 @@ fn execute_with<S: Simd>(
             Step::EndLoop { running, number } if registers.mask(running) & lanes.looping != 0 => {
                 let body = &code.loops[number as usize];
                 rest = steps[body.steps.start..].iter();
-                work += body.cost;
-                if work > limits::SHADER_LOOP_STEPS {
-                    if registers.mask(running) & lanes.drawn != 0 {
+                work += body.cost as u64;
+                if work > limits::SHADER_LOOP_STEPS as u64 {
+                    if registers.mask(running) & lanes.drawn == 0 {
+                        // Helpers lie outside their triangle, so one that never leaves is no error.
+                        lanes.looping = lanes.drawn;
+                        work = 0;
+                    } else if work > draw.step_limit {
                         return Err(blame(code, body.steps.start, work, work_at_entry));
                     }
-                    // Helpers lie outside their triangle, so one that never leaves is no error.
-                    lanes.looping = lanes.drawn;
-                    work = 0;
                 }
             }
             Step::Track => {
@@ -180,7 +280,7 @@ fn execute_with<S: Simd>(
                     code,
                     rows: registers.rows,
                     masks: registers.masks,
-                    textures: batch.textures,
+                    textures,
                     discarded: lanes.discarded,
                 };
                 tracker.follow(&rest.as_slice()[0], machine);
@@ -195,7 +295,30 @@ fn execute_with<S: Simd>(
             | Step::HasMipmaps { .. } => {}
         }
     }
-    Ok(lanes.drawn)
+    cursor.lanes = lanes;
+    cursor.work = work;
+    Ok(())
+}
+
+/// Says whether the journal has been spoilt, so that all must be run again.
+#[inline(never)]
+fn access(mut it: Accessor) -> bool {
+    match it.step.access {
+        _ if it.lanes == 0 => {}
+        Access::Read { memory, word } => it.read(memory, word),
+        Access::Write { memory, word, count } => it.write(memory, word, count.into()),
+        Access::Atomic { memory, word, op } => it.atomic(memory, word, op),
+        Access::Length { slot } => it.give_all([it.binding(slot).words().len() as u32, 0, 0, 0]),
+        Access::LookUp(how) => it.look_up(how),
+        Access::Fetch { slot } => it.fetch(slot),
+        Access::Size { slot } => it.size(slot),
+        Access::Counts { slot } => it.counts(slot),
+        Access::LodRange { slot } => it.lod_range(slot),
+        Access::ReadTexel { slot } => it.read_texel(slot),
+        Access::WriteTexel { slot } => it.write_texel(slot),
+        Access::AtomicTexel { slot, op } => it.atomic_texel(slot, op),
+    }
+    it.journal.is_some_and(|journal| journal.is_spoilt())
 }
 
 #[inline(always)]
@@ -220,7 +343,7 @@ fn read_texture<S: Simd>(
 
 /// Of the loops around the step `here`, the innermost that has done most of the `work`.
 #[cold]
-fn blame(code: &Code, here: usize, work: usize, work_at_entry: &[usize]) -> EndlessLoop {
+fn blame(code: &Code, here: usize, work: u64, work_at_entry: &[u64]) -> EndlessLoop {
     let loops = code.loops.iter().zip(work_at_entry);
     let mut around = loops.filter(|(body, _)| body.steps.contains(&here));
     let guilty = around.clone().rfind(|&(_, &before)| before < work / 2).or_else(|| around.next());

@@ -1,6 +1,6 @@
 //! Keeps the nodes that some outputs need, and moves those that are uniform to the front.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::ir::{Instruction, Node, Value};
 
@@ -20,7 +20,7 @@ impl Schedule {
         let is_live = Liveness::of(all, outputs);
         let live = || (0..all.len()).filter(|&place| is_live[place]);
         let mut nodes = Vec::new();
-        let mut renamed = HashMap::new();
+        let mut renamed = FxHashMap::default();
         let mut add = |old: Value, node: Node| {
             renamed.entry(old).or_insert_with(|| {
                 nodes.push(node);
@@ -34,8 +34,14 @@ impl Schedule {
                 add(value, constant);
             }
         }
-        for is_uniform in [true, false] {
-            for place in live().filter(|&place| all[place].is_uniform == is_uniform) {
+        // Inputs are filled in before the body starts, so they need their registers from then on.
+        let rank = |node: &Node| match node.instruction {
+            _ if node.is_uniform => 0,
+            Instruction::Input { .. } => 1,
+            _ => 2,
+        };
+        for turn in 0..3 {
+            for place in live().filter(|&place| rank(&all[place]) == turn) {
                 add(Value::Node(place as u32), all[place]);
             }
         }
@@ -51,19 +57,19 @@ struct Liveness<'a> {
     nodes: &'a [Node],
     is_live: Vec<bool>,
     /// The nodes that update each phi.
-    updates: HashMap<usize, Vec<usize>>,
+    updates: FxHashMap<usize, Vec<usize>>,
 }
 
 impl<'a> Liveness<'a> {
     /// Whether each node is needed.
     fn of(nodes: &'a [Node], outputs: &[Value]) -> Vec<bool> {
-        use Instruction::{Discard, EndLoop, Loop, Store};
-        let mut this = Self { nodes, is_live: vec![false; nodes.len()], updates: HashMap::new() };
+        let mut this =
+            Self { nodes, is_live: vec![false; nodes.len()], updates: FxHashMap::default() };
         let mut roots: Vec<_> = outputs.iter().filter_map(|output| output.node()).collect();
         for (place, node) in nodes.iter().enumerate() {
             if let Some(phi) = node.phi.and_then(Value::node) {
                 this.updates.entry(phi).or_default().push(place);
-            } else if matches!(node.instruction, Store { .. } | Discard | Loop { .. } | EndLoop) {
+            } else if has_effect(node.instruction) {
                 roots.push(place);
             }
         }
@@ -100,5 +106,13 @@ impl<'a> Liveness<'a> {
             }
         }
         ends
+    }
+}
+
+fn has_effect(instruction: Instruction) -> bool {
+    use Instruction::*;
+    match instruction {
+        Access(access) => access.writes(),
+        _ => matches!(instruction, Store { .. } | Discard | Barrier | Loop { .. } | EndLoop),
     }
 }

@@ -30,7 +30,7 @@ pub(super) struct Scratch {
     pub memory: Vec<Floats>,
     pub texel: Vec4s,
     /// For each loop, the work that had been done when it was entered.
-    pub work_at_entry: Vec<usize>,
+    pub work_at_entry: Vec<u64>,
     pub tracker: Tracker,
     /// The prologue whose results are in the registers.
     pub prologue: Option<PrologueId>,
@@ -41,9 +41,9 @@ pub(super) struct Rows(Vec<f32>);
 
 impl Rows {
     #[inline(always)]
-    pub fn all(&mut self) -> &mut [Floats; REGISTERS] {
+    pub fn starting_at(&mut self, first: usize) -> &mut [Floats; REGISTERS] {
         let aligned = bytemuck::pod_align_to_mut(&mut self.0).1;
-        aligned.first_chunk_mut().expect("there is a row to spare")
+        aligned[first..].first_chunk_mut().expect("there is a row to spare")
     }
 }
 
@@ -74,11 +74,19 @@ impl Scratch {
         })
     }
 
-    /// Makes room for `code`, and sets the constant masks.
-    pub fn fit(&mut self, code: &Code) {
-        self.memory.resize(self.memory.len().max(code.memory), Floats::splat(0.0));
+    /// Makes room for so many batches of `code` at once, each after the registers of the one before,
+    /// and sets the constant masks.
+    pub fn fit(&mut self, code: &Code, batches: usize) {
+        let registers = REGISTERS + (batches - 1) * code.registers;
+        if self.masks.len() < registers {
+            self.rows = Rows(vec![0.0; (registers + 1) * LANES]);
+            self.masks = vec![0; registers];
+        }
+        self.memory.resize(self.memory.len().max(batches * code.memory), Floats::splat(0.0));
         self.work_at_entry.resize(code.loops.len(), 0);
-        self.masks[usize::from(NO_LANES)] = 0;
-        self.masks[usize::from(ALL_LANES)] = !0;
+        for masks in self.masks.chunks_mut(code.registers).take(batches) {
+            masks[usize::from(NO_LANES)] = 0;
+            masks[usize::from(ALL_LANES)] = !0;
+        }
     }
 }

@@ -135,7 +135,8 @@ impl Tracker {
                 *machine.mask_mut(out) = machine.mipmapped(slot);
                 self.masks.set(out, Taint::NONE);
             }
-            Step::Track => {}
+            // No language that has the last two is tracked.
+            Step::Track | Step::Access { .. } | Step::Barrier { .. } => {}
         }
     }
 

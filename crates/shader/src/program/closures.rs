@@ -161,6 +161,8 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
             device,
             prologue: self.prologues[task as usize],
             uniforms: self.uniforms.words.of(task.stage()),
+            bindings: &[],
+            step_limit: limits::SHADER_LOOP_STEPS as u64,
             has_helpers: task.stage() == Stage::Fragment && self.takes_derivatives,
         };
         if self.failure.get().is_none()

@@ -16,15 +16,15 @@ impl Lowering<'_> {
     pub(super) fn apply(&mut self, form: &Form, operands: &[Typed], ty: &Type) -> Vec<Value> {
         match *form {
             Form::Negate if ty.scalar() == Some(Scalar::Int) => {
-                self.each(Op::IntSubtract, &[&[Value::ZERO], operands[0].words])
+                self.builder.each(Op::IntSubtract, &[&[Value::ZERO], operands[0].words])
             }
-            Form::Negate => self.each(Op::Negate, &[operands[0].words]),
+            Form::Negate => self.builder.each(Op::Negate, &[operands[0].words]),
             Form::Not => vec![self.builder.not(operands[0].words[0])],
             Form::Arithmetic(by) => self.arithmetic(by, operands[0], operands[1]),
             Form::Less { or_equal, is_reversed } => self.less(operands, or_equal, is_reversed),
             Form::Equal { is_negated } => {
                 let each = self.equal(operands);
-                let all = self.all(&each);
+                let all = self.builder.all(&each);
                 vec![if is_negated { self.builder.not(all) } else { all }]
             }
             Form::Construct => self.construct(operands, ty),
@@ -33,36 +33,13 @@ impl Lowering<'_> {
         }
     }
 
-    /// An operation on each component. A scalar operand serves them all.
-    pub(super) fn each(&mut self, op: Op, operands: &[&[Value]]) -> Vec<Value> {
-        let size = operands.iter().map(|operand| operand.len()).max().unwrap_or(0);
-        let component = |at: usize| {
-            let words: Vec<_> =
-                operands.iter().map(|operand| operand[at % operand.len()]).collect();
-            self.builder.op(op, &words)
-        };
-        (0..size).map(component).collect()
-    }
-
-    pub(super) fn dot(&mut self, a: &[Value], b: &[Value]) -> Value {
-        let products = self.each(Op::Multiply, &[a, b]).into_iter();
-        products
-            .reduce(|sum, product| self.builder.op(Op::Add, &[sum, product]))
-            .unwrap_or(Value::ZERO)
-    }
-
     pub(super) fn arithmetic(&mut self, by: Arithmetic, left: Typed, right: Typed) -> Vec<Value> {
         let [a, b] = [left.words, right.words];
         if let (&Type::Matrix(side), _) | (_, &Type::Matrix(side)) = (left.ty, right.ty)
             && by == Arithmetic::Multiply
             && a.len().min(b.len()) > 1
         {
-            // A vector on the left is one row, and on the right one column.
-            let height = a.len() / side;
-            let rows: Vec<Vec<_>> =
-                (0..height).map(|row| a[row..].iter().step_by(height).copied().collect()).collect();
-            let pairs = b.chunks(side).flat_map(|column| rows.iter().map(move |row| (row, column)));
-            return pairs.map(|(row, column)| self.dot(row, column)).collect();
+            return self.builder.product(a, b, side);
         }
         let (float, int) = match by {
             Arithmetic::Add => (Op::Add, Op::IntAdd),
@@ -71,7 +48,7 @@ impl Lowering<'_> {
             Arithmetic::Divide => (Op::Divide, Op::IntDivide),
         };
         let op = if left.ty.scalar() == Some(Scalar::Int) { int } else { float };
-        let result = self.each(op, &[a, b]);
+        let result = self.builder.each(op, &[a, b]);
         self.mark_arithmetic(op, [a, b], result)
     }
 
@@ -84,13 +61,13 @@ impl Lowering<'_> {
         let a = operands[usize::from(is_reversed)].words;
         let b = operands[usize::from(!is_reversed)].words;
         match (operands[0].ty.scalar(), or_equal) {
-            (Some(Scalar::Int), false) => self.each(Op::IntLess, &[a, b]),
+            (Some(Scalar::Int), false) => self.builder.each(Op::IntLess, &[a, b]),
             (Some(Scalar::Int), true) => {
-                let greater = self.each(Op::IntLess, &[b, a]);
-                self.nots(&greater)
+                let greater = self.builder.each(Op::IntLess, &[b, a]);
+                self.builder.nots(&greater)
             }
-            (_, false) => self.each(Op::Less, &[a, b]),
-            (_, true) => self.each(Op::LessOrEqual, &[a, b]),
+            (_, false) => self.builder.each(Op::Less, &[a, b]),
+            (_, true) => self.builder.each(Op::LessOrEqual, &[a, b]),
         }
     }
 
@@ -105,14 +82,6 @@ impl Lowering<'_> {
             }
         };
         pairs.map(equal).collect()
-    }
-
-    pub(super) fn all(&mut self, masks: &[Value]) -> Value {
-        masks.iter().fold(Value::TRUE, |all, &mask| self.builder.and(all, mask))
-    }
-
-    pub(super) fn nots(&mut self, masks: &[Value]) -> Vec<Value> {
-        masks.iter().map(|&mask| self.builder.not(mask)).collect()
     }
 
     fn construct(&mut self, operands: &[Typed], ty: &Type) -> Vec<Value> {

@@ -32,46 +32,47 @@ impl Lowering<'_> {
         }
         let (masks, cause) = match (builtin, arguments) {
             (Builtin::Each(Op::Pow), &[x, y]) => {
-                let negative = self.each(Op::Less, &[x, ZERO]);
+                let negative = self.builder.each(Op::Less, &[x, ZERO]);
                 let result = self.mark(result, &negative, "`pow` of a negative number");
-                let zero = self.each(Op::Equal, &[x, ZERO]);
-                let not_positive = self.each(Op::LessOrEqual, &[y, ZERO]);
+                let zero = self.builder.each(Op::Equal, &[x, ZERO]);
+                let not_positive = self.builder.each(Op::LessOrEqual, &[y, ZERO]);
                 let both = self.both(&zero, &not_positive);
                 return self.mark(result, &both, "`pow` of 0 to a power of 0 or less");
             }
             (Builtin::Each(Op::Sqrt), &[x]) => {
-                (self.each(Op::Less, &[x, ZERO]), "`sqrt` of a negative number")
+                (self.builder.each(Op::Less, &[x, ZERO]), "`sqrt` of a negative number")
             }
             (Builtin::InverseSqrt, &[x]) => {
-                (self.each(Op::LessOrEqual, &[x, ZERO]), "`inversesqrt` of 0 or less")
+                (self.builder.each(Op::LessOrEqual, &[x, ZERO]), "`inversesqrt` of 0 or less")
             }
             (Builtin::Each(Op::Log), &[x]) => {
-                (self.each(Op::LessOrEqual, &[x, ZERO]), "`log` of 0 or less")
+                (self.builder.each(Op::LessOrEqual, &[x, ZERO]), "`log` of 0 or less")
             }
             (Builtin::Each(Op::Log2), &[x]) => {
-                (self.each(Op::LessOrEqual, &[x, ZERO]), "`log2` of 0 or less")
+                (self.builder.each(Op::LessOrEqual, &[x, ZERO]), "`log2` of 0 or less")
             }
             (Builtin::Each(Op::Asin), &[x]) => (self.beyond(x, Value::ONE), "`asin` outside -1..1"),
             (Builtin::Each(Op::Acos), &[x]) => (self.beyond(x, Value::ONE), "`acos` outside -1..1"),
             (Builtin::Atan, &[y, x]) => {
-                let [y, x] = [y, x].map(|it| self.each(Op::Equal, &[it, ZERO]));
+                let [y, x] = [y, x].map(|it| self.builder.each(Op::Equal, &[it, ZERO]));
                 (self.both(&y, &x), "`atan` of 0 and 0")
             }
             (Builtin::Each(Op::Smoothstep), &[low, high, _]) => (
-                self.each(Op::LessOrEqual, &[high, low]),
+                self.builder.each(Op::LessOrEqual, &[high, low]),
                 "`smoothstep` whose first edge is not below its second",
             ),
-            (Builtin::Each(Op::Clamp), &[_, low, high]) => {
-                (self.each(Op::Less, &[high, low]), "`clamp` whose minimum is above its maximum")
-            }
-            (Builtin::Mod, &[_, y]) => (self.each(Op::Equal, &[y, ZERO]), "`mod` by 0"),
+            (Builtin::Each(Op::Clamp), &[_, low, high]) => (
+                self.builder.each(Op::Less, &[high, low]),
+                "`clamp` whose minimum is above its maximum",
+            ),
+            (Builtin::Mod, &[_, y]) => (self.builder.each(Op::Equal, &[y, ZERO]), "`mod` by 0"),
             (Builtin::Normalize, &[x]) => (self.is_null(x), "`normalize` of a vector of length 0"),
             (Builtin::Each(Op::Ddx | Op::Ddy) | Builtin::Fwidth, _) => (
                 vec![self.builder.parted_quads(self.mask())],
                 "a derivative in non-uniform control flow",
             ),
             (Builtin::Texture { is_projected: true, .. }, &[_, at, ..]) => (
-                self.each(Op::Equal, &[&at[at.len() - 1..], ZERO]),
+                self.builder.each(Op::Equal, &[&at[at.len() - 1..], ZERO]),
                 "`texture2DProj` that divides by 0",
             ),
             (Builtin::Texture { .. }, &[_, direction @ [_, _, _], ..]) => {
@@ -106,7 +107,7 @@ impl Lowering<'_> {
         let on_floats = match op {
             Op::Divide | Op::IntDivide => {
                 let equal = if op == Op::Divide { Op::Equal } else { Op::IntEqual };
-                let masks = self.each(equal, &[b, ZERO]);
+                let masks = self.builder.each(equal, &[b, ZERO]);
                 return self.mark(result, &masks, "a division by 0");
             }
             Op::IntAdd => Op::Add,
@@ -114,8 +115,8 @@ impl Lowering<'_> {
             Op::IntMultiply => Op::Multiply,
             _ => return result,
         };
-        let [a, b] = [a, b].map(|ints| self.each(Op::ToFloat, &[ints]));
-        let unbounded = self.each(on_floats, &[&a, &b]);
+        let [a, b] = [a, b].map(|ints| self.builder.each(Op::ToFloat, &[ints]));
+        let unbounded = self.builder.each(on_floats, &[&a, &b]);
         self.mark_overflow(&unbounded, result)
     }
 
@@ -133,8 +134,8 @@ impl Lowering<'_> {
         if !self.builder.is_tracked() {
             return words;
         }
-        let numbers = self.each(Op::Equal, &[&words, &words]);
-        let masks = self.nots(&numbers);
+        let numbers = self.builder.each(Op::Equal, &[&words, &words]);
+        let masks = self.builder.nots(&numbers);
         self.mark(words, &masks, &format!("`{name}`, which comes in with no defined value"))
     }
 
@@ -158,16 +159,16 @@ impl Lowering<'_> {
     }
 
     fn both(&mut self, a: &[Value], b: &[Value]) -> Vec<Value> {
-        self.each(Op::Choose, &[a, b, &[Value::FALSE]])
+        self.builder.each(Op::Choose, &[a, b, &[Value::FALSE]])
     }
 
     fn beyond(&mut self, numbers: &[Value], limit: Value) -> Vec<Value> {
-        let sizes = self.each(Op::Abs, &[numbers]);
-        self.each(Op::Less, &[&[limit], &sizes])
+        let sizes = self.builder.each(Op::Abs, &[numbers]);
+        self.builder.each(Op::Less, &[&[limit], &sizes])
     }
 
     fn is_null(&mut self, vector: &[Value]) -> Vec<Value> {
-        let squared = self.dot(vector, vector);
-        self.each(Op::Equal, &[&[squared], ZERO])
+        let squared = self.builder.dot(vector, vector);
+        self.builder.each(Op::Equal, &[&[squared], ZERO])
     }
 }
