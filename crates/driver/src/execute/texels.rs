@@ -1,0 +1,73 @@
+//! Storage images and texel buffers, which shaders read and write by number.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use goldraster_core::glam::UVec3;
+use goldraster_core::lanes::ones;
+use goldraster_core::{Device, Format, Ints, LANES, Vec4s};
+use goldraster_shader::spirv::Texels;
+
+use super::gather::{NOWHERE, gather};
+use crate::model::BufferView;
+
+pub struct StoredTexels<'a> {
+    pub memory: &'a [AtomicU32],
+    /// The byte that the first texel starts at.
+    pub start: usize,
+    pub format: Format,
+    pub size: UVec3,
+}
+
+impl<'a> StoredTexels<'a> {
+    pub fn of_buffer(BufferView { buffer, format }: &'a BufferView) -> Self {
+        let count = (buffer.size() / format.block_bytes() as u64).min(i32::MAX as u64);
+        Self {
+            memory: buffer.memory().words(),
+            start: buffer.offset() as usize,
+            format: *format,
+            size: UVec3::new(count as u32, 1, 1),
+        }
+    }
+
+    /// The first byte of each texel, for the `lanes` that lie inside.
+    fn places(&self, [x, y, z]: &[Ints; 3], lanes: u64) -> [usize; LANES] {
+        let length = self.format.block_bytes();
+        let mut places = [NOWHERE; LANES];
+        for lane in ones(lanes) {
+            let at = UVec3::from([x, y, z].map(|along| along.lane(lane) as u32));
+            if at.cmplt(self.size).all() {
+                let texel = (at.z * self.size.y + at.y) * self.size.x + at.x;
+                places[lane] = self.start + texel as usize * length;
+            }
+        }
+        places
+    }
+}
+
+impl Texels for StoredTexels<'_> {
+    fn size(&self) -> UVec3 {
+        self.size
+    }
+
+    fn read(&self, device: &Device, at: &[Ints; 3], lanes: u64, texels: &mut Vec4s) {
+        let words = gather(self.memory, &self.places(at, lanes), self.format.block_bytes());
+        self.format.decode(device, &words, texels.lists_mut());
+    }
+
+    fn write(&self, device: &Device, at: &[Ints; 3], lanes: u64, texels: &Vec4s) {
+        let length = self.format.block_bytes();
+        let mut words = [[0; LANES]; 4];
+        self.format.encode(device, texels.lists(), &mut words);
+        for (lane, place) in self.places(at, lanes).into_iter().enumerate() {
+            let Some(stored) = self.memory.get(place / 4..) else { continue };
+            if length >= 4 {
+                let pairs = stored.iter().zip(&words).take(length / 4);
+                pairs.for_each(|(stored, list)| stored.store(list[lane], Relaxed));
+            } else if let Some(stored) = stored.first() {
+                let shift = place % 4 * 8;
+                stored.fetch_and(!(((1 << (8 * length)) - 1) << shift), Relaxed);
+                stored.fetch_or(words[0][lane] << shift, Relaxed);
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The executor, driven through the model, against values in closed form.
+
+mod compute;
+mod draws;
+mod passes;
+mod rig;
+mod transfers;
+mod vertices;
