@@ -53,7 +53,6 @@ pub(crate) fn note_opened() -> Result<()> {
     let line = format!("{}\n", process::id());
     let file = OpenOptions::new().create(true).append(true).open(&path);
     file.and_then(|mut file| file.write_all(line.as_bytes())).map_err(|cause| {
-        Error::io(&format!("cannot write the file that {OPENED_VARIABLE} names"), cause)
-            .in_file(path)
+        Error::io(&format!("write the file that {OPENED_VARIABLE} names"), cause).in_file(path)
     })
 }

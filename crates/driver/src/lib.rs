@@ -1,7 +1,11 @@
 //! goldraster as a Vulkan 1.1 driver, which the standard loader loads.
 
 mod environment;
+pub mod execute;
 mod manifest;
+pub mod model;
+mod vulkan;
 
 pub use environment::{OPENED_VARIABLE, SIMD_VARIABLE, THREADS_VARIABLE};
 pub use manifest::{DEVICE_NAME, manifest};
+pub use vulkan::vk_icdGetInstanceProcAddr;

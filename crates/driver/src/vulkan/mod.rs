@@ -1,0 +1,31 @@
+//! The entry points, which turn a program's calls into the [model](crate::model).
+//!
+//! Only `ffi`, `members`, `exports` and `window/x11` are `unsafe`.
+
+mod buffer;
+mod command_buffer;
+mod context;
+mod convert;
+mod debug;
+mod descriptor_set;
+mod descriptor_update;
+mod device;
+mod exports;
+mod failure;
+mod ffi;
+mod graphics_state;
+mod image;
+mod instance;
+mod members;
+mod objects;
+mod offer;
+mod physical;
+mod pipeline;
+mod query;
+mod queue;
+mod record;
+mod render_pass;
+mod table;
+mod window;
+
+pub use exports::vk_icdGetInstanceProcAddr;

@@ -1,0 +1,5 @@
+//! The `vkCmd` calls.
+
+pub mod bind;
+pub mod draw;
+pub mod transfer;

@@ -1,0 +1,3 @@
+//! The driver's tests, in one binary.
+
+mod vulkan;

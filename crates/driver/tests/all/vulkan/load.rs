@@ -1,0 +1,126 @@
+//! Many threads, many devices, many submissions, and a sudden end.
+
+use std::sync::mpsc;
+use std::thread;
+
+use ash::vk;
+
+use super::gpu::{ALL_COLOR, Gpu};
+use super::process::{alone, assert_says};
+use super::shaders::{Compute, scale};
+
+#[test]
+fn threads_create_and_record_at_once() {
+    const COUNT: u32 = 200;
+    let gpu = Gpu::new();
+    let target = gpu.buffer(&[0; 16 * COUNT as usize]);
+    let handle = target.handle;
+    let record = |thread: u32| {
+        gpu.record(|commands| {
+            for number in (0..COUNT).map(|at| thread * COUNT + at) {
+                let region =
+                    vk::BufferCopy { src_offset: 0, dst_offset: 4 * u64::from(number), size: 4 };
+                unsafe {
+                    gpu.cmd_copy_buffer(commands, gpu.buffer(&[number]).handle, handle, &[region]);
+                    gpu.destroy_fence(gpu.fence(), None);
+                }
+            }
+        })
+    };
+    let buffers = thread::scope(|scope| {
+        let threads: Vec<_> = (0..16).map(|number| scope.spawn(move || record(number))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect::<Vec<_>>()
+    });
+    gpu.submit(&buffers, vk::Fence::null()).unwrap();
+    assert!(target.words().into_iter().eq(0..16 * COUNT));
+}
+
+/// Checks that `repeat` leaves no thread and under 2 MiB, once a few rounds have warmed up.
+#[cfg(target_os = "linux")]
+fn assert_no_growth(rounds: u32, mut repeat: impl FnMut()) {
+    let status = |name: &str| {
+        // The system counts a thread for a moment after it is joined.
+        thread::sleep(std::time::Duration::from_millis(50));
+        let text = std::fs::read_to_string("/proc/self/status").unwrap();
+        let line = text.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+        line.split_whitespace().next().unwrap().parse::<i64>().unwrap()
+    };
+    (0..rounds / 10).for_each(|_| repeat());
+    let [threads, kibibytes] = ["Threads:", "VmRSS:"].map(status);
+    (0..rounds).for_each(|_| repeat());
+    assert_eq!(status("Threads:"), threads);
+    let growth = status("VmRSS:") - kibibytes;
+    assert!(growth < 2048, "{growth} KiB more");
+}
+
+/// None of their objects is destroyed first.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_thousand_devices_leave_nothing() {
+    let lines = alone(&[(goldraster_driver::THREADS_VARIABLE, "2")], || {
+        assert_no_growth(1000, || {
+            let gpu = Gpu::new();
+            let buffer = gpu.buffer(&[1; 4096]);
+            let image = gpu.image(vk::Format::R32_UINT, 64, 64).unwrap();
+            let compute =
+                Compute::new(&gpu, &scale(), vk::DescriptorType::STORAGE_BUFFER, 1).unwrap();
+            gpu.run(|commands| unsafe {
+                gpu.cmd_fill_buffer(commands, buffer.handle, 0, 4, 2);
+                clear(&gpu, commands, image);
+                compute.bind(&gpu, commands, compute.set(&gpu), &[]);
+                gpu.cmd_dispatch(commands, 1, 1, 1);
+            });
+            assert_eq!(buffer.words()[..2], [2, 1]);
+        });
+    });
+    assert_says(&lines, &[]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "slow"]
+fn a_million_submissions_leave_nothing() {
+    let lines = alone(&[], || {
+        let gpu = Gpu::new();
+        let buffer = gpu.buffer(&[0]);
+        let commands = gpu.record(|_| {});
+        let fences = [gpu.fence()];
+        let mut count = 0;
+        assert_no_growth(1_000_000, || unsafe {
+            count += 1;
+            gpu.begin_command_buffer(commands, &Default::default()).unwrap();
+            gpu.cmd_fill_buffer(commands, buffer.handle, 0, 4, count);
+            gpu.end_command_buffer(commands).unwrap();
+            gpu.submit(&[commands], fences[0]).unwrap();
+            gpu.wait_for_fences(&fences, true, 0).unwrap();
+            gpu.reset_fences(&fences).unwrap();
+            assert_eq!(buffer.words(), [count]);
+        });
+    });
+    assert_says(&lines, &[]);
+}
+
+#[test]
+fn a_program_may_exit_in_the_middle_of_a_frame() {
+    let lines = alone(&[], || {
+        let (started, start) = mpsc::channel();
+        thread::spawn(move || {
+            let gpu = Gpu::new();
+            let image = gpu.image(vk::Format::R32_UINT, 1024, 1024).unwrap();
+            let commands = gpu.record(|commands| clear(&gpu, commands, image));
+            loop {
+                gpu.submit(&[commands; 4], vk::Fence::null()).unwrap();
+                _ = started.send(());
+            }
+        });
+        start.recv().unwrap();
+    });
+    assert_says(&lines, &[]);
+}
+
+fn clear(gpu: &Gpu, commands: vk::CommandBuffer, image: vk::Image) {
+    let color = vk::ClearColorValue { uint32: [5; 4] };
+    unsafe {
+        gpu.cmd_clear_color_image(commands, image, vk::ImageLayout::GENERAL, &color, &[ALL_COLOR])
+    };
+}
