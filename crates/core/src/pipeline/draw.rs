@@ -97,9 +97,16 @@ impl<'a> Draw<'a> {
         }
     }
 
-    /// The places, among the indices, of a primitive's corners.
+    /// The places, among the indices, of a primitive's corners. If its last vertex gives flat
+    /// varyings, that is the third.
     #[inline(always)]
     pub fn corners(&self, primitive: usize) -> [usize; 3] {
+        let [a, b, c] = self.corners_from_first(primitive);
+        if self.state.flat_from_last && b > c { [c, a, b] } else { [a, b, c] }
+    }
+
+    #[inline(always)]
+    fn corners_from_first(&self, primitive: usize) -> [usize; 3] {
         if self.strips.is_empty() {
             return self.topology.corners(primitive);
         }

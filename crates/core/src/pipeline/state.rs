@@ -149,6 +149,8 @@ pub struct State {
     pub exact_viewport: Option<Viewport>,
     /// Whether a multisampled line is one pixel wide, as in Vulkan, and not 1.4.
     pub narrow_lines: bool,
+    /// Whether flat varyings come from a primitive's last vertex, as in OpenGL, and not its first.
+    pub flat_from_last: bool,
     /// The only pixels that may be drawn; `None` is the whole target.
     pub scissor: Option<Rect>,
     /// Whether the fragment closure may discard, or set its sample mask. Depth is otherwise tested
@@ -187,6 +189,7 @@ impl Default for State {
             viewport: None,
             exact_viewport: None,
             narrow_lines: false,
+            flat_from_last: false,
             scissor: None,
             discards: false,
             sets_depth: false,
@@ -207,7 +210,7 @@ impl State {
         scissor: Rect, discards: bool, derivatives: bool, stencil: Stencil, back_stencil: Stencil,
         alpha_to_coverage: bool, sets_depth: bool, blend_constant: Vec4, depth_bias_clamp: f32,
         depth_range: [f32; 2], depth_clamp: bool, sample_mask: u32, sample_shading: bool,
-        exact_viewport: Viewport, narrow_lines: bool
+        exact_viewport: Viewport, narrow_lines: bool, flat_from_last: bool
     }
 
     /// Gives each of the first targets a blend of its own.

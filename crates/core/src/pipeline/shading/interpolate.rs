@@ -260,6 +260,7 @@ fn fill_runs<S: Simd>(
 struct Vertices<'a> {
     values: [&'a [f32]; 3],
     flat: u128,
+    flat_from_last: bool,
 }
 
 impl<'a> Vertices<'a> {
@@ -271,6 +272,7 @@ impl<'a> Vertices<'a> {
         Self {
             values: [of(a), of(b), of(c)],
             flat: chunk.draw.interface.flat & chunk.varying_words,
+            flat_from_last: chunk.draw.state.flat_from_last,
         }
     }
 
@@ -278,8 +280,9 @@ impl<'a> Vertices<'a> {
     fn gradient(&self, word: usize) -> Gradient {
         let [a, b, c] = [self.values[0][word], self.values[1][word], self.values[2][word]];
         let differing = (a.to_bits() ^ b.to_bits()) | (a.to_bits() ^ c.to_bits());
-        let is_constant = differing == 0 || (self.flat != 0 && self.flat >> word & 1 == 1);
-        Gradient { first: a, changes: [b - a, c - a], is_constant }
+        let is_flat = self.flat != 0 && self.flat >> word & 1 == 1;
+        let first = if is_flat && self.flat_from_last { c } else { a };
+        Gradient { first, changes: [b - a, c - a], is_constant: differing == 0 || is_flat }
     }
 }
 

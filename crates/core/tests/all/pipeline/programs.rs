@@ -1,5 +1,6 @@
 //! What a driver asks of the pipeline: side effects, counts, free viewports and lent bytes.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -8,8 +9,8 @@ use goldraster_core::pipeline::{
     Access, FragmentShader, Inputs, Interface, Outputs, Rows, Surface, Surfaces, VertexShader,
 };
 use goldraster_core::{
-    Compare, Device, DeviceOptions, Format, Pass, Primitives, State, Target, Topology, Varying,
-    Vec4s, Viewport, lanes::ones,
+    Compare, Device, DeviceOptions, Flat, Format, Pass, Primitives, State, Target, Topology,
+    Varying, Vec4s, Viewport, lanes::ones,
 };
 
 use super::{SIDE, colors, everywhere, fill, floats, hits, pixels};
@@ -203,4 +204,28 @@ fn a_pass_changes_only_its_part_of_larger_surfaces() {
     assert!(
         (0..).zip(resolved).all(|(at, it)| it == if at < 71 || at % 71 == 0 { 1 } else { 204 })
     );
+}
+
+#[test]
+fn flat_varyings_may_come_from_the_last_vertex() {
+    let zigzag = [(0.0, 0.0), (40.0, 9.0), (30.0, 40.0), (0.0, 50.0), (1.0, 90.0), (60.0, 70.0)];
+    let corners = Vec::from_iter(zigzag.map(|(x, y)| super::at_pixels(x, y)).into_iter().zip(1..));
+    for (topology, count, right) in [
+        (Topology::Triangles, 6, &[0, 3, 6][..]),
+        (Topology::TriangleStrip, 4, &[0, 3, 4]),
+        (Topology::TriangleFan, 4, &[0, 3, 4]),
+        (Topology::LineStrip, 3, &[0, 2, 3]),
+    ] {
+        let mut pass = Pass::new();
+        pass.draw(
+            Primitives::new(topology, &corners[..count]),
+            State::new().flat_from_last(true),
+            |&(at, number)| (at, Flat(number as f32)),
+            |number| number.0,
+        );
+        let mut target = floats(1);
+        pass.render(&mut target).unwrap();
+        let found = BTreeSet::from_iter(colors(&target).iter().map(|color| color.x as i32));
+        assert_eq!(Vec::from_iter(found), right, "{topology}");
+    }
 }
