@@ -1,17 +1,32 @@
 //! Loads texels that lie anywhere in shared memory onto lanes.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use goldraster_core::{LANES, Words};
 
+use crate::model::Shared;
+
 /// The place of a texel that does not exist, and reads as zeros.
-pub const NOWHERE: usize = usize::MAX & !3;
+pub const NOWHERE: usize = isize::MAX as usize & !3;
 
 /// The words of texels of `length` bytes, which start at the byte `places` of `memory`. Bits past
 /// a texel's end are whatever follows it, and lanes past the last place are 0.
 #[inline]
-pub fn gather(memory: &[AtomicU32], places: &[usize], length: usize) -> Words<LANES> {
-    let word = |at: usize| memory.get(at).map_or(0, |word| word.load(Relaxed));
+pub fn gather(memory: Shared, places: &[usize], length: usize) -> Words<LANES> {
+    match memory {
+        Shared::Words(words) => {
+            gather_with(|at| words.get(at).map_or(0, |word| word.load(Relaxed)), places, length)
+        }
+        Shared::Bytes(bytes) => {
+            let byte = |at: usize| bytes.get(at).map_or(0, |byte| byte.load(Relaxed));
+            let word = |at: usize| u32::from_le_bytes([0, 1, 2, 3].map(|next| byte(4 * at + next)));
+            gather_with(word, places, length)
+        }
+    }
+}
+
+#[inline(always)]
+fn gather_with(word: impl Fn(usize) -> u32, places: &[usize], length: usize) -> Words<LANES> {
     let are_aligned = places.iter().fold(0, |bits, place| bits | place) % 4 == 0;
     let mut words = [[0; LANES]; 4];
     for (number, list) in words.iter_mut().enumerate().take(length.div_ceil(4)) {

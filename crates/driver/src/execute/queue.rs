@@ -106,7 +106,7 @@ fn dispatch(device: &Device, Dispatch { pipeline, bindings, groups }: &Dispatch)
     let mut claims = Vec::new();
     let resources = Resources::find([user].into_iter(), &mut claims)?;
     lend(&claims, |mut loans| {
-        let resources = resources.with_storage(&mut loans)?;
+        let resources = resources.with_storage(&mut loans);
         pipeline.program().dispatch(device, &resources.bound(user), base, count)
     })
 }

@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::ops::Range;
 
-use goldraster_core::{
-    Aspect, Dimension, Error, Result, TextureDescriptor, TextureStorage, TextureView,
-};
+use goldraster_core::{Aspect, Dimension, Result, TextureDescriptor, TextureStorage, TextureView};
 use goldraster_shader::spirv::{Binding, Bound, Resource, ResourceKind};
 
 use super::loans::{Claim, Loans};
 use super::texels::StoredTexels;
-use crate::model::{Bindings, BufferView, Descriptor, Draw, ImageView, shared_words};
+use crate::model::{Bindings, BufferView, Descriptor, Draw, ImageView, Shared};
 
 /// A draw or a dispatch: what its shaders use, and what was bound for it.
 #[derive(Clone, Copy)]
@@ -101,20 +99,11 @@ impl<'c> Resources<'c> {
     }
 
     /// Takes the loans of the claims that `find` added.
-    pub fn with_storage<'a>(self, loans: &mut Loans<'a>) -> Result<Lent<'a>>
+    pub fn with_storage<'a, 'l: 'a>(self, loans: &mut Loans<'l>) -> Lent<'a>
     where
         'c: 'a,
     {
-        let refusal = |claim: &Claim| {
-            Error::new(format!("{} cannot be a storage image", claim.image))
-                .help("use a format of at least four bytes")
-        };
-        let share = |claim| {
-            let words =
-                bytemuck::try_cast_slice_mut(loans.take_mut()).map_err(|_| refusal(claim))?;
-            Ok(shared_words(words))
-        };
-        let levels = self.levels.iter().map(share).collect::<Result<Vec<_>>>()?;
+        let levels: Vec<Shared> = self.levels.iter().map(|_| loans.take_mut().into()).collect();
         let buffers =
             self.buffers.into_iter().map(|(at, view)| (at, StoredTexels::of_buffer(view)));
         let images = self.images.into_iter().map(|(at, StorageImage { view, slices, level })| {
@@ -123,7 +112,7 @@ impl<'c> Resources<'c> {
             let size = claim.size().extend(slices.len() as u32);
             (at, StoredTexels { memory: levels[level], start, format: view.format, size })
         });
-        Ok(Lent { textures: self.textures, texels: buffers.chain(images).collect() })
+        Lent { textures: self.textures, texels: buffers.chain(images).collect() }
     }
 }
 

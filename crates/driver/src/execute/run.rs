@@ -44,7 +44,7 @@ impl Run<'_> {
         }
         lend(&claims, |mut loans| {
             let surfaces = self.surfaces(&mut loans)?;
-            let resources = resources.with_storage(&mut loans)?;
+            let resources = resources.with_storage(&mut loans);
             let frame =
                 Frame { device, area: self.rect, samples: surfaces.samples, resources: &resources };
             let mut calls = calls.iter().peekable();

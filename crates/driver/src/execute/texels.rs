@@ -1,6 +1,6 @@
 //! Storage images and texel buffers, which shaders read and write by number.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use goldraster_core::glam::UVec3;
 use goldraster_core::lanes::ones;
@@ -8,10 +8,10 @@ use goldraster_core::{Device, Format, Ints, LANES, Vec4s};
 use goldraster_shader::spirv::Texels;
 
 use super::gather::{NOWHERE, gather};
-use crate::model::BufferView;
+use crate::model::{BufferView, Shared};
 
 pub struct StoredTexels<'a> {
-    pub memory: &'a [AtomicU32],
+    pub memory: Shared<'a>,
     /// The byte that the first texel starts at.
     pub start: usize,
     pub format: Format,
@@ -22,7 +22,7 @@ impl<'a> StoredTexels<'a> {
     pub fn of_buffer(BufferView { buffer, format }: &'a BufferView) -> Self {
         let count = (buffer.size() / format.block_bytes() as u64).min(i32::MAX as u64);
         Self {
-            memory: buffer.memory().words(),
+            memory: Shared::Words(buffer.memory().words()),
             start: buffer.offset() as usize,
             format: *format,
             size: UVec3::new(count as u32, 1, 1),
@@ -58,15 +58,23 @@ impl Texels for StoredTexels<'_> {
         let length = self.format.block_bytes();
         let mut words = [[0; LANES]; 4];
         self.format.encode(device, texels.lists(), &mut words);
-        for (lane, place) in self.places(at, lanes).into_iter().enumerate() {
-            let Some(stored) = self.memory.get(place / 4..) else { continue };
-            if length >= 4 {
-                let pairs = stored.iter().zip(&words).take(length / 4);
-                pairs.for_each(|(stored, list)| stored.store(list[lane], Relaxed));
-            } else if let Some(stored) = stored.first() {
-                let shift = place % 4 * 8;
-                stored.fetch_and(!(((1 << (8 * length)) - 1) << shift), Relaxed);
-                stored.fetch_or(words[0][lane] << shift, Relaxed);
+        let places = self.places(at, lanes).into_iter().enumerate();
+        for (lane, place) in places.filter(|&(_, place)| place != NOWHERE) {
+            let texel = words.each_ref().map(|list| list[lane]);
+            match self.memory {
+                Shared::Words(memory) if length >= 4 => {
+                    let pairs = memory[place / 4..].iter().zip(texel).take(length / 4);
+                    pairs.for_each(|(stored, word)| stored.store(word, Relaxed));
+                }
+                Shared::Words(memory) => {
+                    let shift = place % 4 * 8;
+                    memory[place / 4].fetch_and(!(((1 << (8 * length)) - 1) << shift), Relaxed);
+                    memory[place / 4].fetch_or(texel[0] << shift, Relaxed);
+                }
+                Shared::Bytes(memory) => {
+                    let pairs = memory[place..][..length].iter().zip(bytemuck::bytes_of(&texel));
+                    pairs.for_each(|(stored, &byte)| stored.store(byte, Relaxed));
+                }
             }
         }
     }

@@ -6,7 +6,7 @@ use goldraster_shader::spirv::{DrawIndex, VertexFetch};
 
 use super::calls::Call;
 use super::gather::{NOWHERE, gather};
-use crate::model::{Attribute, Buffer, Draw, VertexFormat};
+use crate::model::{Attribute, Buffer, Draw, Shared, VertexFormat};
 
 pub struct Fetch<'a> {
     pub draw: &'a Draw,
@@ -30,7 +30,8 @@ impl VertexFetch for Fetch<'_> {
             let is_inside = start + length as u64 <= buffer.size();
             *place = if is_inside { (buffer.offset() + start) as usize } else { NOWHERE };
         }
-        let words = gather(buffer.memory().words(), &places[..vertices.len()], length);
+        let words =
+            gather(Shared::Words(buffer.memory().words()), &places[..vertices.len()], length);
         format.format.decode(device, &words, values.lists_mut());
         finish(format, values.lists_mut());
     }

@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 use std::fmt;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU8, AtomicU32};
 
 use goldraster_core::{Error, Result};
 
@@ -88,8 +88,22 @@ impl fmt::Debug for Memory {
     }
 }
 
-/// Words that one owner has, for many threads to write.
-pub fn shared_words(words: &mut [u32]) -> &[AtomicU32] {
-    // SAFETY: the types have one layout, and the borrow keeps everything else from these words.
-    unsafe { &*(std::ptr::from_mut(words) as *const [AtomicU32]) }
+/// Memory that many threads may write.
+#[derive(Clone, Copy)]
+pub enum Shared<'a> {
+    /// The usual kind, which is quicker.
+    Words(&'a [AtomicU32]),
+    /// For bytes that are not whole words.
+    Bytes(&'a [AtomicU8]),
+}
+
+impl<'a> From<&'a mut [u8]> for Shared<'a> {
+    fn from(bytes: &'a mut [u8]) -> Self {
+        if let Ok(words) = bytemuck::try_cast_slice_mut::<u8, u32>(bytes) {
+            // SAFETY: the types have one layout, and the borrow keeps all else from these bytes.
+            return Self::Words(unsafe { &*(std::ptr::from_mut(words) as *const [AtomicU32]) });
+        }
+        // SAFETY: the same.
+        Self::Bytes(unsafe { &*(std::ptr::from_mut(bytes) as *const [AtomicU8]) })
+    }
 }

@@ -23,7 +23,7 @@ pub use descriptor::{Bindings, Descriptor, DescriptorSet, SetBinding};
 pub use draw::{Arguments, Dispatch, Draw, Groups, IndexBuffer, IndexType, Range32};
 pub use image::{Contents, Image, ImageView};
 pub use label::Label;
-pub use memory::{Memory, shared_words};
+pub use memory::{Memory, Shared};
 pub use pipeline::{
     BindPoint, ComputePipeline, Dynamic, DynamicState, GraphicsDescription, GraphicsPipeline,
     Shader, StencilValues, Viewport,

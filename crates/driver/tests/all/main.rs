@@ -1,3 +1,4 @@
 //! The driver's tests, in one binary.
 
+mod execute;
 mod vulkan;

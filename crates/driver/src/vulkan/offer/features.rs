@@ -55,12 +55,12 @@ features! {
         shader_storage_image_read_without_format shader_storage_image_write_without_format
         shader_uniform_buffer_array_dynamic_indexing shader_sampled_image_array_dynamic_indexing
         shader_storage_buffer_array_dynamic_indexing shader_storage_image_array_dynamic_indexing
-        shader_clip_distance inherited_queries
+        shader_clip_distance inherited_queries shader_storage_image_extended_formats
     ] [
         geometry_shader tessellation_shader dual_src_blend logic_op fill_mode_non_solid depth_bounds
         wide_lines large_points alpha_to_one multi_viewport texture_compression_etc2
         texture_compression_astc_ldr pipeline_statistics_query
-        shader_tessellation_and_geometry_point_size shader_storage_image_extended_formats
+        shader_tessellation_and_geometry_point_size
         shader_storage_image_multisample shader_cull_distance shader_float64 shader_int64
         shader_int16 shader_resource_residency shader_resource_min_lod sparse_binding
         sparse_residency_buffer sparse_residency_image2_d sparse_residency_image3_d

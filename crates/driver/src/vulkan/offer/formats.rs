@@ -86,10 +86,6 @@ fn is_plain(format: Format) -> bool {
     format.is_color_target() && !format.is_srgb()
 }
 
-fn is_storable(format: Format) -> bool {
-    is_plain(format) && format.block_bytes() >= 4
-}
-
 fn has_atomics(format: Format) -> bool {
     matches!(format, Format::R32Uint | Format::R32Sint)
 }
@@ -105,13 +101,13 @@ fn image_features(format: Format) -> Can {
         | when(is_color, Can::COLOR_ATTACHMENT | Can::BLIT_DST)
         | when(is_color && !format.is_integer(), Can::COLOR_ATTACHMENT_BLEND)
         | when(is_depth_or_stencil, Can::DEPTH_STENCIL_ATTACHMENT | Can::BLIT_DST)
-        | when(is_storable(format), Can::STORAGE_IMAGE)
+        | when(is_plain(format), Can::STORAGE_IMAGE)
         | when(has_atomics(format), Can::STORAGE_IMAGE_ATOMIC)
 }
 
 fn texel_buffer_features(format: Format) -> Can {
     when(is_plain(format), Can::UNIFORM_TEXEL_BUFFER)
-        | when(is_storable(format), Can::STORAGE_TEXEL_BUFFER)
+        | when(is_plain(format), Can::STORAGE_TEXEL_BUFFER)
         | when(has_atomics(format), Can::STORAGE_TEXEL_BUFFER_ATOMIC)
 }
 

@@ -3,7 +3,7 @@
 use goldraster_core::{Aspect, Format, TextureDescriptor};
 use goldraster_driver::model::*;
 
-use crate::rig::*;
+use super::rig::*;
 
 fn dispatch(text: &str, descriptors: impl IntoIterator<Item = Descriptor>, groups: Groups) {
     let mut list = Recorder::default();
@@ -57,4 +57,19 @@ fn texels_of_a_buffer_may_be_smaller_than_a_word() {
         Groups::Direct { base: [0; 3], count: [1; 3] },
     );
     assert_eq!(values::<u16>(&target), [9, 300, 400, 500, 0, 9]);
+}
+
+#[test]
+fn a_storage_image_need_not_be_whole_words() {
+    let bytes = flat(Format::R8Uint, 3, 1);
+    fill(&bytes, 0, 1..=3_u8);
+    dispatch(
+        "@group(0) @binding(0) var bytes: texture_storage_2d<r8uint, read_write>;
+        @compute @workgroup_size(8) fn main(@builtin(global_invocation_id) id: vec3u) {
+            textureStore(bytes, id.xy, textureLoad(bytes, id.xy) * 100u);
+        }",
+        [of_view(view(&bytes))],
+        Groups::Direct { base: [0; 3], count: [1; 3] },
+    );
+    assert_eq!(texels::<u8>(&bytes), [100, 200, 255]);
 }

@@ -8,7 +8,7 @@ use goldraster_core::{
 };
 use goldraster_driver::model::*;
 
-use crate::rig::*;
+use super::rig::*;
 
 #[test]
 fn y_points_down_and_a_negative_height_turns_the_winding() {

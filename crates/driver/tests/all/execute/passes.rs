@@ -6,7 +6,7 @@ use goldraster_core::glam::Vec4;
 use goldraster_core::{Aspect, Compare, Dimension, Format, Simd, Store, TextureDescriptor};
 use goldraster_driver::model::*;
 
-use crate::rig::*;
+use super::rig::*;
 
 const ONE: &str = "@fragment fn fs() -> @location(0) vec4f { return vec4f(1.0); }";
 

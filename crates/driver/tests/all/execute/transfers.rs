@@ -7,7 +7,7 @@ use goldraster_core::glam::{IVec3, UVec3, Vec4, ivec3, uvec3};
 use goldraster_core::{Aspect, FilterMode, Format, Result, Simd, TextureDescriptor};
 use goldraster_driver::model::*;
 
-use crate::rig::*;
+use super::rig::*;
 
 fn run(transfer: Transfer) -> Result<()> {
     let mut list = Recorder::default();

@@ -3,7 +3,7 @@
 use goldraster_core::{Format, Topology};
 use goldraster_driver::model::*;
 
-use crate::rig::*;
+use super::rig::*;
 
 /// Each point's attribute, vertex index and instance index, in the order drawn.
 const LIST: &str = "
