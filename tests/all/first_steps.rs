@@ -36,10 +36,11 @@ fn every_command_has_examples_whose_arguments_it_takes() {
             help.lines().filter_map(|it| it.strip_prefix("  goldraster ")).collect();
         assert!(!examples.is_empty(), "`{command}` has no example");
         for example in examples {
-            // In an empty folder, most of them stop at their first file.
+            // In an empty folder and with no other programs, most of them stop at their first file.
             let words =
                 example.split_whitespace().take_while(|word| !word.starts_with(['#', '>', '|']));
-            let output = Project::new().command(&words.collect::<Vec<_>>()).output().unwrap();
+            let words: Vec<_> = words.collect();
+            let output = Project::new().command(&words).env("PATH", "").output().unwrap();
             let message = String::from_utf8_lossy(&output.stderr);
             assert!(!message.contains("try '--help'"), "{example}\n{message}");
         }

@@ -17,6 +17,8 @@ mod models;
 #[cfg(feature = "cli")]
 mod program;
 mod rooms;
+#[cfg(all(feature = "cli", unix))]
+mod run;
 #[cfg(feature = "cli")]
 mod scale;
 mod scene;

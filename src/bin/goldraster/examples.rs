@@ -6,6 +6,9 @@ const STATUS: &str = "Exit status: 0 success; 1 a comparison, test or verificati
 
 /// The words after `goldraster`, and what they do. Each is shown under the command that it runs.
 const EXAMPLES: &[(&str, &str)] = &[
+    ("run -- cargo test", "A wgpu project's own tests, with no GPU"),
+    ("run --threads 1 -- pytest", "The same bits on one thread"),
+    ("driver -o vulkan", "Then set VK_DRIVER_FILES as it says"),
     ("init", "Start a project here"),
     ("init game/tests", "Start one in another folder"),
     ("render scenes/starter.toml", "Write starter.png"),
@@ -36,7 +39,7 @@ const EXAMPLES: &[(&str, &str)] = &[
 ];
 
 /// The program's own help has the first example of each of these.
-const FIRST_STEPS: [&str; 4] = ["init", "view", "render", "test"];
+const FIRST_STEPS: [&str; 5] = ["run", "init", "view", "render", "test"];
 
 pub fn add_to(program: Command) -> Command {
     let first_steps = section(FIRST_STEPS.iter().filter_map(|name| of(name).next()).collect());

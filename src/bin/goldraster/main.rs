@@ -5,6 +5,7 @@ mod bake;
 mod bench;
 mod check;
 mod compare;
+mod driver;
 mod examples;
 mod explain;
 mod force;
@@ -15,6 +16,7 @@ mod numbers;
 mod progress;
 mod render;
 mod report;
+mod run;
 mod scene_args;
 mod test;
 mod tooling;
@@ -44,13 +46,15 @@ struct Cli {
     /// How many threads draw [default: one for each core]
     #[arg(long, global = true, value_name = "N", help_heading = SHARED)]
     threads: Option<usize>,
-    /// The instruction set: auto, baseline, sse4, avx2, avx512 or neon. All draw the same bits
-    #[arg(long, global = true, value_name = "LEVEL", default_value = "auto", help_heading = SHARED)]
-    simd: Simd,
+    /// The instruction set: auto, baseline, sse4, avx2, avx512 or neon. All draw the same bits [default: auto]
+    #[arg(long, global = true, value_name = "LEVEL", help_heading = SHARED)]
+    simd: Option<Simd>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a program with goldraster as its only Vulkan device
+    Run(run::RunArgs),
     /// Write a starter scene with its goldens
     Init(init::InitArgs),
     /// Draw a scene to a PNG or EXR file
@@ -74,6 +78,8 @@ enum Command {
     Import(import::ImportArgs),
     /// Time a scene's frames
     Bench(bench::BenchArgs),
+    /// Write the Vulkan driver as files, to select it without `run`
+    Driver(driver::DriverArgs),
     /// Print the script with which a shell completes commands and flags
     Completions(tooling::CompletionsArgs),
     /// Print the JSON Schema with which an editor completes scene files
@@ -132,7 +138,11 @@ fn survive_size_limits() {
 }
 
 fn run(cli: &Cli, matches: &ArgMatches) -> Result<Report> {
-    let workers = Workers::new(cli.threads.unwrap_or(0), cli.simd)?;
+    if let Command::Run(run) = &cli.command {
+        // A command's status need not be one of ours, or fit in a byte.
+        std::process::exit(run.run(cli.threads, cli.simd)?);
+    }
+    let workers = Workers::new(cli.threads.unwrap_or(0), cli.simd.unwrap_or_else(Simd::best))?;
     cli.command.task().into_iter().for_each(progress::begin);
     progress::watch(&workers, || dispatch(cli, matches, &workers))
 }
@@ -152,6 +162,8 @@ fn dispatch(cli: &Cli, matches: &ArgMatches, workers: &Workers) -> Result<Report
         Command::Bake(bake) => bake.run(workers),
         Command::Check(check) => workers.run(|| check.run()),
         Command::Bench(bench) => workers.run(|| bench.run(workers)),
+        Command::Driver(driver) => driver.run(),
+        Command::Run(_) => unreachable!("it needs no workers"),
         Command::Completions(completions) => completions.run(Cli::command()),
         Command::Schema => tooling::schema(),
     }

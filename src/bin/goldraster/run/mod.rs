@@ -1,0 +1,82 @@
+//! `goldraster run`: another program, with goldraster as its only Vulkan device.
+
+mod child;
+mod loader;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use clap::Args;
+use goldraster::{Error, Simd, Workers};
+use goldraster_driver::{OPENED_VARIABLE, SIMD_VARIABLE, THREADS_VARIABLE};
+
+use crate::driver;
+use crate::report::{Result, Status, note};
+
+/// Each lists the loader's drivers. Loaders before 1.3.207 know only the second.
+const DRIVER_LISTS: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
+
+/// The back ends of wgpu in Rust and in Python, which are not Vulkan by default on every system.
+const BACK_ENDS: [(&str, &str); 2] = [("WGPU_BACKEND", "vulkan"), ("WGPU_BACKEND_TYPE", "Vulkan")];
+
+/// These would bring in another device or hide ours. A CI job for lavapipe often sets one.
+const OTHER_CHOICES: [&str; 9] = [
+    "VK_ADD_DRIVER_FILES",
+    "VK_LOADER_DRIVERS_SELECT",
+    "VK_LOADER_DRIVERS_DISABLE",
+    "VK_LOADER_DEVICE_ID_FILTER",
+    "VK_LOADER_VENDOR_ID_FILTER",
+    "MESA_VK_DEVICE_SELECT",
+    "WGPU_ADAPTER_NAME",
+    "WGPUPY_WGPU_ADAPTER_NAME",
+    "PYGFX_WGPU_ADAPTER_NAME",
+];
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// The program to run, and its arguments
+    #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
+    words: Vec<OsString>,
+}
+
+impl RunArgs {
+    /// Gives the status to exit with. Standard output is the command's alone.
+    pub fn run(&self, threads: Option<usize>, simd: Option<Simd>) -> Result<i32> {
+        // A bad choice is refused now, and not after a long build.
+        Workers::new(threads.unwrap_or(1), simd.unwrap_or_else(Simd::best))?;
+        let folder = tempfile::Builder::new().prefix("goldraster-driver-").tempdir();
+        let folder = folder.map_err(|error| Error::io("write a scratch folder", error))?;
+        for (name, bytes) in driver::files()? {
+            let path = folder.path().join(name);
+            fs::write(&path, bytes).map_err(|error| Error::io("write", error).in_file(&path))?;
+        }
+        let opened = folder.path().join("opened");
+        let mut command = self.command(&folder.path().join(driver::MANIFEST));
+        command.env(OPENED_VARIABLE, &opened);
+        command.envs(threads.map(|count| (THREADS_VARIABLE, count.to_string())));
+        command.envs(simd.map(|simd| (SIMD_VARIABLE, simd.to_string())));
+
+        let program = self.words[0].to_string_lossy();
+        let status = child::run(&mut command).map_err(|error| {
+            Error::io(&format!("run `{program}`"), error).help("check its name, and `PATH`")
+        })?;
+        if opened.exists() {
+            return Ok(status);
+        }
+        let unopened = Error::new(format!("`{program}` never opened the goldraster device"));
+        note(format_args!("error: {}", unopened.help(loader::cure())));
+        Ok(if status == 0 { Status::BadInput as i32 } else { status })
+    }
+
+    fn command(&self, manifest: &Path) -> Command {
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]);
+        command.envs(DRIVER_LISTS.map(|list| (list, manifest))).envs(BACK_ENDS);
+        for choice in OTHER_CHOICES {
+            command.env_remove(choice);
+        }
+        command
+    }
+}
