@@ -76,16 +76,9 @@ impl<'a> Analyses<'a> {
         let mut analysis = Analysis::default();
         let around = analysis.find_loops(function)?;
         let mut roots = FxHashMap::default();
-        let mut locals = Vec::new();
         for (place, block) in function.blocks.iter().enumerate() {
             let mut own = Variables::default();
             for &instruction in &block.body {
-                if instruction.op == Op::Variable {
-                    if place != 0 {
-                        return Err(malformed("a variable is not in its function's first block"));
-                    }
-                    locals.push(first::<2>(instruction.operands)?[1]);
-                }
                 self.note_pointers(instruction, &mut roots, &mut own)?;
             }
             let mut changed: Vec<_> = own.written.iter().copied().collect();
@@ -97,7 +90,8 @@ impl<'a> Analyses<'a> {
             analysis.variables.used.extend(own.used);
             analysis.variables.written.extend(own.written);
         }
-        for local in locals {
+        for variable in &function.variables {
+            let [_, local] = first(variable.operands)?;
             analysis.variables.used.remove(&local);
             analysis.variables.written.remove(&local);
         }

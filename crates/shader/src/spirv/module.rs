@@ -36,6 +36,7 @@ pub struct Entry<'a> {
 pub struct Function<'a> {
     pub id: Id,
     pub parameters: Vec<Id>,
+    pub variables: Vec<Instruction<'a>>,
     /// Each comes after those that dominate it.
     pub blocks: Vec<Block<'a>>,
     places: FxHashMap<Id, usize>,
@@ -180,6 +181,7 @@ impl<'a> Function<'a> {
                 (Op::FunctionParameter, _) => {
                     function.parameters.push(first::<2>(instruction.operands)?[1]);
                 }
+                (Op::Variable, _) => function.variables.push(instruction),
                 (Op::Label, _) => {
                     let [label] = first(instruction.operands)?;
                     function.places.insert(label, function.blocks.len());

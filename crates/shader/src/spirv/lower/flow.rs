@@ -53,6 +53,7 @@ impl<'a> Lowering<'a> {
                 kept.insert(id, self.push(&zeros));
             }
         }
+        function.variables.iter().try_for_each(|&variable| self.instruction(variable))?;
         let exit = self.targets.len();
         self.frames.push(Frame { function, analysis, exit, result: result.clone(), kept });
         self.until(EXIT, |this| this.nested(|this| this.flow(function.blocks[0].label)))?;

@@ -1,0 +1,116 @@
+//! Modules that are refused, and why.
+
+use crate::assembler::Kernel;
+use crate::{DEVICES, Run, dispatch, link, wgsl};
+
+fn assert_refused(words: &[u32], expected: &str) {
+    let message = link(words).unwrap_err().to_string();
+    assert!(
+        message.contains("the compute shader `main`") && message.contains(expected),
+        "{message}"
+    );
+}
+
+#[test]
+fn malformed_modules_say_what_is_wrong() {
+    assert_refused(&[1, 2, 3, 4, 5, 6], "it is not SPIR-V");
+    let words = Kernel { body: "Return", ..Kernel::default() }.words();
+    assert_refused(&words[..words.len() - 1], "a function does not end");
+    assert_refused(&words[..8], "an instruction is cut short");
+    assert_refused(&words[..5], "no such entry point");
+    for (body, expected) in [
+        ("%r = FunctionCall %void %main; Return", "`main` calls itself"),
+        (
+            "%r = IAdd %uint %id %nothing; Return",
+            "is not defined), at an OpIAdd, in the function `main`",
+        ),
+        ("%r = IAdd %uvec3 %id %id; Return", "is not of its type"),
+        (
+            "%t = IEqual %bool %id #1; %r = IAdd %uint %id %t; Return",
+            "mixes up numbers and truth values",
+        ),
+        ("Branch %nowhere", "is no block"),
+        ("Branch %again; %again = Label; Branch %again", "more than 2000000 operations"),
+        ("Kill", "this is for another stage"),
+    ] {
+        assert_refused(&Kernel { body, ..Kernel::default() }.words(), expected);
+    }
+}
+
+#[test]
+fn what_is_not_supported_matters_only_if_it_is_used() {
+    let globals = "%double = TypeFloat 64; %zero = ConstantNull %double";
+    assert!(link(&Kernel { globals, body: "Return", ..Kernel::default() }.words()).is_ok());
+    let body = "%r = ConvertFToU %uint %zero; Return";
+    assert_refused(
+        &Kernel { globals, body, ..Kernel::default() }.words(),
+        "a number of 64 bits is not supported",
+    );
+}
+
+#[test]
+fn limits_are_named() {
+    let main = |size, body| format!("@compute @workgroup_size({size}) fn main() {{ {body} }}");
+    assert_refused(&wgsl(&main("64, 32", "")), "more than 1024 invocations");
+    let shared = "var<workgroup> a: array<u32, 20000>;".to_string() + &main("1", "a[0] = 1;");
+    assert_refused(&wgsl(&shared), "more than 65536 bytes of workgroup memory");
+    assert_refused(
+        &wgsl(&main("1", "var a: array<u32, 100000000>; a[0] = 1;")),
+        "more than 65536 numbers",
+    );
+    let doubling = (1..40).fold("fn f0() {}".into(), |all: String, at| {
+        all + &format!("fn f{at}() {{ f{0}(); f{0}(); }}", at - 1)
+    });
+    assert_refused(&wgsl(&(doubling + &main("1", "f39();"))), "more than 2000000 operations");
+}
+
+#[test]
+fn deep_nesting_runs_up_to_its_limit() {
+    let nested = |depth: usize| {
+        let open = (0..depth).map(|at| {
+            format!(
+                "%c{at} = UGreaterThan %bool %id #{at}; SelectionMerge %end{at} 0
+            BranchConditional %c{at} %in{at} %end{at}; %in{at} = Label;"
+            )
+        });
+        let close = (0..depth).rev().map(|at| format!("Branch %end{at}; %end{at} = Label;"));
+        let store = "%at = AccessChain %word %out #0 %id; Store %at #1;".into();
+        let body = open.chain([store]).chain(close).collect::<String>() + "Return";
+        Kernel { body: &body, ..Kernel::default() }.words()
+    };
+    let found = dispatch(&nested(1023), 17, &[vec![], vec![0; 1088]]);
+    assert!(found[1].iter().copied().eq((0..1088).map(|id| u32::from(id >= 1023))));
+    assert_refused(&nested(5000), "more than 4096 levels of nesting");
+}
+
+#[test]
+fn a_module_with_any_word_changed_is_refused_or_runs() {
+    let words = wgsl(
+        "struct Item { m: mat2x2f, list: array<vec2u, 3> }
+        @group(0) @binding(0) var<storage, read_write> items: array<Item>;
+        var<workgroup> count: atomic<u32>;
+        fn pick(list: ptr<function, array<vec2u, 3>>, at: u32) -> u32 {
+            switch at { case 1, 2: { return (*list)[at].x; } default: { return atomicAdd(&count, 1); } }
+        }
+        @compute @workgroup_size(2) fn main(@builtin(global_invocation_id) id: vec3u) {
+            var list = items[id.x].list;
+            items[pick(&list, id.x)].m[1] = items[0].m * vec2(determinant(items[1].m));
+        }",
+    );
+    let mut refused = 0;
+    for at in 5..words.len() {
+        for word in [0, words[at] ^ 1, words[at].wrapping_add(2), words[at] ^ 1 << 16, !0] {
+            let mut changed = words.clone();
+            changed[at] = word;
+            match link(&changed) {
+                Ok(program) if program.resources().iter().all(|it| it.binding == 0) => {
+                    Run { buffers: &[vec![1; 20]], counts: [1; 3], ..Run::default() }
+                        .on(&program, &DEVICES[0])
+                        .unwrap();
+                }
+                outcome => refused += usize::from(outcome.is_err()),
+            }
+        }
+    }
+    assert!(refused > words.len(), "only {refused} were refused");
+}

@@ -1,0 +1,187 @@
+//! Vertex and fragment shaders in the pipeline.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use goldraster_core::glam::{Vec4, vec4};
+use goldraster_core::pipeline::Interface;
+use goldraster_core::{
+    Device, Dimension, Format, Image, Pass, Primitives, State, Target, Topology, Vec4s,
+};
+use goldraster_shader::spirv::{
+    self, Binding, Bound, DrawIndex, DrawShaders, ExecutionModel, FragmentTraits, GraphicsProgram,
+    Interpolation, VertexFetch,
+};
+
+use crate::images::{numbered, sampler};
+use crate::{bind, wgsl};
+
+/// A triangle over the whole target, as the attribute 3.
+struct Corners;
+
+impl VertexFetch for Corners {
+    fn attribute(&self, _: &Device, location: u32, vertices: &[u32], values: &mut Vec4s) {
+        assert_eq!(location, 3);
+        for (lane, &vertex) in vertices.iter().enumerate() {
+            let [x, y] = [[-1.0, 1.0], [3.0, 1.0], [-1.0, -3.0]][vertex as usize];
+            values.x.set_lane(lane, x);
+            values.y.set_lane(lane, y);
+        }
+    }
+
+    fn index(&self, which: DrawIndex, vertex: u32) -> u32 {
+        if which == DrawIndex::Vertex { vertex } else { 40 }
+    }
+}
+
+/// `uv` is in pixels of a target of 8×8.
+fn program(vertex: &str, results: &str, fragment: &str) -> GraphicsProgram {
+    let words = wgsl(&format!(
+        "enable clip_distances;
+        @group(0) @binding(0) var<storage, read_write> counts: array<atomic<u32>>;
+        @group(0) @binding(1) var t: texture_2d<f32>; @group(0) @binding(2) var s: sampler;
+        struct Out {{
+            @builtin(position) at: vec4f, @location(5) uv: vec2f, @location(1) @interpolate(flat) number: u32,
+            @builtin(clip_distances) distances: array<f32, 1>,
+        }}
+        struct Three {{ @location(2) color: vec2f, @builtin(frag_depth) depth: f32 }}
+        @vertex fn vertex(@location(3) corner: vec2f, @location(4) unread: f32, @builtin(instance_index) instance: u32) -> Out {{
+            var out = Out(vec4(corner, 0.5, 1), corner * vec2(4, -4) + 4, instance, array(0));
+            {vertex}
+            return out;
+        }}
+        @fragment fn fragment(
+            @builtin(position) at: vec4f, @location(5) uv: vec2f, @location(1) @interpolate(flat) number: u32,
+        ) -> {results} {{ {fragment} }}"
+    ));
+    let compile = |name, model| spirv::compile(&words, name, model, &[]).unwrap();
+    let fragment = compile("fragment", ExecutionModel::Fragment);
+    GraphicsProgram::link(&compile("vertex", ExecutionModel::Vertex), Some(&fragment)).unwrap()
+}
+
+const COLOR: &str = "@location(0) vec4f";
+
+/// The picture, and two counts.
+fn draw(program: &GraphicsProgram) -> (Image, [u32; 2]) {
+    let counts = [0, 0].map(AtomicU32::new);
+    let view = numbered(Dimension::D2, 1);
+    let sampler = sampler();
+    let all = [Binding::Buffer(&counts), Binding::Texture(&view), Binding::Sampler(&sampler)];
+    let bound = Bound { bindings: bind(program.resources(), &all), push_constants: &[] };
+    let mut shaders = DrawShaders::new(program, bound, Corners, 1);
+    shaders.run_vertices(&Device::current(), &[0, 1, 2]).unwrap();
+    let traits = program.fragment();
+    let interface = Interface {
+        words: program.varyings().len(),
+        flat: program
+            .varyings()
+            .iter()
+            .rev()
+            .fold(0, |bits, it| bits << 1 | u128::from(it.is_flat)),
+        colors: traits.colors,
+        has_side_effects: traits.has_side_effects,
+        ..Interface::default()
+    };
+    let state = State::new().derivatives(shaders.takes_derivatives()).discards(traits.discards);
+    let mut target = Target::with_format(8, 8, Format::Rgba32f, 1).unwrap();
+    let mut pass = Pass::new();
+    pass.draw_program(Primitives::numbered(Topology::Triangles, 3), 1, state, interface, shaders);
+    pass.render(&mut target).unwrap();
+    (target.to_image(), [0, 1].map(|at| counts[at].load(Relaxed)))
+}
+
+fn assert_pixels(image: &Image, expected: impl Fn(f32, f32) -> Vec4) {
+    for [x, y] in (0..64).map(|at| [at % 8, at / 8]) {
+        let found = image.pixel(x, y).unwrap();
+        assert!(found.abs_diff_eq(expected(x as f32, y as f32), 1e-3), "{x}, {y}: {found}");
+    }
+}
+
+#[test]
+fn varyings_meet_by_location_and_only_those_that_are_read() {
+    let program = program("", COLOR, "return vec4(uv.y, at.xz, f32(number));");
+    assert_eq!(program.attributes(), [3]);
+    assert_eq!(
+        program.varyings(),
+        [Interpolation::default(), Interpolation { is_flat: true, ..Interpolation::default() }]
+    );
+    assert_eq!(
+        *program.fragment(),
+        FragmentTraits { colors: 1, written_colors: 1, ..FragmentTraits::default() }
+    );
+    assert_pixels(&draw(&program).0, |x, y| vec4(y + 0.5, x + 0.5, 0.5, 40.0));
+}
+
+#[test]
+fn outputs_are_reported() {
+    let traits = *program("", "Three", "return Three(uv, 0.25);").fragment();
+    assert_eq!(
+        traits,
+        FragmentTraits {
+            colors: 3,
+            written_colors: 4,
+            sets_depth: true,
+            ..FragmentTraits::default()
+        }
+    );
+}
+
+#[test]
+fn derivatives_are_fine_or_coarse() {
+    let body = "let v = uv.x * uv.y; return vec4(dpdxFine(v), dpdyFine(v), dpdxCoarse(v), fwidthCoarse(v));";
+    let first = |along: f32| along - along % 2.0 + 0.5;
+    assert_pixels(&draw(&program("", COLOR, body)).0, |x, y| {
+        vec4(y + 0.5, x + 0.5, first(y), first(x) + first(y))
+    });
+}
+
+#[test]
+fn derivatives_and_a_bias_choose_the_level() {
+    let body =
+        "return vec4(textureSample(t, s, uv * 4).x, textureSampleBias(t, s, uv / 8, 3).x, 0, 0);";
+    assert_pixels(&draw(&program("", COLOR, body)).0, |_, _| vec4(2000.0, 2000.0, 0.0, 0.0));
+}
+
+#[test]
+fn discarded_lanes_help_their_neighbours_but_write_nothing() {
+    let body = "atomicAdd(&counts[0], 1);
+        if u32(at.x) % 2 == 0 { discard; }
+        atomicAdd(&counts[1], 1);
+        return vec4(dpdx(uv.x * 3));";
+    let (image, counts) = draw(&program("", COLOR, body));
+    assert_eq!(counts, [64, 32]);
+    assert_pixels(&image, |x, _| Vec4::splat(x % 2.0 * 3.0));
+}
+
+#[test]
+fn a_discard_ends_a_loop() {
+    let body = "for (var i = 0.0; ; i += 1) { if i > uv.x + 3 { discard; } if i > uv.y * 2 { return vec4(i); } }";
+    let expected =
+        |x: f32, y: f32| Vec4::splat(if 2.0 * y + 2.0 > x + 3.5 { 0.0 } else { 2.0 * y + 2.0 });
+    assert_pixels(
+        &draw(&program("out.uv.y += 0.1;", COLOR, &format!("{body} return vec4(9);"))).0,
+        expected,
+    );
+}
+
+#[test]
+fn clipped_fragments_are_neither_drawn_nor_run() {
+    let program = program(
+        "out.distances[0] = corner.x;",
+        COLOR,
+        "atomicAdd(&counts[0], 1); return vec4(fwidth(uv.x));",
+    );
+    let (image, counts) = draw(&program);
+    assert_eq!(counts, [32, 0]);
+    assert_pixels(&image, |x, _| Vec4::splat((x >= 4.0).into()));
+}
+
+#[test]
+fn a_vertex_shader_with_side_effects_runs_once_for_each_vertex() {
+    let program =
+        program("out.number = atomicAdd(&counts[0], 5) + 7;", COLOR, "return vec4(f32(number));");
+    assert!(program.vertex_has_side_effects());
+    let (image, counts) = draw(&program);
+    assert_eq!(counts, [15, 0]);
+    assert_pixels(&image, |_, _| Vec4::splat(7.0));
+}
