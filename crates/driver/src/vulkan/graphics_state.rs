@@ -100,9 +100,12 @@ fn dynamic_part(state: vk::DynamicState) -> Outcome<Option<Dynamic>> {
 
 fn set_rasterization(
     pipeline: &mut GraphicsDescription,
-    info: &vk::PipelineRasterizationStateCreateInfo,
+    info: &Given<vk::PipelineRasterizationStateCreateInfo>,
 ) -> Outcome {
     translate!(info.polygon_mode, PolygonMode: FILL => ())?;
+    let provoking = info.next::<vk::PipelineRasterizationProvokingVertexStateCreateInfoEXT>();
+    pipeline.state.flat_from_last = provoking
+        .is_some_and(|it| it.provoking_vertex_mode == vk::ProvokingVertexModeEXT::LAST_VERTEX);
     pipeline.state.depth_clamp = info.depth_clamp_enable != vk::FALSE;
     pipeline.state.front = translate! { info.front_face, FrontFace:
         COUNTER_CLOCKWISE => Winding::CounterClockwise, CLOCKWISE => Winding::Clockwise,

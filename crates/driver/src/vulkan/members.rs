@@ -90,7 +90,7 @@ members! {
         shaders: [Given<vk::PipelineShaderStageCreateInfo<'a>>] = p_stages[stage_count],
         vertex_input: (Given<vk::PipelineVertexInputStateCreateInfo<'a>>) = p_vertex_input_state,
         input_assembly: (vk::PipelineInputAssemblyStateCreateInfo<'a>) = p_input_assembly_state,
-        rasterization: (vk::PipelineRasterizationStateCreateInfo<'a>) = p_rasterization_state,
+        rasterization: (Given<vk::PipelineRasterizationStateCreateInfo<'a>>) = p_rasterization_state,
         dynamic: (Given<vk::PipelineDynamicStateCreateInfo<'a>>) = p_dynamic_state,
         // The rest are ignored if nothing is rasterized, and the last two without such attachments.
         viewport: (Given<vk::PipelineViewportStateCreateInfo<'a>>) = p_viewport_state,

@@ -61,7 +61,15 @@ pub extern "system" fn get_properties2(
         robust_uniform_buffer_access_size_alignment: 4,
         ..Default::default()
     });
-    reply.set_next(vk::PhysicalDevicePointClippingProperties::default());
+    reply.set_next(
+        vk::PhysicalDeviceProvokingVertexPropertiesEXT::default()
+            .provoking_vertex_mode_per_pipeline(true),
+    );
+    reply.set_next(vk::PhysicalDevicePointClippingProperties {
+        // A large point still shows while its centre is outside the viewport.
+        point_clipping_behavior: vk::PointClippingBehavior::USER_CLIP_PLANES_ONLY,
+        ..Default::default()
+    });
     reply.set_next(vk::PhysicalDeviceMultiviewProperties::default());
     reply.set_next(vk::PhysicalDeviceProtectedMemoryProperties::default());
 }

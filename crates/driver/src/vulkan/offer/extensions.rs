@@ -40,6 +40,7 @@ pub const INSTANCE: &[Extension] = extensions![
 
 pub const DEVICE: &[Extension] = extensions![
     ext::image_robustness,
+    ext::provoking_vertex,
     ext::robustness2,
     ext::shader_demote_to_helper_invocation,
     khr::image_format_list,
@@ -52,6 +53,7 @@ pub const DEVICE: &[Extension] = extensions![
     khr::bind_memory2,
     khr::dedicated_allocation,
     khr::descriptor_update_template,
+    khr::device_group,
     khr::get_memory_requirements2,
     khr::maintenance1,
     khr::maintenance2,

@@ -55,10 +55,10 @@ features! {
         shader_storage_image_read_without_format shader_storage_image_write_without_format
         shader_uniform_buffer_array_dynamic_indexing shader_sampled_image_array_dynamic_indexing
         shader_storage_buffer_array_dynamic_indexing shader_storage_image_array_dynamic_indexing
-        shader_clip_distance inherited_queries shader_storage_image_extended_formats
+        shader_clip_distance inherited_queries shader_storage_image_extended_formats large_points
     ] [
         geometry_shader tessellation_shader dual_src_blend logic_op fill_mode_non_solid depth_bounds
-        wide_lines large_points alpha_to_one multi_viewport texture_compression_etc2
+        wide_lines alpha_to_one multi_viewport texture_compression_etc2
         texture_compression_astc_ldr pipeline_statistics_query
         shader_tessellation_and_geometry_point_size
         shader_storage_image_multisample shader_cull_distance shader_float64 shader_int64
@@ -77,6 +77,7 @@ chained_features! {
     PhysicalDeviceImageRobustnessFeatures: [robust_image_access] []
     PhysicalDeviceMultiviewFeatures: [] [multiview multiview_geometry_shader multiview_tessellation_shader]
     PhysicalDeviceProtectedMemoryFeatures: [] [protected_memory]
+    PhysicalDeviceProvokingVertexFeaturesEXT: [provoking_vertex_last] [transform_feedback_preserves_provoking_vertex]
     PhysicalDeviceRobustness2FeaturesEXT: [robust_buffer_access2] [robust_image_access2 null_descriptor]
     PhysicalDeviceSamplerYcbcrConversionFeatures: [] [sampler_ycbcr_conversion]
     PhysicalDeviceShaderDemoteToHelperInvocationFeatures: [shader_demote_to_helper_invocation] []

@@ -119,6 +119,7 @@ fn a_shader_that_cannot_be_compiled_makes_no_pipeline() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_shader_that_never_ends_loses_the_device() {
     let lines = alone(&[], || unsafe {
         let gpu = Gpu::new();

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::slice;
 
-use ash::{Entry, StaticFn, ext, khr, vk};
+use ash::{Entry, StaticFn, vk};
 use goldraster_driver::vk_icdGetInstanceProcAddr;
 
 pub fn entry() -> Entry {
@@ -47,8 +47,8 @@ pub const ALL_COLOR: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
 
 impl Gpu {
     pub fn new() -> Self {
-        let names = [ext::debug_utils::NAME, ext::headless_surface::NAME, khr::surface::NAME];
-        let names = names.map(|name| name.as_ptr());
+        let offered = unsafe { entry().enumerate_instance_extension_properties(None) }.unwrap();
+        let names: Vec<_> = offered.iter().map(|it| it.extension_name.as_ptr()).collect();
         let info = vk::InstanceCreateInfo::default().enabled_extension_names(&names);
         let instance = unsafe { entry().create_instance(&info, None) }.unwrap();
         let physical = unsafe { instance.enumerate_physical_devices() }.unwrap()[0];

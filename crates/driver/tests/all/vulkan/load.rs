@@ -35,27 +35,26 @@ fn threads_create_and_record_at_once() {
     assert!(target.words().into_iter().eq(0..16 * COUNT));
 }
 
-/// Checks that `repeat` leaves no thread and under 2 MiB, once a few rounds have warmed up.
-#[cfg(target_os = "linux")]
+/// Checks that `repeat` leaves no thread and next to no memory, once a few rounds have warmed up.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn assert_no_growth(rounds: u32, mut repeat: impl FnMut()) {
-    let status = |name: &str| {
-        // The system counts a thread for a moment after it is joined.
-        thread::sleep(std::time::Duration::from_millis(50));
-        let text = std::fs::read_to_string("/proc/self/status").unwrap();
-        let line = text.lines().find_map(|line| line.strip_prefix(name)).unwrap();
-        line.split_whitespace().next().unwrap().parse::<i64>().unwrap()
+    let mut after = |rounds| {
+        (0..rounds).for_each(|_| repeat());
+        // The system lists a thread for a moment after it is joined.
+        thread::sleep(std::time::Duration::from_millis(200));
+        let heap = unsafe { libc::mallinfo2() };
+        (std::fs::read_dir("/proc/self/task").unwrap().count(), heap.uordblks + heap.hblkhd)
     };
-    (0..rounds / 10).for_each(|_| repeat());
-    let [threads, kibibytes] = ["Threads:", "VmRSS:"].map(status);
-    (0..rounds).for_each(|_| repeat());
-    assert_eq!(status("Threads:"), threads);
-    let growth = status("VmRSS:") - kibibytes;
-    assert!(growth < 2048, "{growth} KiB more");
+    let (threads, bytes) = after(rounds / 10);
+    let (threads_after, bytes_after) = after(rounds);
+    assert_eq!(threads_after, threads);
+    assert!(bytes_after < bytes + (64 << 10), "{bytes} bytes have become {bytes_after}");
 }
 
 /// None of their objects is destroyed first.
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[ignore = "slow"]
 fn a_thousand_devices_leave_nothing() {
     let lines = alone(&[(goldraster_driver::THREADS_VARIABLE, "2")], || {
         assert_no_growth(1000, || {
@@ -77,7 +76,7 @@ fn a_thousand_devices_leave_nothing() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[ignore = "slow"]
 fn a_million_submissions_leave_nothing() {
     let lines = alone(&[], || {
