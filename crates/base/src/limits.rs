@@ -170,8 +170,9 @@ pub const SHADER_OPERATIONS: usize = 500_000;
 /// Steps of a shader's loops for one pixel or vertex; an addition is 1 and a texture look-up 40.
 pub const SHADER_LOOP_STEPS: usize = 25_000_000;
 
-/// The same for one invocation of a SPIR-V shader, which may do a whole computation.
-pub const SPIRV_LOOP_STEPS: u64 = 4_000_000_000;
+/// The same for one invocation of a SPIR-V shader, which may do a whole computation. That is some
+/// seconds. A read or a write of a buffer is 40.
+pub const SPIRV_LOOP_STEPS: u64 = 1_000_000_000;
 
 /// Nesting of a SPIR-V shader's branches, loops and calls together. What follows
 /// an early exit counts as nested in it.

@@ -125,8 +125,8 @@ impl Instruction {
     pub fn cost(self) -> usize {
         match self {
             Self::Compute(op) => op.cost(),
-            Self::Sample(_) | Self::Access(Access::LookUp(_) | Access::Fetch { .. }) => 40,
-            Self::Load { .. } | Self::Store { .. } | Self::Access(_) => 12,
+            Self::Sample(_) | Self::Access(_) => 40,
+            Self::Load { .. } | Self::Store { .. } => 12,
             Self::Undefined { .. } => 0,
             _ => 1,
         }

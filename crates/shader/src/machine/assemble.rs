@@ -46,6 +46,7 @@ struct Assembler {
     code: Code,
     steps: Vec<Step>,
     open: Vec<Open>,
+    open_loops: usize,
     /// The last place that a branch jumps to.
     target: usize,
     /// That of all steps so far.
@@ -111,8 +112,11 @@ impl Assembler {
                 Some(Step::Barrier { mask: a })
             }
             Instruction::Discard => Some(Step::Discard { mask: a }),
-            Instruction::If => Some(Step::If { mask: a, end: 0 }),
-            Instruction::Loop { number } => Some(Step::Loop { running: a, number }),
+            Instruction::If => Some(Step::If { mask: a, end: 0, saving: 0 }),
+            Instruction::Loop { number } => {
+                self.open_loops += 1;
+                Some(Step::Loop { running: a, number })
+            }
             Instruction::EndLoop => Some(self.end_loop(a, is_tracked)),
             Instruction::Undefined { site } => {
                 Some(Step::Undefined { out, value: a, mask: b, site })
@@ -160,9 +164,10 @@ impl Assembler {
     }
 
     fn end_if(&mut self) {
-        let start = self.open.pop().expect("branches nest").step;
+        let Open { step: start, cost_before } = self.open.pop().expect("branches nest");
         self.target = self.steps.len();
-        if let Step::If { end, .. } = &mut self.steps[start] {
+        if let Step::If { end, saving, .. } = &mut self.steps[start] {
+            *saving = if self.open_loops > 0 { (self.cost - cost_before) as u32 } else { 0 };
             *end = self.target as u32;
         }
     }
@@ -170,6 +175,7 @@ impl Assembler {
     fn end_loop(&mut self, running: Register, is_tracked: bool) -> Step {
         let Open { step: start, cost_before } = self.open.pop().expect("loops nest");
         let Step::Loop { number, .. } = self.steps[start] else { unreachable!("loops nest") };
+        self.open_loops -= 1;
         let body = &mut self.code.loops[number as usize];
         body.steps = start + 1..self.steps.len() + usize::from(is_tracked) + 1;
         body.cost = self.cost - cost_before;

@@ -74,6 +74,8 @@ pub(super) enum Step {
     If {
         mask: Register,
         end: u32,
+        /// The cost that this saves the loop around it.
+        saving: u32,
     },
     Loop {
         running: Register,

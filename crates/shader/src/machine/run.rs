@@ -73,7 +73,7 @@ struct Cursor {
     next: Option<usize>,
     lanes: ActiveLanes,
     /// The cost of all loops' rounds so far.
-    work: u64,
+    work: i64,
 }
 
 impl Cursor {
@@ -250,9 +250,10 @@ fn execute_with<S: Simd>(
                     break;
                 }
             }
-            Step::If { mask, end } => {
+            Step::If { mask, end, saving } => {
                 if registers.mask(mask) & lanes.needed == 0 {
                     rest = steps[end as usize..].iter();
+                    work -= i64::from(saving);
                 }
             }
             Step::Loop { running, number } => {
@@ -264,13 +265,13 @@ fn execute_with<S: Simd>(
             Step::EndLoop { running, number } if registers.mask(running) & lanes.looping != 0 => {
                 let body = &code.loops[number as usize];
                 rest = steps[body.steps.start..].iter();
-                work += body.cost as u64;
-                if work > limits::SHADER_LOOP_STEPS as u64 {
+                work += body.cost as i64;
+                if work > limits::SHADER_LOOP_STEPS as i64 {
                     if registers.mask(running) & lanes.drawn == 0 {
                         // Helpers lie outside their triangle, so one that never leaves is no error.
                         lanes.looping = lanes.drawn;
                         work = 0;
-                    } else if work > draw.step_limit {
+                    } else if work as u64 > draw.step_limit {
                         return Err(blame(code, body.steps.start, work, work_at_entry));
                     }
                 }
@@ -343,7 +344,7 @@ fn read_texture<S: Simd>(
 
 /// Of the loops around the step `here`, the innermost that has done most of the `work`.
 #[cold]
-fn blame(code: &Code, here: usize, work: u64, work_at_entry: &[u64]) -> EndlessLoop {
+fn blame(code: &Code, here: usize, work: i64, work_at_entry: &[i64]) -> EndlessLoop {
     let loops = code.loops.iter().zip(work_at_entry);
     let mut around = loops.filter(|(body, _)| body.steps.contains(&here));
     let guilty = around.clone().rfind(|&(_, &before)| before < work / 2).or_else(|| around.next());

@@ -30,7 +30,7 @@ pub(super) struct Scratch {
     pub memory: Vec<Floats>,
     pub texel: Vec4s,
     /// For each loop, the work that had been done when it was entered.
-    pub work_at_entry: Vec<u64>,
+    pub work_at_entry: Vec<i64>,
     pub tracker: Tracker,
     /// The prologue whose results are in the registers.
     pub prologue: Option<PrologueId>,
@@ -40,6 +40,11 @@ pub(super) struct Scratch {
 pub(super) struct Rows(Vec<f32>);
 
 impl Rows {
+    /// From 32 MiB up, glibc always takes fresh pages, and so never has to clear them.
+    fn new(count: usize) -> Self {
+        Self(vec![0.0; ((count + 1) * LANES).max((32 << 20) / size_of::<f32>())])
+    }
+
     #[inline(always)]
     pub fn starting_at(&mut self, first: usize) -> &mut [Floats; REGISTERS] {
         let aligned = bytemuck::pod_align_to_mut(&mut self.0).1;
@@ -64,7 +69,7 @@ impl Scratch {
     #[cold]
     fn new() -> Box<Self> {
         Box::new(Self {
-            rows: Rows(vec![0.0; (REGISTERS + 1) * LANES]),
+            rows: Rows::new(REGISTERS),
             masks: vec![0; REGISTERS],
             memory: Vec::new(),
             texel: 0.0.into(),
@@ -79,7 +84,7 @@ impl Scratch {
     pub fn fit(&mut self, code: &Code, batches: usize) {
         let registers = REGISTERS + (batches - 1) * code.registers;
         if self.masks.len() < registers {
-            self.rows = Rows(vec![0.0; (registers + 1) * LANES]);
+            self.rows = Rows::new(registers);
             self.masks = vec![0; registers];
         }
         self.memory.resize(self.memory.len().max(batches * code.memory), Floats::splat(0.0));

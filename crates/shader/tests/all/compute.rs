@@ -160,9 +160,7 @@ fn the_first_running_lane_of_each_subgroup_is_elected() {
 
 #[test]
 fn a_loop_that_never_ends_is_an_error_that_names_its_function() {
-    // What it skips counts too, which brings it to the limit soon.
-    let skipped = "a[1] = a[a[2]];".repeat(500);
-    let globals = format!("fn spin() {{ while a[0] == 0 {{ if a[3] == 1 {{ {skipped} }} }} }}");
+    let globals = format!("fn spin() {{ while a[0] == 0 {{ {} }} }}", "a[1] = a[2];".repeat(20));
     let program = link(&kernel("1", "u32", &globals, "spin();")).unwrap();
     let run = Run { buffers: &[vec![0; 4]], counts: [100, 1, 1], ..Run::default() };
     let message = run.on(&program, &DEVICES[1]).unwrap_err().to_string();

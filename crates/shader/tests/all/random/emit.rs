@@ -15,9 +15,10 @@ pub fn module(program: &Program) -> Vec<u32> {
     }
     emitter.line(&format!("%base = IMul %uint %id #{RESULTS}; Store %first %base"));
     emitter.block(&program.main);
-    (0..VARIABLES)
-        .for_each(|at| emitter.statement(&Statement::Write(at, Expression::Variable(at))));
-    let body = std::mem::take(&mut emitter.text) + "Return";
+    let last = (0..VARIABLES).map(|at| Statement::Write(at, Expression::Variable(at)));
+    emitter.block(&last.collect::<Vec<_>>());
+    emitter.end("Return");
+    let body = std::mem::take(&mut emitter.text);
 
     emitter.function = "c";
     emitter.line("%callee = Function %uint 0 %signature");
@@ -26,7 +27,8 @@ pub fn module(program: &Program) -> Vec<u32> {
     (1..VARIABLES).for_each(|at| emitter.line(&format!("%c{at} = Variable %local Function")));
     emitter.line("Store %c1 %argument; Store %c2 #0; Store %c3 #0");
     emitter.block(&program.callee);
-    emitter.line("%last = Load %uint %c1; ReturnValue %last; FunctionEnd");
+    emitter.end("%last = Load %uint %c1; ReturnValue %last");
+    emitter.line("FunctionEnd");
 
     let array = |(number, length)| {
         format!(
@@ -59,6 +61,7 @@ struct Emitter {
     count: usize,
     /// Of the block that is being written.
     label: String,
+    has_ended: bool,
     /// What its variables' names start with.
     function: &'static str,
     counter: Option<String>,
@@ -86,6 +89,7 @@ impl Emitter {
     fn start(&mut self, label: &str) {
         self.line(&format!("{label} = Label"));
         self.label = label.into();
+        self.has_ended = false;
     }
 
     fn variable(&self, at: usize) -> String {
@@ -165,15 +169,17 @@ impl Emitter {
     }
 
     fn block(&mut self, statements: &[Statement]) {
-        statements.iter().for_each(|statement| self.statement(statement));
+        for statement in statements {
+            if !self.has_ended {
+                self.statement(statement);
+            }
+        }
     }
 
-    /// Ends the block. What follows goes in one that nothing reaches.
-    fn jump(&mut self, terminator: Option<String>) {
-        if let Some(terminator) = terminator {
-            self.line(&terminator);
-            let [unreachable] = self.fresh();
-            self.start(&unreachable);
+    /// Ends the block, unless a jump has.
+    fn end(&mut self, terminator: &str) {
+        if !std::mem::replace(&mut self.has_ended, true) {
+            self.line(terminator);
         }
     }
 
@@ -209,7 +215,7 @@ impl Emitter {
                     if *label != merge {
                         self.start(label);
                         self.block(side);
-                        self.line(&format!("Branch {merge}"));
+                        self.end(&format!("Branch {merge}"));
                     }
                 }
                 self.start(&merge);
@@ -226,12 +232,14 @@ impl Emitter {
                 self.line(&format!("Store %m{result} {value}"));
             }
             Statement::Call(..) => {}
-            Statement::Break => self.jump(self.on_break.clone()),
-            Statement::Continue => self.jump(self.on_continue.clone()),
-            Statement::Return(_) if self.function == "m" => self.jump(Some("Return".into())),
+            Statement::Break => self.on_break.clone().into_iter().for_each(|it| self.end(&it)),
+            Statement::Continue => {
+                self.on_continue.clone().into_iter().for_each(|it| self.end(&it))
+            }
+            Statement::Return(_) if self.function == "m" => self.end("Return"),
             Statement::Return(value) => {
                 let value = self.value(value);
-                self.jump(Some(format!("ReturnValue {value}")));
+                self.end(&format!("ReturnValue {value}"));
             }
         }
     }
@@ -260,7 +268,7 @@ impl Emitter {
         ];
         self.start(&first);
         self.block(body);
-        self.line(&format!("Branch {continuing}"));
+        self.end(&format!("Branch {continuing}"));
         self.start(&continuing);
         self.store(&self.variable(2), step);
         self.line(&format!("Branch {back}; {back} = Label; {next} = IAdd %uint {counter} #1"));
@@ -285,7 +293,7 @@ impl Emitter {
         for (at, case) in cases.iter().enumerate() {
             self.start(&label(at));
             self.block(&case.body);
-            self.line(&format!(
+            self.end(&format!(
                 "Branch {}",
                 if case.falls_through { label(at + 1) } else { merge.clone() }
             ));

@@ -77,7 +77,7 @@ proptest! {
     fn so_they_do_with_phis_and_merged_returns(
         program in program(EXACT), inputs in inputs(), uniform in word(),
     ) {
-        let passes = ["--merge-return", "--inline-entry-points-exhaustive", "--private-to-local", "--ssa-rewrite"];
+        let passes = ["--eliminate-dead-branches", "--merge-return", "--inline-entry-points-exhaustive", "--private-to-local", "--ssa-rewrite"];
         for passes in [&passes[..], &["-O"]] {
             check(&program, &optimized(&emit::module(&program), passes), inputs.clone(), uniform)?;
         }
