@@ -91,7 +91,7 @@ impl<'a> Frame<'a> {
             pass.draw_program(
                 call.primitives(pipeline.description.topology),
                 call.instances.count as usize,
-                state(draw, self.area),
+                state(draw, self.area).derivatives(shaders.takes_derivatives()),
                 Interface { counts_samples: counter.is_some(), ..pipeline.interface() },
                 Counted { shaders, counter },
             );

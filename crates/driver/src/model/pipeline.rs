@@ -173,7 +173,6 @@ impl GraphicsPipeline {
             sample_shading: given.sample_shading || fragment.shades_samples,
             discards: fragment.discards,
             sets_depth: fragment.sets_depth,
-            derivatives: fragment.takes_derivatives,
             narrow_lines: true,
             ..given
         };
