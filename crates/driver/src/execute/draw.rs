@@ -89,7 +89,7 @@ impl<'a> Frame<'a> {
         }
         if !pipeline.description.discards_primitives {
             pass.draw_program(
-                call.primitives(pipeline.description.topology),
+                call.primitives(&pipeline.description),
                 call.instances.count as usize,
                 state(draw, self.area).derivatives(shaders.takes_derivatives()),
                 Interface { counts_samples: counter.is_some(), ..pipeline.interface() },

@@ -10,6 +10,7 @@ mod clear;
 mod copy;
 mod draw;
 mod gather;
+mod indices;
 mod loans;
 mod pass;
 mod queries;

@@ -8,6 +8,7 @@ use goldraster_core::{Device, Error, Format, Pass, Rect, Result};
 use super::calls::Call;
 
 use super::draw::{self, Frame, Slot, Step};
+use super::indices::IndexCache;
 use super::loans::{Claim, Loans, lend};
 use super::resources::{Resources, User};
 use crate::model::Draw;
@@ -37,9 +38,10 @@ impl Run<'_> {
             targets.flat_map(|it| [&it.claim].into_iter().chain(&it.resolve)).cloned().collect();
         let resources = Resources::find(self.draws().map(User::of_draw), &mut claims)?;
         let mut calls = Vec::with_capacity(self.steps.len());
+        let mut cache = IndexCache::default();
         for (number, step) in self.steps.iter().enumerate() {
             if let Step::Draw { draw, .. } = step {
-                Call::read(draw, |call| calls.push((number, call)))?;
+                Call::read(draw, &mut cache, |call| calls.push((number, call)))?;
             }
         }
         lend(&claims, |mut loans| {
