@@ -8,7 +8,7 @@ use std::ops::{Add, Mul};
 use glam::Vec4;
 
 use super::table::Kind;
-use super::{Format, Numeric, float, srgb};
+use super::{Format, Numeric, float, half, srgb};
 use crate::device::Device;
 use crate::lanes::{each, math};
 
@@ -70,7 +70,7 @@ impl Field {
             _ if self.has_shared_exponent => {
                 fill!(word => float::widen_shared(self.raw(word), word))
             }
-            (Numeric::Float, 16) => fill!(word => float::widen(word.wrapping_shr(self.shift), 10)),
+            (Numeric::Float, 16) => half::decode(device, words, self.shift, values),
             (Numeric::Float, bits) => {
                 let fraction = float::fraction_bits(bits);
                 fill!(word => float::widen(self.raw(word), fraction));
@@ -94,7 +94,7 @@ impl Field {
 
     /// Rounds `values`, and adds their bits to `words`.
     #[inline(always)]
-    fn encode<const N: usize>(self, values: &[f32; N], words: &mut [u32; N]) {
+    fn encode<const N: usize>(self, device: &Device, values: &[f32; N], words: &mut [u32; N]) {
         macro_rules! add {
             ($value:ident => $raw:expr) => {
                 for (word, &$value) in words.iter_mut().zip(values) {
@@ -123,7 +123,7 @@ impl Field {
             (Numeric::Float, 32) => {
                 add!(value => select(value.is_nan(), float::NAN, value.to_bits()))
             }
-            (Numeric::Float, 16) => add!(value => float::narrow(value, 10)),
+            (Numeric::Float, 16) => half::encode(device, values, self.shift, words),
             (Numeric::Float, bits) => {
                 let fraction = float::fraction_bits(bits);
                 add!(value => float::narrow(value, fraction));
@@ -222,7 +222,7 @@ impl Format {
                 words.iter_mut().take(self.words()).for_each(|list| *list = [0; N]);
                 for (channel, values) in color.iter().enumerate() {
                     if let Some(field) = self.field(channel) {
-                        field.encode(values, &mut words[field.word]);
+                        field.encode(device, values, &mut words[field.word]);
                     }
                 }
             },

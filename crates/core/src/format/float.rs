@@ -29,8 +29,9 @@ pub(super) fn widen(small: u32, fraction: u32) -> f32 {
     let size = small.wrapping_shl(23_u32.wrapping_sub(fraction)) & 0x0fff_ffff;
     let normal = size.wrapping_add(REBIAS);
     let tiny = f32::from_bits(normal.wrapping_add(1 << 23)) - SMALLEST_NORMAL;
-    let size =
-        select(size < 1 << 23, tiny.to_bits(), select(size < 31 << 23, normal, size | 255 << 23));
+    // A NaN is made quiet, as CPUs make it.
+    let unbounded = size | select(size > 31 << 23, NAN, f32::INFINITY.to_bits());
+    let size = select(size < 1 << 23, tiny.to_bits(), select(size < 31 << 23, normal, unbounded));
     f32::from_bits(size | (small & 0x8000) << 16)
 }
 

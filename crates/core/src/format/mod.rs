@@ -3,6 +3,7 @@
 mod codec;
 mod compressed;
 mod float;
+mod half;
 mod srgb;
 mod table;
 

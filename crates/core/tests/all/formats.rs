@@ -2,8 +2,8 @@
 
 use goldraster_core::glam::{Vec2, Vec4, vec4};
 use goldraster_core::{
-    Aspect, Attachments, Blend, ColorAttachment, Device, Factor, Format, Ints, Load, Numeric, Pass,
-    Sampler, State, Target, Texture, TextureDescriptor, TextureStorage,
+    Aspect, Attachments, Blend, ColorAttachment, Device, DeviceOptions, Factor, Format, Ints, Load,
+    Numeric, Pass, Sampler, Simd, State, Target, Texture, TextureDescriptor, TextureStorage,
 };
 use half::f16;
 use proptest::prelude::*;
@@ -247,4 +247,28 @@ fn a_compressed_texture_may_end_inside_its_blocks() {
     let texture = texture(Format::Bc4, 5, 6, &[51, 102, 153, 255].map(block).concat());
     let reds = [(3, 3), (4, 0), (0, 4), (4, 5), (5, 5)].map(|(x, y)| texture.texel(x, y, 0).x);
     assert_eq!(reds, [0.2, 0.4, 0.6, 1.0, 0.0]);
+}
+
+#[test]
+fn every_half_is_read_and_written_alike_on_every_instruction_set() {
+    for simd in Simd::available() {
+        let device = Device::new(DeviceOptions { simd, ..DeviceOptions::default() }).unwrap();
+        for first in (0..=u16::MAX).step_by(64) {
+            let halves: [f16; 64] = std::array::from_fn(|at| f16::from_bits(first + at as u16));
+            let mut words = [halves.map(|half| u32::from(half.to_bits()) * 0x1_0001); 4];
+            let mut color = [[0.0; 64]; 4];
+            Format::Rg16f.decode(&device, &words, &mut color);
+            let right = halves.map(|half| half.to_f32().to_bits());
+            assert_eq!([0, 1].map(|at| color[at].map(f32::to_bits)), [right; 2], "{simd}");
+
+            // Green is the last float before the next half, and so rounds back to this one.
+            color[1] = halves.map(|half| match f16::from_bits(half.to_bits().wrapping_add(1)) {
+                next if half.is_finite() => f32::from_bits(next.to_f32().to_bits() - 1),
+                _ => half.to_f32(),
+            });
+            Format::Rg16f.encode(&device, &color, &mut words);
+            let right = halves.map(|half| if half.is_nan() { 0x7e00 } else { half.to_bits() });
+            assert_eq!(words[0], right.map(|bits| u32::from(bits) * 0x1_0001), "{simd}");
+        }
+    }
 }
