@@ -129,6 +129,8 @@ impl<'t, 'b, 'a> FragmentStage<'t, 'b, 'a> {
             self.merge(patch);
             patch.samples = Samples::default();
         } else {
+            // Growing by steps would copy the colours again and again.
+            self.ahead.reserve(BLOCKS.saturating_sub(self.ahead.len()));
             self.ahead.push(ShadedAhead { patch: number, color: self.outputs.colors[0] });
         }
         Ok(covering)

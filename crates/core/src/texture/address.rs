@@ -37,8 +37,12 @@ pub(super) struct Taps<const N: usize> {
 }
 
 impl<const N: usize> Taps<N> {
-    /// Room to write in. Zeros would be a call to `memset`, which takes longer.
-    pub const BLANK: Self = Self { before: [1; N], after: [1; N], fraction: [1.0; N] };
+    /// Room to write in. Zeros would be a call to `memset`, and a constant one to `memcpy`, which
+    /// take longer.
+    #[inline(always)]
+    pub fn blank() -> Self {
+        Self { before: [1; N], after: [1; N], fraction: [1.0; N] }
+    }
 }
 
 impl Taps<LANES> {

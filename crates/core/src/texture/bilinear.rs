@@ -50,7 +50,7 @@ impl Texels {
         out: &mut Channels<LANES>,
     ) -> bool {
         dispatch!(device.level(), simd => {
-            let [x, y] = &mut [Taps::BLANK; 2];
+            let (x, y) = (&mut Taps::blank(), &mut Taps::blank());
             let is_inside = x.set_inside(simd, u, self.size.x, repeats)
                 && y.set_inside(simd, v, self.size.y, repeats);
             if !(is_inside && device.takes(FastPath::Interior)) {

@@ -81,7 +81,7 @@ impl<'a, const N: usize> Site<'a, N> {
 
     #[inline(never)]
     fn filter_volume(&self, level: &Texels, filter: FilterMode, out: &mut Channels<N>) {
-        let mut slices = Taps::BLANK;
+        let mut slices = Taps::blank();
         self.locate(level, 2, filter, &mut slices);
         Site { slices: Some(&slices.before), ..*self }.filter_slice(level, filter, out);
         if filter == FilterMode::Linear {
@@ -97,18 +97,21 @@ impl<'a, const N: usize> Site<'a, N> {
         self.device.vectorize(
             #[inline(always)]
             || {
-                let [x, y] = &mut [Taps::BLANK; 2];
-                self.locate_inline(level, 0, filter, x);
-                self.locate_inline(level, 1, filter, y);
-                match filter {
-                    FilterMode::Nearest => self.texels(level, &x.before, &y.before, out),
-                    _ if self.lookup.reference.is_none() => level.bilinear(self.device, x, y, out),
-                    _ => {
-                        let [a, b, c, d] = &self.corners(level, [x, y], 0);
-                        out.lists[0] =
-                            each!(i => mix_four([a[i], b[i], c[i], d[i]], x.fraction[i], y.fraction[i]));
-                    }
+                if filter == FilterMode::Nearest {
+                    let (x, y) = (&mut [1; N], &mut [1; N]);
+                    self.locate_nearest(level, 0, x);
+                    self.locate_nearest(level, 1, y);
+                    return self.texels(level, x, y, out);
                 }
+                let (x, y) = (&mut Taps::blank(), &mut Taps::blank());
+                self.locate_linear(level, 0, x);
+                self.locate_linear(level, 1, y);
+                if self.lookup.reference.is_none() {
+                    return level.bilinear(self.device, x, y, out);
+                }
+                let [a, b, c, d] = &self.corners(level, [x, y], 0);
+                out.lists[0] =
+                    each!(i => mix_four([a[i], b[i], c[i], d[i]], x.fraction[i], y.fraction[i]));
             },
         );
     }
@@ -134,22 +137,31 @@ impl<'a, const N: usize> Site<'a, N> {
     fn locate(&self, level: &Texels, number: usize, filter: FilterMode, taps: &mut Taps<N>) {
         self.device.vectorize(
             #[inline(always)]
-            || self.locate_inline(level, number, filter, taps),
+            || match filter {
+                FilterMode::Nearest => self.locate_nearest(level, number, &mut taps.before),
+                FilterMode::Linear => self.locate_linear(level, number, taps),
+            },
         );
     }
 
     #[inline(always)]
-    fn locate_inline(&self, level: &Texels, number: usize, filter: FilterMode, taps: &mut Taps<N>) {
-        let (axis, u) = (self.axis(level, number), self.lookup.coordinates[number]);
-        match filter {
-            FilterMode::Nearest => axis.nearest(u, &mut taps.before),
-            FilterMode::Linear => axis.linear(u, taps),
-        }
-        // The slices lie one above another.
+    fn locate_nearest(&self, level: &Texels, number: usize, texels: &mut [u32; N]) {
+        self.axis(level, number).nearest(self.lookup.coordinates[number], texels);
+        self.move_to_slices(level, number, texels);
+    }
+
+    #[inline(always)]
+    fn locate_linear(&self, level: &Texels, number: usize, taps: &mut Taps<N>) {
+        self.axis(level, number).linear(self.lookup.coordinates[number], taps);
+        self.move_to_slices(level, number, &mut taps.before);
+        self.move_to_slices(level, number, &mut taps.after);
+    }
+
+    /// The slices lie one above another, so only rows move.
+    #[inline(always)]
+    fn move_to_slices(&self, level: &Texels, number: usize, texels: &mut [u32; N]) {
         if let Some(slices) = self.slices.filter(|_| number == 1) {
-            for rows in [&mut taps.before, &mut taps.after] {
-                *rows = each!(i => rows[i].wrapping_add(slices[i].wrapping_mul(level.size.y)));
-            }
+            *texels = each!(i => texels[i].wrapping_add(slices[i].wrapping_mul(level.size.y)));
         }
     }
 
@@ -169,7 +181,7 @@ impl<'a, const N: usize> Site<'a, N> {
     /// [`Lookup::gather`](crate::Lookup::gather).
     #[inline(never)]
     pub fn gather(&self, level: &Texels, channel: usize) -> [[f32; N]; 4] {
-        let [x, y] = &mut [Taps::BLANK; 2];
+        let (x, y) = (&mut Taps::blank(), &mut Taps::blank());
         self.locate(level, 0, FilterMode::Linear, x);
         self.locate(level, 1, FilterMode::Linear, y);
         let mut corners = self.corners(level, [x, y], channel);
