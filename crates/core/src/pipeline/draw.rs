@@ -28,6 +28,8 @@ pub struct Interface {
     pub tests_first: bool,
     /// Whether the fragment shader is [told](super::FragmentShader::count) of the samples that pass.
     pub counts_samples: bool,
+    /// Whether the fragment shader sees its depth before that is held within the depth range.
+    pub sees_raw_depth: bool,
 }
 
 /// A vertex shader, called once for many vertices. Each instance has as many vertex numbers as the

@@ -163,6 +163,7 @@ impl GraphicsPipeline {
             has_side_effects: fragment.has_side_effects,
             tests_first: fragment.has_early_tests,
             counts_samples: false,
+            sees_raw_depth: description.state.depth_clamp,
         };
         let given = description.state;
         let is_written = |slot: usize| fragment.written_colors >> slot & 1 == 1;

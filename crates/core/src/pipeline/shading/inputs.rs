@@ -38,7 +38,7 @@ pub struct Positions {
     pub x: Row,
     /// In pixels, from the target's top.
     pub y: Row,
-    /// Within the depth range.
+    /// Within the depth range, unless the draw's interface says otherwise.
     pub depth: Row,
     /// 1 / w.
     pub inverse_w: Row,
@@ -117,11 +117,14 @@ impl Inputs<'_> {
             for run in &self.batch.runs {
                 let barycentrics = Barycentrics::of(run);
                 let depth = Depth::of(run.primitive, run.chunk);
-                let range = &run.chunk.plan.depths;
+                let [least, most] = match run.chunk.draw.interface.sees_raw_depth {
+                    true => [f32::MIN, f32::MAX],
+                    false => [run.chunk.plan.depths.least, run.chunk.plan.depths.most],
+                };
                 for lane in (run.start..run.end).step_by(PIECE) {
                     let at = places.piece(simd, lane, depth.origin);
                     let [second, third] = barycentrics.at(at);
-                    found.depth.set_piece(lane, held_within(at.on(&depth.plane), range.least, range.most));
+                    found.depth.set_piece(lane, held_within(at.on(&depth.plane), least, most));
                     found.inverse_w.set_piece(lane, at.on(&barycentrics.inverse_w));
                     found.barycentrics[0].set_piece(lane, second);
                     found.barycentrics[1].set_piece(lane, third);

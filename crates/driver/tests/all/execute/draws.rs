@@ -191,3 +191,18 @@ fn hidden_fragments_have_side_effects_unless_tests_come_first() {
         assert_eq!(values::<u32>(&count), [right]);
     }
 }
+
+#[test]
+fn a_shader_sees_its_depth_before_the_clamp() {
+    let [target, depth] = [Format::R32f, Format::Depth32f].map(|format| flat(format, 1, 1));
+    let mut description = covering(
+        "@fragment fn fs(@builtin(position) at: vec4f) -> @location(0) f32 { return at.z; }",
+    );
+    description.state = description.state.depth_clamp(true).depth_write(true);
+    let mut list = Recorder::default();
+    list.begin(pass(&[view(&target), view(&depth)]));
+    list.pipeline(description);
+    list.cover(20);
+    list.end_and_run();
+    assert_eq!([texels::<f32>(&target), texels(&depth)], [[2.0], [1.0]]);
+}
