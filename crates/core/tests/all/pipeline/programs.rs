@@ -221,7 +221,7 @@ fn flat_varyings_may_come_from_the_last_vertex() {
             Primitives::new(topology, &corners[..count]),
             State::new().flat_from_last(true),
             |&(at, number)| (at, Flat(number as f32)),
-            |number| number.0,
+            |number| **number,
         );
         let mut target = floats(1);
         pass.render(&mut target).unwrap();
