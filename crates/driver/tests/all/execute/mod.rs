@@ -3,6 +3,6 @@
 mod compute;
 mod draws;
 mod passes;
-mod rig;
+pub mod rig;
 mod transfers;
 mod vertices;

@@ -4,7 +4,7 @@ use std::thread;
 
 use ash::{ext, vk};
 
-use super::gpu::{ALL_COLOR, Gpu};
+use super::gpu::Gpu;
 
 #[test]
 fn secondary_buffers_run_in_their_place() {
@@ -44,56 +44,6 @@ fn a_buffer_runs_again_until_it_begins_anew() {
     }
     gpu.submit(&[commands], vk::Fence::null()).unwrap();
     assert_eq!(buffer.words(), [3, 4, 4, 4]);
-}
-
-#[test]
-fn a_pass_clears_its_area_and_then_a_rectangle() {
-    let gpu = Gpu::new();
-    let format = vk::Format::R32_UINT;
-    let image = gpu.image(format, 4, 1).unwrap();
-    let row = |x, width| vk::Rect2D {
-        offset: vk::Offset2D { x, y: 0 },
-        extent: vk::Extent2D { width, height: 1 },
-    };
-    let value = |number| vk::ClearValue { color: vk::ClearColorValue { uint32: [number; 4] } };
-    let attachments = [vk::AttachmentDescription::default()
-        .format(format)
-        .samples(vk::SampleCountFlags::TYPE_1)
-        .load_op(vk::AttachmentLoadOp::CLEAR)];
-    let colors = [vk::AttachmentReference { attachment: 0, layout: vk::ImageLayout::GENERAL }];
-    let subpasses = [vk::SubpassDescription::default().color_attachments(&colors)];
-    gpu.run(|commands| unsafe {
-        let info = vk::ImageViewCreateInfo::default()
-            .image(image)
-            .format(format)
-            .subresource_range(ALL_COLOR);
-        let views =
-            [gpu.create_image_view(&info.view_type(vk::ImageViewType::TYPE_2D), None).unwrap()];
-        let info =
-            vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
-        let pass = gpu.create_render_pass(&info, None).unwrap();
-        let info = vk::FramebufferCreateInfo::default().render_pass(pass).attachments(&views);
-        let framebuffer = gpu.create_framebuffer(&info.width(4).height(1).layers(1), None).unwrap();
-        let begin = vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(framebuffer);
-        let clear = vk::ClearAttachment::default().aspect_mask(vk::ImageAspectFlags::COLOR);
-        let place = vk::ClearRect { rect: row(2, 1), base_array_layer: 0, layer_count: 1 };
-
-        gpu.cmd_clear_color_image(
-            commands,
-            image,
-            vk::ImageLayout::GENERAL,
-            &value(7).color,
-            &[ALL_COLOR],
-        );
-        gpu.cmd_begin_render_pass(
-            commands,
-            &begin.render_area(row(1, 3)).clear_values(&[value(u32::MAX)]),
-            vk::SubpassContents::INLINE,
-        );
-        gpu.cmd_clear_attachments(commands, &[clear.clear_value(value(9))], &[place]);
-        gpu.cmd_end_render_pass(commands);
-    });
-    assert_eq!(gpu.read_image(image, 4, 1), [7, u32::MAX, 9, u32::MAX]);
 }
 
 #[test]

@@ -7,6 +7,10 @@ use super::gpu::{Gpu, entry, open};
 use super::process::{alone, assert_says};
 use super::shaders::{Compute, endless, scale};
 
+#[allow(dead_code)]
+#[path = "../../../src/vulkan/failure.rs"]
+mod failure;
+
 const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
 
 fn refuses_an_instance() {
@@ -119,7 +123,6 @@ fn a_shader_that_cannot_be_compiled_makes_no_pipeline() {
 }
 
 #[test]
-#[ignore = "slow"]
 fn a_shader_that_never_ends_loses_the_device() {
     let lines = alone(&[], || unsafe {
         let gpu = Gpu::new();
@@ -136,4 +139,15 @@ fn a_shader_that_never_ends_loses_the_device() {
         assert_eq!(gpu.device_wait_idle(), lost);
     });
     assert_says(&lines, &["loop"]);
+}
+
+/// No call is known to panic, so this tries the guard itself.
+#[test]
+fn a_panic_is_a_code_and_one_line() {
+    let lines = alone(&[], || {
+        failure::quieten_panics();
+        assert_eq!(failure::guard(|| panic!("over\nand out")), vk::Result::ERROR_UNKNOWN);
+    });
+    assert_says(&lines, &["over; and out"]);
+    assert!(lines[0].contains("failures.rs:"));
 }

@@ -35,15 +35,21 @@ fn threads_create_and_record_at_once() {
     assert!(target.words().into_iter().eq(0..16 * COUNT));
 }
 
+#[cfg(target_os = "linux")]
+fn count_threads() -> usize {
+    // The system lists a thread for a moment after it is joined.
+    thread::sleep(std::time::Duration::from_millis(500));
+    std::fs::read_dir("/proc/self/task").unwrap().count()
+}
+
 /// Checks that `repeat` leaves no thread and next to no memory, once a few rounds have warmed up.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn assert_no_growth(rounds: u32, mut repeat: impl FnMut()) {
     let mut after = |rounds| {
         (0..rounds).for_each(|_| repeat());
-        // The system lists a thread for a moment after it is joined.
-        thread::sleep(std::time::Duration::from_millis(200));
+        let threads = count_threads();
         let heap = unsafe { libc::mallinfo2() };
-        (std::fs::read_dir("/proc/self/task").unwrap().count(), heap.uordblks + heap.hblkhd)
+        (threads, heap.uordblks + heap.hblkhd)
     };
     let (threads, bytes) = after(rounds / 10);
     let (threads_after, bytes_after) = after(rounds);
@@ -95,6 +101,31 @@ fn a_million_submissions_leave_nothing() {
             gpu.reset_fences(&fences).unwrap();
             assert_eq!(buffer.words(), [count]);
         });
+    });
+    assert_says(&lines, &[]);
+}
+
+/// The loader unloads the library with each instance, while a forgotten device still has threads.
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs the Vulkan loader"]
+fn no_thread_outlives_the_library() {
+    let manifest = concat!(env!("CARGO_TARGET_TMPDIR"), "/driver.json");
+    let lines = alone(&[("VK_DRIVER_FILES", manifest)], || unsafe {
+        let library = std::env::current_exe().unwrap().with_file_name("libgoldraster_driver.so");
+        std::fs::write(manifest, goldraster_driver::manifest(library.to_str().unwrap())).unwrap();
+        let loader = libloading::Library::new("libvulkan.so.1").unwrap();
+        let get_instance_proc_addr = *loader.get(b"vkGetInstanceProcAddr").unwrap();
+        let entry = ash::Entry::from_static_fn(ash::StaticFn { get_instance_proc_addr });
+        let threads = count_threads();
+        for round in 0..20 {
+            let instance = entry.create_instance(&Default::default(), None).unwrap();
+            let physical = instance.enumerate_physical_devices().unwrap()[0];
+            super::gpu::open(&instance, physical, Default::default()).unwrap();
+            assert!(round > 0 || count_threads() > threads);
+            instance.destroy_instance(None);
+        }
+        assert_eq!(count_threads(), threads);
     });
     assert_says(&lines, &[]);
 }

@@ -7,6 +7,7 @@
 
 mod commands;
 mod descriptors;
+mod draws;
 mod failures;
 mod gpu;
 mod load;

@@ -65,19 +65,19 @@ pub fn scale() -> Vec<u32> {
     ])
 }
 
-/// `for (;;) second[x] = x;`
+/// `for (;;) { second[x] = x; ... }`. Many stores reach the limit on steps sooner than one.
 pub fn endless() -> Vec<u32> {
-    module(&[
+    let before: &[&[u32]] = &[
+        &[65, 4, 24, 11, 5, 20], // OpAccessChain
         &[249, 21],              // OpBranch
         &[248, 21],              // OpLabel
         &[246, 23, 22, 0],       // OpLoopMerge
         &[249, 22],              // OpBranch
         &[248, 22],              // OpLabel
-        &[65, 4, 24, 11, 5, 20], // OpAccessChain
-        &[62, 24, 20],           // OpStore
-        &[249, 21],              // OpBranch
-        &[248, 23],              // OpLabel
-    ])
+    ];
+    let stores: &[&[u32]] = &[&[62, 24, 20][..]; 50]; // OpStore
+    let after: &[&[u32]] = &[&[249, 21], &[248, 23]]; // OpBranch, OpLabel
+    module(&[before, stores, after].concat())
 }
 
 /// A pipeline whose set has two storage buffers of one type.
