@@ -44,8 +44,12 @@ pub enum FastPath {
     AlphaBlend,
     /// A batch of bilinear reads whose texels lie side by side.
     Bilinear,
-    /// The same in 8-bit levels, away from every edge.
+    /// The same, away from every edge.
     Interior,
+    /// A batch that reads an area of one colour.
+    PlainArea,
+    /// Rounding to sRGB by a table.
+    SrgbTable,
     /// A batch that reads within 4×4 texels.
     Magnified,
     /// A batch whose pixels are all smaller than a texel, and so need no level of detail.

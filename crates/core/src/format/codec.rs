@@ -107,8 +107,8 @@ impl Field {
             (Numeric::Unorm, ..=16) => add!(value => to_unorm(value, most as f32)),
             (Numeric::Unorm, _) => add!(value => self.to_unorm(value)),
             (Numeric::Srgb, _) => {
-                for (word, value) in words.iter_mut().zip(srgb::encode(values)) {
-                    *word |= to_unorm(value, 255.0).wrapping_shl(self.shift);
+                for (word, level) in words.iter_mut().zip(srgb::encode(device, values)) {
+                    *word |= level.wrapping_shl(self.shift);
                 }
             }
             (Numeric::Snorm, _) => add!(value => {

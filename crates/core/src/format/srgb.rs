@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use fearless_simd::{dispatch, f32x16, prelude::*, u8x64, u16x32, u32x16};
 
-use crate::device::Device;
+use crate::device::{Device, FastPath};
 use crate::lanes::shuffle::has_wide_shuffles;
 use crate::lanes::{LANES, each, math};
 
@@ -22,13 +22,72 @@ pub fn to_srgb(linear: f32) -> f32 {
     select(linear <= 0.003_130_8, linear * 12.92, math::pow(linear, 1.0 / 2.4) * 1.055 - 0.055)
 }
 
-/// [`to_srgb`] of values held within 0..1. Each step has a short loop, whose rounds the CPU overlaps.
+/// The nearest level to each value.
 #[inline(always)]
-pub(super) fn encode<const N: usize>(linear: &[f32; N]) -> [f32; N] {
+pub(super) fn encode<const N: usize>(device: &Device, linear: &[f32; N]) -> [u32; N] {
+    if N == LANES && device.takes(FastPath::SrgbTable) {
+        let bits: [u32; N] = each!(i => math::min(math::max(linear[i], DARKEST), 1.0).to_bits());
+        let mut entries: [u32; N] = each!(i => (bits[i] - DARKEST.to_bits()) >> BUCKET_BITS);
+        look_up_steps(&mut entries);
+        let sums: [u32; N] = each!(i => entries[i].wrapping_add(bits[i] % (1 << BUCKET_BITS)));
+        let is_near = |sum: &u32| sum.wrapping_add(HAIR) % (1 << LEVEL_SHIFT) < 2 * HAIR;
+        if sums.iter().fold(0, |any, sum| any | u32::from(is_near(sum))) == 0 {
+            return each!(i => sums[i] >> LEVEL_SHIFT);
+        }
+    }
+    by_curve(linear)
+}
+
+/// 2⁻¹³, which rounds to level 0.
+const DARKEST: f32 = 1.0 / 8192.0;
+
+/// Floats that differ in only so many bits are a bucket, which holds at most one step between levels.
+const BUCKET_BITS: u32 = 16;
+const LEVEL_SHIFT: u32 = BUCKET_BITS + 2;
+
+/// Within so many floats of a step, the curve's own rounding may go to either side.
+const HAIR: u32 = 32;
+
+/// For each bucket from [`DARKEST`] on, what its floats' low bits are added to. The sum carries into
+/// the level at the step.
+static STEPS: LazyLock<[u32; 2048]> = LazyLock::new(|| {
+    let first_of = |level: u32| {
+        let (mut below, mut reached) = (DARKEST.to_bits(), 2.0_f32.to_bits());
+        while reached - below > 1 {
+            let middle = below.midpoint(reached);
+            let is_reached = by_curve(&[f32::from_bits(middle)])[0] >= level;
+            *(if is_reached { &mut reached } else { &mut below }) = middle;
+        }
+        reached
+    };
+    let steps: [u32; 256] = from_fn(|level| first_of(level as u32 + 1));
+    from_fn(|bucket| {
+        let start = DARKEST.to_bits() + ((bucket as u32) << BUCKET_BITS);
+        let next = steps.partition_point(|step| step + HAIR < start).min(255);
+        let way = (i64::from(steps[next]) - i64::from(start)).min(2 << BUCKET_BITS);
+        (((next as i64 + 1) << LEVEL_SHIFT) - way) as u32
+    })
+});
+
+/// Out of line these are plain loads: the gather instructions are slower on most CPUs.
+#[inline(never)]
+fn look_up_steps<const N: usize>(buckets: &mut [u32; N]) {
+    let steps = &*STEPS;
+    for bucket in buckets {
+        *bucket = steps[*bucket as usize % steps.len()];
+    }
+}
+
+/// [`to_srgb`], rounded. Each step has a short loop, whose rounds the CPU overlaps.
+#[inline(always)]
+fn by_curve<const N: usize>(linear: &[f32; N]) -> [u32; N] {
     let held: [f32; N] = each!(i => math::saturate(linear[i]));
     let logs: [f32; N] = each!(i => (1.0 / 2.4) * math::log2_of_normal(held[i]));
     let powers: [f32; N] = each!(i => math::exp2_below_128(logs[i]));
-    each!(i => select(held[i] <= 0.003_130_8, held[i] * 12.92, powers[i] * 1.055 - 0.055))
+    each!(i => {
+        let encoded = select(held[i] <= 0.003_130_8, held[i] * 12.92, powers[i] * 1.055 - 0.055);
+        math::to_int((math::saturate(encoded) * 255.0 + 0.5).floor()) as u32
+    })
 }
 
 /// The linear value of each level.
@@ -58,8 +117,9 @@ pub(super) fn decode<const N: usize>(
         });
     // Out here these are plain loads: the gather instructions are slower on most CPUs.
     if !is_done {
-        for (value, word) in linear.iter_mut().zip(words) {
-            *value = table.values[word.wrapping_shr(shift) as usize & 255];
+        let byte = shift as usize / 8 % 4;
+        for (value, bytes) in linear.iter_mut().zip(bytemuck::cast_slice::<_, [u8; 4]>(words)) {
+            *value = table.values[usize::from(bytes[byte])];
         }
     }
 }

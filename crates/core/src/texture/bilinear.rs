@@ -6,6 +6,8 @@ use super::address::Taps;
 use super::corners::{Corners, Squares};
 use super::magnified::Magnified;
 use super::mix::{mix_corners, mix_four};
+use super::plain::Reads;
+use super::sampler::Wrap;
 use super::texels::{Channels, Texels, as_batch};
 use crate::device::{Device, FastPath};
 use crate::format::{Field, from_level};
@@ -38,17 +40,25 @@ impl Texels {
         }
     }
 
-    /// The usual read, in one step: of four 8-bit levels, where no lane comes near an edge. Every
-    /// wrap is then alike, but for whether it `repeats`. Says whether it could.
+    /// The usual read, in one step: of whole words, where no lane comes near an edge. Every
+    /// wrap is then alike, but for whether it repeats. Says whether it could.
     #[inline(never)]
     pub fn bilinear_inside(
         &self,
         device: &Device,
-        u: &[f32; LANES],
-        v: &[f32; LANES],
-        repeats: bool,
+        reads: &Reads,
         out: &mut Channels<LANES>,
     ) -> bool {
+        let Reads { coordinates: [u, v], wraps, first_row, .. } = *reads;
+        let repeats = wraps[0] == Wrap::Repeat;
+        // Texels that are slow to decode are better read as `Magnified`, if they are so few.
+        let is_near =
+            |list: &[f32; LANES], size| (list[0] - list[LANES - 1]).abs() * (size as f32) < 3.0;
+        if !self.has_four_levels
+            && (self.texel_bytes < 4 || (is_near(u, self.size.x) && is_near(v, self.size.y)))
+        {
+            return false;
+        }
         dispatch!(device.level(), simd => {
             let (x, y) = (&mut Taps::blank(), &mut Taps::blank());
             let is_inside = x.set_inside(simd, u, self.size.x, repeats)
@@ -56,9 +66,36 @@ impl Texels {
             if !(is_inside && device.takes(FastPath::Interior)) {
                 return false;
             }
+            if first_row > 0 {
+                y.before.iter_mut().for_each(|row| *row += first_row);
+            }
+            self.mix_squares(device, &Squares::inside(simd, self, x, y), x, y, out);
+            true
+        })
+    }
+
+    /// One `channel` of the texels that a batch would mix, if they mostly lie side by side.
+    #[inline(never)]
+    pub fn corners(
+        &self,
+        device: &Device,
+        [x, y]: [&Taps<LANES>; 2],
+        channel: usize,
+        out: &mut Channels<LANES>,
+    ) -> bool {
+        let Some(field) = self.fields[channel].filter(|_| self.texel_bytes == 4) else {
+            return false;
+        };
+        dispatch!(device.level(), simd => {
+            let squares = Squares::of(simd, self, x, y);
+            if !(squares.are_usual() && device.takes(FastPath::Bilinear)) {
+                return false;
+            }
             let corners = &mut Aligned([[[1; LANES]; 4]]).0;
-            Squares::inside(simd, self, x, y).load(corners);
-            self.mix_channels(device, corners, x, y, out);
+            squares.load(corners);
+            for (words, values) in corners[0].iter().zip(out.lists.iter_mut()) {
+                field.decode(device, words, values);
+            }
             true
         })
     }
@@ -82,6 +119,19 @@ impl Texels {
         if !(self.texel_bytes >= 4 && squares.are_usual() && device.takes(FastPath::Bilinear)) {
             return false;
         }
+        self.mix_squares(device, &squares, x, y, out);
+        true
+    }
+
+    #[inline(always)]
+    fn mix_squares<S: Simd>(
+        &self,
+        device: &Device,
+        squares: &Squares<S>,
+        x: &Taps<LANES>,
+        y: &Taps<LANES>,
+        out: &mut Channels<LANES>,
+    ) {
         // Zeros would be a call to `memset`, which takes longer.
         macro_rules! read {
             ($words:literal) => {{
@@ -95,7 +145,6 @@ impl Texels {
             8 => read!(2),
             _ => read!(4),
         }
-        true
     }
 
     #[inline(always)]

@@ -239,6 +239,8 @@ impl TextureView {
         color: &mut Vec4s,
     ) {
         let mut out = Channels { first: channels.start, lists: &mut color.lists_mut()[channels] };
+        let has_lod = self.has_lod(device, sampler);
+        let lookup = if has_lod { lookup } else { &lookup.full_size() };
         let reader = Reader { device, view: self, sampler };
         if sampler.unnormalized {
             let [u, v, w] = lookup.coordinates;
@@ -247,6 +249,15 @@ impl TextureView {
             return reader.read::<LANES>(&Lookup { coordinates, ..*lookup }, &mut out);
         }
         reader.read::<LANES>(lookup, &mut out);
+    }
+
+    /// Whether what `sampler` reads of it depends on the level of detail, as it need not with one
+    /// level.
+    #[inline(always)]
+    pub fn has_lod(&self, device: &Device, sampler: &Sampler) -> bool {
+        let is_moot = (self.levels() == 1 && sampler.minify == sampler.magnify)
+            && (sampler.max_anisotropy <= 1 && device.model().is_none() && device.bug().is_none());
+        sampler.takes_derivatives() && !is_moot
     }
 
     /// [`Texture::fetch_from`] into `color`.

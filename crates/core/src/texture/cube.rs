@@ -78,9 +78,17 @@ pub(super) fn bordered(device: &Device, faces: &Texels) -> Texels {
         Vec::with_capacity(faces.slices as usize * (side as usize + 2).pow(2) * texel_bytes);
     for (slice, y) in (0..faces.slices).flat_map(|slice| (-1..=side).map(move |y| (slice, y))) {
         let inner_y = y.clamp(0, side - 1);
+        if y == inner_y {
+            let row_bytes = side as usize * texel_bytes;
+            let row = slice as usize * side as usize + y as usize;
+            bytes.extend_from_slice(texel(slice, -1, y));
+            bytes.extend_from_slice(&faces.bytes()[row * row_bytes..][..row_bytes]);
+            bytes.extend_from_slice(texel(slice, side, y));
+            continue;
+        }
         for x in -1..=side {
             let inner_x = x.clamp(0, side - 1);
-            if x == inner_x || y == inner_y {
+            if x == inner_x {
                 bytes.extend_from_slice(texel(slice, x, y));
             } else if format.is_integer() {
                 bytes.extend_from_slice(texel(slice, inner_x, inner_y));

@@ -67,8 +67,6 @@ pub(super) fn read<const N: usize>(
     let Fetch { x, y, layer, level, sample } = *fetch;
     let border = u32::from(view.dimension == Dimension::Cube);
     let samples = view.samples();
-    let mut found = [[0.0; N]; 4];
-    let mut color = [[0.0; N]; 4];
     device.vectorize(
         #[inline(always)]
         || {
@@ -76,6 +74,7 @@ pub(super) fn read<const N: usize>(
             for &level in level {
                 needed |= select((level as u32) < view.levels(), 1_u32.wrapping_shl(level as u32), 0);
             }
+            let mut found = None;
             for number in ones(needed.into()) {
                 let texels = &view.levels[number];
                 let size = texels.size - 2 * border;
@@ -91,15 +90,18 @@ pub(super) fn read<const N: usize>(
                     let slice = (layer[i] as u32).wrapping_mul(samples).wrapping_add(sample[i] as u32);
                     slice.wrapping_mul(texels.size.y).wrapping_add(y[i] as u32).wrapping_add(border) & exists[i]
                 });
-                texels.nearest(device, &columns, &rows, &mut Channels::all(&mut color));
+                texels.nearest(device, &columns, &rows, &mut Channels::all(out));
                 if view.swizzle != Swizzle::IDENTITY {
-                    color = view.swizzle.map(|source| swizzled(view, source, &color));
+                    *out = view.swizzle.map(|source| swizzled(view, source, out));
                 }
-                for (found, color) in found.iter_mut().zip(&color) {
+                if exists.iter().fold(!0, |all, exists| all & exists) != 0 {
+                    return;
+                }
+                for (found, color) in found.get_or_insert([[0.0; N]; 4]).iter_mut().zip(&*out) {
                     *found = each!(i => select(exists[i] != 0, color[i], found[i]));
                 }
             }
-            *out = found;
+            *out = found.unwrap_or([[0.0; N]; 4]);
         },
     );
 }

@@ -8,6 +8,7 @@ use super::address::{Axis, Mode, Taps};
 use super::descriptor::Dimension;
 use super::lookup::Lookup;
 use super::mix::{mix_four, mix_safely};
+use super::plain::Reads;
 use super::sampler::{FilterMode, Sampler, Wrap};
 use super::texels::{Channels, Texels, as_batch};
 use crate::device::Device;
@@ -29,22 +30,40 @@ impl<'a, const N: usize> Site<'a, N> {
     #[inline(always)]
     pub fn filter(&self, level: &Texels, filter: FilterMode, out: &mut Channels<N>) {
         let [across, down, _] = self.sampler.wraps;
-        let Lookup { coordinates: [u, v, _], offset, bounds, reference, .. } = *self.lookup;
-        let is_usual = (filter == FilterMode::Linear && level.has_four_levels)
-            && (self.dimension == Dimension::D2 && self.slices.is_none())
-            && (across == down && matches!(across, Wrap::Repeat | Wrap::Clamp))
-            && (bounds.is_none() && reference.is_none() && offset == IVec3::ZERO);
-        if let (true, Some(u), Some(v), Some(out)) =
-            (is_usual, as_batch(u), as_batch(v), &mut out.as_batch())
-            && level.bilinear_inside(self.device, u, v, across == Wrap::Repeat, out)
-        {
-            return;
-        }
         if self.dimension == Dimension::D3 || across == Wrap::Border || down == Wrap::Border {
             self.filter_with_border(level, filter, out);
-        } else {
+        } else if !self.filter_quickly(level, filter, out) {
             self.filter_slice(level, filter, out);
         }
+    }
+
+    /// Tries the fast paths of a batch that reads one slice, with no border.
+    #[inline(always)]
+    fn filter_quickly(&self, level: &Texels, filter: FilterMode, out: &mut Channels<N>) -> bool {
+        let Lookup { coordinates: [u, v, _], offset, bounds, reference, .. } = *self.lookup;
+        let (Some(u), Some(v), Some(batch)) = (as_batch(u), as_batch(v), &mut out.as_batch())
+        else {
+            return false;
+        };
+        let slice = self.slices.map_or(0, |slices| slices[0]);
+        let differs = |slices: &[u32; N]| slices.iter().fold(0, |bits, it| bits | it ^ slice) != 0;
+        if self.dimension != Dimension::D2 || bounds.is_some() || self.slices.is_some_and(differs) {
+            return false;
+        }
+        let [across, down, _] = self.sampler.wraps;
+        let reads = Reads {
+            coordinates: [u, v],
+            wraps: [across, down],
+            offset: offset.truncate(),
+            first_row: slice * level.size.y,
+        };
+        if level.read_plain(self.device, &reads, batch) {
+            reference.inspect(|references| self.compare(references, &mut out.lists[0]));
+            return true;
+        }
+        (filter == FilterMode::Linear && reference.is_none() && offset == IVec3::ZERO)
+            && (across == down && across != Wrap::Mirror)
+            && level.bilinear_inside(self.device, &reads, batch)
     }
 
     /// What is read as if clamped is the mean of the taps that are inside.
@@ -168,7 +187,16 @@ impl<'a, const N: usize> Site<'a, N> {
     /// One channel of the texels at the top left, top right, bottom left and bottom right.
     #[inline(never)]
     fn corners(&self, level: &Texels, [x, y]: [&Taps<N>; 2], channel: usize) -> [[f32; N]; 4] {
-        let mut corners = [[0.0; N]; 4];
+        let mut corners = [[1.0; N]; 4];
+        if let (Some(x), Some(y), Some(mut batch)) =
+            (as_batch(x), as_batch(y), Channels::all(&mut corners).as_batch())
+            && level.corners(self.device, [x, y], channel, &mut batch)
+        {
+            if let Some(references) = self.lookup.reference {
+                corners.iter_mut().for_each(|values| self.compare(references, values));
+            }
+            return corners;
+        }
         for (corner, list) in corners.chunks_mut(1).enumerate() {
             let columns = [&x.before, &x.after][corner % 2];
             let rows = [&y.before, &y.after][corner / 2];

@@ -39,11 +39,14 @@ pub(super) fn mix_corners<const N: usize>(
 ) {
     if field.mixes_levels {
         *out = each!(i => from_level(mix_four([a[i], b[i], c[i], d[i]], x[i], y[i])));
-    } else if field.numeric == Numeric::Float {
+        return;
+    }
+    *out = each!(i => mix_four([a[i], b[i], c[i], d[i]], x[i], y[i]));
+    // Mixing safely gives the same, unless a value is not finite or the first is -0.
+    let is_odd = |i: usize| !out[i].is_finite() | (a[i].to_bits() == 1 << 31);
+    if field.numeric == Numeric::Float && (0..N).fold(0, |any, i| any | u32::from(is_odd(i))) != 0 {
         *out = each!(i => {
             mix_safely(mix_safely(a[i], b[i], x[i]), mix_safely(c[i], d[i], x[i]), y[i])
         });
-    } else {
-        *out = each!(i => mix_four([a[i], b[i], c[i], d[i]], x[i], y[i]));
     }
 }

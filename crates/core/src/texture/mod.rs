@@ -25,6 +25,7 @@ mod mix;
 mod model;
 mod nearest;
 mod picture;
+mod plain;
 mod sample;
 mod sampler;
 mod storage;

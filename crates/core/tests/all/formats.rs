@@ -1,9 +1,11 @@
 //! Every format's bits, against a decoder that knows only the format's name.
 
+use goldraster_core::device::FastPath;
 use goldraster_core::glam::{Vec2, Vec4, vec4};
 use goldraster_core::{
-    Aspect, Attachments, Blend, ColorAttachment, Device, DeviceOptions, Factor, Format, Ints, Load,
-    Numeric, Pass, Sampler, Simd, State, Target, Texture, TextureDescriptor, TextureStorage,
+    Aspect, Attachments, Blend, ColorAttachment, Device, DeviceOptions, Factor, Format, Ints,
+    LANES, Load, Numeric, Pass, Sampler, Simd, State, Target, Texture, TextureDescriptor,
+    TextureStorage, from_srgb,
 };
 use half::f16;
 use proptest::prelude::*;
@@ -271,4 +273,26 @@ fn every_half_is_read_and_written_alike_on_every_instruction_set() {
             assert_eq!(words[0], right.map(|bits| u32::from(bits) * 0x1_0001), "{simd}");
         }
     }
+}
+
+#[test]
+fn the_table_of_srgb_gives_the_levels_of_its_curve() {
+    let devices = [true, false].map(|fast_paths| {
+        Device::new(DeviceOptions { threads: 1, fast_paths, ..Default::default() }).unwrap()
+    });
+    let steps = (0..255).map(|level| from_srgb((level as f32 + 0.5) / 255.0).to_bits());
+    let around_steps = steps.flat_map(|bits| (bits - 192..bits + 192).step_by(32));
+    let others =
+        (0..=u32::MAX - 64).step_by(1 << 22).chain((0x3900_0000..0x3f81_0000).step_by(1 << 16));
+    for first in around_steps.chain(others) {
+        let below = std::array::from_fn(|lane| f32::from_bits(first.wrapping_sub(lane as u32)));
+        let above = std::array::from_fn(|lane| f32::from_bits(first + lane as u32));
+        let [fast, plain] = devices.each_ref().map(|device| {
+            let mut words = [[0; LANES]; 4];
+            Format::Rgba8Srgb.encode(device, &[below, above, [above[0]; LANES], above], &mut words);
+            words[0]
+        });
+        assert_eq!(fast, plain, "near {}", f32::from_bits(first));
+    }
+    assert!(devices[0].usage().took(FastPath::SrgbTable));
 }

@@ -42,13 +42,16 @@ pub struct DrawShaders<'a, F> {
 }
 
 impl<'a, F: VertexFetch> DrawShaders<'a, F> {
-    /// For attachments with so many `samples`. Buffers are read only when the draw runs.
+    /// For the current device, and attachments with so many `samples`.
+    /// Buffers are read only when the draw runs.
     pub fn new(program: &'a GraphicsProgram, bound: Bound<'a>, fetch: F, samples: u32) -> Self {
         let takes_derivatives = program.colors.as_ref().is_some_and(|colors| {
+            let binding = |slot| colors.bindings(&bound).get(usize::from(slot));
             let has_lod = |access| {
                 matches!(access, Access::LookUp(it) if it.lod.takes_derivatives()
-                    && matches!(colors.bindings(&bound).get(usize::from(it.sampler)),
-                        Some(Binding::Sampler(sampler)) if sampler.takes_derivatives()))
+                    && matches!((binding(it.texture), binding(it.sampler)),
+                        (Some(Binding::Texture(view)), Some(Binding::Sampler(sampler)))
+                            if Device::with_current(|device| view.has_lod(device, sampler))))
             };
             colors.code.takes_derivatives(false) || colors.code.accesses().any(has_lod)
         });
@@ -230,6 +233,7 @@ impl<F: VertexFetch> FragmentShader for DrawShaders<'_, F> {
             device.vectorize(
                 #[inline(always)]
                 || match compiled.inputs[word] {
+                    Input::FragCoord { axis: axis @ (0 | 1) } => *row = inputs.place(axis),
                     Input::FragCoord { axis } => {
                         *row = [&at().x, &at().y, &at().depth, &at().inverse_w][axis].floats();
                     }

@@ -10,9 +10,9 @@ use super::barycentrics::{Barycentrics, Places};
 use super::batch::Batch;
 use super::samples;
 use crate::device::Device;
-use crate::lanes::{Ints, each};
+use crate::lanes::{Floats, Ints, each};
 use crate::limits;
-use crate::pipeline::blocks::SUBPIXELS;
+use crate::pipeline::blocks::{SUBPIXELS, place};
 use crate::pipeline::raster::depth::Depth;
 use crate::pipeline::row::{PIECE, Row, held_within};
 use crate::pipeline::varyings::Varyings;
@@ -101,6 +101,18 @@ impl Inputs<'_> {
             words[word] = pick(word, row);
         }
         V::load(&words)
+    }
+
+    /// The x (0) or y (1) of [`positions`](Self::positions), for much less work.
+    #[inline(always)]
+    pub fn place(&self, axis: usize) -> Floats {
+        let first =
+            (self.tile_origin * SUBPIXELS + self.batch.place())[axis] as f32 / SUBPIXELS as f32;
+        let pixels = self.batch.pixels();
+        match axis {
+            0 => Floats(each!(i => first + place(pixels[i].into())[0] as f32)),
+            _ => Floats(each!(i => first + place(pixels[i].into())[1] as f32)),
+        }
     }
 
     /// Few closures ask, so these are worked out only now.

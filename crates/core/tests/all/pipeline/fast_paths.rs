@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use goldraster_core::device::FastPath;
 use goldraster_core::glam::{Vec2, Vec4, vec2, vec4};
 use goldraster_core::{
-    Blend, Compare, Factor, Filter, FilterMode, Format, Image, Pass, Primitives, Sampler, Simd,
-    State, Target, Texture, TextureDescriptor, TextureStorage, Topology, Vec4s, Wrap, math,
+    Blend, Compare, Factor, Filter, FilterMode, Format, Image, Lookup, Pass, Primitives, Sampler,
+    Simd, State, Target, Texture, TextureDescriptor, TextureStorage, Topology, Vec4s, Wrap, math,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -192,9 +192,28 @@ proptest! {
         sampler.wraps[1] = Wrap::Mirror;
         let unusual = Texture::from_view(texture.view().clone(), sampler);
         assert_same_reads(FastPath::Bilinear, &unusual, texels_a_pixel, turn);
-        if matches!(format, Format::Rgba8 | Format::Bgra8) && matches!(wrap, Wrap::Repeat | Wrap::Clamp) {
-            assert_same_reads(FastPath::Interior, &texture, texels_a_pixel / 2.0, turn);
+        if matches!(wrap, Wrap::Repeat | Wrap::Clamp) {
+            assert_same_reads(FastPath::Interior, &texture, texels_a_pixel / 2.0 + 0.3, turn);
         }
+    }
+
+    #[test]
+    fn an_area_of_one_color(
+        specks in prop::collection::vec((0_usize..100 * 100, 0_usize..16), 12),
+        byte in select(&[0_u8, 0x3c, 0xbb][..]),
+        texels_a_pixel in 0.4_f32..1.2,
+        turn in prop_oneof![Just(0.0), -0.5_f32..0.5],
+        wrap in select(&WRAPS[..3]),
+        filter in select(&[Filter::Nearest, Filter::Linear][..]),
+        format in select(&[Format::R8, Format::Rg8Snorm, Format::Rgba8Srgb, Format::Rgba16f, Format::Rgba32f][..]),
+    ) {
+        let mut storage = TextureStorage::new(TextureDescriptor::new(format, 100, 100)).unwrap();
+        let length = format.block_bytes();
+        let mut bytes = vec![byte; 100 * 100 * length];
+        specks.iter().for_each(|(texel, at)| bytes[texel * length + at % length] = 0x11);
+        storage.write(0, 0, &bytes).unwrap();
+        let texture = Texture::from_view((&storage).into(), Sampler::new().filter(filter).wrap(wrap));
+        assert_same_reads(FastPath::PlainArea, &texture, texels_a_pixel, turn);
     }
 
     #[test]
@@ -291,5 +310,36 @@ fn a_picture_drawn_directly_leaves_its_target_and_any_clone_of_the_spare() {
         pass.render(&mut target).unwrap();
         assert!(target.to_image() == direct && direct != before, "{format:?}");
         spare = Some(direct);
+    }
+}
+
+#[test]
+fn a_layer_of_a_shadow_map_is_compared_and_gathered() {
+    let shape = TextureDescriptor::new(Format::Depth32f, 100, 90).layers(3);
+    let mut storage = TextureStorage::new(shape).unwrap();
+    for layer in 0..3 {
+        let depth = |x: u32, y: u32| {
+            if x < 50 { 0.3 * layer as f32 } else { ((x * y + layer) % 7) as f32 / 7.0 }
+        };
+        let depths = Image::from_fn(100, 90, |x, y| Vec4::splat(depth(x, y))).unwrap();
+        storage.write_image(0, layer, &depths).unwrap();
+    }
+    let texture = Texture::from_view((&storage).into(), Sampler::new().wrap(Wrap::Clamp));
+    let corners = everywhere(0.5);
+    let mut pass = Pass::new();
+    pass.draw(
+        &corners,
+        State::new(),
+        |&at| (at, vec2(at.x, at.y) * 0.55 + 0.5),
+        |uv| {
+            let layer = uv.y * 2.0;
+            let lookup = Lookup::new(&**uv).layer(&layer);
+            let reads =
+                [lookup, lookup.reference(&uv.x), lookup.gather(0)].map(|it| texture.look_up(&it));
+            Vec4s::new(reads[0].x, reads[1].x, reads[2].y, reads[2].w)
+        },
+    );
+    for path in [FastPath::PlainArea, FastPath::Interior, FastPath::Bilinear] {
+        assert_same_without(path, &pass, &cleared(Format::Rgba32f, 1));
     }
 }
