@@ -82,6 +82,7 @@ impl Window {
         // SAFETY: the prototype is that of Xlib-xcb.h, and the display is the program's.
         let connection =
             unsafe { call!(bridge, XGetXCBConnection(info.dpy => *mut vk::Display) -> Connection) };
+        #[allow(clippy::unnecessary_cast, reason = "its width is that of C's long")]
         Self::new(connection, info.window as u32)
     }
 

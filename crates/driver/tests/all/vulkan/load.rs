@@ -7,7 +7,6 @@ use ash::vk;
 
 use super::gpu::{ALL_COLOR, Gpu};
 use super::process::{alone, assert_says};
-use super::shaders::{Compute, scale};
 
 #[test]
 fn threads_create_and_record_at_once() {
@@ -62,6 +61,8 @@ fn assert_no_growth(rounds: u32, mut repeat: impl FnMut()) {
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[ignore = "slow"]
 fn a_thousand_devices_leave_nothing() {
+    use super::shaders::{Compute, scale};
+
     let lines = alone(&[(goldraster_driver::THREADS_VARIABLE, "2")], || {
         assert_no_growth(1000, || {
             let gpu = Gpu::new();
@@ -105,7 +106,7 @@ fn a_million_submissions_leave_nothing() {
     assert_says(&lines, &[]);
 }
 
-/// The loader unloads the library with each instance, while a forgotten device still has threads.
+/// The loader may unload the library after each instance, so a forgotten device must end first.
 #[test]
 #[cfg(target_os = "linux")]
 #[ignore = "needs the Vulkan loader"]
