@@ -7,6 +7,7 @@
 //! writes the IR.
 
 mod analysis;
+mod countdown;
 mod decorations;
 mod instruction;
 mod lower;
@@ -42,7 +43,11 @@ pub fn compile(
     model: ExecutionModel,
     specializations: &[Specialization],
 ) -> Result<Shader> {
-    let work = || lower::lower(&module::Module::read(words)?, entry, model, specializations);
+    let work = || {
+        let mut module = module::Module::read(words)?;
+        countdown::stop_countdowns(&mut module);
+        lower::lower(&module, entry, model, specializations)
+    };
     // The caller's own stack may be small.
     let compiled = thread::scope(|scope| {
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);

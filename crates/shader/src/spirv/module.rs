@@ -21,7 +21,7 @@ pub struct Module<'a> {
     pub types: FxHashSet<Id>,
     /// Types, constants and variables, in order.
     pub globals: Vec<Instruction<'a>>,
-    functions: FxHashMap<Id, Function<'a>>,
+    pub functions: FxHashMap<Id, Function<'a>>,
 }
 
 pub struct Entry<'a> {

@@ -1,7 +1,7 @@
 //! Modules that are refused, and why.
 
 use crate::assembler::Kernel;
-use crate::{DEVICES, Run, dispatch, link, wgsl};
+use crate::{dispatch, link, wgsl};
 
 fn assert_refused(words: &[u32], expected: &str) {
     let message = link(words).unwrap_err().to_string();
@@ -81,36 +81,4 @@ fn deep_nesting_runs_up_to_its_limit() {
     let found = dispatch(&nested(1023), 17, &[vec![], vec![0; 1088]]);
     assert!(found[1].iter().copied().eq((0..1088).map(|id| u32::from(id >= 1023))));
     assert_refused(&nested(5000), "more than 4096 levels of nesting");
-}
-
-#[test]
-fn a_module_with_any_word_changed_is_refused_or_runs() {
-    let words = wgsl(
-        "struct Item { m: mat2x2f, list: array<vec2u, 3> }
-        @group(0) @binding(0) var<storage, read_write> items: array<Item>;
-        var<workgroup> count: atomic<u32>;
-        fn pick(list: ptr<function, array<vec2u, 3>>, at: u32) -> u32 {
-            switch at { case 1, 2: { return (*list)[at].x; } default: { return atomicAdd(&count, 1); } }
-        }
-        @compute @workgroup_size(2) fn main(@builtin(global_invocation_id) id: vec3u) {
-            var list = items[id.x].list;
-            items[pick(&list, id.x)].m[1] = items[0].m * vec2(determinant(items[1].m));
-        }",
-    );
-    let mut refused = 0;
-    for at in 5..words.len() {
-        for word in [0, words[at] ^ 1, words[at].wrapping_add(2), words[at] ^ 1 << 16, !0] {
-            let mut changed = words.clone();
-            changed[at] = word;
-            match link(&changed) {
-                Ok(program) if program.resources().iter().all(|it| it.binding == 0) => {
-                    Run { buffers: &[vec![1; 20]], counts: [1; 3], ..Run::default() }
-                        .on(&program, &DEVICES[0])
-                        .unwrap();
-                }
-                outcome => refused += usize::from(outcome.is_err()),
-            }
-        }
-    }
-    assert!(refused > words.len(), "only {refused} were refused");
 }

@@ -5,6 +5,7 @@ mod assembler;
 mod compute;
 mod errors;
 mod functions;
+mod fuzz;
 mod graphics;
 mod images;
 mod memory;

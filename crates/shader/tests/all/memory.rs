@@ -137,3 +137,18 @@ fn the_printed_ir_shows_what_is_computed_once() {
         assert!(printed.contains(part), "{part} is not in\n{printed}");
     }
 }
+
+#[test]
+fn wgpus_loop_counters_cost_nothing() {
+    let text = "@group(0) @binding(0) var<storage, read_write> a: array<u32>;
+        @compute @workgroup_size(1) fn main() {
+            while a[0] < 100 { for (var i = 1u; i < 4; i++) { a[0] += a[i]; } }
+        }";
+    let shader = spirv::compile(&wgsl(text), "main", ExecutionModel::Compute, &[]).unwrap();
+    let printed = shader.to_string();
+    assert!(
+        printed.matches("EndLoop").count() == 1 && !printed.contains("IntSubtract"),
+        "{printed}"
+    );
+    assert_eq!(dispatch(&wgsl(text), 1, &[vec![0, 1, 2, 4]])[0], [105, 1, 2, 4]);
+}

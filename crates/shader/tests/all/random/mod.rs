@@ -24,6 +24,10 @@ fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(20), failure_persistence: None, ..Config::default() }
 }
 
+pub fn module() -> impl Strategy<Value = Vec<u32>> {
+    program(OPERATIONS.len()).prop_map(|program| emit::module(&program))
+}
+
 fn inputs() -> impl Strategy<Value = Vec<u32>> {
     prop::collection::vec(word(), INVOCATIONS * VARIABLES).no_shrink()
 }
