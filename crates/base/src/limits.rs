@@ -170,12 +170,12 @@ pub const SHADER_OPERATIONS: usize = 500_000;
 /// Steps of a shader's loops for one pixel or vertex; an addition is 1 and a texture look-up 40.
 pub const SHADER_LOOP_STEPS: usize = 25_000_000;
 
-/// The same for one invocation of a SPIR-V shader, which may do a whole computation. That is some
-/// seconds. A read or a write of a buffer is 40.
+/// Steps of a SPIR-V shader's loops for one invocation; a read or a write of a buffer is 40. That is
+/// some seconds.
 pub const SPIRV_LOOP_STEPS: u64 = 1_000_000_000;
 
-/// Nesting of a SPIR-V shader's branches, loops and calls together. What follows
-/// an early exit counts as nested in it.
+/// Nesting of a SPIR-V shader's branches, loops and calls together. What follows an early exit
+/// counts as nested in it.
 pub const SPIRV_NESTING: usize = 4096;
 
 /// Operations on single numbers in a SPIR-V shader, with its calls inlined.

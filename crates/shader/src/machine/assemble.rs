@@ -83,7 +83,7 @@ impl Assembler {
                 self.select(a, Selection { out, then: b, otherwise: c }, is_tracked)
             }
             Instruction::Compute(op) => {
-                Some(Step::Compute(Operation { op, out, operands: [a, b, c, d, e, f] }))
+                self.compute(Operation { op, out, operands: [a, b, c, d, e, f] }, is_tracked)
             }
             Instruction::Constant { bits } => Some(Step::Constant { out, bits }),
             Instruction::Uniform { word } => Some(Step::Uniform { out, address: address(word) }),
@@ -132,6 +132,20 @@ impl Assembler {
             self.steps.push(step);
         }
         self.cost += instruction.cost();
+    }
+
+    /// `None` if it joins the last step.
+    fn compute(&mut self, operation: Operation, is_tracked: bool) -> Option<Step> {
+        let first = self.code.operations.len() as u32;
+        self.code.operations.push(operation);
+        let may_join = !is_tracked && self.target != self.steps.len();
+        match self.steps.last_mut() {
+            Some(Step::Compute { count, .. }) if may_join => {
+                *count += 1;
+                None
+            }
+            _ => Some(Step::Compute { first, count: 1 }),
+        }
     }
 
     /// `None` if it joins the last step, which then spreads its mask only once.

@@ -19,6 +19,7 @@ pub struct Code {
     /// The row of each output.
     pub(super) outputs: Vec<Register>,
     /// What is too large for a step, which has a place in one of these instead.
+    pub(super) operations: Vec<Operation>,
     pub(super) selections: Vec<Selection>,
     pub(super) samples: Vec<Sample>,
     pub(super) accesses: Vec<AccessStep>,
@@ -34,7 +35,11 @@ pub struct Code {
 /// An [`Instruction`](crate::ir::Instruction) as the machine runs it.
 #[derive(Clone, Copy)]
 pub(super) enum Step {
-    Compute(Operation),
+    /// Some of the code's operations. In a loop of their own, each takes only one jump.
+    Compute {
+        first: u32,
+        count: u32,
+    },
     /// Some of the code's selections, which share a mask.
     Select {
         mask: Register,
@@ -160,7 +165,7 @@ impl Code {
 
     /// How many steps a batch takes, unless it has loops.
     pub fn steps(&self) -> Option<usize> {
-        self.loops.is_empty().then_some(self.body.len())
+        self.loops.is_empty().then_some(self.body.len() + self.operations.len())
     }
 
     pub fn discards(&self) -> bool {
@@ -169,9 +174,7 @@ impl Code {
 
     /// Whether it takes derivatives, given whether some texture needs them.
     pub fn takes_derivatives(&self, has_mipmaps: bool) -> bool {
-        let is_derivative =
-            |step: &Step| matches!(step, Step::Compute(it) if it.op.is_derivative());
-        self.body.iter().any(is_derivative)
+        self.operations.iter().any(|operation| operation.op.is_derivative())
             || (has_mipmaps && self.samples.iter().any(|sample| sample.mode.takes_derivatives()))
     }
 }

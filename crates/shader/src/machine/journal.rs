@@ -41,14 +41,48 @@ struct PageId {
 /// Each mask has a bit for each word.
 struct Page {
     id: PageId,
-    /// Read from the buffer, into `seen`.
+    /// Whether `seen` has what the buffer held.
+    is_loaded: bool,
+    /// Read before they were written.
     read: u64,
-    /// Written, into `new`.
     written: u64,
     /// Changed by one of the journal's `atomics`.
     pending: u64,
     seen: [u32; PAGE],
+    /// As the workgroups left them.
     new: [u32; PAGE],
+}
+
+impl Page {
+    #[inline(never)]
+    fn load(&mut self, words: &[AtomicU32]) {
+        self.is_loaded = true;
+        self.seen.iter_mut().zip(words).for_each(|(seen, word)| *seen = word.load(Relaxed));
+        let written = self.new;
+        self.new = self.seen;
+        ones(self.written).for_each(|at| self.new[at] = written[at]);
+    }
+
+    /// Whether `words` still have what was read.
+    fn holds(&self, words: &[AtomicU32]) -> bool {
+        let changes = || {
+            words
+                .iter()
+                .zip(&self.seen)
+                .fold(0, |all, (word, seen)| all | word.load(Relaxed) ^ seen)
+        };
+        self.read == 0
+            || changes() == 0
+            || ones(self.read).all(|at| words[at].load(Relaxed) == self.seen[at])
+    }
+
+    fn store(&self, words: &[AtomicU32]) {
+        if self.written == !0 {
+            words.iter().zip(self.new).for_each(|(word, new)| word.store(new, Relaxed));
+        } else {
+            ones(self.written).for_each(|at| words[at].store(self.new[at], Relaxed));
+        }
+    }
 }
 
 /// One whose result is not used, which therefore needs no read.
@@ -88,30 +122,38 @@ impl Journal {
         self.is_spoilt = true;
     }
 
-    /// `word` is the one at `index` of the buffer in `slot`.
+    /// Whether so many words from `index` on may be read or written at once.
     #[inline(always)]
-    pub(super) fn read(&mut self, slot: Slot, index: usize, word: &AtomicU32) -> u32 {
+    pub(super) fn fits(index: usize, count: usize) -> bool {
+        index % PAGE + count <= PAGE
+    }
+
+    /// `words` are those of the buffer in `slot`.
+    #[inline(always)]
+    pub(super) fn read<const N: usize>(
+        &mut self,
+        slot: Slot,
+        index: usize,
+        words: &[AtomicU32],
+    ) -> [u32; N] {
         let page = self.page(slot, index);
-        let bit = 1 << (index % PAGE);
-        if page.written & bit != 0 {
-            return page.new[index % PAGE];
+        let bits = !0 >> (PAGE - N) << (index % PAGE);
+        if !page.is_loaded {
+            page.load(&words[index - index % PAGE..]);
         }
-        if page.read & bit == 0 {
-            page.read |= bit;
-            page.seen[index % PAGE] = word.load(Relaxed);
-        }
-        let seen = page.seen[index % PAGE];
-        self.is_spoilt |= page.pending & bit != 0;
-        seen
+        page.read |= bits & !page.written;
+        let found = std::array::from_fn(|later| page.new[index % PAGE + later]);
+        self.is_spoilt |= page.pending & bits != 0;
+        found
     }
 
     #[inline(always)]
-    pub(super) fn write(&mut self, slot: Slot, index: usize, value: u32) {
+    pub(super) fn write<const N: usize>(&mut self, slot: Slot, index: usize, values: &[u32; N]) {
         let page = self.page(slot, index);
-        let bit = 1 << (index % PAGE);
-        page.written |= bit;
-        page.new[index % PAGE] = value;
-        self.is_spoilt |= page.pending & bit != 0;
+        let bits = !0 >> (PAGE - N) << (index % PAGE);
+        page.written |= bits;
+        page.new[index % PAGE..][..N].copy_from_slice(values);
+        self.is_spoilt |= page.pending & bits != 0;
     }
 
     #[inline(always)]
@@ -135,16 +177,10 @@ impl Journal {
     pub fn commit(&mut self, device: &Device, bindings: &[Binding]) -> bool {
         let words =
             |id: PageId| &bindings[usize::from(id.slot)].words()[id.number as usize * PAGE..];
-        let holds = |page: &Page| {
-            let words = words(page.id);
-            ones(page.read).all(|at| words[at].load(Relaxed) == page.seen[at])
-        };
-        let is_right = !self.is_spoilt() && self.pages.iter().all(holds);
+        let is_right =
+            !self.is_spoilt() && self.pages.iter().all(|page| page.holds(words(page.id)));
         if is_right {
-            for page in &self.pages {
-                let words = words(page.id);
-                ones(page.written).for_each(|at| words[at].store(page.new[at], Relaxed));
-            }
+            self.pages.iter().for_each(|page| page.store(words(page.id)));
             for &Atomic { slot, index, op, value, comparator } in &self.atomics {
                 let word = &bindings[usize::from(slot)].words()[index as usize];
                 word.store(op.apply(word.load(Relaxed), value, comparator), Relaxed);
@@ -177,7 +213,15 @@ impl Journal {
         self.last = *self.places.entry(id).or_insert(self.pages.len());
         if self.last == self.pages.len() {
             let blank = [0; PAGE];
-            self.pages.push(Page { id, read: 0, written: 0, pending: 0, seen: blank, new: blank });
+            self.pages.push(Page {
+                id,
+                is_loaded: false,
+                read: 0,
+                written: 0,
+                pending: 0,
+                seen: blank,
+                new: blank,
+            });
         }
     }
 }

@@ -196,12 +196,12 @@ fn execute_with<S: Simd>(
     let mut registers = Registers { simd, gpu: draw.device.model(), rows, masks };
     let mut rest = steps[cursor.next.take().unwrap_or(steps.len())..].iter();
     while let Some(step) = rest.next() {
-        // Most steps are these, and a test is quicker than a second jump through a table.
-        if let Step::Compute(operation) = step {
-            registers.compute(operation);
-            continue;
-        }
         match *step {
+            Step::Compute { first, count } => {
+                for operation in &code.operations[first as usize..][..count as usize] {
+                    registers.compute(operation);
+                }
+            }
             Step::Select { mask, first, count } => {
                 let selections = &code.selections[first as usize..][..count as usize];
                 registers.select(selections, registers.mask(mask), lanes.needed);
@@ -290,10 +290,7 @@ fn execute_with<S: Simd>(
                 registers.rows[usize::from(out)] = *registers.row(value);
             }
             // The tracker has set those masks.
-            Step::Compute(_)
-            | Step::EndLoop { .. }
-            | Step::PartedQuads { .. }
-            | Step::HasMipmaps { .. } => {}
+            Step::EndLoop { .. } | Step::PartedQuads { .. } | Step::HasMipmaps { .. } => {}
         }
     }
     cursor.lanes = lanes;

@@ -98,7 +98,10 @@ impl Tracker {
     #[inline(never)]
     pub fn follow(&mut self, step: &Step, mut machine: Snapshot) {
         match *step {
-            Step::Compute(ref operation) => self.compute(operation, &machine),
+            // Tracked code has a step for each.
+            Step::Compute { first, .. } => {
+                self.compute(&machine.code.operations[first as usize], &machine)
+            }
             Step::Select { mask, first, count } => {
                 for selection in &machine.code.selections[first as usize..][..count as usize] {
                     let Selection { out, then, otherwise } = *selection;

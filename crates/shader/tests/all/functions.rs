@@ -119,6 +119,7 @@ fn vectors_and_matrices_multiply_as_they_do_on_paper() {
             "vec4(reflect(f.xy, vec2(0, 1)), refract(vec2(0, -f.x), vec2(0, 1), 0.5))".into(),
             [1.0, -2.0, 0.0, -1.0],
         ),
+        ("vec4(pow(-f.yz, vec2(2)), pow(-f.yz, vec2(1)))".into(), [4.0, 9.0, -2.0, -3.0]),
         ("faceForward(f, f, f) + f[u32(f.y)]".into(), [2.0, 1.0, 0.0, -1.0]),
     ] {
         assert_eq!(apply_to_floats(&expression, &[1.0, 2.0, 3.0, 4.0]), expected, "{expression}");

@@ -87,6 +87,10 @@ impl Lowering<'_> {
         }
         let form = |bits, is_signed| Normalized { bits, is_signed };
         Ok(match op {
+            // Programs count on these for negative numbers too, as drivers simplify them.
+            Glsl::Pow if b.iter().all(|&power| power == Value::ONE) => a.clone(),
+            Glsl::Pow if b.iter().all(|&power| power == TWO[0]) => each!(it, Multiply, a, a),
+            Glsl::Pow => each!(it, Pow, a, b),
             Glsl::FSign => it.sign(a),
             Glsl::SAbs => each!(it, IntMax, a, each!(it, IntSubtract, ZERO, a)),
             Glsl::SSign => {
@@ -161,7 +165,6 @@ fn direct(op: Glsl) -> Option<Op> {
         Glsl::Asin => Op::Asin,
         Glsl::Acos => Op::Acos,
         Glsl::Atan2 => Op::Atan2,
-        Glsl::Pow => Op::Pow,
         Glsl::Exp => Op::Exp,
         Glsl::Log => Op::Log,
         Glsl::Exp2 => Op::Exp2,

@@ -9,7 +9,7 @@ use super::item::{ELEMENT, Item, OFFSET, Place, Space};
 use super::state::Lowering;
 use crate::ir::{Op, Value};
 use crate::spirv::instruction::{Id, first, malformed, too_large, unsupported};
-use crate::spirv::types::{Kind, Type};
+use crate::spirv::types::{Kind, Sequence, Type};
 
 /// An array of more words is kept in memory, where an index costs the same whatever its size.
 const LARGE_ARRAY: usize = 32;
@@ -90,7 +90,7 @@ impl Lowering<'_> {
                     } else {
                         all.element.words
                     };
-                    self.index(&mut place, &mut words[OFFSET], index, all.length, stride)?;
+                    self.index(&mut place, &mut words[OFFSET], index, all, stride)?;
                 }
             }
             ty = &all.element;
@@ -106,17 +106,23 @@ impl Lowering<'_> {
         place: &mut Place,
         offset: &mut Value,
         index: Value,
-        length: usize,
+        all: &Sequence,
         stride: usize,
     ) -> Result<()> {
+        let length = all.length;
         if let Value::Word(index) = index {
             let is_inside = (index as usize) < length || place.space.has_layout();
             place.advance(if is_inside { stride.saturating_mul(index as usize) } else { BEYOND });
             return Ok(());
         }
+        let is_scalar = matches!(all.element.kind, Kind::Scalar(_));
         let stride = stride.clamp(1, BEYOND);
         let [most, step] = [BEYOND.div_ceil(stride), stride].map(|it| Value::Word(it as u32));
-        *offset = self.builder.op(Op::Index, &[*offset, index, most, step]);
+        *offset = match (*offset, stride) {
+            // Nothing more is added to it, so it cannot wrap round.
+            (Value::ZERO, 1) if is_scalar => index,
+            _ => self.builder.op(Op::Index, &[*offset, index, most, step]),
+        };
         if let Space::Slots = place.space {
             self.spend(place.choices.len().saturating_mul(length))?;
             let spread = |&first: &usize| (0..length).map(move |element| first + element * stride);
