@@ -29,6 +29,15 @@ fn malformed_modules_say_what_is_wrong() {
             "%t = IEqual %bool %id #1; %r = IAdd %uint %id %t; Return",
             "mixes up numbers and truth values",
         ),
+        (
+            "Branch %header; %header = Label; %i = Phi %uint #0 %start %next %body
+            %is_first = IEqual %bool %i #0; LoopMerge %end %body 0; BranchConditional %is_first %once %later
+            %later = Label; %early = IAdd %uint %sum %id; Branch %body
+            %once = Label; Branch %body
+            %body = Label; %sum = IMul %uint %id %id; %next = IAdd %uint %i #1
+            %goes_on = ULessThan %bool %next %id; BranchConditional %goes_on %header %end; %end = Label; Return",
+            "is not defined), at an OpIAdd",
+        ),
         ("Branch %nowhere", "is no block"),
         ("Branch %again; %again = Label; Branch %again", "more than 2000000 operations"),
         ("Kill", "this is for another stage"),

@@ -13,6 +13,7 @@ use goldraster_shader::spirv::{
     Interpolation, VertexFetch,
 };
 
+use crate::assembler::assemble;
 use crate::images::{numbered, sampler};
 use crate::{bind, wgsl};
 
@@ -36,7 +37,18 @@ impl VertexFetch for Corners {
 
 /// `uv` is in pixels of a target of 8×8.
 fn program(vertex: &str, results: &str, fragment: &str) -> GraphicsProgram {
-    let words = wgsl(&format!(
+    let words = module(vertex, results, fragment);
+    link(&words, &words)
+}
+
+fn link(vertex: &[u32], fragment: &[u32]) -> GraphicsProgram {
+    let vertex = spirv::compile(vertex, "vertex", ExecutionModel::Vertex, &[]).unwrap();
+    let fragment = spirv::compile(fragment, "fragment", ExecutionModel::Fragment, &[]).unwrap();
+    GraphicsProgram::link(&vertex, Some(&fragment)).unwrap()
+}
+
+fn module(vertex: &str, results: &str, fragment: &str) -> Vec<u32> {
+    wgsl(&format!(
         "enable clip_distances;
         @group(0) @binding(0) var<storage, read_write> counts: array<atomic<u32>>;
         @group(0) @binding(1) var t: texture_2d<f32>; @group(0) @binding(2) var s: sampler;
@@ -53,10 +65,7 @@ fn program(vertex: &str, results: &str, fragment: &str) -> GraphicsProgram {
         @fragment fn fragment(
             @builtin(position) at: vec4f, @location(5) uv: vec2f, @location(1) @interpolate(flat) number: u32,
         ) -> {results} {{ {fragment} }}"
-    ));
-    let compile = |name, model| spirv::compile(&words, name, model, &[]).unwrap();
-    let fragment = compile("fragment", ExecutionModel::Fragment);
-    GraphicsProgram::link(&compile("vertex", ExecutionModel::Vertex), Some(&fragment)).unwrap()
+    ))
 }
 
 const COLOR: &str = "@location(0) vec4f";
@@ -184,4 +193,23 @@ fn a_vertex_shader_with_side_effects_runs_once_for_each_vertex() {
     let (image, counts) = draw(&program);
     assert_eq!(counts, [15, 0]);
     assert_pixels(&image, |_, _| Vec4::splat(7.0));
+}
+
+#[test]
+fn an_input_is_interpolated_at_an_offset_with_perspective() {
+    let fragment = assemble(
+        r#"%glsl = ExtInstImport "GLSL.std.450"; EntryPoint Fragment %main "fragment" %uv %color
+        Decorate %uv Location 5; Decorate %color Location 0
+        %void = TypeVoid; %action = TypeFunction %void; %float = TypeFloat 32; CONSTANTS
+        %vec2 = TypeVector %float 2; %offset = ConstantComposite %vec2 #0.25 #-0.5
+        %in = TypePointer Input %vec2; %uv = Variable %in Input
+        %out = TypePointer Output %vec2; %color = Variable %out Output
+        %main = Function %void 0 %action; %start = Label
+        %moved = ExtInst %vec2 %glsl InterpolateAtOffset %uv %offset; Store %color %moved; Return; FunctionEnd"#,
+    );
+    let vertex = module("if corner.x > 0 { out.at *= 4; }", COLOR, "return at;");
+    assert_pixels(&draw(&link(&vertex, &fragment)).0, |x, y| {
+        let inverse_w = 1.0 - 0.75 * (x + 0.75) / 16.0;
+        vec4((x + 0.75) / 4.0 / inverse_w, y / inverse_w, 0.0, 1.0)
+    });
 }

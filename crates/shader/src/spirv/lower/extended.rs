@@ -9,7 +9,7 @@ use super::bits::Normalized;
 use super::item::Item;
 use super::state::Lowering;
 use crate::ir::formulas::{ONE, ZERO, each};
-use crate::ir::shader::ExecutionModel;
+use crate::ir::shader::{ExecutionModel, Input};
 use crate::ir::{Builder, Op, Value};
 use crate::spirv::instruction::{Id, first, malformed, unsupported};
 use crate::spirv::types::Type;
@@ -64,19 +64,34 @@ impl Lowering<'_> {
         }
     }
 
-    /// An offset follows the input's derivatives. A centroid or a sample is left at its own place.
+    /// At a centroid or a sample, it gives the input as it is.
     fn interpolate(&mut self, op: Glsl, operands: &[Id]) -> Result<Vec<Value>> {
         self.require(ExecutionModel::Fragment)?;
-        let value = self.load(&*self.item(first::<1>(operands)?[0])?)?.words;
-        if op != Glsl::InterpolateAtOffset || value.is_empty() {
-            return Ok(value);
+        let words = self.load(&*self.item(first::<1>(operands)?[0])?)?.words;
+        if op != Glsl::InterpolateAtOffset {
+            return Ok(words);
         }
         let offset = self.numbers(first::<2>(operands)?[1])?;
+        let [x, y, inverse_w] = [0, 1, 3].map(|axis| self.input(Input::FragCoord { axis }));
         let it = &mut self.builder;
-        let along = |sum: Vec<Value>, (derivative, by): (Op, Value)| {
-            each!(it, Add, sum, each!(it, Multiply, it.each(derivative, &[&value]), [by]))
+        // The offset is from the pixel's centre, and the input is where the fragment is.
+        let way = each!(it, Add, offset, each!(it, Subtract, HALF, each!(it, Fract, [x, y])));
+        let moved = |word: Value| {
+            let input = self.inputs.iter().position(|&input| input == word);
+            let weight = match input.map(|at| self.interface.inputs[at]) {
+                Some(Input::Component(_, how)) if how.is_flat => return word,
+                Some(Input::Component(_, how)) if how.is_linear => Value::ONE,
+                _ => inverse_w,
+            };
+            // These two are linear on the screen.
+            let [weighted, weight] = [it.op(Op::Multiply, &[word, weight]), weight].map(|plane| {
+                let slopes = [Op::Ddx, Op::Ddy].map(|derivative| it.op(derivative, &[plane]));
+                let change = it.dot(&slopes, &way[..2]);
+                it.op(Op::Add, &[plane, change])
+            });
+            it.op(Op::Divide, &[weighted, weight])
         };
-        Ok([Op::Ddx, Op::Ddy].into_iter().zip(offset).fold(value.clone(), along))
+        Ok(words.into_iter().map(moved).collect())
     }
 
     fn function(&mut self, op: Glsl, operands: &[Id]) -> Result<Vec<Value>> {

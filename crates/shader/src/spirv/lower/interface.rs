@@ -81,7 +81,9 @@ impl Lowering<'_> {
         use Input::*;
         let inputs: &[_] = match self.model {
             ExecutionModel::Vertex => &[],
-            ExecutionModel::Fragment => &[FragCoord { axis: 0 }, FragCoord { axis: 1 }, IsHelper],
+            ExecutionModel::Fragment => {
+                &[FragCoord { axis: 0 }, FragCoord { axis: 1 }, FragCoord { axis: 3 }, IsHelper]
+            }
             ExecutionModel::Compute => &[LocalIndex, WorkgroupMemory],
         };
         inputs.iter().for_each(|&input| _ = self.input(input));

@@ -65,6 +65,9 @@ impl<'a> Lowering<'a> {
             }
         }
         self.builder.roll_back(checkpoint);
+        // A malformed module may use one of them where it is not defined again.
+        self.spend(self.items.len() / 8)?;
+        self.items.retain(|_, item| item.words.iter().all(|word| word.node() < Some(start)));
         self.slots = slots;
         self.branches.pop();
         self.branches.extend(branch);
