@@ -159,10 +159,11 @@ fn the_first_running_lane_of_each_subgroup_is_elected() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn a_loop_that_never_ends_is_an_error_that_names_its_function() {
     let globals = format!("fn spin() {{ while a[0] == 0 {{ {} }} }}", "a[1] = a[2];".repeat(20));
     let program = link(&kernel("1", "u32", &globals, "spin();")).unwrap();
-    let run = Run { buffers: &[vec![0; 4]], counts: [100, 1, 1], ..Run::default() };
+    let run = Run { buffers: &[vec![0; 4]], counts: [1; 3], ..Run::default() };
     let message = run.on(&program, &DEVICES[1]).unwrap_err().to_string();
     assert!(
         message

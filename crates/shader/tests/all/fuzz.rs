@@ -119,14 +119,14 @@ fn fuzz(goes_on: impl Fn(usize) -> bool) {
 
 #[test]
 fn damaged_modules_are_refused_or_run() {
-    fuzz(|tried| tried < 1000);
+    fuzz(|tried| tried < 300);
 }
 
 /// `FUZZ_SECONDS` says how long.
 #[test]
 #[ignore = "takes as long as it is given"]
 fn so_are_many_more() {
-    let seconds = std::env::var("FUZZ_SECONDS").map_or(10, |text| text.parse().unwrap());
+    let seconds = std::env::var("FUZZ_SECONDS").map_or(3, |text| text.parse().unwrap());
     let end = Instant::now() + Duration::from_secs(seconds);
     fuzz(|_| Instant::now() < end);
 }

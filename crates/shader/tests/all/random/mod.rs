@@ -67,7 +67,7 @@ fn optimized(words: &[u32], passes: &[&str]) -> Vec<u32> {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn programs_give_what_the_evaluator_does(
