@@ -19,6 +19,8 @@ pub struct Builder {
     entry_point: EntryPoint,
     /// What has been computed on every way here.
     known: FxHashMap<Node, Value>,
+    /// The inputs that are computed, and not just handed on.
+    interpolated: FxHashSet<Value>,
     /// For each open branch and loop, what will be forgotten at its end.
     scopes: Vec<Vec<Node>>,
 }
@@ -75,6 +77,12 @@ impl Builder {
     /// Call it outside all branches and loops.
     pub fn input(&mut self, word: usize) -> Value {
         self.push(Node::new(Instruction::Input { word: word as u32 }, &[]))
+    }
+
+    pub fn interpolated_input(&mut self, word: usize) -> Value {
+        let input = self.input(word);
+        self.interpolated.insert(input);
+        input
     }
 
     pub fn uniform(&mut self, word: usize, offset: Value) -> Value {
@@ -136,8 +144,13 @@ impl Builder {
                     || op.result() == Some(Scalar::Int)
             }
             (Instruction::Channel(_), &[read]) => self.node(read).is_some_and(|read| {
-                matches!(read.instruction, Instruction::Access(Access::Read { .. }))
+                use Access::{Fetch, Read, ReadTexel};
+                matches!(
+                    read.instruction,
+                    Instruction::Access(Read { .. } | Fetch { .. } | ReadTexel { .. })
+                )
             }),
+            (Instruction::Input { .. }, _) => !self.interpolated.contains(&value),
             (other, _) => matches!(other, Instruction::Uniform { .. } | Instruction::Load { .. }),
         }
     }

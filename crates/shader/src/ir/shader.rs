@@ -104,6 +104,8 @@ pub enum Input {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Output {
     Component(Component),
+    /// A float for an input that is flat, and so keeps a NaN's bits.
+    Flat(Component),
     /// The second colour of dual-source blending.
     SecondColor {
         axis: usize,

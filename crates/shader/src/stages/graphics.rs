@@ -88,6 +88,11 @@ impl GraphicsProgram {
         let mut feeds = vec![0; colors.as_ref().map_or(0, |code| code.inputs.len())];
         for (word, input) in colors.iter().flat_map(Compiled::live_inputs) {
             let (output, interpolation) = match input {
+                Input::Component(it, how)
+                    if how.is_flat && vertex.output(Output::Flat(it)).is_some() =>
+                {
+                    (Output::Flat(it), how)
+                }
                 Input::Component(component, how) => (Output::Component(component), how),
                 Input::ClipDistance { plane } => {
                     (Output::ClipDistance { plane }, Interpolation::default())

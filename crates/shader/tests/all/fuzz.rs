@@ -8,7 +8,7 @@ use goldraster_shader::spirv::{
 };
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
-use proptest::test_runner::TestRunner;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::images::{numbered, sampler};
 use crate::{DEVICES, random, wgsl};
@@ -52,6 +52,9 @@ fn damage(words: &mut Vec<u32>, random: &mut impl FnMut(usize) -> usize) {
         Some(at + (words[at] as usize >> 16).max(1)).filter(|&next| next < words.len())
     };
     let starts: Vec<_> = std::iter::successors(Some(5), next).collect();
+    if starts.len() < 2 {
+        return;
+    }
     let [from, to] = [0; 2].map(|_| random(starts.len() - 1));
     let instruction = starts[from]..starts[from + 1];
     let at = instruction.start + random(instruction.len());
@@ -96,16 +99,18 @@ fn try_module(words: &[u32], has_graphics: bool) -> bool {
     true
 }
 
-/// Tries modules for as long as `goes_on` says, given how many have been tried.
-fn fuzz(goes_on: impl Fn(usize) -> bool) {
-    let mut runner = TestRunner::deterministic();
+/// Tries some hundreds of modules, and then more for so many seconds, which are also the seed.
+fn fuzz(seconds: u64) {
+    let mut runner =
+        TestRunner::new(Config { rng_seed: RngSeed::Fixed(seconds), ..Config::default() });
     let mut corpus = vec![wgsl(SHADERS)];
     corpus.extend((0..100).map(|_| random::module().new_tree(&mut runner).unwrap().current()));
     assert!(corpus.iter().take(5).all(|words| try_module(words, false)));
     let mut random = |bound: usize| runner.rng().random_range(0..bound);
     let mut accepted = 0;
     let mut tried = 0;
-    while goes_on(tried) {
+    let end = Instant::now() + Duration::from_secs(seconds);
+    while tried < 300 || Instant::now() < end {
         let original = random(2) * random(corpus.len());
         let mut words = corpus[original].clone();
         (0..=random(2) * random(4)).for_each(|_| damage(&mut words, &mut random));
@@ -119,14 +124,12 @@ fn fuzz(goes_on: impl Fn(usize) -> bool) {
 
 #[test]
 fn damaged_modules_are_refused_or_run() {
-    fuzz(|tried| tried < 300);
+    fuzz(0);
 }
 
 /// `FUZZ_SECONDS` says how long.
 #[test]
 #[ignore = "takes as long as it is given"]
 fn so_are_many_more() {
-    let seconds = std::env::var("FUZZ_SECONDS").map_or(3, |text| text.parse().unwrap());
-    let end = Instant::now() + Duration::from_secs(seconds);
-    fuzz(|_| Instant::now() < end);
+    fuzz(std::env::var("FUZZ_SECONDS").map_or(3, |text| text.parse().unwrap()));
 }

@@ -54,16 +54,17 @@ fn module(vertex: &str, results: &str, fragment: &str) -> Vec<u32> {
         @group(0) @binding(1) var t: texture_2d<f32>; @group(0) @binding(2) var s: sampler;
         struct Out {{
             @builtin(position) at: vec4f, @location(5) uv: vec2f, @location(1) @interpolate(flat) number: u32,
-            @builtin(clip_distances) distances: array<f32, 1>,
+            @builtin(clip_distances) distances: array<f32, 1>, @location(6) @interpolate(flat) float: f32,
         }}
         struct Three {{ @location(2) color: vec2f, @builtin(frag_depth) depth: f32 }}
         @vertex fn vertex(@location(3) corner: vec2f, @location(4) unread: f32, @builtin(instance_index) instance: u32) -> Out {{
-            var out = Out(vec4(corner, 0.5, 1), corner * vec2(4, -4) + 4, instance, array(0));
+            var out = Out(vec4(corner, 0.5, 1), corner * vec2(4, -4) + 4, instance, array(0), 0);
             {vertex}
             return out;
         }}
         @fragment fn fragment(
             @builtin(position) at: vec4f, @location(5) uv: vec2f, @location(1) @interpolate(flat) number: u32,
+            @location(6) @interpolate(flat) float: f32,
         ) -> {results} {{ {fragment} }}"
     ))
 }
@@ -212,4 +213,15 @@ fn an_input_is_interpolated_at_an_offset_with_perspective() {
         let inverse_w = 1.0 - 0.75 * (x + 0.75) / 16.0;
         vec4((x + 0.75) / 4.0 / inverse_w, y / inverse_w, 0.0, 1.0)
     });
+}
+
+#[test]
+fn a_flat_nan_keeps_its_bits_unless_it_was_computed() {
+    for (nan, expected) in
+        [("bitcast<f32>(0xffc00000 + instance)", 40.0), ("sqrt(-f32(instance))", 0.0)]
+    {
+        let body = "let bits = bitcast<u32>(float); return vec4f(vec2(bits & 255, (bits >> 31) * 40).xyxy);";
+        let program = program(&format!("out.float = {nan};"), COLOR, body);
+        assert_pixels(&draw(&program).0, |_, _| Vec4::splat(expected));
+    }
 }

@@ -9,7 +9,7 @@ use spirv::{BuiltIn, Decoration};
 use super::item::{Item, Space};
 use super::state::Lowering;
 use crate::ir::shader::{Component, DrawIndex, ExecutionModel, Input, Interpolation, Output};
-use crate::ir::{Op, Value};
+use crate::ir::{Op, Scalar, Value};
 use crate::spirv::decorations::Decorations;
 use crate::spirv::instruction::{Id, malformed, too_large, unsupported};
 use crate::spirv::types::{Kind, Type};
@@ -175,7 +175,9 @@ impl Lowering<'_> {
         let wires = self.wires(id, ty.pointee()?)?;
         let initial = self.initial_value(ty.pointee()?, initializer)?;
         let slots = self.push(&initial);
-        for (wire, slot) in wires.into_iter().zip(slots.clone()) {
+        for ((wire, slot), scalar) in
+            wires.into_iter().zip(slots.clone()).zip(ty.pointee()?.scalars())
+        {
             let output = match wire {
                 Wire::Component(Component { axis, .. }, _) if is_second => {
                     Output::SecondColor { axis }
@@ -195,6 +197,11 @@ impl Lowering<'_> {
                 }
             };
             outputs.push((output, slot));
+            if let (Output::Component(component), Scalar::Float, ExecutionModel::Vertex) =
+                (output, scalar, self.model)
+            {
+                outputs.push((Output::Flat(component), slot));
+            }
         }
         Ok(Item::handle(ty, Space::Slots, slots.start))
     }

@@ -27,7 +27,7 @@ use goldraster_core::{Error, Result};
 
 use super::instruction::malformed;
 use super::module::{Entry, Module};
-use crate::ir::shader::{ExecutionModel, Shader};
+use crate::ir::shader::{ExecutionModel, Output, Shader};
 use state::Lowering;
 
 pub use globals::Specialization;
@@ -57,7 +57,11 @@ impl Lowering<'_> {
         let outputs = self.global_variables(entry)?;
         self.call(entry.function, &[], &[])?;
         for (output, slot) in outputs {
-            self.interface.outputs.push((output, self.slots[slot]));
+            let value = match output {
+                Output::Flat(_) => self.builder.canonical(self.slots[slot]),
+                _ => self.slots[slot],
+            };
+            self.interface.outputs.push((output, value));
         }
         Ok(())
     }

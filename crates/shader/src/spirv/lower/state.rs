@@ -144,7 +144,13 @@ impl<'a> Lowering<'a> {
     pub fn input(&mut self, input: Input) -> Value {
         let known = self.interface.inputs.iter().position(|&other| other == input);
         known.map(|word| self.inputs[word]).unwrap_or_else(|| {
-            let value = self.builder.input(self.inputs.len());
+            let is_flat = matches!(input, Input::Component(_, how) if how.is_flat);
+            let value = match self.model {
+                ExecutionModel::Fragment if !is_flat => {
+                    self.builder.interpolated_input(self.inputs.len())
+                }
+                _ => self.builder.input(self.inputs.len()),
+            };
             self.interface.inputs.push(input);
             self.inputs.push(value);
             value

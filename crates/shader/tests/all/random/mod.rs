@@ -93,14 +93,14 @@ fn each_operation_gives_what_the_evaluator_does_at_the_edges() {
     use program::{EDGES, Expression, Statement};
     let pairs = EDGES.iter().flat_map(|&a| EDGES.map(|b| [a, b, b.rotate_left(3), 0]));
     let all: Vec<_> = pairs.flatten().collect();
-    for operation in 0..OPERATIONS.len() {
+    for (number, operation) in OPERATIONS.iter().enumerate() {
         let operands = [0, 1, 2].map(Expression::Variable);
-        let main = vec![Statement::Assign(3, Expression::Apply(operation, operands.into()))];
+        let main = vec![Statement::Assign(3, Expression::Apply(number, operands.into()))];
         let program = Program { main, callee: Vec::new() };
         for inputs in all.chunks(INVOCATIONS * VARIABLES) {
             let inputs = inputs.iter().copied().cycle().take(INVOCATIONS * VARIABLES).collect();
             let checked = check(&program, &emit::module(&program), inputs, 0);
-            checked.unwrap_or_else(|fault| panic!("{}: {fault}", OPERATIONS[operation].name));
+            checked.unwrap_or_else(|fault| panic!("{}: {fault}", operation.name));
         }
     }
 }
