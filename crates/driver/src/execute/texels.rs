@@ -1,5 +1,6 @@
 //! Storage images and texel buffers, which shaders read and write by number.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use goldraster_core::glam::UVec3;
@@ -47,6 +48,15 @@ impl<'a> StoredTexels<'a> {
 impl Texels for StoredTexels<'_> {
     fn size(&self) -> UVec3 {
         self.size
+    }
+
+    fn addresses(&self) -> Range<usize> {
+        let memory = match self.memory {
+            Shared::Words(words) => words.as_ptr().addr(),
+            Shared::Bytes(bytes) => bytes.as_ptr().addr(),
+        };
+        let first = memory + self.start;
+        first..first + self.size.element_product() as usize * self.format.block_bytes()
     }
 
     fn read(&self, device: &Device, at: &[Ints; 3], lanes: u64, texels: &mut Vec4s) {

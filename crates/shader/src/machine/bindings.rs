@@ -1,5 +1,6 @@
 //! The resources that accesses reach.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 
 use glam::UVec3;
@@ -27,6 +28,9 @@ pub trait Texels: Sync {
     /// Its width, its height, and its depth or layers.
     fn size(&self) -> UVec3;
 
+    /// The addresses of its texels, which tell whether another binding shares them.
+    fn addresses(&self) -> Range<usize>;
+
     /// Reads a texel for each of `lanes`. The others may be left as anything.
     fn read(&self, device: &Device, at: &[Ints; 3], lanes: u64, texels: &mut Vec4s);
 
@@ -39,5 +43,14 @@ impl<'a> Binding<'a> {
     #[inline(always)]
     pub(crate) fn words(self) -> &'a [AtomicU32] {
         if let Self::Buffer(words) = self { words } else { &[] }
+    }
+
+    /// The memory of a kind that shaders can write.
+    pub(crate) fn addresses(self) -> Range<usize> {
+        if let Self::Texels(texels) = self {
+            return texels.addresses();
+        }
+        let words = self.words().as_ptr_range();
+        words.start.addr()..words.end.addr()
     }
 }

@@ -108,9 +108,9 @@ impl ComputeProgram {
         })
     }
 
-    /// Whether a buffer that it writes is also bound elsewhere.
+    /// Whether memory that it writes is also bound elsewhere.
     fn has_aliases(&self, bindings: &[Binding]) -> bool {
-        let ranges = || bindings.iter().map(|binding| binding.words().as_ptr_range()).enumerate();
+        let ranges = || bindings.iter().map(|binding| binding.addresses()).enumerate();
         let written = ranges().filter(|&(slot, _)| self.resources[slot].is_written);
         written.into_iter().any(|(slot, own)| {
             ranges().any(|(other, theirs)| {

@@ -1,5 +1,6 @@
 //! Look-ups, fetches, queries and storage images.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use goldraster_core::glam::{UVec3, Vec4, uvec3};
@@ -134,6 +135,11 @@ struct Grid(Mutex<[u32; 100]>);
 impl Texels for Grid {
     fn size(&self) -> UVec3 {
         uvec3(10, 10, 1)
+    }
+
+    fn addresses(&self) -> Range<usize> {
+        let first = std::ptr::from_ref(self).addr();
+        first..first + size_of::<Self>()
     }
 
     fn read(&self, _: &Device, [x, y, _]: &[Ints; 3], lanes: u64, texels: &mut Vec4s) {

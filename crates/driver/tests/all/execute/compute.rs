@@ -73,3 +73,18 @@ fn a_storage_image_need_not_be_whole_words() {
     );
     assert_eq!(texels::<u8>(&bytes), [100, 200, 255]);
 }
+
+#[test]
+fn workgroups_keep_their_order_when_one_image_is_bound_twice() {
+    let counter = flat(Format::R32Uint, 1, 1);
+    dispatch(
+        "@group(0) @binding(0) var before: texture_storage_2d<r32uint, read>;
+        @group(0) @binding(1) var after: texture_storage_2d<r32uint, write>;
+        @compute @workgroup_size(64) fn main() {
+            textureStore(after, vec2(0), textureLoad(before, vec2(0)) + 1u);
+        }",
+        [of_view(view(&counter)), of_view(view(&counter))],
+        Groups::Direct { base: [0; 3], count: [5000, 1, 1] },
+    );
+    assert_eq!(texels::<u32>(&counter), [5000]);
+}
