@@ -4,7 +4,7 @@
 
 use std::hint::select_unpredictable as select;
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 
 use super::sampler::{FilterMode, Wrap};
 use crate::lanes::LANES;
@@ -45,28 +45,31 @@ impl<const N: usize> Taps<N> {
     }
 }
 
-impl Taps<LANES> {
-    /// Whether both taps of every lane lie within `size` as they are. If so, it has set `before` and
-    /// `fraction`, as [`Axis::linear`] would.
+/// A batch's taps where no wrap moves any, so that each second one follows the first.
+#[repr(align(64))]
+pub(super) struct InnerTaps {
+    pub before: [u32; LANES],
+    pub fraction: [f32; LANES],
+}
+
+impl InnerTaps {
+    /// The compiler drops these zeros, as it sees that [`set`](Self::set) writes over them all.
+    pub const ZERO: Self = Self { before: [0; _], fraction: [0.0; _] };
+
+    /// Says whether both taps of every lane lie within `size` as they are. If so, they are those of
+    /// [`Axis::linear`].
     #[inline(always)]
-    pub fn set_inside<S: Simd>(
-        &mut self,
-        simd: S,
-        u: &[f32; LANES],
-        size: u32,
-        repeats: bool,
-    ) -> bool {
-        let step = S::f32s::LEN;
-        let mut greatest = S::u32s::splat(simd, 0);
-        for at in (0..LANES).step_by(step) {
-            let u = S::f32s::from_slice(simd, &u[at..][..step]);
+    pub fn set<S: Simd>(&mut self, simd: S, u: &[f32; LANES], size: u32, repeats: bool) -> bool {
+        let mut greatest = u32x16::splat(simd, 0);
+        for part in 0..LANES / 16 {
+            let u = f32x16::load_array_ref(simd, &u.as_chunks().0[part]);
             let position = if repeats { u - u.floor() } else { u } * size as f32 - 0.5;
             let whole = position.floor();
             // As unsigned numbers, the bits of NaN and of all below 0 are huge.
-            greatest = greatest.max(whole.bitcast::<S::u32s>());
-            let before: S::u32s = whole.to_int::<S::i32s>().bitcast();
-            before.store_slice(&mut self.before[at..][..step]);
-            (position - whole).store_slice(&mut self.fraction[at..][..step]);
+            greatest = greatest.max(whole.bitcast::<u32x16<S>>());
+            let before: u32x16<S> = whole.to_int::<i32x16<S>>().bitcast();
+            before.store_array(&mut self.before.as_chunks_mut().0[part]);
+            (position - whole).store_array(&mut self.fraction.as_chunks_mut().0[part]);
         }
         greatest.simd_lt(((size - 1) as f32).to_bits()).all_true()
     }

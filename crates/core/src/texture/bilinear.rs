@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::address::Taps;
+use super::address::{InnerTaps, Taps};
 use super::corners::{Corners, Squares};
 use super::magnified::Magnified;
 use super::mix::{mix_corners, mix_four};
@@ -60,16 +60,17 @@ impl Texels {
             return false;
         }
         dispatch!(device.level(), simd => {
-            let (x, y) = (&mut Taps::blank(), &mut Taps::blank());
-            let is_inside = x.set_inside(simd, u, self.size.x, repeats)
-                && y.set_inside(simd, v, self.size.y, repeats);
+            let mut x = InnerTaps::ZERO;
+            if !x.set(simd, u, self.size.x, repeats) {
+                return false;
+            }
+            let mut y = InnerTaps::ZERO;
+            let is_inside = y.set(simd, v, self.size.y, repeats);
             if !(is_inside && device.takes(FastPath::Interior)) {
                 return false;
             }
-            if first_row > 0 {
-                y.before.iter_mut().for_each(|row| *row += first_row);
-            }
-            self.mix_squares(device, &Squares::inside(simd, self, x, y), x, y, out);
+            let squares = Squares::inside(simd, self, [&x, &y], first_row);
+            self.mix_squares(device, &squares, &x.fraction, &y.fraction, out);
             true
         })
     }
@@ -119,7 +120,7 @@ impl Texels {
         if !(self.texel_bytes >= 4 && squares.are_usual() && device.takes(FastPath::Bilinear)) {
             return false;
         }
-        self.mix_squares(device, &squares, x, y, out);
+        self.mix_squares(device, &squares, &x.fraction, &y.fraction, out);
         true
     }
 
@@ -128,8 +129,8 @@ impl Texels {
         &self,
         device: &Device,
         squares: &Squares<S>,
-        x: &Taps<LANES>,
-        y: &Taps<LANES>,
+        x: &[f32; LANES],
+        y: &[f32; LANES],
         out: &mut Channels<LANES>,
     ) {
         // Zeros would be a call to `memset`, which takes longer.
@@ -182,8 +183,8 @@ impl Texels {
         &self,
         device: &Device,
         corners: &[Corners<LANES>; WORDS],
-        x: &Taps<LANES>,
-        y: &Taps<LANES>,
+        x: &[f32; LANES],
+        y: &[f32; LANES],
         out: &mut Channels<LANES>,
     ) {
         let [a, b, c, d] = &corners[0];
@@ -195,7 +196,6 @@ impl Texels {
                 differing |= (a[i] ^ b[i]) | (a[i] ^ c[i]) | (a[i] ^ d[i]);
             }
         }
-        let (x, y) = (&x.fraction, &y.fraction);
         for (channel, list) in out.each() {
             match &self.fields[channel] {
                 None => *list = [self.format.missing(channel); LANES],

@@ -4,7 +4,7 @@
 
 use fearless_simd::{prelude::*, u32x4, u32x16, u64x2};
 
-use super::address::Taps;
+use super::address::{InnerTaps, Taps};
 use super::texels::Texels;
 use crate::lanes::{LANES, ones};
 
@@ -24,9 +24,9 @@ pub(super) struct Squares<'a, S> {
     places: [u32; LANES],
     simd: S,
     level: &'a Texels,
-    taps: [&'a Taps<LANES>; 2],
-    /// The lanes that read something else, across an edge. Their place is 0.
+    /// The lanes that read something else, across an edge, and their taps. Their place is 0.
     apart: u64,
+    taps: Option<[&'a Taps<LANES>; 2]>,
 }
 
 impl<'a, S: Simd> Squares<'a, S> {
@@ -41,18 +41,18 @@ impl<'a, S: Simd> Squares<'a, S> {
             is_square.select(top * level.size.x + left, u32x16::splat(simd, 0)).store_array(places);
             together |= is_square.to_bitmask() << (part * PART);
         }
-        Self { places, simd, level, taps: [x, y], apart: !together }
+        Self { places, simd, level, taps: Some([x, y]), apart: !together }
     }
 
-    /// For taps that all lie side by side, so that only `before` is read.
+    /// For taps that all lie side by side, in the slice that starts at `first_row`.
     #[inline(always)]
-    pub fn inside(simd: S, level: &'a Texels, x: &'a Taps<LANES>, y: &'a Taps<LANES>) -> Self {
+    pub fn inside(simd: S, level: &'a Texels, [x, y]: [&InnerTaps; 2], first_row: u32) -> Self {
         let mut places = [0; LANES];
         for (part, places) in places.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
             let (left, top) = (part_of(simd, &x.before, part), part_of(simd, &y.before, part));
-            (top * level.size.x + left).store_array(places);
+            ((top + first_row) * level.size.x + left).store_array(places);
         }
-        Self { places, simd, level, taps: [x, y], apart: 0 }
+        Self { places, simd, level, taps: None, apart: 0 }
     }
 
     /// Whether [`load`](Self::load) may be called. If any lane reads a square, place 0 is one too.
@@ -69,7 +69,7 @@ impl<'a, S: Simd> Squares<'a, S> {
             [corners] => self.load_pairs(corners),
             corners => self.load_wide::<WORDS>(corners),
         }
-        let [x, y] = self.taps;
+        let Some([x, y]) = self.taps else { return };
         let texels = self.level.bytes().as_chunks::<4>().0.as_chunks::<WORDS>().0;
         for lane in ones(self.apart).map(|lane| lane % LANES) {
             for corner in 0..4 {
@@ -87,16 +87,12 @@ impl<'a, S: Simd> Squares<'a, S> {
     #[inline(always)]
     fn load_pairs(&self, corners: &mut Corners<LANES>) {
         let simd = self.simd;
-        let texels = self.level.bytes().as_chunks::<4>().0;
         // With lists of one length, a lane needs only one bounds check.
-        let width = self.level.size.x as usize;
-        let count = texels.len() - width - 1;
-        let from = |start: usize| &texels[start..][..count];
-        let (upper, lower) = ([from(0), from(1)], [from(width), from(width + 1)]);
-        let pair = |[left, right]: [&[[u8; 4]]; 2], place: u32| {
-            let [left, right] =
-                [left[place as usize], right[place as usize]].map(u32::from_le_bytes);
-            u64::from(right) << 32 | u64::from(left)
+        let lower = &self.level.bytes()[self.level.size.x as usize * 4..];
+        let upper = &self.level.bytes()[..lower.len()];
+        let pair = |row: &[u8], place: u32| {
+            let start = place as usize * 4;
+            u64::from_le(bytemuck::pod_read_unaligned(&row[start..start + 8]))
         };
         for (quad, &[a, b, c, d]) in self.places.as_chunks().0.iter().enumerate() {
             for (row, [left, right]) in [upper, lower].into_iter().zip(corners.as_chunks_mut().0) {
