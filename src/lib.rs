@@ -47,6 +47,9 @@
 #[cfg(feature = "window")]
 mod window;
 
+#[cfg(feature = "capture")]
+#[doc(no_inline)]
+pub use capture::*;
 #[doc(no_inline)]
 pub use goldraster_core::glam;
 #[doc(no_inline)]
@@ -65,6 +68,7 @@ pub use {
 
 /// Draw with your own closures: a [`Pass`] of draws, each with a [`State`], into a [`Target`].
 pub mod draw {
+    pub use goldraster_core::pipeline::{Inspection, ReadPlace, TracedRead};
     pub use goldraster_core::{
         Attachments, Blend, BlendOp, Centroid, ColorAttachment, Colors, Compare, Cull,
         DepthStencilAttachment, Equation, Factor, Flat, Fragment, Load, Outcome, Pass, Pixel,
@@ -94,8 +98,8 @@ pub mod texture {
 /// needs are at the root.
 pub mod device {
     pub use goldraster_core::device::{
-        Anisotropy, Bias, Bug, Device, DeviceOptions, FastPath, Feature, Footprint, GpuModel, Simd,
-        Snap, Ties, Usage, Workers,
+        Anisotropy, Bias, Bug, Device, DeviceOptions, FastPath, Feature, Footprint, GpuModel,
+        Order, Rounding, Simd, Snap, Ties, Usage, Workers,
     };
 }
 
@@ -138,6 +142,14 @@ pub mod judge {
         write_junit,
     };
     pub use goldraster_scene::{Case, Suite};
+}
+
+/// A [`Capture`]: one frame of another program, to draw again, explain and verify.
+#[cfg(feature = "capture")]
+pub mod capture {
+    pub use goldraster_capture::{
+        CAPTURE_VERSION, Capture, History, PassSummary, Summary, SurfaceHistory, SurfaceSummary,
+    };
 }
 
 /// Bake light: a lightmap with [`Bake`], and probes with [`Prober`].

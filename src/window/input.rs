@@ -3,6 +3,7 @@
 use glam::{UVec2, Vec2, Vec3};
 
 use super::layers::Layer;
+use super::subject::Step;
 
 pub(super) const ESCAPE: char = '\x1b';
 /// Ctrl and S.
@@ -24,7 +25,8 @@ F, X          only fire; only explain a pixel
 L, L          link or unlink two nodes
 K, Ctrl+S     hide or show links; save them
 G             walk, or stop walking
-M             show depth, normals...
+M             show depth, normals, surfaces...
+, . [ ]       a capture's draws; its passes
 1 2 3         picture, golden, difference
 Tab           flip picture and golden
 P             save a screenshot
@@ -73,6 +75,7 @@ pub(super) enum Action {
     Explain,
     Play(Play),
     NextMode,
+    Step(Step),
     Show(Layer),
     Flip,
     Screenshot,
@@ -157,6 +160,8 @@ fn command(key: char) -> Option<Action> {
         'g' => Action::Play(Play::ToggleWalk),
         SAVE => Action::Play(Play::Save),
         'm' => Action::NextMode,
+        ',' | '.' => Action::Step(Step::Draw { is_forward: key == '.' }),
+        '[' | ']' => Action::Step(Step::Pass { is_forward: key == ']' }),
         '1' => Action::Show(Layer::First),
         '2' => Action::Show(Layer::Second),
         '3' => Action::Show(Layer::Difference),

@@ -11,6 +11,8 @@ mod layers;
 mod live_scene;
 mod loupe;
 mod overlay;
+#[cfg(feature = "capture")]
+mod replay;
 mod rig;
 mod stage;
 mod subject;
@@ -87,6 +89,20 @@ impl<'a> Window<'a> {
     ) -> Result<Self> {
         let live = LiveScene::open(scene.as_ref(), overrides, golden, workers)?;
         Ok(Self::on(scene.as_ref().display().to_string(), live))
+    }
+
+    /// A window on the capture that was read from `file`, which steps through its draws and surfaces.
+    /// `golden` is the picture to flip to, or a folder that has one of the capture's name.
+    #[cfg(feature = "capture")]
+    pub fn of_capture(
+        file: &Path,
+        capture: crate::Capture,
+        golden: Option<&Path>,
+        workers: &'a Workers,
+    ) -> Self {
+        let name = file.with_extension("png").file_name().unwrap_or_default().to_owned();
+        let golden = golden.map(|path| if path.is_dir() { path.join(name) } else { path.into() });
+        Self::on(file.display().to_string(), replay::Replay::new(capture, golden, workers))
     }
 
     /// A window on a picture file, or on two to compare. It follows changes to them.

@@ -9,7 +9,7 @@ use goldraster_judge::{as_bytes, dimensions};
 use super::game::Game;
 use super::layers::{Layer, Layers};
 use super::rig::{Axes, Rig};
-use super::subject::{Shot, Subject};
+use super::subject::{Shot, Step, Subject};
 use crate::{Diagram, Error, Result, Show, description};
 
 /// A moving camera aims for frames of this length, if whole ones take twice as long.
@@ -96,6 +96,7 @@ impl<'a> Stage<'a> {
     pub fn reset(&mut self) {
         self.rig = self.home;
         self.show = None;
+        self.subject.step(Step::Home);
         self.game_mut().into_iter().for_each(Game::restart);
         self.outdate();
     }
@@ -122,8 +123,20 @@ impl<'a> Stage<'a> {
         self.subject.node_at(&self.shot(), pixel)
     }
 
+    /// Moves through a capture's frame.
+    pub fn step(&mut self, step: Step) {
+        if self.subject.step(step) {
+            self.outdate();
+        }
+    }
+
+    pub fn status(&self) -> Option<String> {
+        self.subject.status()
+    }
+
     /// The next of the subject's views, and after the last one the picture.
     pub fn next_mode(&mut self) {
+        self.step(Step::Surface);
         let modes = self.subject.modes();
         let at = modes.iter().position(|&mode| Some(mode) == self.show);
         self.show = modes.get(at.map_or(0, |at| at + 1)).copied();

@@ -21,6 +21,21 @@ pub(super) struct Shot {
     pub time: Duration,
 }
 
+/// A move through a capture's frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Step {
+    Draw {
+        is_forward: bool,
+    },
+    Pass {
+        is_forward: bool,
+    },
+    /// To the next one.
+    Surface,
+    /// Back to the program's picture.
+    Home,
+}
+
 pub(super) trait Subject {
     /// The size that it has of itself.
     fn size(&self) -> UVec2;
@@ -36,6 +51,16 @@ pub(super) trait Subject {
     /// The views that it has beside the picture.
     fn modes(&self) -> &'static [Show] {
         &[]
+    }
+
+    /// Takes a step, and says whether it is of the kind that can.
+    fn step(&mut self, _: Step) -> bool {
+        false
+    }
+
+    /// Where those steps have led.
+    fn status(&self) -> Option<String> {
+        None
     }
 
     /// How a pixel got its colour, if it can tell.

@@ -233,6 +233,22 @@ pub const PROBES: usize = 16_384;
 /// Views of one probe in a pass.
 pub const PROBE_VIEWS: u32 = 4096;
 
+// Captures
+/// Bytes in a capture once it is unpacked.
+pub const CAPTURE_BYTES: u64 = 2 << 30;
+/// Commands in a capture, with the descriptors that they bind.
+pub const CAPTURE_COMMANDS: usize = 8_000_000;
+/// Different pipelines in a capture.
+pub const CAPTURE_PIPELINES: usize = 16_384;
+/// Bytes in all the images and buffers of a capture.
+pub const CAPTURE_RESOURCE_BYTES: u64 = 16 << 30;
+/// Vertices and compute invocations in a capture, every instance counted.
+pub const CAPTURE_INVOCATIONS: u64 = 4_000_000_000;
+/// Bytes that one device records in a run with `--capture`, in the folder for temporary files.
+pub const JOURNAL_BYTES: u64 = 32 << 30;
+/// Surfaces through which `explain` follows a pixel of a capture; earlier ones are left out.
+pub const FOLLOWED_SURFACES: usize = 16;
+
 // Judging
 
 /// Bytes in a picture that `verify` judges, at 4 a pixel or 16 for floats: 7680×4320, or 3840×2160.

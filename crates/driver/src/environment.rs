@@ -2,6 +2,7 @@
 
 use std::fs::OpenOptions;
 use std::io::Write;
+use std::path::PathBuf;
 use std::{env, process};
 
 use goldraster_base::limits;
@@ -15,6 +16,14 @@ pub const SIMD_VARIABLE: &str = "GOLDRASTER_SIMD";
 
 /// The variable that names a file, which gains a line whenever a logical device is made.
 pub const OPENED_VARIABLE: &str = "GOLDRASTER_OPENED";
+
+/// The variable that names a folder, in which each logical device keeps a [journal](crate::journal).
+pub const JOURNALS_VARIABLE: &str = "GOLDRASTER_JOURNALS";
+
+/// That folder, if there is one.
+pub(crate) fn journals() -> Option<PathBuf> {
+    env::var_os(JOURNALS_VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from)
+}
 
 /// The options that the environment asks for.
 pub(crate) fn device_options() -> Result<DeviceOptions> {

@@ -2,10 +2,11 @@
 
 mod environment;
 pub mod execute;
+pub mod journal;
 mod manifest;
 pub mod model;
 mod vulkan;
 
-pub use environment::{OPENED_VARIABLE, SIMD_VARIABLE, THREADS_VARIABLE};
+pub use environment::{JOURNALS_VARIABLE, OPENED_VARIABLE, SIMD_VARIABLE, THREADS_VARIABLE};
 pub use manifest::{DEVICE_NAME, manifest};
 pub use vulkan::vk_icdGetInstanceProcAddr;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::Vec4;
 use goldraster_base::{Error, Result, printable, to_byte};
-use goldraster_core::{Device, Format, Topology, TracedFragment};
+use goldraster_core::{Device, Format, Topology, TracedFragment, Varying};
 
 use crate::label::NodeLabel;
 use crate::replayable::Replayable;
@@ -34,12 +34,13 @@ pub struct Explanation {
     pub depth: f32,
     /// Its stencil at the end.
     pub stencil: u8,
-    /// The colour that it was cleared to.
+    /// The colour that it was cleared to, or that it held before the first pass.
     pub clear_color: Vec4,
     /// The depth that it was cleared to.
     pub clear_depth: f32,
     /// Every triangle, line and point that covers it, in drawing order.
     pub fragments: Vec<ExplainedFragment>,
+    is_cleared: bool,
     format: Format,
     samples: u32,
 }
@@ -56,6 +57,8 @@ pub struct ExplainedFragment {
     pub surfaces: Vec<String>,
     /// What the pipeline did with it.
     pub trace: TracedFragment,
+    /// What its shader read from images, each with the image's name and the place.
+    pub reads: Vec<Varying>,
     topology: Topology,
     uses_stencil: bool,
 }
@@ -64,19 +67,26 @@ impl Explanation {
     /// Follows one pixel, counted from the top left, through every draw on a frame's picture since
     /// that was last cleared.
     pub fn new(frame: &impl Replayable, device: &Device, x: u32, y: u32) -> Result<Self> {
-        let passes = frame.trace(device, x, y)?;
+        let pixel = Self::of_passes(&frame.trace(device, x, y)?, x, y)?;
+        let color = if frame.has_alpha() { pixel.color } else { pixel.color.with_w(1.0) };
+        Ok(Self { color, ..pixel })
+    }
+
+    /// The same from what each pass on a picture does to the pixel.
+    pub fn of_passes(passes: &[TracedPass], x: u32, y: u32) -> Result<Self> {
         let passes = &passes[passes.iter().rposition(|pass| pass.clears).unwrap_or(0)..];
         let (Some(first), Some(last)) = (passes.first(), passes.last()) else {
             return Err(Error::new("no pass of the frame draws on its picture"));
         };
         Ok(Self {
             pixel: [x, y],
-            color: if frame.has_alpha() { last.trace.color } else { last.trace.color.with_w(1.0) },
+            color: last.trace.color,
             depth: last.trace.depth,
             stencil: last.trace.stencil,
             clear_color: first.trace.color_before,
             clear_depth: first.trace.depth_before,
             fragments: passes.iter().flat_map(ExplainedFragment::all_of).collect(),
+            is_cleared: first.clears,
             format: first.format,
             samples: first.samples,
         })
@@ -112,9 +122,17 @@ impl Explanation {
             ));
         }
         for varying in &trace.varyings {
-            rows.push((&varying.name, list(varying.value.iter().map(|&number| number as f32))));
+            rows.push((&varying.name, numbers_of(varying)));
         }
-        rows.push(("shader output", list(trace.output.to_array())));
+        for read in &fragment.reads {
+            rows.push(("reads", format!("{}: {}", read.name, numbers_of(read))));
+        }
+        for output in &trace.inspection.outputs {
+            rows.push(("shader output", format!("{}: {}", output.name, numbers_of(output))));
+        }
+        if trace.inspection.outputs.is_empty() {
+            rows.push(("shader output", list(trace.output.to_array())));
+        }
         let after = format!("{}, depth {}", self.stored(trace.color_after), trace.depth_after);
         rows.push((if trace.drawn_samples == 0 { "pixel stays" } else { "pixel becomes" }, after));
         rows.extend(
@@ -128,14 +146,15 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [x, y] = self.pixel;
         writeln!(f, "pixel ({x}, {y}) is {}\n", self.stored(self.color))?;
-        write!(f, "cleared to {}, depth {}", self.stored(self.clear_color), self.clear_depth)?;
+        let start = if self.is_cleared { "cleared to" } else { "starts as" };
+        write!(f, "{start} {}, depth {}", self.stored(self.clear_color), self.clear_depth)?;
         if self.fragments.is_empty() {
             f.write_str("\n\nnothing covers it")?;
         }
         for (number, fragment) in (1..).zip(&self.fragments) {
             write!(f, "\n\n{number}. {}", printable(&fragment.headline()))?;
             for (title, value) in self.rows(fragment) {
-                write!(f, "\n   {title:<14} {value}")?;
+                write!(f, "\n   {:<14} {}", printable(title), printable(&value))?;
             }
         }
         Ok(())
@@ -147,7 +166,15 @@ impl ExplainedFragment {
         pass.trace.fragments.iter().map(|trace| {
             let DrawLabel { node, material, surfaces, topology, uses_stencil } =
                 pass.draws[trace.draw].clone();
-            Self { node, material, surfaces, trace: trace.clone(), topology, uses_stencil }
+            Self {
+                node,
+                material,
+                surfaces,
+                trace: trace.clone(),
+                reads: Vec::new(),
+                topology,
+                uses_stencil,
+            }
         })
     }
 
@@ -162,6 +189,10 @@ impl ExplainedFragment {
         let surfaces = self.surfaces.iter().map(|name| format!(", samples surface `{name}`"));
         format!("{outcome}: {}, {part}{}", self.node, material.chain(surfaces).collect::<String>())
     }
+}
+
+fn numbers_of(varying: &Varying) -> String {
+    list(varying.value.iter().map(|&number| number as f32))
 }
 
 /// To four decimals, which is finer than an 8-bit level.

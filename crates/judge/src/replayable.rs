@@ -78,3 +78,42 @@ pub trait Replayable: Sync {
         Err(Error::new("this frame cannot trace a pixel").help("implement `Replayable::trace`"))
     }
 }
+
+/// For a frame whose kind is known only at run time.
+impl<F: Replayable + ?Sized> Replayable for Box<F> {
+    fn redraw(&self) -> Redraw<'_> {
+        F::redraw(self)
+    }
+
+    fn redraw_windows(&self, windows: &[Rect]) -> Redraw<'_> {
+        F::redraw_windows(self, windows)
+    }
+
+    fn draws_windows(&self) -> bool {
+        F::draws_windows(self)
+    }
+
+    fn has_alpha(&self) -> bool {
+        F::has_alpha(self)
+    }
+
+    fn nodes_seen(&self, device: &Device) -> Result<Vec<Option<usize>>> {
+        F::nodes_seen(self, device)
+    }
+
+    fn label(&self, node: usize) -> NodeLabel {
+        F::label(self, node)
+    }
+
+    fn without(&self, node: usize) -> Option<Suspect<'_>> {
+        F::without(self, node)
+    }
+
+    fn suspects(&self, blamed: &[usize]) -> Vec<Suspect<'_>> {
+        F::suspects(self, blamed)
+    }
+
+    fn trace(&self, device: &Device, x: u32, y: u32) -> Result<Vec<TracedPass>> {
+        F::trace(self, device, x, y)
+    }
+}

@@ -56,13 +56,20 @@ impl Suite {
     ///
     /// A folder with no scenes is an error. A broken scene is not: it fails when it is drawn.
     pub fn of_scenes(scenes: impl AsRef<Path>, goldens: impl AsRef<Path>) -> Result<Self> {
-        let scenes = scenes.as_ref();
-        let goldens = goldens.as_ref();
+        Self::of_kinds(scenes.as_ref(), &["toml"], goldens.as_ref())
+    }
+
+    /// The same for the files that have any of these endings. Only a scene has variants.
+    #[doc(hidden)]
+    pub fn of_kinds(scenes: &Path, kinds: &[&str], goldens: &Path) -> Result<Self> {
         let mut cases = Vec::new();
         let mut unreadable = Vec::new();
-        for file in files_under(scenes, &["toml"])? {
+        for file in files_under(scenes, kinds)? {
             let case = |variant| Case::of_scene(scenes, &file, variant, goldens);
             cases.push(case(None));
+            if extension(&file) != "toml" {
+                continue;
+            }
             match Scene::variants(scenes.join(&file)) {
                 Ok(variants) => cases.extend(variants.into_iter().map(Some).map(case)),
                 Err(_) => unreadable.push(format!("{}@", case(None).name)),
@@ -87,13 +94,18 @@ impl Suite {
     /// Like [`of_scenes`](Self::of_scenes), with a game's screenshots in place of the goldens: for
     /// each scene, the `.exr`, `.png` or `.bmp` of the same relative name under `shots`.
     pub fn of_shots(scenes: impl AsRef<Path>, shots: impl AsRef<Path>) -> Result<Self> {
-        let shots = shots.as_ref();
+        Self::of_scenes(scenes, &shots)?.with_shots(shots.as_ref())
+    }
+
+    /// Gives each case a screenshot in place of its golden.
+    #[doc(hidden)]
+    pub fn with_shots(self, shots: &Path) -> Result<Self> {
         let mut files: Vec<_> = files_under(shots, SHOT_KINDS)?.into_iter().collect();
         files.sort_by_key(|file| SHOT_KINDS.iter().position(|kind| extension(file) == *kind));
         // The best kind comes last, and so stays.
         let mut by_name: HashMap<_, _> =
             files.iter().rev().map(|file| (name_of(&file.with_extension("")), file)).collect();
-        let mut cases = Self::of_scenes(scenes, shots)?.cases;
+        let mut cases = self.cases;
         for case in &mut cases {
             let missing = || with_suffix(Path::new(&case.name), ".png");
             case.golden = shots.join(by_name.remove(&case.name).cloned().unwrap_or_else(missing));
@@ -122,6 +134,9 @@ impl Case {
     /// The files that the scene reads, as far as they can be found if it is broken.
     #[doc(hidden)]
     pub fn inputs(&self, overrides: &Overrides) -> Vec<PathBuf> {
+        if extension(&self.source) == "grc" {
+            return vec![self.source.clone()];
+        }
         let mut files = Vec::new();
         let scene = Scene::open_noting_files(&self.source, &self.overrides(overrides), &mut files);
         scene.map_or(files, |scene| scene.inputs())

@@ -1,8 +1,9 @@
 //! `--backend`: what draws a scene.
 
 use clap::ValueEnum;
-use goldraster::{Image, Scene, Targets};
+use goldraster::{Image, Targets};
 
+use crate::input::Input;
 use crate::report::Result;
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -20,7 +21,17 @@ pub struct Renderer<'a> {
 }
 
 impl Backend {
-    pub fn open(self, scene: &Scene) -> Result<Renderer<'_>> {
+    pub fn open(self, input: &Input) -> Result<Renderer<'_>> {
+        let scene = match input {
+            Input::Scene(scene) => &**scene,
+            Input::Capture(capture) if self == Self::Cpu => {
+                return Ok(Renderer { driver: None, draw: Box::new(|| capture.render()) });
+            }
+            Input::Capture(_) => {
+                let help = "run the program itself on the other driver, and save its picture";
+                return Err(format!("only goldraster itself draws a capture\nhelp: {help}").into());
+            }
+        };
         match self {
             Self::Cpu => {
                 let mut targets = Targets::new();

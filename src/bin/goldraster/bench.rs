@@ -8,6 +8,7 @@ use goldraster::Workers;
 use serde_json::json;
 
 use crate::backend::{Backend, Renderer};
+use crate::input::Input;
 use crate::report::{Report, Result, note};
 use crate::scene_args::SceneArgs;
 
@@ -30,8 +31,8 @@ pub struct BenchArgs {
 impl BenchArgs {
     pub fn run(&self, workers: &Workers) -> Result<Report> {
         let start = Instant::now();
-        let scene = self.scene.open()?;
-        let mut renderer = self.backend.open(&scene)?;
+        let input = Input::open(&self.scene)?;
+        let mut renderer = self.backend.open(&input)?;
         // A driver compiles its shaders during its first frame, which so counts as loading.
         if renderer.driver.is_some() {
             (renderer.draw)()?;
@@ -42,7 +43,10 @@ impl BenchArgs {
         let min = times[0];
         let max = times[times.len() - 1];
         let median = times[(times.len() - 1) / 2].midpoint(times[times.len() / 2]);
-        let [width, height] = scene.size();
+        let [width, height] = match &input {
+            Input::Scene(scene) => scene.size(),
+            Input::Capture(capture) => capture.summary().picture.size,
+        };
         let frames = self.frames;
         let threads = workers.threads();
         let driver = renderer.driver.as_ref();

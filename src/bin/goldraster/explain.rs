@@ -1,9 +1,12 @@
 //! `goldraster explain`: how one pixel got its colour.
 
 use clap::Args;
-use goldraster::{ExplainedFragment, TracedFragment};
+use goldraster::glam::Vec4;
+use goldraster::{ExplainedFragment, Explanation, History, SurfaceHistory, Varying};
+use goldraster_base::to_byte;
 use serde_json::{Map, Value, json};
 
+use crate::input::Input;
 use crate::judging::node_json;
 use crate::report::{Report, Result};
 use crate::scene_args::SceneArgs;
@@ -22,31 +25,61 @@ pub struct ExplainArgs {
     /// Explain a pixel of this surface, not of the output
     #[arg(long, value_name = "NAME")]
     surface: Option<String>,
+    /// Stop a capture after this draw, and explain a pixel of what it draws on
+    #[arg(long, value_name = "N")]
+    draw: Option<usize>,
 }
 
 impl ExplainArgs {
     pub fn run(&self) -> Result<Report> {
-        let mut scene = self.scene.open()?;
-        scene.select_surface(self.surface.as_deref())?;
-        let pixel = scene.explain(self.x, self.y)?;
-        let json = json!({
-            "x": self.x,
-            "y": self.y,
-            "color": pixel.to_rgba8(),
-            "float_color": numbers(pixel.color.to_array()),
-            "depth": number(pixel.depth),
-            "stencil": pixel.stencil,
-            "clear_color": numbers(pixel.clear_color.to_array()),
-            "clear_depth": number(pixel.clear_depth),
-            "fragments": pixel.fragments.iter().map(fragment).collect::<Value>(),
-        });
-        Ok(Report::new(pixel.to_string(), json))
+        let mut input = Input::open(&self.scene)?;
+        input.select(self.surface.as_deref(), self.draw)?;
+        let pixel = [self.x, self.y];
+        Ok(match input {
+            Input::Scene(scene) => {
+                let found = scene.explain(self.x, self.y)?;
+                Report::new(found.to_string(), pixel_json(pixel, found.color, Some(&found)))
+            }
+            Input::Capture(capture) => {
+                let history = capture.explain(self.x, self.y)?;
+                Report::new(history.to_string(), history_json(pixel, &history))
+            }
+        })
     }
 }
 
-fn fragment(fragment: &ExplainedFragment) -> Value {
-    let ExplainedFragment { node, material, surfaces, trace, .. } = fragment;
+fn pixel_json([x, y]: [u32; 2], color: Vec4, drawn: Option<&Explanation>) -> Value {
     json!({
+        "x": x,
+        "y": y,
+        "color": color.to_array().map(to_byte),
+        "float_color": numbers(color.to_array()),
+        "depth": drawn.map(|it| number(it.depth)),
+        "stencil": drawn.map(|it| it.stencil),
+        "clear_color": drawn.map(|it| numbers(it.clear_color.to_array())),
+        "clear_depth": drawn.map(|it| number(it.clear_depth)),
+        "fragments": drawn.iter().flat_map(|it| &it.fragments).map(fragment).collect::<Value>(),
+    })
+}
+
+/// A scene's keys tell of the first surface that is drawn on.
+fn history_json(pixel: [u32; 2], history: &History) -> Value {
+    let surface = |SurfaceHistory { name, pixel, color, origin, drawn, .. }: &SurfaceHistory| {
+        let mut json = pixel_json(*pixel, *color, drawn.as_ref());
+        json["surface"] = json!(name);
+        json["origin"] = json!(origin);
+        json
+    };
+    let drawn = history.surfaces.iter().find_map(|surface| surface.drawn.as_ref());
+    let mut json = pixel_json(pixel, history.color, drawn);
+    json["history"] = history.surfaces.iter().map(surface).collect();
+    json["nan"] = json!(history.nan);
+    json
+}
+
+fn fragment(fragment: &ExplainedFragment) -> Value {
+    let ExplainedFragment { node, material, surfaces, trace, reads, .. } = fragment;
+    let mut json = json!({
         "node": node_json(node),
         "node_index": node.index,
         "material": material,
@@ -56,19 +89,26 @@ fn fragment(fragment: &ExplainedFragment) -> Value {
         "front": trace.is_front,
         "barycentrics": numbers(trace.barycentrics.to_array()),
         "depth": number(trace.depth),
-        "varyings": varyings(trace),
+        "varyings": named(&trace.varyings),
         "output": numbers(trace.output.to_array()),
         "covered_samples": trace.covered_samples,
         "drawn_samples": trace.drawn_samples,
         "color_after": numbers(trace.color_after.to_array()),
         "depth_after": number(trace.depth_after),
         "stencil_after": trace.stencil_after,
-    })
+    });
+    if let Some(pass) = node.pass {
+        json["pass"] = pass.into();
+        json["instance"] = trace.instance.into();
+        json["outputs"] = named(&trace.inspection.outputs).into();
+        json["reads"] = named(reads).into();
+    }
+    json
 }
 
-fn varyings(trace: &TracedFragment) -> Map<String, Value> {
+fn named(all: &[Varying]) -> Map<String, Value> {
     let value = |value: &[f64]| numbers(value.iter().map(|&number| number as f32));
-    trace.varyings.iter().map(|varying| (varying.name.clone(), value(&varying.value))).collect()
+    all.iter().map(|varying| (varying.name.clone(), value(&varying.value))).collect()
 }
 
 fn numbers(values: impl IntoIterator<Item = f32>) -> Value {

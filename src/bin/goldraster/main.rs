@@ -11,6 +11,7 @@ mod explain;
 mod force;
 mod import;
 mod init;
+mod input;
 mod judging;
 mod numbers;
 mod progress;
@@ -57,26 +58,26 @@ enum Command {
     Run(run::RunArgs),
     /// Write a starter scene with its goldens
     Init(init::InitArgs),
-    /// Draw a scene to a PNG or EXR file
+    /// Draw a scene or a capture to a PNG or EXR file
     Render(render::RenderArgs),
-    /// Draw a folder of scenes and compare each with its golden
+    /// Draw a folder of scenes or captures and compare each with its golden
     Test(test::TestArgs),
     /// Compare two pictures, or two folders of them
     Compare(compare::CompareArgs),
-    /// Say whether a conforming GPU could have drawn a picture of a scene
+    /// Say whether a conforming GPU could have drawn a picture of a scene or a capture
     Verify(verify::VerifyArgs),
-    /// Show how one pixel of a scene got its colour
+    /// Show how one pixel of a scene or a capture got its colour
     Explain(explain::ExplainArgs),
-    /// Look at a scene, or at two pictures, in a window
+    /// Look at a scene, a capture or two pictures, in a window
     #[cfg(feature = "window")]
     View(view::ViewArgs),
     /// Bake a scene's light into a lightmap and probes
     Bake(bake::BakeArgs),
-    /// Find mistakes in scenes and shaders, without drawing them
+    /// Find mistakes in scenes, shaders and captures, without drawing them
     Check(check::CheckArgs),
     /// Write a model or a GameMaker room as a scene to edit
     Import(import::ImportArgs),
-    /// Time a scene's frames
+    /// Time the frames of a scene or a capture
     Bench(bench::BenchArgs),
     /// Write the Vulkan driver as files, to select it without `run`
     Driver(driver::DriverArgs),

@@ -11,7 +11,7 @@ use crate::{numbers, progress};
 /// A scene file, and what to change in it.
 #[derive(Args)]
 pub struct SceneArgs {
-    /// The scene file (TOML), or a .glb, .gltf or .obj
+    /// The scene file (TOML), a .glb, .gltf or .obj, or a capture (.grc)
     pub scene: PathBuf,
     #[command(flatten)]
     pub changes: Changes,
@@ -46,7 +46,6 @@ pub struct Changes {
 const HEADING: &str = "Changes to the scene";
 
 impl Changes {
-    #[cfg(feature = "window")]
     pub fn any(&self) -> bool {
         self.size.is_some() || self.variant.is_some() || self.set.len() + self.fire.len() > 0
     }

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use clap::Args;
-use goldraster::{Image, Judge, Profile, Rect, Scene, Verification, Verifier};
+use goldraster::{Image, Judge, Profile, Rect, Verification, Verifier};
 use serde_json::json;
 
 use crate::backend::{Backend, Renderer};
 use crate::force::Force;
+use crate::input::Input;
 use crate::report::{Report, Result, note, print_early};
 use crate::scene_args::SceneArgs;
 use crate::{judging, progress};
@@ -19,7 +20,7 @@ const HEADING: &str = "Judging a GPU's picture";
 pub struct VerifyArgs {
     #[command(flatten)]
     scene: SceneArgs,
-    /// The GPU's picture of that scene: a PNG, BMP or EXR of the same size
+    /// The GPU's picture of that frame: a PNG, BMP or EXR of the same size
     #[arg(required_unless_present = "backend", conflicts_with = "backend")]
     shot: Option<PathBuf>,
     /// Draw the picture now, in place of SHOT
@@ -72,10 +73,10 @@ fn region(text: &str) -> std::result::Result<Rect, &'static str> {
 
 impl VerifyArgs {
     pub fn run(&self, as_json: bool) -> Result<Report> {
-        let scene = self.scene.open()?;
-        let guard = self.force.guard().reading(scene.files()).reading(&self.shot);
+        let input = Input::open(&self.scene)?;
+        let guard = self.force.guard().reading(input.files(&self.scene.scene)).reading(&self.shot);
         self.diff.iter().try_for_each(|path| guard.allow_named(path))?;
-        let (shot, driver) = self.shot(&scene)?;
+        let (shot, driver) = self.shot(&input)?;
         let heading = driver.iter().map(|it| format!("drawn by {it}\n")).collect::<String>();
         let printed = OnceLock::new();
         let announce = |found: &Verification| {
@@ -89,7 +90,8 @@ impl VerifyArgs {
             progress::begin("looking for hints");
         };
         progress::begin("replaying the frame as other GPUs might draw it");
-        let found = self.rules.verifier().verify_announcing(&scene, &shot, &announce)?;
+        let found =
+            self.rules.verifier().verify_announcing(&input.into_frame(), &shot, &announce)?;
         self.diff.iter().try_for_each(|path| found.heat_map().save(path))?;
 
         let conforms = found.conforms;
@@ -111,11 +113,11 @@ impl VerifyArgs {
     }
 
     /// The picture to judge, and the driver's name if it has just drawn it.
-    fn shot(&self, scene: &Scene) -> Result<(Image, Option<String>)> {
+    fn shot(&self, input: &Input) -> Result<(Image, Option<String>)> {
         match &self.shot {
             Some(path) => Ok((Verifier::open_shot(path)?, None)),
             None => {
-                let Renderer { driver, mut draw } = self.backend.unwrap_or_default().open(scene)?;
+                let Renderer { driver, mut draw } = self.backend.unwrap_or_default().open(input)?;
                 Ok((draw()?, driver))
             }
         }

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use goldraster::{Window, Workers};
+use goldraster::{Capture, Window, Workers};
 use serde_json::json;
 
+use crate::input::open_capture;
 use crate::report::{Report, Result};
 use crate::scene_args::Changes;
 
 #[derive(Args)]
 pub struct ViewArgs {
-    /// A scene, or a picture
+    /// A scene, a capture or a picture
     #[arg(value_name = "SCENE|A.png")]
     file: PathBuf,
     /// A second picture, to compare with the first
@@ -33,6 +34,9 @@ impl ViewArgs {
                 return Err(format!("pictures are shown as they are\nhelp: {help}").into());
             }
             Window::of_pictures(&self.file, self.second.as_deref())?
+        } else if Capture::is_capture(&self.file) {
+            let capture = workers.run(|| open_capture(&self.file, &self.changes))?;
+            Window::of_capture(&self.file, capture, self.golden.as_deref(), workers)
         } else {
             Window::of_scene(
                 &self.file,

@@ -114,6 +114,7 @@ impl Viewer<'_> {
             Action::Play(play) => self.play(play),
             Action::Explain => self.explain(),
             Action::NextMode => self.stage.next_mode(),
+            Action::Step(step) => self.stage.step(step),
             Action::Show(layer) => self.show(layer),
             Action::Flip if self.stage.layers.shown == Layer::First => self.show(Layer::Second),
             Action::Flip => self.show(Layer::First),
@@ -167,6 +168,7 @@ impl Viewer<'_> {
         let lines = [
             self.notice.as_ref().map(|(text, _)| text.clone()),
             self.play_status(),
+            self.stage.status(),
             layers.label().map(str::to_owned),
             pixel.map(|at| layers.describe(at)),
         ];

@@ -11,7 +11,7 @@ mod workers;
 
 pub use bug::Bug;
 pub use handle::{Device, DeviceOptions, took_derivative, vectorize};
-pub use model::{Anisotropy, Bias, Footprint, GpuModel, Snap, Ties};
+pub use model::{Anisotropy, Bias, Footprint, GpuModel, Order, Rounding, Snap, Ties};
 pub use simd::Simd;
 pub use usage::{FastPath, Feature, Usage};
 pub use workers::Workers;

@@ -71,6 +71,59 @@ pub struct GpuModel {
     pub has_unsigned_pow: bool,
     /// What a shader's outputs become where its language leaves them undefined.
     pub stand_in: Option<Vec4>,
+    /// How a shader's arithmetic rounds, and which way its functions err.
+    pub rounding: Rounding,
+    /// Whether it fuses products with sums, adds from the other end, and divides by a reciprocal.
+    pub reorders: bool,
+    /// Whether what a shader marks as `mediump` or `RelaxedPrecision` is computed in halves.
+    pub relaxes: bool,
+    /// In which order workgroups run, and lanes take their turns at an atomic.
+    pub order: Order,
+    /// Whether shaders store nothing, and tell a trace what they read. No GPU is like that.
+    pub only_watches: bool,
+}
+
+/// Which neighbour a result becomes that its format cannot hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Rounding {
+    /// The nearer.
+    #[default]
+    Nearest,
+    /// The smaller.
+    TowardZero,
+    /// The larger.
+    AwayFromZero,
+    /// Either, by the result and this odd key. Equal results stay equal.
+    Either(u32),
+}
+
+/// An order of things that may happen in any.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Order {
+    /// By their numbers.
+    #[default]
+    Rising,
+    /// The last first.
+    Falling,
+    /// Shuffled by this key.
+    Shuffled(u32),
+}
+
+impl Order {
+    /// Which of `count` things has this `turn`.
+    #[inline(always)]
+    pub fn at(self, turn: u64, count: u64) -> u64 {
+        // A prime above every count, so that its multiples meet each number once.
+        const STRIDE: u128 = 0x278d_de6e_521b_9725;
+        match self {
+            Self::Rising => turn,
+            Self::Falling => count - 1 - turn,
+            Self::Shuffled(key) => {
+                let stride = STRIDE.pow(1 + key % 2) % u128::from(count);
+                ((u128::from(turn) * stride + u128::from(key >> 1)) % u128::from(count)) as u64
+            }
+        }
+    }
 }
 
 /// Where vertices land.
@@ -157,6 +210,18 @@ pub enum Anisotropy {
 }
 
 impl GpuModel {
+    /// Whether a shader's plain arithmetic can differ.
+    #[inline(always)]
+    pub fn changes_arithmetic(&self) -> bool {
+        self.reorders || self.rounding != Rounding::Nearest
+    }
+
+    /// Whether it changes more in a shader than its long functions and its look-ups.
+    #[inline(always)]
+    pub fn needs_interpreter(&self) -> bool {
+        self.changes_arithmetic() || self.relaxes || self.only_watches
+    }
+
     /// 1 or -1, by the seed and `key`; always 1 without a seed.
     #[inline(always)]
     pub fn sign(&self, key: u32) -> f32 {

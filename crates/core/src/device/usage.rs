@@ -18,10 +18,14 @@ pub enum Feature {
     DepthBias,
     /// An anisotropic look-up.
     Anisotropy,
-    /// A shader that is not a closure of Rust's.
+    /// A shader whose undefined results can be followed.
     Shader,
     /// A vertex whose position its shader's language leaves undefined.
     UndefinedPosition,
+    /// A shader that allows halves for some of its floats.
+    RelaxedPrecision,
+    /// An atomic whose result may depend on the order of invocations.
+    Atomics,
 }
 
 /// Code that does a common case again, faster, with the bits of the general code.

@@ -28,6 +28,8 @@ pub enum Store {
     Discard,
 }
 
+names!(Store, "store": Keep = "keep", Discard = "discard");
+
 /// A view that a pass's colours go to.
 #[derive(Debug)]
 #[non_exhaustive]

@@ -17,6 +17,7 @@ mod fragments;
 mod frame;
 mod framebuffer;
 mod geometry;
+mod inspection;
 mod layout;
 mod output;
 mod pass;
@@ -41,6 +42,7 @@ pub use attachments::{Attachments, ColorAttachment, DepthStencilAttachment, Load
 pub use blend::{Blend, BlendOp, Equation, Factor};
 pub use blocks::whole_quads;
 pub use draw::{Interface, VertexShader};
+pub use inspection::{Inspection, ReadPlace, TracedRead};
 pub use pass::{Pass, VertexIndex};
 pub use primitives::Primitives;
 pub use program::FragmentShader;

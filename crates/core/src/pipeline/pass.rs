@@ -44,6 +44,11 @@ impl<'a> Pass<'a> {
         Self::default()
     }
 
+    /// How many draws it has.
+    pub fn draw_count(&self) -> usize {
+        self.draws.len()
+    }
+
     /// Records a draw whose fragment closure colours a whole batch of fragments at once.
     ///
     /// `vertex` gives a position in clip space (x right, y up, 0 ≤ z ≤ w) and the [`Varyings`].
@@ -225,7 +230,24 @@ impl<'a> Pass<'a> {
     /// # Errors
     /// Those of `render_all`, and a pixel outside the targets.
     pub fn trace_all(&self, targets: &[&Target], x: u32, y: u32) -> Result<Vec<Trace>> {
-        trace::run(&self.draws, &Target::read_only(targets, &Device::current())?, x, y)
+        let device = Device::current();
+        trace::run(&self.draws, &Target::read_only(targets, &device)?, 0..targets.len(), x, y)
+    }
+
+    /// What [`render_surfaces`](Self::render_surfaces) would do to one pixel of the colour in this
+    /// `slot`. If there is none, the trace has only depth and stencil.
+    ///
+    /// # Errors
+    /// Those of `render_surfaces`, and a pixel outside the surfaces.
+    pub fn trace_surfaces(
+        &self,
+        device: &Device,
+        surfaces: Surfaces,
+        slot: usize,
+        [x, y]: [u32; 2],
+    ) -> Result<Trace> {
+        let traces = || trace::run(&self.draws, &surfaces.bind(device)?, slot..slot + 1, x, y);
+        Ok(device.run(traces)?.swap_remove(0))
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::Vec4;
 
 use super::draw::{Draw, VertexShader};
+use super::inspection::Inspection;
 use super::shading::{Inputs, Outputs};
 use super::varyings::{Varying, Varyings};
 use crate::Result;
@@ -17,6 +18,11 @@ pub trait FragmentShader {
 
     /// One lane's varyings, for a trace.
     fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying>;
+
+    /// What else it knows of that lane. It may [`shade`](Self::shade) again, into these `outputs`.
+    fn inspect(&self, _inputs: &Inputs, _outputs: &mut Outputs, _lane: usize) -> Inspection {
+        Inspection::default()
+    }
 
     /// Told of `samples` that have passed every test, if the interface asks for that.
     fn count(&self, _samples: u64) {}

@@ -28,6 +28,8 @@ names! {
     Points = "points"
 }
 
+names!(Winding, "winding": CounterClockwise = "counter_clockwise", Clockwise = "clockwise");
+
 impl Topology {
     /// How many primitives so many corners make.
     #[inline]

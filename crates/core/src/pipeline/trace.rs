@@ -1,6 +1,7 @@
 //! The history of one pixel. It takes the same stages as a render, one primitive at a time.
 
 use std::fmt;
+use std::ops::Range;
 
 use fearless_simd::dispatch;
 use glam::{IVec2, Vec3, Vec4};
@@ -13,11 +14,14 @@ use super::framebuffer::Framebuffer;
 use super::geometry::chunk::Chunk;
 use super::geometry::edges::Edges;
 use super::geometry::primitive::Primitive;
+use super::inspection::Inspection;
 use super::layout::Layout;
 use super::output::resolve::Resolver;
 use super::program::Recorded;
 use super::raster::coverage::Coverage;
+use super::raster::depth_stencil;
 use super::raster::patch::Patch;
+use super::shading::Outputs;
 use super::state::{Cull, State};
 use super::tile::Tile;
 use super::varyings::Varying;
@@ -66,6 +70,8 @@ pub struct TracedFragment {
     pub varyings: Vec<Varying>,
     /// What the fragment closure returned for this target; zero if nothing.
     pub output: Vec4,
+    /// What a shader's program tells of its outputs and its reads.
+    pub inspection: Inspection,
     /// A bit for each sample that it covers.
     pub covered_samples: u32,
     /// A bit for each sample that it was drawn to.
@@ -80,7 +86,8 @@ pub struct TracedFragment {
     pub stencil_after: u8,
 }
 
-/// What became of a fragment. Of several reasons not to draw it, the first listed is given.
+/// What became of a fragment. Of several reasons not to draw it, the first listed is given, unless
+/// its shader asks for the tests first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
@@ -117,8 +124,14 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// A trace for each colour of `frame`.
-pub(super) fn run(draws: &[Recorded], frame: &Framebuffer, x: u32, y: u32) -> Result<Vec<Trace>> {
+/// A trace for each of these colours of `frame`.
+pub(super) fn run(
+    draws: &[Recorded],
+    frame: &Framebuffer,
+    targets: Range<usize>,
+    x: u32,
+    y: u32,
+) -> Result<Vec<Trace>> {
     let layout = &frame.layout;
     let [width, height] = layout.size.as_uvec2().to_array();
     if x >= width || y >= height {
@@ -130,6 +143,7 @@ pub(super) fn run(draws: &[Recorded], frame: &Framebuffer, x: u32, y: u32) -> Re
     let at = IVec2::new(x as i32, y as i32);
     let probe = Probe {
         layout,
+        targets,
         at,
         block: pixel_at(at.x, at.y) / LANES,
         lane: pixel_at(at.x, at.y) % LANES,
@@ -191,6 +205,7 @@ impl Trace {
 /// The pixel that is traced.
 struct Probe<'p> {
     layout: &'p Layout<'p>,
+    targets: Range<usize>,
     at: IVec2,
     block: usize,
     lane: usize,
@@ -222,6 +237,9 @@ impl Probe<'_> {
         let inputs = stage.shade(&patch, sample)?;
         let positions = inputs.positions();
         let varyings = program.describe(&inputs, lane);
+        let mut spare = Outputs::new();
+        spare.colors.resize(draw.interface.colors, Vec4::ZERO.into());
+        let inspection = program.inspect(&inputs, &mut spare, lane);
         let [second, third] = positions.barycentrics.map(|row| row.lane(lane));
         let outputs: Vec<_> = stage.outputs.colors[..draw.interface.colors]
             .iter()
@@ -244,6 +262,7 @@ impl Probe<'_> {
             depth: own_depth.unwrap_or(positions.depth.lane(lane)),
             varyings: varyings.clone(),
             output: outputs.get(target).copied().unwrap_or_default(),
+            inspection: inspection.clone(),
             covered_samples: bits(covered),
             drawn_samples: bits(patch.samples),
             outcome: failure.unwrap_or(match () {
@@ -257,7 +276,7 @@ impl Probe<'_> {
             depth_after: after.depth,
             stencil_after: after.stencil,
         };
-        Ok(self.stored(stage.tile).into_iter().enumerate().map(fragment).collect())
+        Ok(self.targets.clone().zip(self.stored(stage.tile)).map(fragment).collect())
     }
 
     /// Takes a shaded patch through every test, and names the one that left nothing of it.
@@ -273,14 +292,25 @@ impl Probe<'_> {
             return Some(if is_culled { Outcome::Culled } else { Outcome::Scissored });
         }
         patch.samples = patch.samples.numbered(draw.state.sample_mask);
-        stage.drop_unkept(patch);
-        let kept = patch.samples;
-        let stencilled = stage.test(patch);
-        let stages = [
-            (kept, Outcome::Discarded),
-            (stencilled, Outcome::FailedStencil),
-            (patch.samples, Outcome::FailedDepth),
-        ];
+        let stages = if draw.interface.tests_first {
+            let stencilled = depth_stencil::test(stage.tile, patch, None);
+            let passed = patch.samples;
+            stage.drop_unkept(patch);
+            [
+                (stencilled, Outcome::FailedStencil),
+                (passed, Outcome::FailedDepth),
+                (patch.samples, Outcome::Discarded),
+            ]
+        } else {
+            stage.drop_unkept(patch);
+            let kept = patch.samples;
+            let stencilled = stage.test(patch);
+            [
+                (kept, Outcome::Discarded),
+                (stencilled, Outcome::FailedStencil),
+                (patch.samples, Outcome::FailedDepth),
+            ]
+        };
         stages.into_iter().find(|(samples, _)| samples.lanes() == 0).map(|(_, outcome)| outcome)
     }
 
@@ -293,9 +323,10 @@ impl Probe<'_> {
         });
         let stencil =
             if layout.has_stencil { tile.stencil().plane(0)[block].0[lane] as u8 } else { 0 };
-        let targets =
-            (0..).zip(layout.colors).map_while(|(target, format)| Some((target, format?)));
-        let stored = targets.map(|(target, format)| {
+        let stored = self.targets.clone().map(|target| {
+            let Some(format) = layout.colors.get(target).copied().flatten() else {
+                return Stored { color: Vec4::ZERO, depth, stencil };
+            };
             let planes = tile.color(target);
             let mut words = [[0; LANES]; 4];
             Resolver::new(device, format, layout.samples.len())

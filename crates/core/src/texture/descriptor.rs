@@ -22,6 +22,8 @@ pub enum Dimension {
     Cube,
 }
 
+names!(Dimension, "dimension": D1 = "1d", D2 = "2d", D3 = "3d", Cube = "cube");
+
 /// The shape of a [`TextureStorage`](crate::TextureStorage).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -150,6 +152,8 @@ pub enum Aspect {
     Stencil,
 }
 
+names!(Aspect, "aspect": Main = "main", Stencil = "stencil");
+
 /// What a view gives as one of its channels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Swizzle {
@@ -166,6 +170,8 @@ pub enum Swizzle {
     /// 1
     One,
 }
+
+names!(Swizzle, "swizzle": Red = "r", Green = "g", Blue = "b", Alpha = "a", Zero = "0", One = "1");
 
 impl Swizzle {
     /// Each channel is itself.

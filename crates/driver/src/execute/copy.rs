@@ -83,6 +83,15 @@ fn rows_in_buffer(copy: &BufferImageCopy) -> Result<(Region<'_>, impl Iterator<I
     Ok((region, offsets))
 }
 
+/// How far into its buffer a copy reaches; 0 if it cannot be made.
+pub fn buffer_bytes(copy: &BufferImageCopy) -> u64 {
+    let reach = |(region, offsets): (Region, _)| {
+        let (row, offset): (Range<usize>, u64) = region.rows().zip(offsets).last()?;
+        Some(offset.saturating_add(row.len() as u64))
+    };
+    rows_in_buffer(copy).ok().and_then(reach).unwrap_or(0)
+}
+
 pub fn buffer_to_image(copy: &BufferImageCopy) -> Result<()> {
     let (region, offsets) = rows_in_buffer(copy)?;
     let has_spare_byte = region.claim.format() == Format::Depth24;

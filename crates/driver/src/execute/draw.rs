@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use goldraster_base::limits::{self, COLOR_TARGETS};
 use goldraster_core::glam::{Vec4, dvec2, vec4};
-use goldraster_core::pipeline::{FragmentShader, Inputs, Interface, Outputs, VertexShader};
+use goldraster_core::pipeline::{
+    FragmentShader, Inputs, Inspection, Interface, Outputs, VertexShader,
+};
 use goldraster_core::{
     Compare, Device, Error, Pass, Rect, Result, State, Stencil, StencilOp, Varying, Vec4s, math,
 };
@@ -191,6 +193,10 @@ impl<S: FragmentShader> FragmentShader for Counted<'_, S> {
 
     fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying> {
         self.shaders.describe(inputs, lane)
+    }
+
+    fn inspect(&self, inputs: &Inputs, outputs: &mut Outputs, lane: usize) -> Inspection {
+        self.shaders.inspect(inputs, outputs, lane)
     }
 
     fn count(&self, samples: u64) {

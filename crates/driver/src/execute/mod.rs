@@ -13,6 +13,7 @@ mod gather;
 mod indices;
 mod loans;
 mod pass;
+mod probe;
 mod queries;
 mod queue;
 mod resources;
@@ -21,4 +22,6 @@ mod texels;
 mod transfer;
 mod vertices;
 
+pub use copy::buffer_bytes;
+pub use probe::{Probe, TracedRun};
 pub use queue::Queue;

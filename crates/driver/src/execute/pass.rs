@@ -9,6 +9,7 @@ use goldraster_core::{Aspect, Device, Error, Format, Rect, Result, Store};
 use super::clear::{self, Area, plane_value};
 use super::draw::{Slot, Step, intersection};
 use super::loans::Claim;
+use super::probe::Probe;
 use super::queries::Counter;
 use super::run::{Run, Target};
 use crate::model::{AttachmentClear, ClearRect, ClearValue, Draw, ImageView, PassBegin, Subpass};
@@ -17,6 +18,7 @@ const ASPECTS: [Aspect; 2] = [Aspect::Main, Aspect::Stencil];
 
 pub struct OpenPass<'c> {
     device: &'c Device,
+    probe: Option<&'c Probe>,
     begin: &'c PassBegin,
     subpass: usize,
     /// For each attachment and aspect, the clear that waits for its next use.
@@ -25,7 +27,7 @@ pub struct OpenPass<'c> {
 }
 
 impl<'c> OpenPass<'c> {
-    pub fn new(device: &'c Device, begin: &'c PassBegin) -> Result<Self> {
+    pub fn new(device: &'c Device, probe: Option<&'c Probe>, begin: &'c PassBegin) -> Result<Self> {
         let attachments = &begin.pass.attachments;
         let is_known = |number| number < attachments.len().min(begin.views.len());
         let subpasses = &begin.pass.subpasses;
@@ -41,7 +43,7 @@ impl<'c> OpenPass<'c> {
             ]
         });
         let mut pass =
-            Self { device, begin, subpass: 0, clears: clears.collect(), steps: Vec::new() };
+            Self { device, probe, begin, subpass: 0, clears: clears.collect(), steps: Vec::new() };
         pass.begin_subpass()?;
         Ok(pass)
     }
@@ -176,8 +178,9 @@ impl<'c> OpenPass<'c> {
                 targets.push(Target { slot, claim, format, clear, resolve: resolve.clone() });
             }
         }
-        Run { rect: self.begin.area, size: area.origin + area.size, targets, steps }
-            .render(self.device)
+        let run = Run { rect: self.begin.area, size: area.origin + area.size, targets, steps };
+        self.probe.map_or(Ok(()), |probe| probe.trace(&run))?;
+        run.render(self.device)
     }
 
     fn is_needed_later(&self, attachment: usize, aspect: Aspect) -> bool {

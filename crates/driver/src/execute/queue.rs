@@ -4,6 +4,7 @@ use goldraster_core::{Device, Error, Result};
 
 use super::loans::lend;
 use super::pass::OpenPass;
+use super::probe::Probe;
 use super::queries::{self, Queries};
 use super::resources::{Resources, User};
 use super::transfer;
@@ -23,13 +24,25 @@ impl Queue {
 
     /// Runs `commands` to their end, on the device's threads. The first error stops them.
     pub fn run(&mut self, commands: &[Command]) -> Result<()> {
+        if commands.is_empty() { Ok(()) } else { self.run_each(commands.iter(), None) }
+    }
+
+    /// The same, with a `probe` on a pixel. Outside passes, a command is taken from the iterator only
+    /// once those before it have ended.
+    pub fn run_each<'c>(
+        &mut self,
+        commands: impl Iterator<Item = &'c Command> + Send,
+        probe: Option<&Probe>,
+    ) -> Result<()> {
         let device = &self.device;
-        if commands.is_empty() {
-            return Ok(());
-        }
         device.run(|| {
-            let mut cursor =
-                Cursor { device, pass: None, queries: Queries::default(), labels: Vec::new() };
+            let mut cursor = Cursor {
+                device,
+                probe,
+                pass: None,
+                queries: Queries::default(),
+                labels: Vec::new(),
+            };
             for command in commands {
                 cursor.step(command).map_err(|error| cursor.placed(error))?;
             }
@@ -41,6 +54,7 @@ impl Queue {
 /// A place in a list.
 struct Cursor<'c> {
     device: &'c Device,
+    probe: Option<&'c Probe>,
     pass: Option<OpenPass<'c>>,
     queries: Queries<'c>,
     labels: Vec<&'c str>,
@@ -50,7 +64,9 @@ impl<'c> Cursor<'c> {
     fn step(&mut self, command: &'c Command) -> Result<()> {
         let device = self.device;
         match (command, &mut self.pass) {
-            (Command::BeginPass(begin), None) => self.pass = Some(OpenPass::new(device, begin)?),
+            (Command::BeginPass(begin), None) => {
+                self.pass = Some(OpenPass::new(device, self.probe, begin)?)
+            }
             (Command::NextSubpass, Some(pass)) => pass.next_subpass()?,
             (Command::EndPass, Some(pass)) => {
                 pass.end_subpass()?;

@@ -33,6 +33,15 @@ pub struct Run<'c> {
 
 impl Run<'_> {
     pub fn render(&self, device: &Device) -> Result<()> {
+        self.with_pass(device, |pass, surfaces, _| pass.render_surfaces(device, surfaces))
+    }
+
+    /// Gives `work` its pass, what that draws into, and the step that each of the pass's draws is of.
+    pub fn with_pass<R>(
+        &self,
+        device: &Device,
+        work: impl FnOnce(&Pass, Surfaces, &[usize]) -> Result<R>,
+    ) -> Result<R> {
         let targets = self.targets.iter();
         let mut claims: Vec<_> =
             targets.flat_map(|it| [&it.claim].into_iter().chain(&it.resolve)).cloned().collect();
@@ -51,6 +60,7 @@ impl Run<'_> {
                 Frame { device, area: self.rect, samples: surfaces.samples, resources: &resources };
             let mut calls = calls.iter().peekable();
             let mut pass = Pass::new();
+            let mut owners = Vec::new();
             for (number, step) in self.steps.iter().enumerate() {
                 match step {
                     Step::Clear { clear, rect } => draw::record_clear(&mut pass, *clear, *rect),
@@ -60,8 +70,9 @@ impl Run<'_> {
                         }
                     }
                 }
+                owners.resize(pass.draw_count(), number);
             }
-            pass.render_surfaces(device, surfaces)
+            work(&pass, surfaces, &owners)
         })
     }
 

@@ -6,7 +6,7 @@ use goldraster_core::glam::Vec4;
 use goldraster_core::pipeline::Interface;
 use goldraster_core::{Rect, Result, State, Topology};
 use goldraster_shader::spirv::{
-    self, ComputeProgram, ExecutionModel, GraphicsProgram, Interpolation, Specialization,
+    self, ComputeProgram, ExecutionModel, GraphicsProgram, Interpolation, Specialization, Variant,
 };
 
 use super::label::Label;
@@ -24,9 +24,10 @@ pub struct Shader {
 }
 
 impl Shader {
-    fn compile(&self, model: ExecutionModel) -> Result<spirv::Shader> {
+    fn compile(&self, model: ExecutionModel, variant: Variant) -> Result<spirv::Shader> {
         let constants = self.constants.iter().map(|&(id, bits)| Specialization { id, bits });
-        spirv::compile(&self.words, &self.entry, model, &constants.collect::<Vec<_>>())
+        let constants: Vec<_> = constants.collect();
+        spirv::compile_variant(&self.words, &self.entry, model, &constants, variant)
     }
 }
 
@@ -136,6 +137,8 @@ pub struct GraphicsPipeline {
     pub description: GraphicsDescription,
     /// The program's name for it.
     pub label: Label,
+    /// Whether a GPU may compute any of it in halves.
+    pub allows_halves: bool,
     program: GraphicsProgram,
     state: State,
     interface: Interface,
@@ -147,9 +150,17 @@ impl GraphicsPipeline {
     ///
     /// [`Device::run`]: goldraster_core::Device::run
     pub fn new(description: GraphicsDescription) -> Result<Self> {
-        let vertex = description.vertex.compile(ExecutionModel::Vertex)?;
-        let fragment = description.fragment.as_ref().map(|it| it.compile(ExecutionModel::Fragment));
-        let program = GraphicsProgram::link(&vertex, fragment.transpose()?.as_ref())?;
+        Self::variant(description, Variant::Exact)
+    }
+
+    /// The same, with another variant of its shaders.
+    pub fn variant(description: GraphicsDescription, variant: Variant) -> Result<Self> {
+        let vertex = description.vertex.compile(ExecutionModel::Vertex, variant)?;
+        let fragment =
+            description.fragment.as_ref().map(|it| it.compile(ExecutionModel::Fragment, variant));
+        let fragment = fragment.transpose()?;
+        let allows_halves = fragment.iter().chain([&vertex]).any(spirv::Shader::allows_halves);
+        let program = GraphicsProgram::link(&vertex, fragment.as_ref())?;
         let fragment = program.fragment();
         let words = |is_chosen: fn(&Interpolation) -> bool| {
             program.varyings().iter().rfold(0, |bits, word| bits << 1 | u128::from(is_chosen(word)))
@@ -177,7 +188,7 @@ impl GraphicsPipeline {
             narrow_lines: true,
             ..given
         };
-        Ok(Self { description, label: Label::default(), program, state, interface })
+        Ok(Self { description, label: Label::default(), allows_halves, program, state, interface })
     }
 
     /// Its shaders.
@@ -203,14 +214,23 @@ pub struct ComputePipeline {
     pub shader: Shader,
     /// The program's name for it.
     pub label: Label,
+    /// Whether a GPU may compute any of it in halves.
+    pub allows_halves: bool,
     program: ComputeProgram,
 }
 
 impl ComputePipeline {
     /// Compiles the shader, as [`GraphicsPipeline::new`] does.
     pub fn new(shader: Shader) -> Result<Self> {
-        let program = ComputeProgram::link(&shader.compile(ExecutionModel::Compute)?)?;
-        Ok(Self { shader, label: Label::default(), program })
+        Self::variant(shader, Variant::Exact)
+    }
+
+    /// The same, with another variant of its shader.
+    pub fn variant(shader: Shader, variant: Variant) -> Result<Self> {
+        let compiled = shader.compile(ExecutionModel::Compute, variant)?;
+        let allows_halves = compiled.allows_halves();
+        let program = ComputeProgram::link(&compiled)?;
+        Ok(Self { shader, label: Label::default(), allows_halves, program })
     }
 
     /// Its shader.

@@ -128,7 +128,7 @@ pub enum Transfer {
         /// The range.
         target: Buffer,
         /// The bytes.
-        bytes: Vec<u8>,
+        bytes: Arc<[u8]>,
     },
     /// From the buffer to the image.
     BufferToImage(BufferImageCopy),

@@ -166,12 +166,16 @@ pub extern "system" fn get_buffer_requirements2(
     guard_void(|| device.objects.get(info.buffer).map(|it| reply_requirements(reply, it.size)));
 }
 
-fn bind(objects: &Objects, buffer: vk::Buffer, memory: vk::DeviceMemory, offset: u64) -> Outcome {
+fn bind(device: &Device, buffer: vk::Buffer, memory: vk::DeviceMemory, offset: u64) -> Outcome {
+    let objects = &device.objects;
     let buffer = objects.get(buffer)?;
     let bound = model::Buffer::new(objects.get(memory)?.memory()?.clone(), offset, buffer.size);
     if bound.size() < buffer.size {
         let size = buffer.size;
         return Err(Failure::invalid(format!("a buffer of {size} bytes overruns its memory")));
+    }
+    if let Some(journal) = &device.journal {
+        journal.lock().renew(&bound);
     }
     buffer.bound.set(bound).map_err(|_| Failure::invalid("a buffer is bound to memory twice"))
 }
@@ -182,7 +186,7 @@ pub extern "system" fn bind_buffer_memory(
     memory: vk::DeviceMemory,
     offset: u64,
 ) -> vk::Result {
-    guard(|| bind(&device.objects, buffer, memory, offset))
+    guard(|| bind(&device, buffer, memory, offset))
 }
 
 pub extern "system" fn bind_buffer_memory2(
@@ -192,7 +196,7 @@ pub extern "system" fn bind_buffer_memory2(
 ) -> vk::Result {
     guard(|| {
         let mut infos = infos.of(count).iter();
-        infos.try_for_each(|it| bind(&device.objects, it.buffer, it.memory, it.memory_offset))
+        infos.try_for_each(|it| bind(&device, it.buffer, it.memory, it.memory_offset))
     })
 }
 

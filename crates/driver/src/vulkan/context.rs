@@ -12,6 +12,7 @@ use super::failure::{Failure, Outcome, guard};
 use super::ffi::{Out, Slot};
 use super::objects::{Handle, Objects};
 use crate::execute::Queue;
+use crate::journal::Journal;
 
 pub struct Context {
     pub objects: Objects,
@@ -22,6 +23,8 @@ pub struct Context {
     /// Whatever does arithmetic runs there, out of reach of the program's floating-point flags.
     pub threads: Device,
     pub executor: Mutex<Queue>,
+    /// Kept while the program is captured. It is locked after the executor.
+    pub journal: Option<Mutex<Journal>>,
     is_lost: AtomicBool,
     /// Held while a wait looks at what it waits for.
     watch: Mutex<()>,
@@ -29,12 +32,13 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(threads: Device, surfaces: Arc<Objects>) -> Self {
+    pub fn new(threads: Device, surfaces: Arc<Objects>, journal: Option<Journal>) -> Self {
         Self {
             objects: Objects::default(),
             surfaces,
             allocated: Arc::default(),
             executor: Queue::new(threads.clone()).into(),
+            journal: journal.map(Mutex::new),
             threads,
             is_lost: false.into(),
             watch: Mutex::default(),

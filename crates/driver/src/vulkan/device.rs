@@ -12,6 +12,7 @@ use super::ffi::{Dispatchable, Given, Ignored, Out, Owned, Owners, Slot};
 use super::objects::{Handle, Objects};
 use super::offer::{extensions, features};
 use crate::environment;
+use crate::journal::Journal;
 
 pub struct PhysicalDevice {
     pub options: DeviceOptions,
@@ -55,8 +56,10 @@ pub extern "system" fn create_device(
         features::check(info)?;
         let failed = Failure::with(vk::Result::ERROR_INITIALIZATION_FAILED);
         let threads = goldraster_core::Device::new(physical.options).map_err(&failed)?;
-        environment::note_opened().map_err(failed)?;
-        let context = Context::new(threads, physical.surfaces.clone());
+        environment::note_opened().map_err(&failed)?;
+        let journal = environment::journals().map(|folder| Journal::create(&folder));
+        let journal = journal.transpose().map_err(failed)?;
+        let context = Context::new(threads, physical.surfaces.clone(), journal);
         device.set(physical.devices.insert(LogicalDevice {
             context: Owned::new(context.into()),
             owners: Arc::downgrade(&physical.devices),

@@ -45,7 +45,13 @@ pub extern "system" fn submit(
         let outcome = catch(|| {
             let mut executor = queue.executor.lock();
             let mut buffers = submits.of(count).iter().flat_map(|submit| submit.buffers());
-            Ok(buffers.try_for_each(|buffer| executor.run(buffer.recorder.lock().commands()?))?)
+            Ok(buffers.try_for_each(|buffer| {
+                let recorder = buffer.recorder.lock();
+                match &queue.journal {
+                    Some(journal) => journal.lock().run(&mut executor, recorder.commands()?),
+                    None => executor.run(recorder.commands()?),
+                }
+            })?)
         });
         outcome.map_err(|failure| {
             queue.lose();

@@ -65,14 +65,19 @@ impl<C: Channel> Legal<C> {
         if replayer.has_used(Feature::Anisotropy) {
             shading.add(&replayer.draw_group(GpuTolerances::anisotropies(base))?);
         }
+        // Direct3D's compilers make floats of `mediump`, unless they are asked for less.
+        if replayer.has_used(Feature::RelaxedPrecision) && !tolerances.is_direct3d {
+            shading.add(&replayer.draw_group(GpuTolerances::halves(base))?);
+        }
         shading.widen_unseen();
-        Ok(Self {
-            coverage: Coverage::new(strays, &shading, is_multisampled),
-            undefined: Undefined::find(replayer, tolerances, base)?,
-            shading,
-            lines,
-            is_direct3d: tolerances.is_direct3d,
-        })
+        let coverage = Coverage::new(strays, &shading, is_multisampled);
+        let mut undefined = Undefined::find(replayer, tolerances, base)?;
+        if replayer.has_used(Feature::Atomics) {
+            for gpu in GpuTolerances::orders(base) {
+                undefined.add_unordered(&replayer.draw(gpu)?, &shading, &coverage);
+            }
+        }
+        Ok(Self { coverage, undefined, shading, lines, is_direct3d: tolerances.is_direct3d })
     }
 
     /// The colours that the exact frame's primitives may give a pixel.

@@ -12,13 +12,15 @@ use super::shot::check_fit;
 use crate::suspect::Redraw;
 
 /// The features that decide which replays a frame needs.
-const FEATURES: [Feature; 6] = [
+const FEATURES: [Feature; 8] = [
     Feature::Lines,
     Feature::Multisampling,
     Feature::DepthBias,
     Feature::Anisotropy,
     Feature::Shader,
     Feature::UndefinedPosition,
+    Feature::RelaxedPrecision,
+    Feature::Atomics,
 ];
 
 pub(super) struct Replayer<'a, C> {
@@ -32,6 +34,8 @@ pub(super) struct Replayer<'a, C> {
     features: Vec<Feature>,
     pub undefined: BTreeSet<String>,
     first: Option<Image>,
+    /// How many replays there have been, but for those that follow undefined results.
+    pub count: usize,
 }
 
 impl<'a, C: Channel> Replayer<'a, C> {
@@ -42,7 +46,16 @@ impl<'a, C: Channel> Replayer<'a, C> {
         judges_alpha: bool,
     ) -> Self {
         let undefined = BTreeSet::new();
-        Self { redraw, options, shot, judges_alpha, features: Vec::new(), undefined, first: None }
+        Self {
+            redraw,
+            options,
+            shot,
+            judges_alpha,
+            features: Vec::new(),
+            undefined,
+            first: None,
+            count: 0,
+        }
     }
 
     /// One replay, with only the channels that are judged.
@@ -74,6 +87,7 @@ impl<'a, C: Channel> Replayer<'a, C> {
     fn draw_on(&mut self, options: DeviceOptions) -> Result<Picture<C>> {
         let device = Device::new(options)?;
         let image = (self.redraw)(&device)?;
+        self.count += usize::from(options.model.stand_in.is_none());
         let usage = device.usage();
         if !usage.has(Feature::Pass) {
             return Err(drew_nothing());

@@ -24,7 +24,8 @@ pub(super) fn check_fit(shot: &Image, [width, height]: [u32; 2]) -> Result<()> {
         return Ok(());
     }
     let sizes = format!("the shot is {wide}x{tall}, but the frame is {width}x{height}");
-    let resize = format!("if the program really drew at that size, add --size {wide}x{tall}");
+    let resize =
+        format!("if the program really drew the scene at that size, add --size {wide}x{tall}");
     // Scaling rounds each side to a whole pixel.
     let is_same_shape = (wide * height).abs_diff(tall * width) <= width.max(height);
     Err(if is_same_shape {

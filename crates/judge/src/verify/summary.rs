@@ -88,6 +88,9 @@ fn of_undefined<C>(found: &Verification, finding: &Finding<C>) -> Option<String>
         1 => "1 pixel".into(),
         count => format!("{count} pixels"),
     };
+    if undefined.is_unordered {
+        return Some(format!("the order of atomics decides {what}, and any value passes there"));
+    }
     let causes = some_of(undefined.causes.iter().map(|cause| printable(cause)), "; ");
     Some(format!("GLSL leaves {what} undefined, and any value passes there: {causes}"))
 }

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec4, ivec2, vec2, vec3, vec4};
 
 use super::profile::Profile;
-use goldraster_core::device::{Anisotropy, Bias, Footprint, GpuModel, Snap, Ties};
+use goldraster_core::device::{Anisotropy, Bias, Footprint, GpuModel, Order, Rounding, Snap, Ties};
 
 /// How far a profile's GPUs may stray.
 #[derive(Clone, Copy)]
@@ -37,6 +37,13 @@ const COVERAGE_SHIFT: f32 = 0.499;
 /// The most replays that [`GpuTolerances::coverage`] gives.
 pub(super) const COVERAGE_REPLAYS: usize = 12;
 
+const ROUNDINGS: [Rounding; 4] = [
+    Rounding::TowardZero,
+    Rounding::AwayFromZero,
+    Rounding::Nearest,
+    Rounding::Either(0x9e37_79b1),
+];
+
 /// Whatever its slope, an edge or a gradient moves farthest at one of these.
 const CORNERS: [IVec2; 4] = [ivec2(1, 1), ivec2(-1, -1), ivec2(1, -1), ivec2(-1, 1)];
 
@@ -52,12 +59,15 @@ impl GpuTolerances {
         }
     }
 
-    /// Replays that cover the same samples as `base`, and take the varyings a little way off.
+    /// Replays that cover the same samples as `base`, take the varyings a little way off, and
+    /// do shaders' arithmetic in other ways.
     pub fn places(self, base: GpuModel) -> [GpuModel; 4] {
         [0, 1, 2, 3].map(|at| GpuModel {
             centre_shift: CORNERS[at] * self.vertex_steps,
             varying_error: CORNERS[at].element_product() as f32 * VARYING_ERROR,
             wave_error: some_wave_error(at),
+            rounding: ROUNDINGS[at],
+            reorders: at >= 2,
             centroid_turn: if self.is_direct3d { 0 } else { at },
             line_slide: if self.is_direct3d { 0.0 } else { [0.5, -0.5, 0.25, -0.25][at] },
             ..base
@@ -105,6 +115,16 @@ impl GpuTolerances {
         ways.map(|way| GpuModel { anisotropy: Some(way), ..base })
     }
 
+    /// Replays that compute in halves what shaders allow to be.
+    pub fn halves(base: GpuModel) -> [GpuModel; 4] {
+        ROUNDINGS.map(|rounding| GpuModel { relaxes: true, rounding, ..base })
+    }
+
+    /// Replays whose invocations reach their atomics in other orders.
+    pub fn orders(base: GpuModel) -> [GpuModel; 2] {
+        [Order::Falling, Order::Shuffled(0x85eb_ca6a)].map(|order| GpuModel { order, ..base })
+    }
+
     /// Replays in which other primitives may cover a sample.
     pub fn coverage(self, base: GpuModel) -> Vec<GpuModel> {
         let corners =
@@ -124,6 +144,8 @@ impl GpuTolerances {
             vertex_nudge: (way * self.vertex_steps as f32).as_ivec2(),
             texel_shift: way.perp() * self.texels,
             line_shift: if self.is_direct3d { Vec2::ZERO } else { way / 2.0 },
+            rounding: Rounding::Either((2 * at as u32 + 3).wrapping_mul(0x9e37_79b1)),
+            reorders: at < 2,
             ..base
         });
         let slips = slips.into_iter().filter(|_| !self.is_direct3d);
@@ -196,11 +218,12 @@ impl GpuTolerances {
     }
 }
 
-/// Gives a replay errors of depth and of `sin` that no other has.
+/// Gives a replay errors of depth and of `sin`, and an order of atomics, that no other has.
 fn seeded((number, replay): (usize, GpuModel)) -> GpuModel {
     GpuModel {
         seed: (number as u32).wrapping_mul(0x9e37_79b9) | 1,
         depth_error: DEPTH_ERROR,
+        order: Order::Shuffled((number as u32).wrapping_mul(0x85eb_ca6b)),
         wave_error: some_wave_error(number),
         ..replay
     }

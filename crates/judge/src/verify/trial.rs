@@ -27,6 +27,9 @@ const MOST_LEVELS: u8 = 16;
 const NEAR_MISSES: u64 = 6;
 const PIXELS_PER_NEAR_MISS: u64 = 8192;
 
+/// No extra replay is drawn past so many. Finding the nodes takes about two more.
+const MOST_REPLAYS: usize = 38;
+
 pub(super) struct Trial<C> {
     /// It weighs the pictures, and those that draw the replays are like it.
     pub device: Device,
@@ -125,7 +128,7 @@ impl<C: Channel> Trial<C> {
         let mut left = outside.clone();
         left.retain(|&pixel| !legal.is_near_miss(pixel, shot[pixel]));
         for gpu in self.tolerances.extra_replays(base) {
-            if left.is_empty() {
+            if left.is_empty() || replayer.count >= MOST_REPLAYS {
                 break;
             }
             let replay = replayer.draw(gpu)?;

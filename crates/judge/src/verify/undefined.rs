@@ -1,4 +1,4 @@
-//! The pixels that hang on a result which a shader language leaves undefined.
+//! The pixels that hang on a result which a shader language leaves undefined, or on an order.
 //!
 //! A shader follows such results to its outputs, and puts a stand-in there. Whatever changes with
 //! the stand-in, through blending and later passes, may have any value.
@@ -10,8 +10,10 @@ use goldraster_base::Result;
 use goldraster_core::device::{Feature, GpuModel};
 
 use super::channel::Channel;
+use super::coverage::Coverage;
 use super::picture::Picture;
 use super::replay::Replayer;
+use super::shading::Shading;
 use super::tolerances::GpuTolerances;
 
 /// Beyond any colour, and its square is still finite.
@@ -29,6 +31,8 @@ pub(super) struct Undefined {
     pub causes: BTreeSet<String>,
     /// Whether a vertex may be anywhere, so that every pixel is in doubt.
     pub moves_vertices: bool,
+    /// Whether some pixels hang on the order of atomics.
+    pub is_unordered: bool,
 }
 
 impl Undefined {
@@ -63,6 +67,25 @@ impl Undefined {
         }
         found.causes = replayer.undefined.clone();
         Ok(found)
+    }
+
+    /// Frees the pixels that a `replay` in another order changes, and the edges next to them.
+    pub fn add_unordered<C: Channel>(
+        &mut self,
+        replay: &Picture<C>,
+        shading: &Shading<C>,
+        coverage: &Coverage<C>,
+    ) {
+        let grid = replay.grid();
+        for changed in shading.strays(replay) {
+            self.is_unordered = true;
+            self.channels.resize(grid.count(), 0);
+            for pixel in grid.around(changed, 1) {
+                if pixel == changed || coverage.at(pixel).is_some() {
+                    self.channels[pixel] = ALL_CHANNELS;
+                }
+            }
+        }
     }
 
     fn add_differences<C: Channel>(&mut self, a: &Picture<C>, b: &Picture<C>) {

@@ -25,7 +25,8 @@ pub struct Verification {
     pub judged_pixels: u64,
     /// How many of those have legal colours that span at most 16 levels in each channel.
     pub tight_pixels: u64,
-    /// How many may have any value in some channel, since a shader leaves it undefined.
+    /// How many may have any value in some channel, since a shader leaves it undefined or it hangs on
+    /// the order of atomics.
     pub undefined_pixels: u64,
     /// How many have a colour that is not legal.
     pub outside_pixels: u64,
@@ -128,7 +129,8 @@ impl Verification {
         let sum = |nodes: &[(_, u64)]| nodes.iter().map(|(_, count)| count).sum::<u64>();
         let mut places: Vec<_> =
             named.iter().map(|(node, count)| (*count, node.to_string())).collect();
-        places.push((sum(others), "other nodes".into()));
+        let are_draws = others.iter().any(|(node, _)| node.pass.is_some());
+        places.push((sum(others), if are_draws { "other draws" } else { "other nodes" }.into()));
         places.push((self.outside_pixels - sum(&self.nodes), "the background".into()));
         places.retain(|&(count, _)| count > 0);
         places.iter().map(|(count, place)| format!("{count} on {place}")).collect()

@@ -28,7 +28,7 @@ pub fn compile(source: Source, dialect: Dialect) -> Result<Module> {
     };
     let lower::Lowered { uniforms, inputs, outputs, entry_point } =
         lower_into(Builder::default(), &source)?;
-    let compile_tracked =
-        Box::new(move |source: &Source| Ok(lower_into(Builder::tracked(), source)?.entry_point));
-    Ok(Module { source, uniforms, inputs, outputs, entry_point, compile_tracked })
+    let recompile =
+        Box::new(move |builder, source: &Source| Ok(lower_into(builder, source)?.entry_point));
+    Ok(Module { source, uniforms, inputs, outputs, entry_point, recompile })
 }

@@ -3,7 +3,7 @@
 use std::ops::{Deref, Range};
 
 use super::builtins::Builtin;
-use crate::ir::{Type, Value};
+use crate::ir::{Precision, Scalar, Type, Value};
 use crate::source::Span;
 
 /// Variables and functions are known by their places in these lists.
@@ -31,6 +31,7 @@ pub struct Variable<'a> {
     pub name: &'a str,
     pub ty: Type,
     pub storage: Storage,
+    pub precision: Precision,
     pub span: Span,
     /// That of a `const` which is not a parameter.
     pub value: Option<Vec<Value>>,
@@ -41,6 +42,7 @@ pub struct Variable<'a> {
 pub struct Function<'a> {
     pub name: &'a str,
     pub result: Type,
+    pub result_precision: Precision,
     pub parameters: Vec<Parameter>,
     pub body: Option<Statement>,
     pub has_prototype: bool,
@@ -97,6 +99,8 @@ pub struct ExpressionNode {
     pub form: Form,
     pub operands: Vec<Expression>,
     pub ty: Type,
+    /// The highest of its operands'. Constants, texels, and all that holds no float have none.
+    pub precision: Option<Precision>,
     pub span: Span,
     /// One more than the operators between it and its farthest operand.
     pub height: usize,
@@ -160,7 +164,14 @@ impl Expression {
                 | Form::Builtin(Builtin::Texture { .. })
         );
         let is_constant = is_simple && !matches!(form, Form::Variable(_));
+        let sources = match form {
+            _ if ty.scalar().is_some_and(|scalar| scalar != Scalar::Float) => &[],
+            Form::Builtin(Builtin::Texture { .. }) => &[],
+            Form::Assign(_) => &operands[..1],
+            _ => &operands[..],
+        };
         Self(Box::new(ExpressionNode {
+            precision: sources.iter().filter_map(|operand| operand.precision).max(),
             height: 1 + operands.iter().map(|operand| operand.height).max().unwrap_or(0),
             is_constant: is_constant && operands.iter().all(|operand| operand.is_constant),
             is_simple: is_simple && operands.iter().all(|operand| operand.is_simple),
@@ -169,6 +180,13 @@ impl Expression {
             ty,
             span,
         }))
+    }
+
+    /// For a variable or a call, whose precision is declared.
+    pub fn with_precision(mut self, precision: Precision) -> Self {
+        let has_floats = self.ty.scalar().is_none_or(|scalar| scalar == Scalar::Float);
+        self.0.precision = has_floats.then_some(precision);
+        self
     }
 
     pub fn with_span(mut self, span: Span) -> Self {

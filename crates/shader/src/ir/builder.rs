@@ -8,6 +8,7 @@ use super::fold::fold;
 use super::lod::LodMode;
 use super::node::{Class, Instruction, Node, Value};
 use super::op::Op;
+use super::relax::Precision;
 use super::types::Scalar;
 use crate::source::Span;
 
@@ -23,6 +24,10 @@ pub struct Builder {
     interpolated: FxHashSet<Value>,
     /// For each open branch and loop, what will be forgotten at its end.
     scopes: Vec<Vec<Node>>,
+    /// Whether it computes in halves where it may.
+    relaxes: bool,
+    /// What the shader asks of the operations that come next.
+    pub precision: Precision,
 }
 
 /// A place to go back to.
@@ -47,6 +52,18 @@ impl Builder {
         Self { entry_point, ..Self::default() }
     }
 
+    /// For the code of a GPU that computes in halves where it may.
+    pub fn relaxing() -> Self {
+        Self { relaxes: true, ..Self::default() }
+    }
+
+    /// A float that the shader allows to be a half.
+    pub fn relax(&mut self, float: Value) -> Value {
+        self.entry_point.allows_halves = true;
+        let is_done = !self.relaxes || self.operands_of(float, Op::Relax).is_some();
+        if is_done { float } else { self.op_as_given(Op::Relax, &[float]) }
+    }
+
     pub fn is_tracked(&self) -> bool {
         self.entry_point.is_tracked
     }
@@ -61,6 +78,15 @@ impl Builder {
     }
 
     pub fn op(&mut self, op: Op, operands: &[Value]) -> Value {
+        if self.precision == Precision::Full || !op.can_relax() {
+            return self.op_as_given(op, operands);
+        }
+        let operands: Vec<_> = operands.iter().map(|&operand| self.relax(operand)).collect();
+        let result = self.op_as_given(op, &operands);
+        self.relax(result)
+    }
+
+    fn op_as_given(&mut self, op: Op, operands: &[Value]) -> Value {
         if let Some(simpler) = self.simplified(op, operands) {
             return simpler;
         }

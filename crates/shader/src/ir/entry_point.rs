@@ -15,6 +15,8 @@ pub struct EntryPoint {
     pub results: Vec<Value>,
     /// The words of a vertex shader's varyings.
     pub varyings: Vec<Value>,
+    /// Whether any of its floats may be halves.
+    pub allows_halves: bool,
     /// Whether it tracks undefined values.
     pub is_tracked: bool,
     /// Where those may arise. They are numbered from 1.

@@ -4,6 +4,7 @@ use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 use goldraster_core::device::{GpuModel, vectorize};
 use goldraster_core::lanes::{Floats, LANES, each};
 
+use super::inexact;
 use super::op::Op;
 use super::words::{self, NAN};
 
@@ -65,6 +66,12 @@ pub(crate) use for_strips;
 impl<S: Simd, const COUNT: usize> Registers<'_, S, COUNT> {
     #[inline(always)]
     pub fn compute(&mut self, operation: &Operation) {
+        if let Some(gpu) = self.gpu
+            && gpu.changes_arithmetic()
+            && inexact::is_arithmetic(operation.op)
+        {
+            return inexact_arithmetic(operation, gpu, self.rows);
+        }
         let out = operation.out;
         // Each names the operands, in order, and reads them as floats or as ints.
         macro_rules! row {
@@ -151,7 +158,8 @@ impl<S: Simd, const COUNT: usize> Registers<'_, S, COUNT> {
                 let mask = self.mask(operation.operands[0]);
                 self.masks[usize::from(out)] = mask & mask.wrapping_neg();
             }
-            Op::Smoothstep
+            Op::Relax
+            | Op::Smoothstep
             | Op::Pow
             | Op::Exp
             | Op::Exp2
@@ -259,6 +267,7 @@ fn long_function(operation: &Operation, gpu: Option<&GpuModel>, rows: &mut [Floa
             let [a, b, c] =
                 [0, 1, 2].map(|operand| &rows[usize::from(operation.operands[operand])]);
             rows[usize::from(operation.out)] = match operation.op {
+                Op::Relax => inexact::relax(a, gpu),
                 Op::Smoothstep => c.smoothstep(*a, *b),
                 Op::Pow => a.powf_on(b, gpu),
                 Op::Exp => a.exp(),
@@ -276,6 +285,20 @@ fn long_function(operation: &Operation, gpu: Option<&GpuModel>, rows: &mut [Floa
                 Op::CoarseDdx => a.difference_in_quads(1, derivative_lane.or(Some(0))),
                 _ => a.difference_in_quads(2, derivative_lane.or(Some(0))),
             };
+            if let Some(gpu) = gpu {
+                inexact::miss(operation.op, &mut rows[usize::from(operation.out)], gpu);
+            }
+        },
+    );
+}
+
+#[inline(never)]
+fn inexact_arithmetic(operation: &Operation, gpu: &GpuModel, rows: &mut [Floats]) {
+    vectorize(
+        #[inline(always)]
+        || {
+            let operands = operation.operands.map(|row| &rows[usize::from(row)]);
+            rows[usize::from(operation.out)] = inexact::arithmetic(operation.op, operands, gpu);
         },
     );
 }

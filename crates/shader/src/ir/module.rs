@@ -4,12 +4,13 @@ use std::fmt;
 
 use goldraster_core::Result;
 
+use super::builder::Builder;
 use super::entry_point::EntryPoint;
 use super::types::Type;
 use crate::source::{Source, Span, Stage};
 
-/// Compiles a source again, with marks on the values that its language leaves undefined.
-pub type CompileTracked = Box<dyn Fn(&Source) -> Result<EntryPoint> + Send + Sync>;
+/// Compiles a source again, with a builder that tracks undefined values or relaxes precision.
+pub type Recompile = Box<dyn Fn(Builder, &Source) -> Result<EntryPoint> + Send + Sync>;
 
 /// One stage's compiled shader, ready to be linked with the other's.
 pub struct Module {
@@ -20,7 +21,7 @@ pub struct Module {
     /// A vertex shader's varyings.
     pub(crate) outputs: Vec<Global>,
     pub(crate) entry_point: EntryPoint,
-    pub(crate) compile_tracked: CompileTracked,
+    pub(crate) recompile: Recompile,
 }
 
 /// A uniform, an input or an output.

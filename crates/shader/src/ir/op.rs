@@ -54,6 +54,8 @@ pub enum Op {
     /// a, unless it is a NaN, which gives the same one on every machine.
     Canonical,
 
+    /// a, rounded to a half. Only code for a GPU that relaxes precision has it.
+    Relax,
     IntAdd,
     IntSubtract,
     IntMultiply,
@@ -127,7 +129,7 @@ impl Op {
     pub fn arity(self) -> usize {
         use Op::*;
         match self {
-            Negate | Abs | Floor | Ceil | Trunc | Round | Fract | Sqrt | Canonical => 1,
+            Negate | Abs | Floor | Ceil | Trunc | Round | Fract | Sqrt | Canonical | Relax => 1,
             Exp | Exp2 | Log | Log2 | Sin | Cos | Tan | Asin | Acos => 1,
             Ddx | Ddy | CoarseDdx | CoarseDdy | CountOnes | LeadingZeros | ReverseBits => 1,
             ToInt | ToUint | ToFloat | UintToFloat | ToHalf | FromHalf => 1,

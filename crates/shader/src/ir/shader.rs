@@ -1,11 +1,13 @@
 //! A stage whose interface goes by numbers rather than by names, as SPIR-V's does.
 
 use std::fmt;
+use std::ops::Range;
 
 use goldraster_core::Error;
 
 use super::entry_point::EntryPoint;
 use super::node::Value;
+use super::types::Scalar;
 
 /// The stage that an entry point is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +35,8 @@ pub struct Interface {
     /// What each word of the inputs is.
     pub inputs: Vec<Input>,
     pub outputs: Vec<(Output, Value)>,
+    pub input_names: Vec<LocationName>,
+    pub output_names: Vec<LocationName>,
     /// By their slots.
     pub resources: Vec<Resource>,
     pub has_early_tests: bool,
@@ -61,6 +65,15 @@ impl Workgroup {
 pub struct Component {
     pub location: u32,
     pub axis: usize,
+}
+
+/// What the source calls some words at a location.
+#[derive(Clone)]
+pub struct LocationName {
+    pub name: String,
+    pub location: u32,
+    pub axes: Range<usize>,
+    pub scalar: Scalar,
 }
 
 /// A word that a stage is given. Truth values are 0 or not.
@@ -162,6 +175,8 @@ pub struct Resource {
     pub kind: ResourceKind,
     /// Whether the shader may change it.
     pub is_written: bool,
+    /// Whether it may look at what it holds.
+    pub is_read: bool,
 }
 
 /// What a [`Resource`] is. A combined image sampler is two of them.
@@ -178,6 +193,23 @@ pub enum ResourceKind {
 }
 
 impl Shader {
+    /// Whether a GPU may compute any of it in halves.
+    pub fn allows_halves(&self) -> bool {
+        self.entry_point.allows_halves
+    }
+
+    /// A fragment shader's only colour becomes white, with its first colour's alpha.
+    pub(crate) fn silhouette(mut self) -> Self {
+        if self.model == ExecutionModel::Fragment {
+            let channel = |axis| Output::Component(Component { location: 0, axis });
+            let alpha = self.output(channel(3)).unwrap_or(Value::ONE);
+            let outputs = &mut self.interface.outputs;
+            outputs.retain(|(it, _)| matches!(it, Output::Depth | Output::SampleMask));
+            outputs.extend((0..4).map(channel).zip([Value::ONE, Value::ONE, Value::ONE, alpha]));
+        }
+        self
+    }
+
     pub(crate) fn output(&self, wanted: Output) -> Option<Value> {
         let mut outputs = self.interface.outputs.iter();
         outputs.find(|(output, _)| *output == wanted).map(|&(_, value)| value)

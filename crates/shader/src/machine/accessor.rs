@@ -2,13 +2,14 @@
 
 use std::sync::atomic::AtomicU32;
 
-use goldraster_core::lanes::{Floats, LANES};
+use goldraster_core::device::{Feature, Order};
+use goldraster_core::lanes::{Floats, LANES, ones};
 use goldraster_core::{Device, Vec4s};
 
 use super::bindings::Binding;
 use super::code::AccessStep;
 use super::journal::Journal;
-use crate::ir::Slot;
+use crate::ir::{AtomicOp, Slot};
 
 /// What the batches of a workgroup share. A draw has neither.
 #[derive(Default)]
@@ -46,6 +47,22 @@ impl<'a> Accessor<'a> {
     #[inline(always)]
     pub fn channel(&mut self, channel: usize) -> Option<&mut [u32; LANES]> {
         Some(bytemuck::cast_mut(&mut self.rows[usize::from(self.step.channels[channel]?)]))
+    }
+
+    /// The `lanes` of an atomic, in the order of their turns.
+    #[inline(always)]
+    pub fn turns(&self, lanes: u64, op: AtomicOp) -> impl Iterator<Item = usize> + use<> {
+        let exchanges = matches!(op, AtomicOp::Exchange | AtomicOp::CompareExchange);
+        if exchanges || self.step.channels[0].is_some() {
+            self.device.usage().note(Feature::Atomics);
+        }
+        let order = self.device.model().map_or(Order::Rising, |gpu| gpu.order);
+        let lane = move |turn: usize| order.at(turn as u64, LANES as u64) as usize;
+        let turns = match order {
+            Order::Rising => lanes,
+            _ => (0..LANES).fold(0, |turns, turn| turns | (lanes >> lane(turn) & 1) << turn),
+        };
+        ones(turns).map(lane)
     }
 
     /// Gives all lanes the same results.

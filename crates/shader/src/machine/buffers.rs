@@ -114,7 +114,7 @@ impl<'a> Accessor<'a> {
         let mut words = self.words(memory, word);
         let [offsets, values, comparators] = [0, 1, 2].map(|later| self.bits(OFFSET + later));
         let mut olds = [0; LANES];
-        for lane in ones(self.lanes) {
+        for lane in self.turns(self.lanes, op) {
             let value = values[lane];
             let comparator = comparators[lane];
             let index = words.index(offsets[lane]);

@@ -129,7 +129,7 @@ impl<'a> Accessor<'a> {
     pub(super) fn atomic_texel(&mut self, slot: Slot, op: AtomicOp) {
         let mut olds = [0; LANES];
         if let Some(Place { image, at, lanes }) = self.place(slot) {
-            for lane in ones(lanes) {
+            for lane in self.turns(lanes, op) {
                 image.read(self.device, &at, 1 << lane, self.texel);
                 olds[lane] = self.texel.x.lane(lane).to_bits();
                 let new = op.apply(olds[lane], self.bits(VALUE)[lane], self.bits(VALUE + 1)[lane]);

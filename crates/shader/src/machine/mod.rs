@@ -19,6 +19,7 @@ mod schedule;
 mod scratch;
 mod textures;
 mod tracker;
+mod watch;
 
 pub use accessor::Shared;
 pub use assemble::assemble;
@@ -29,3 +30,4 @@ pub use run::{Batch, DrawState, EndlessLoop, Results, run, run_workgroup};
 pub use scratch::PrologueId;
 pub use textures::{BoundTexture, TextureRead, Textures};
 pub use tracker::Taint;
+pub use watch::reads_of;

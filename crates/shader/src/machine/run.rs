@@ -12,6 +12,7 @@ use super::lanes::ActiveLanes;
 use super::scratch::{PrologueId, Scratch};
 use super::textures::{TextureRead, Textures};
 use super::tracker::{Snapshot, Taint, Tracker};
+use super::watch;
 use crate::ir::Access;
 use crate::ir::kernels::{Register, Registers};
 use crate::source::Span;
@@ -301,8 +302,18 @@ fn execute_with<S: Simd>(
 /// Says whether the journal has been spoilt, so that all must be run again.
 #[inline(never)]
 fn access(mut it: Accessor) -> bool {
-    match it.step.access {
+    let access = it.step.access;
+    match it.device.model() {
         _ if it.lanes == 0 => {}
+        Some(gpu) if gpu.only_watches => watch::access(&mut it, perform),
+        _ => perform(&mut it, access),
+    }
+    it.journal.is_some_and(|journal| journal.is_spoilt())
+}
+
+#[inline(always)]
+fn perform(it: &mut Accessor, access: Access) {
+    match access {
         Access::Read { memory, word } => it.read(memory, word),
         Access::Write { memory, word, count } => it.write(memory, word, count.into()),
         Access::Atomic { memory, word, op } => it.atomic(memory, word, op),
@@ -316,7 +327,6 @@ fn access(mut it: Accessor) -> bool {
         Access::WriteTexel { slot } => it.write_texel(slot),
         Access::AtomicTexel { slot, op } => it.atomic_texel(slot, op),
     }
-    it.journal.is_some_and(|journal| journal.is_spoilt())
 }
 
 #[inline(always)]

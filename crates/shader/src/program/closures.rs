@@ -156,7 +156,9 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
         batch: &Batch,
         finish: impl FnOnce(Results),
     ) {
-        let code = stand_ins.map_or(&self.program.codes, StandIns::codes).of(task);
+        let relaxed = device.model().filter(|gpu| gpu.relaxes).and_then(|_| self.program.relaxed());
+        let code =
+            stand_ins.map(StandIns::codes).or(relaxed).unwrap_or(&self.program.codes).of(task);
         let draw = DrawState {
             device,
             prologue: self.prologues[task as usize],
@@ -176,6 +178,9 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
 impl<F: Fn(usize, usize) -> Vec4> VertexShader for ProgramClosures<'_, F> {
     fn positions(&self, device: &Device, vertices: &[u32]) -> Vec<Vec4> {
         device.usage().note(Feature::Shader);
+        if self.program.allows_halves {
+            device.usage().note(Feature::RelaxedPrecision);
+        }
         let words = self.run_on_vertices(device, Task::Positions, vertices, 4);
         words.chunks(4).map(Vec4::from_slice).collect()
     }

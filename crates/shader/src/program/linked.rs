@@ -9,7 +9,7 @@ use super::attribute::Attribute;
 use super::codes::{Codes, Tracked, assemble};
 use super::layout::UniformLayout;
 use super::link::Linkage;
-use crate::ir::{CompileTracked, Module};
+use crate::ir::{Builder, EntryPoint, Module, Recompile};
 use crate::source::{PerStage, Source, Span, Stage};
 
 /// A vertex and a fragment shader, linked and ready to run.
@@ -20,9 +20,11 @@ pub struct Program {
     colors: usize,
     pub(super) linkage: Linkage,
     pub(super) codes: Codes,
-    compile_tracked: PerStage<CompileTracked>,
-    /// Compiled when a replay first asks for it.
+    pub(super) allows_halves: bool,
+    recompile: PerStage<Recompile>,
+    /// Each is compiled when a replay first asks for it.
     tracked: OnceLock<Option<Tracked>>,
+    relaxed: OnceLock<Option<Codes>>,
 }
 
 impl Program {
@@ -46,10 +48,9 @@ impl Program {
             attributes: vertex.inputs.iter().flat_map(Attribute::columns_of).collect(),
             colors: fragment.entry_point.results.len() / 4,
             codes: Codes::new(&sources, entry_points, &linkage)?,
-            compile_tracked: PerStage {
-                vertex: vertex.compile_tracked,
-                fragment: fragment.compile_tracked,
-            },
+            allows_halves: vertex.entry_point.allows_halves || fragment.entry_point.allows_halves,
+            recompile: PerStage { vertex: vertex.recompile, fragment: fragment.recompile },
+            relaxed: OnceLock::new(),
             tracked: OnceLock::new(),
             sources,
             layout,
@@ -91,13 +92,24 @@ impl Program {
 
     /// `None` if the marks make the code grow past a limit.
     pub(super) fn tracked(&self) -> Option<&Tracked> {
-        let compile = |stage| self.compile_tracked.of(stage)(self.source(stage)).ok();
-        let link = || {
-            let vertex = &compile(Stage::Vertex)?;
-            let fragment = &compile(Stage::Fragment)?;
-            Tracked::new(&self.sources, PerStage { vertex, fragment }, &self.linkage).ok()
-        };
-        self.tracked.get_or_init(link).as_ref()
+        self.tracked.get_or_init(|| self.relink(Builder::tracked, Tracked::new)).as_ref()
+    }
+
+    /// Its code in halves, unless it allows none or that grows past a limit.
+    pub(super) fn relaxed(&self) -> Option<&Codes> {
+        let link = || self.allows_halves.then(|| self.relink(Builder::relaxing, Codes::new))?;
+        self.relaxed.get_or_init(link).as_ref()
+    }
+
+    fn relink<T>(
+        &self,
+        builder: fn() -> Builder,
+        link: impl Fn(&PerStage<Source>, PerStage<&EntryPoint>, &Linkage) -> Result<T>,
+    ) -> Option<T> {
+        let compile = |stage| self.recompile.of(stage)(builder(), self.source(stage)).ok();
+        let vertex = &compile(Stage::Vertex)?;
+        let fragment = &compile(Stage::Fragment)?;
+        link(&self.sources, PerStage { vertex, fragment }, &self.linkage).ok()
     }
 }
 

@@ -18,6 +18,7 @@ use std::thread;
 
 use goldraster_core::{Error, LANES, Result};
 
+use crate::ir::Builder;
 pub use crate::ir::shader::{
     DrawIndex, ExecutionModel, Interpolation, Resource, ResourceKind, Shader,
 };
@@ -33,6 +34,18 @@ pub const SUBGROUP_SIZE: u32 = LANES as u32;
 /// Holds lowering at its deepest, without optimization too. Little of it is ever touched.
 const STACK_BYTES: usize = 64 << 20;
 
+/// What a shader is compiled for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Variant {
+    /// goldraster's own results.
+    #[default]
+    Exact,
+    /// Those of a GPU that computes in halves what is decorated `RelaxedPrecision`.
+    Relaxed,
+    /// Showing where it draws: a fragment's only colour is white, with its first colour's alpha.
+    Silhouette,
+}
+
 /// Compiles the entry point of this name and model.
 ///
 /// # Errors
@@ -43,10 +56,27 @@ pub fn compile(
     model: ExecutionModel,
     specializations: &[Specialization],
 ) -> Result<Shader> {
+    compile_variant(words, entry, model, specializations, Variant::Exact)
+}
+
+/// Like [`compile`], for any [`Variant`].
+///
+/// # Errors
+/// The same.
+pub fn compile_variant(
+    words: &[u32],
+    entry: &str,
+    model: ExecutionModel,
+    specializations: &[Specialization],
+    variant: Variant,
+) -> Result<Shader> {
     let work = || {
         let mut module = module::Module::read(words)?;
         countdown::stop_countdowns(&mut module);
-        lower::lower(&module, entry, model, specializations)
+        let builder =
+            if variant == Variant::Relaxed { Builder::relaxing() } else { Builder::default() };
+        let shader = lower::lower(&module, builder, entry, model, specializations)?;
+        Ok::<_, Error>(if variant == Variant::Silhouette { shader.silhouette() } else { shader })
     };
     // The caller's own stack may be small.
     let compiled = thread::scope(|scope| {

@@ -151,6 +151,11 @@ impl<'a> Module<'a> {
         self.functions.get(&id).ok_or_else(|| malformed(format!("%{id} is no function")))
     }
 
+    /// The name that the source has for it, if the module keeps that.
+    pub fn debug_name(&self, id: Id) -> Option<String> {
+        self.names.get(&id).map(|name| string(name).0).filter(|name| !name.is_empty())
+    }
+
     /// Its debug name, or else its number.
     pub fn name(&self, id: Id) -> String {
         self.names.get(&id).map_or_else(|| format!("%{id}"), |name| format!("`{}`", string(name).0))

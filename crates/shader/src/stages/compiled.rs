@@ -5,7 +5,7 @@ use std::ops::Range;
 use goldraster_base::limits;
 use goldraster_core::{Device, Error, Result};
 
-use crate::ir::shader::{Input, Shader};
+use crate::ir::shader::{Input, LocationName, Shader};
 use crate::ir::{Access, Value};
 use crate::machine::{self, Binding, Code, DrawState, EndlessLoop, PrologueId};
 
@@ -21,8 +21,10 @@ pub struct Bound<'a> {
 pub struct Compiled {
     pub code: Code,
     pub inputs: Vec<Input>,
+    pub input_names: Vec<LocationName>,
+    pub output_names: Vec<LocationName>,
     /// Its stage's among the program's.
-    resources: Range<usize>,
+    pub resources: Range<usize>,
     title: String,
     loop_functions: Vec<String>,
 }
@@ -36,6 +38,8 @@ impl Compiled {
         Ok(Self {
             code,
             inputs: shader.interface.inputs.clone(),
+            input_names: shader.interface.input_names.clone(),
+            output_names: shader.interface.output_names.clone(),
             resources: first_resource..first_resource + shader.interface.resources.len(),
             title: Shader::title(shader.model, &shader.name),
             loop_functions: shader.loop_functions.clone(),

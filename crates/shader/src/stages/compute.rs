@@ -68,6 +68,11 @@ impl ComputeProgram {
         })
     }
 
+    /// How many invocations a workgroup has.
+    pub fn invocations(&self) -> usize {
+        self.workgroup.invocations()
+    }
+
     /// What it needs bound.
     pub fn resources(&self) -> &[Resource] {
         &self.resources
@@ -163,6 +168,9 @@ impl Dispatch<'_> {
     }
 
     fn id(&self, number: u64) -> [u32; 3] {
+        // One that waits for earlier workgroups would wait for ever.
+        let gpu = self.state.device.model().filter(|_| !self.program.workgroup.may_wait);
+        let number = gpu.map_or(number, |gpu| gpu.order.at(number, self.total));
         let [width, height, _] = self.counts.map(u64::from);
         let place = [number % width, number / width % height, number / width / height];
         [0, 1, 2].map(|axis| self.base[axis].wrapping_add(place[axis] as u32))

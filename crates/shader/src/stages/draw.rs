@@ -4,14 +4,15 @@ use std::cell::{OnceCell, RefCell};
 use std::sync::OnceLock;
 
 use glam::Vec4;
-use goldraster_core::device::Feature;
+
 use goldraster_core::lanes::{Floats, LANES, Mask, Vec4s};
-use goldraster_core::pipeline::{FragmentShader, Inputs, Outputs, VertexShader};
+use goldraster_core::pipeline::{FragmentShader, Inputs, Inspection, Outputs, VertexShader};
 use goldraster_core::{Device, Error, Result, Varying};
 use rustc_hash::FxHashMap;
 
 use super::compiled::{Bound, Compiled};
 use super::graphics::GraphicsProgram;
+use super::names;
 use crate::ir::Access;
 use crate::ir::shader::{DrawIndex, Input};
 use crate::machine::{self, Batch, Binding, DrawState, PrologueId, Results};
@@ -180,7 +181,6 @@ impl<'a, F: VertexFetch> DrawShaders<'a, F> {
 
 impl<F: VertexFetch> VertexShader for DrawShaders<'_, F> {
     fn positions(&self, device: &Device, vertices: &[u32]) -> Vec<Vec4> {
-        device.usage().note(Feature::Shader);
         let words = match self.program.whole_vertex {
             Some(_) => self.kept_words(vertices, 0, 4),
             None => self.run_on_vertices(
@@ -264,16 +264,22 @@ impl<F: VertexFetch> FragmentShader for DrawShaders<'_, F> {
     }
 
     fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying> {
-        let describe = |(word, input): (usize, Input)| {
-            let Input::Component(component, _) = input else { return None };
-            let name =
-                format!("location {}.{}", component.location, ["x", "y", "z", "w"][component.axis]);
-            Some(Varying {
-                name,
-                value: vec![inputs.varyings[self.program.feeds[word]].lane(lane).into()],
-            })
-        };
-        self.program.colors.iter().flat_map(Compiled::live_inputs).filter_map(describe).collect()
+        let Some(compiled) = &self.program.colors else { return Vec::new() };
+        names::describe(&compiled.input_names, |wanted| {
+            let is_wanted = |input| matches!(input, Input::Component(it, _) if it == wanted);
+            let (word, _) = compiled.live_inputs().find(|&(_, input)| is_wanted(input))?;
+            Some(inputs.varyings[self.program.feeds[word]].lane(lane))
+        })
+    }
+
+    fn inspect(&self, inputs: &Inputs, outputs: &mut Outputs, lane: usize) -> Inspection {
+        let Some(compiled) = &self.program.colors else { return Inspection::default() };
+        let mut reads = machine::reads_of(lane, || self.shade(inputs, outputs));
+        reads.iter_mut().for_each(|read| read.resource += compiled.resources.start);
+        let outputs = names::describe(&compiled.output_names, |it| {
+            Some(outputs.colors.get(it.location as usize)?.lane(lane)[it.axis])
+        });
+        Inspection { outputs, reads }
     }
 
     fn outcome(&self) -> Result<()> {

@@ -4,6 +4,7 @@ mod compiled;
 mod compute;
 mod draw;
 mod graphics;
+mod names;
 mod turns;
 
 pub use compiled::Bound;

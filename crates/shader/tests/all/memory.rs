@@ -83,12 +83,13 @@ fn an_array_of_buffers_is_indexed_as_the_shader_runs() {
             %at = AccessChain %word %out #0 %id; Store %at %value; Return",
         ..Kernel::default()
     };
-    let buffer = |set, binding, element, is_written| Resource {
+    let buffer = |set, binding, element, is_written: bool| Resource {
         set,
         binding,
         element,
         kind: ResourceKind::Buffer,
         is_written,
+        is_read: !is_written,
     };
     let expected = [buffer(3, 2, 0, false), buffer(3, 2, 1, false), buffer(0, 1, 0, true)];
     assert_eq!(link(&kernel.words()).unwrap().resources(), expected);

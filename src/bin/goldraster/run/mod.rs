@@ -1,5 +1,6 @@
 //! `goldraster run`: another program, with goldraster as its only Vulkan device.
 
+mod capturing;
 mod child;
 mod loader;
 
@@ -10,10 +11,11 @@ use std::process::Command;
 
 use clap::Args;
 use goldraster::{Error, Simd, Workers};
-use goldraster_driver::{OPENED_VARIABLE, SIMD_VARIABLE, THREADS_VARIABLE};
+use goldraster_driver::{JOURNALS_VARIABLE, OPENED_VARIABLE, SIMD_VARIABLE, THREADS_VARIABLE};
 
-use crate::driver;
 use crate::report::{Result, Status, note};
+use crate::{driver, progress};
+use capturing::Capturing;
 
 /// Each lists the loader's drivers. Loaders before 1.3.207 know only the second.
 const DRIVER_LISTS: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
@@ -39,13 +41,17 @@ pub struct RunArgs {
     /// The program to run, and its arguments
     #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
     words: Vec<OsString>,
+    #[command(flatten)]
+    capturing: Capturing,
 }
 
 impl RunArgs {
     /// Gives the status to exit with. Standard output is the command's alone.
     pub fn run(&self, threads: Option<usize>, simd: Option<Simd>) -> Result<i32> {
         // A bad choice is refused now, and not after a long build.
-        Workers::new(threads.unwrap_or(1), simd.unwrap_or_else(Simd::best))?;
+        let workers = || Workers::new(threads.unwrap_or(0), simd.unwrap_or_else(Simd::best));
+        workers()?;
+        self.capturing.check()?;
         let folder = tempfile::Builder::new().prefix("goldraster-driver-").tempdir();
         let folder = folder.map_err(|error| Error::io("write a scratch folder", error))?;
         for (name, bytes) in driver::files()? {
@@ -58,15 +64,27 @@ impl RunArgs {
         command.envs(threads.map(|count| (THREADS_VARIABLE, count.to_string())));
         command.envs(simd.map(|simd| (SIMD_VARIABLE, simd.to_string())));
 
+        if self.capturing.is_wanted() {
+            command.env(JOURNALS_VARIABLE, folder.path());
+            // wgpu then hands on its labels and its shaders' names, in a release build too.
+            command.envs(std::env::var_os("WGPU_DEBUG").is_none().then_some(("WGPU_DEBUG", "1")));
+        }
         let program = self.words[0].to_string_lossy();
         let status = child::run(&mut command).map_err(|error| {
             Error::io(&format!("run `{program}`"), error).help("check its name, and `PATH`")
         })?;
-        if opened.exists() {
-            return Ok(status);
-        }
-        let unopened = Error::new(format!("`{program}` never opened the goldraster device"));
-        note(format_args!("error: {}", unopened.help(loader::cure())));
+        let failure = if !opened.exists() {
+            let unopened = Error::new(format!("`{program}` never opened the goldraster device"));
+            Some(unopened.help(loader::cure()).into())
+        } else if self.capturing.is_wanted() {
+            let workers = workers()?;
+            progress::begin("writing the capture");
+            progress::watch(&workers, || workers.run(|| self.capturing.finish(folder.path()))).err()
+        } else {
+            None
+        };
+        let Some(failure) = failure else { return Ok(status) };
+        note(format_args!("error: {failure}"));
         Ok(if status == 0 { Status::BadInput as i32 } else { status })
     }
 

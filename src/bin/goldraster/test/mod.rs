@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::force::Force;
+use crate::input::AnyCase;
 use crate::judging::{self, Pace, Thresholds};
 use crate::report::{Report, Result};
 use crate::scene_args::Changes;
@@ -19,10 +20,13 @@ use crate::verify::Rules;
 use accept::Typed;
 use selection::Selection;
 
+/// The endings of scenes and captures.
+const KINDS: &[&str] = &["toml", "grc"];
+
 #[derive(Args)]
 #[command(mut_group("Rules", |rules| rules.requires("shots")))]
 pub struct TestArgs {
-    /// The folder of scenes
+    /// The folder of scenes and captures
     #[arg(default_value = "scenes")]
     dir: PathBuf,
     /// The folder of goldens
@@ -59,23 +63,22 @@ impl TestArgs {
             return Err(format!("{} is not a folder\nhelp: {help}", self.dir.display()).into());
         }
         let Suite { cases: all, orphans, .. } = match &self.shots {
-            Some(shots) => Suite::of_shots(&self.dir, shots)?,
-            None => Suite::of_scenes(&self.dir, &self.golden)?,
+            Some(shots) => Suite::of_kinds(&self.dir, KINDS, shots)?.with_shots(shots)?,
+            None => Suite::of_kinds(&self.dir, KINDS, &self.golden)?,
         };
         let cases = self.selection.pick(all.clone(), self.changes.variant.as_deref())?;
         let guard = self.guard(&all, &cases);
         self.allow_junit(&guard, &all)?;
         let judge =
             self.thresholds.judge(Some(self.report.clone())).update(self.update).guard(guard);
-        let overrides = self.changes.overrides();
         let verifier = self.rules.verifier();
         let mut verdicts = match self.shots {
             Some(_) => judging::judge_all(&cases, Pace::OneByOne, |case| {
-                Ok(judge.test_shot(case, &overrides, &verifier))
+                Ok(judge.test_shot(&AnyCase(case), &self.changes, &verifier))
             })?,
-            None => {
-                judging::judge_all(&cases, Pace::Parallel, |case| judge.test(case, &overrides))?
-            }
+            None => judging::judge_all(&cases, Pace::Parallel, |case| {
+                judge.test(&AnyCase(case), &self.changes)
+            })?,
         };
         let typed = Typed::new::<Self>(matches);
         for verdict in verdicts.iter_mut().filter(|verdict| verdict.is_cured_by_update()) {

@@ -119,6 +119,9 @@ fn present_one(context: &Context, swapchain: vk::SwapchainKHR, index: u32) -> Ou
         return Err(Failure::invalid(format!("the image {index} is presented, but not acquired")));
     }
     free.push_back(index);
+    if let Some(journal) = &context.journal {
+        journal.lock().present(&image);
+    }
     if let Some(window) = &swapchain.surface.window {
         show(window, &image).map_err(Failure::with(vk::Result::ERROR_SURFACE_LOST_KHR))?;
     }

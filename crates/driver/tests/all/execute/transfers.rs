@@ -39,8 +39,10 @@ fn buffers_are_copied_filled_and_updated_within_their_ends() {
     let it = buffer(&[1_u32, 2, 3, 4, 5, 6]);
     run(Transfer::CopyBuffer { source: it.slice(0, 8), target: it.slice(20, 8) }).unwrap();
     run(Transfer::FillBuffer { target: it.slice(4, 11), word: 9 }).unwrap();
-    run(Transfer::UpdateBuffer { target: it.slice(16, 4), bytes: vec![0, 1] }).unwrap();
-    assert!(run(Transfer::UpdateBuffer { target: it.slice(20, 99), bytes: vec![0; 8] }).is_err());
+    run(Transfer::UpdateBuffer { target: it.slice(16, 4), bytes: [0, 1].into() }).unwrap();
+    assert!(
+        run(Transfer::UpdateBuffer { target: it.slice(20, 99), bytes: [0; 8].into() }).is_err()
+    );
     assert_eq!(values::<u32>(&it), [1, 9, 9, 4, 256, 1]);
 }
 

@@ -6,7 +6,7 @@ use super::operators::Typed;
 use super::place::zeros;
 use super::state::Lowering;
 use crate::glsl::tree::{Arithmetic, Expression, ExpressionNode, Form};
-use crate::ir::{Scalar, Type, Value};
+use crate::ir::{Precision, Scalar, Type, Value};
 use crate::source::Span;
 
 impl Lowering<'_> {
@@ -18,7 +18,8 @@ impl Lowering<'_> {
     fn evaluate(&mut self, mut expression: &Expression) -> Result<Vec<Value>> {
         let mut chain = Vec::new();
         let first = loop {
-            let ExpressionNode { form, operands, ty, span, .. } = &**expression;
+            let ExpressionNode { form, operands, ty, span, precision, .. } = &**expression;
+            let precision = precision.unwrap_or_default();
             if *span != Span::PREAMBLE {
                 self.span = *span;
             }
@@ -27,13 +28,17 @@ impl Lowering<'_> {
                 Form::Constant(ref value) => break value.clone(),
                 Form::Variable(_) | Form::Field(_) | Form::Swizzle(_) | Form::Index => {
                     let place = self.place(expression)?;
-                    break self.read(&place, ty)?;
+                    let words = self.read(&place, ty)?;
+                    break self.held_at(precision, words, ty);
                 }
                 Form::Assign(by) => break self.assign(&operands[0], by, &operands[1])?,
                 Form::Increment { by, gives_old } => {
                     break self.increment(&operands[0], by, gives_old)?;
                 }
-                Form::Call(function) => break self.call(function, operands)?,
+                Form::Call(function) => {
+                    let words = self.call(function, operands)?;
+                    break self.held_at(precision, words, ty);
+                }
                 _ => chain.push(std::mem::replace(&mut expression, &operands[0])),
             }
         };
@@ -55,7 +60,10 @@ impl Lowering<'_> {
                 }
                 let typed =
                     values.iter().zip(operands).map(|(words, it)| Typed { words, ty: &it.ty });
-                Ok(self.apply(form, &typed.collect::<Vec<_>>(), ty))
+                self.builder.precision = expression.precision.unwrap_or_default();
+                let result = self.apply(form, &typed.collect::<Vec<_>>(), ty);
+                self.builder.precision = Precision::Full;
+                Ok(result)
             }
         }
     }
@@ -70,7 +78,9 @@ impl Lowering<'_> {
         let mut new = self.value(given)?;
         if let Some(by) = by {
             let old = Typed { words: &self.read(&place, &target.ty)?, ty: &target.ty };
+            self.builder.precision = target.precision.max(given.precision).unwrap_or_default();
             new = self.arithmetic(by, old, Typed { words: &new, ty: &given.ty });
+            self.builder.precision = Precision::Full;
         }
         self.write(&place, &new).map(|()| new)
     }

@@ -7,7 +7,7 @@ use goldraster_core::Result;
 
 use super::place::{Place, Space};
 use crate::glsl::tree::Unit;
-use crate::ir::{Builder, Op, Scalar, Value};
+use crate::ir::{Builder, Op, Precision, Scalar, Type, Value};
 use crate::source::{Source, Span};
 
 /// The slot that says which lanes have been discarded.
@@ -97,6 +97,18 @@ impl<'a> Lowering<'a> {
         }
         let is_zero = self.builder.op(Op::IntEqual, &[stored, Value::ZERO]);
         self.builder.not(is_zero)
+    }
+
+    /// The `words` of a value whose floats have this precision.
+    pub fn held_at(&mut self, precision: Precision, words: Vec<Value>, ty: &Type) -> Vec<Value> {
+        if precision == Precision::Full {
+            return words;
+        }
+        let held = |(word, scalar)| match scalar {
+            Scalar::Float => self.builder.relax(word),
+            _ => word,
+        };
+        words.into_iter().zip(ty.scalars()).map(held).collect()
     }
 
     pub fn within_numbers(&self, words: usize, span: Span, what: &str) -> Result<()> {

@@ -110,7 +110,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn read_variable(&mut self, variable: usize) -> Result<Vec<Value>> {
-        self.read(&self.places[variable].clone(), &self.unit.variables[variable].ty)
+        let Variable { ty, precision, .. } = &self.unit.variables[variable];
+        let words = self.read(&self.places[variable].clone(), ty)?;
+        Ok(self.held_at(*precision, words, ty))
     }
 
     pub(super) fn write(&mut self, place: &Place, value: &[Value]) -> Result<()> {

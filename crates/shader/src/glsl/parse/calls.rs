@@ -36,7 +36,8 @@ impl<'a> Parser<'a, '_> {
                 }
             }
             let ty = self.unit.functions[index].result.clone();
-            return self.combine(Form::Call(index), arguments, ty, name.span);
+            let call = self.combine(Form::Call(index), arguments, ty, name.span)?;
+            return Ok(call.with_precision(self.unit.functions[index].result_precision));
         }
         let Overload { builtin, gives, .. } =
             builtins::find(name.text, &key.1).ok_or_else(|| self.no_overload(name, &key.1))?;

@@ -11,7 +11,7 @@ use super::words::PRECISIONS;
 use crate::glsl::lower;
 use crate::glsl::text::Token;
 use crate::glsl::tree::{Expression, Statement, Storage, Variable};
-use crate::ir::{Scalar, Struct, Type, Value};
+use crate::ir::{Precision, Scalar, Struct, Type, Value};
 use crate::source::{Span, Stage};
 
 const STORAGES: [(&str, Storage); 4] = [
@@ -62,7 +62,7 @@ impl<'a> Parser<'a, '_> {
         self.expect(";").map(|()| statements)
     }
 
-    /// `precision highp float;`. Every precision is 32 bits, so it changes nothing.
+    /// `precision highp float;`. It matters only to `verify`, since every float here has 32 bits.
     fn precision(&mut self) -> Result<bool> {
         if !self.accept("precision") {
             return Ok(false);
@@ -70,7 +70,12 @@ impl<'a> Parser<'a, '_> {
         if !PRECISIONS.contains(&self.peek().text) {
             return Err(self.expected("`lowp`, `mediump` or `highp`"));
         }
-        if self.type_specifier()?.words() != 1 {
+        let ty = self.type_specifier()?;
+        if ty.scalar() == Some(Scalar::Float) {
+            let innermost = self.scopes.len() - 1;
+            self.scopes[innermost].insert("precision", Symbol::DefaultPrecision(self.precision));
+        }
+        if ty.words() != 1 {
             return Err(
                 self.error(self.last, "only `float`, `int` and samplers have a default precision")
             );
@@ -99,19 +104,26 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn type_named(&self, word: &str) -> Option<Type> {
         Type::named(word).or_else(|| match self.look_up(word)? {
-            Symbol::Struct(ty) => Some(ty.clone()),
+            Symbol::Struct(ty, _) => Some(ty.clone()),
             _ => None,
         })
     }
 
     pub(super) fn type_specifier(&mut self) -> Result<Type> {
-        let has_precision = PRECISIONS.iter().any(|precision| self.accept(precision));
+        let qualifier = PRECISIONS.into_iter().find(|precision| self.accept(precision));
         if self.accept("struct") {
             return self.nested(Self::struct_body);
         }
         let ty = self.type_named(self.peek().text).ok_or_else(|| self.expected("a type"))?;
-        self.take();
-        if has_precision
+        let name = self.take();
+        self.precision = match (qualifier, self.look_up(name.text), self.look_up("precision")) {
+            (_, Some(&Symbol::Struct(_, own)), _) => own,
+            _ if ty.scalar() != Some(Scalar::Float) => Precision::Full,
+            (Some("lowp" | "mediump"), ..) => Precision::Relaxed,
+            (None, _, Some(&Symbol::DefaultPrecision(default))) => default,
+            _ => Precision::Full,
+        };
+        if qualifier.is_some()
             && matches!(ty, Type::Void | Type::Struct(_) | Type::Vector(Scalar::Bool, _))
         {
             return Err(self.error(self.last, format!("`{ty}` has no precision")));
@@ -126,8 +138,10 @@ impl<'a> Parser<'a, '_> {
         self.expect("{")?;
         let mut fields = Vec::new();
         let mut names = HashSet::new();
+        let mut lowest = Precision::Full;
         while fields.is_empty() || !self.accept("}") {
             let ty = self.type_specifier()?;
+            lowest = lowest.min(self.precision);
             loop {
                 let (field, ty) = self.declarator(&ty)?;
                 if !names.insert(field.text) {
@@ -147,7 +161,8 @@ impl<'a> Parser<'a, '_> {
             return Err(self.error(start, format!("structs are nested more than {most} deep here")));
         }
         let ty = self.within_limit(Type::Struct(Arc::new(inner)), start)?;
-        name.map_or(Ok(()), |name| self.declare(name, Symbol::Struct(ty.clone())))?;
+        name.map_or(Ok(()), |name| self.declare(name, Symbol::Struct(ty.clone(), lowest)))?;
+        self.precision = lowest;
         Ok(ty)
     }
 
@@ -256,6 +271,7 @@ impl<'a> Parser<'a, '_> {
             name,
             ty,
             storage,
+            precision: self.precision,
             span,
             value: None,
             first_write: None,

@@ -150,7 +150,8 @@ impl<'a> Parser<'a, '_> {
             return Err(self.error(name.span, message));
         }
         let form = variable.value.clone().map_or(Form::Variable(index), Form::Constant);
-        Ok(Expression::new(form, Vec::new(), variable.ty.clone(), name.span))
+        let used = Expression::new(form, Vec::new(), variable.ty.clone(), name.span);
+        Ok(used.with_precision(variable.precision))
     }
 
     pub(super) fn unknown(

@@ -12,6 +12,7 @@ impl<'a> Parser<'a, '_> {
     /// What follows the type of a function's `result`.
     pub(super) fn function(&mut self, result: Type) -> Result<()> {
         let name = self.new_name()?;
+        let result_precision = self.precision;
         if !self.is_global() {
             return Err(self
                 .error(name.span, "a function cannot be declared inside another")
@@ -27,6 +28,7 @@ impl<'a> Parser<'a, '_> {
             let function = Function {
                 name: name.text,
                 result,
+                result_precision,
                 parameters,
                 body: None,
                 has_prototype: !has_body,

@@ -9,13 +9,16 @@ use super::words::{self, is_keyword};
 use crate::glsl::dialect::Dialect;
 use crate::glsl::text::{Token, TokenKind};
 use crate::glsl::tree::Unit;
-use crate::ir::Type;
+use crate::ir::{Precision, Type};
 use crate::source::{Source, Span};
 
 #[derive(Clone)]
 pub(super) enum Symbol {
     Variable(usize),
-    Struct(Type),
+    /// With the lowest precision of its fields.
+    Struct(Type, Precision),
+    /// That of floats, under the word `precision`.
+    DefaultPrecision(Precision),
     /// One or more.
     Functions,
 }
@@ -32,6 +35,8 @@ pub(super) struct Parser<'a, 't> {
     pub overloads: HashMap<(&'a str, Vec<Type>), usize>,
     /// What the function being read returns.
     pub result: Type,
+    /// That of the type that was read last.
+    pub precision: Precision,
     pub loops: usize,
     pub depth: usize,
     /// How many numbers the uses of `const` variables have copied.
@@ -49,6 +54,7 @@ impl<'a, 't> Parser<'a, 't> {
             scopes: vec![HashMap::new()],
             overloads: HashMap::new(),
             result: Type::Void,
+            precision: Precision::Full,
             loops: 0,
             depth: 0,
             copied: 0,

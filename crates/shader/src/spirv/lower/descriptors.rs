@@ -96,16 +96,19 @@ impl Lowering<'_> {
 
     fn slot(&mut self, it: Use, element: u32) -> Result<Slot> {
         let Descriptor { set, binding, .. } = it.descriptor;
-        let wanted = Resource { set, binding, element, kind: it.kind, is_written: false };
+        let wanted =
+            Resource { set, binding, element, kind: it.kind, is_written: false, is_read: false };
         let resources = &mut self.interface.resources;
-        let known =
-            resources.iter().position(|&other| Resource { is_written: false, ..other } == wanted);
+        let known = resources
+            .iter()
+            .position(|&other| Resource { is_written: false, is_read: false, ..other } == wanted);
         let slot = known.unwrap_or(resources.len());
         if slot >= limits::SPIRV_RESOURCES {
             return Err(too_large("descriptors", limits::SPIRV_RESOURCES));
         }
         resources.extend(known.is_none().then_some(wanted));
         resources[slot].is_written |= it.writes;
+        resources[slot].is_read |= !it.writes;
         self.spend(slot / 16)?;
         Ok(slot as Slot)
     }

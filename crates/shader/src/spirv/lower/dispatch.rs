@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use goldraster_core::{LANES, Result};
-use spirv::Op;
+use spirv::{Decoration, Op};
 
 use super::item::Item;
 use super::state::{DEMOTED, KILLED, Lowering};
 use crate::ir::shader::{ExecutionModel, Input};
-use crate::ir::{self, Value};
+use crate::ir::{self, Precision, Scalar, Value};
 use crate::spirv::instruction::{Id, Instruction, first, unsupported};
 use crate::spirv::types::Type;
 
@@ -25,9 +25,34 @@ impl<'a> Lowering<'a> {
                 let zeros = self.zeros(&ty)?;
                 Item::value(&ty, self.call(function, &operands[1..], &zeros)?)
             }
+            op if self.is_relaxed(&ty, id) => self.relaxed_expression(op, &ty, id, operands)?,
             op => self.expression(op, &ty, id, operands)?,
         };
         self.define(id, item)
+    }
+
+    fn is_relaxed(&self, ty: &Type, id: Id) -> bool {
+        ty.scalar() == Some(Scalar::Float)
+            && self.module.decorations(id).has(Decoration::RelaxedPrecision)
+    }
+
+    /// Each step of it may be done in halves, but for the coordinates of a look-up.
+    #[inline(never)]
+    fn relaxed_expression(
+        &mut self,
+        op: Op,
+        ty: &Rc<Type>,
+        id: Id,
+        operands: &[u32],
+    ) -> Result<Item> {
+        if !(Op::ImageSampleImplicitLod..=Op::ImageQuerySamples).contains(&op) {
+            self.builder.precision = Precision::Relaxed;
+        }
+        let item = self.expression(op, ty, id, operands);
+        self.builder.precision = Precision::Full;
+        let mut item = item?;
+        item.words.iter_mut().for_each(|word| *word = self.builder.relax(*word));
+        Ok(item)
     }
 
     /// Kept apart from calls, whose nesting would multiply its large stack frame.

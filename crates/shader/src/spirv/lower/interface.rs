@@ -8,7 +8,9 @@ use spirv::{BuiltIn, Decoration};
 
 use super::item::{Item, Space};
 use super::state::Lowering;
-use crate::ir::shader::{Component, DrawIndex, ExecutionModel, Input, Interpolation, Output};
+use crate::ir::shader::{
+    Component, DrawIndex, ExecutionModel, Input, Interpolation, LocationName, Output,
+};
 use crate::ir::{Op, Scalar, Value};
 use crate::spirv::decorations::Decorations;
 use crate::spirv::instruction::{Id, malformed, too_large, unsupported};
@@ -96,9 +98,32 @@ impl Lowering<'_> {
         Ok(wiring.wires)
     }
 
+    /// A name for each location that a variable has.
+    fn location_names(&self, id: Id, wires: &[Wire], ty: &Type) -> Vec<LocationName> {
+        let component = |(wire, scalar)| match wire {
+            &Wire::Component(component, _) => Some((component, scalar)),
+            _ => None,
+        };
+        let words: Vec<_> = wires.iter().zip(ty.scalars()).filter_map(component).collect();
+        let locations: Vec<_> = words.chunk_by(|a, b| a.0.location == b.0.location).collect();
+        let named = |(number, words): (usize, &&[(Component, Scalar)])| {
+            let (Component { location, axis }, scalar) = words[0];
+            let name = match self.module.debug_name(id) {
+                Some(name) if locations.len() > 1 => format!("{name}[{number}]"),
+                Some(name) => name,
+                None => format!("location {location}"),
+            };
+            LocationName { name, location, axes: axis..axis + words.len(), scalar }
+        };
+        locations.iter().enumerate().map(named).collect()
+    }
+
     pub(super) fn input_variable(&mut self, id: Id, ty: &Rc<Type>) -> Result<Item> {
         let first = self.slots.len();
-        for wire in self.wires(id, ty.pointee()?)? {
+        let wires = self.wires(id, ty.pointee()?)?;
+        let names = self.location_names(id, &wires, ty.pointee()?);
+        self.interface.input_names.extend(names);
+        for wire in wires {
             let value = match wire {
                 Wire::Component(component, how) => self.input(Input::Component(component, how)),
                 Wire::BuiltIn(built_in, word) => self.built_in(built_in, word)?,
@@ -173,6 +198,8 @@ impl Lowering<'_> {
     ) -> Result<Item> {
         let is_second = self.module.decorations(id).get(Decoration::Index) == Some(1);
         let wires = self.wires(id, ty.pointee()?)?;
+        let names = self.location_names(id, &wires, ty.pointee()?);
+        self.interface.output_names.extend(names);
         let initial = self.initial_value(ty.pointee()?, initializer)?;
         let slots = self.push(&initial);
         for ((wire, slot), scalar) in

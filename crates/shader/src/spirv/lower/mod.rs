@@ -28,23 +28,33 @@ use goldraster_core::{Error, Result};
 use super::instruction::malformed;
 use super::module::{Entry, Module};
 use crate::ir::shader::{ExecutionModel, Output, Shader};
+use crate::ir::{Access, Builder, Instruction, Memory};
 use state::Lowering;
 
 pub use globals::Specialization;
 
 pub fn lower(
     module: &Module,
+    builder: Builder,
     name: &str,
     model: ExecutionModel,
     specializations: &[Specialization],
 ) -> Result<Shader> {
     let entry = module.entry(name, model)?;
-    let mut lowering = Lowering::new(module, model);
+    let mut lowering = Lowering::new(module, builder, model);
     if let Err(error) = lowering.entry_point(entry, specializations) {
         return Err(Error::new(format!("{}{}", error.message(), lowering.whereabouts())));
     }
-    let Lowering { builder, interface, loop_functions, most_memory, .. } = lowering;
+    let Lowering { builder, mut interface, loop_functions, most_memory, .. } = lowering;
     let entry_point = builder.finish(Vec::new(), Vec::new(), most_memory);
+    for node in &entry_point.nodes {
+        if let Instruction::Access(
+            Access::Atomic { memory: Memory::Buffer(slot), .. } | Access::AtomicTexel { slot, .. },
+        ) = node.instruction
+        {
+            interface.resources[usize::from(slot)].is_read = true;
+        }
+    }
     let outputs: Vec<_> = interface.outputs.iter().map(|&(_, value)| value).collect();
     entry_point.validate(&outputs).map_err(malformed)?;
     Ok(Shader { name: name.into(), model, entry_point, interface, loop_functions })

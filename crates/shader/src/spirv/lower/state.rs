@@ -81,12 +81,12 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(module: &'a Module<'a>, model: ExecutionModel) -> Self {
+    pub fn new(module: &'a Module<'a>, builder: Builder, model: ExecutionModel) -> Self {
         Self {
             module,
             model,
             analyses: Analyses::new(module),
-            builder: Builder::default(),
+            builder,
             interface: Interface::default(),
             inputs: Vec::new(),
             types: FxHashMap::default(),

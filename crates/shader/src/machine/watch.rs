@@ -1,0 +1,71 @@
+//! Accesses on a device that only watches: nothing is stored, and one lane's reads are noted.
+
+use std::cell::RefCell;
+
+use glam::{IVec3, Vec3, Vec4};
+use goldraster_core::pipeline::{ReadPlace, TracedRead};
+
+use super::accessor::Accessor;
+use crate::ir::{Access, LodMode, LookUp, Memory, Slot};
+
+/// Later reads of a fragment are noted only if they give NaN, and up to twice as many.
+const MOST_READS: usize = 256;
+
+struct Watch {
+    lane: usize,
+    reads: Vec<TracedRead>,
+}
+
+thread_local! {
+    static WATCH: RefCell<Option<Watch>> = const { RefCell::new(None) };
+}
+
+/// What one `lane` of the code that `work` runs reads. Each resource is a slot.
+pub fn reads_of(lane: usize, work: impl FnOnce()) -> Vec<TracedRead> {
+    WATCH.set(Some(Watch { lane, reads: Vec::new() }));
+    work();
+    WATCH.take().map(|watch| watch.reads).unwrap_or_default()
+}
+
+/// Has `perform` do what is left of an access without its store.
+#[cold]
+pub(super) fn access(it: &mut Accessor, perform: fn(&mut Accessor, Access)) {
+    let access = match it.step.access {
+        Access::Write { .. } | Access::WriteTexel { .. } => return,
+        Access::Atomic { memory, word, .. } => Access::Read { memory, word },
+        Access::AtomicTexel { slot, .. } => Access::ReadTexel { slot },
+        other => other,
+    };
+    WATCH.with_borrow_mut(|watch| {
+        let watch = watch.as_mut().filter(|watch| it.lanes >> watch.lane & 1 == 1);
+        // Results may take the registers of operands.
+        let place = watch.as_ref().and_then(|watch| place(it, access, watch.lane));
+        perform(it, access);
+        let Some((Watch { lane, reads }, (slot, place))) = watch.zip(place) else { return };
+        let channel = |at| it.channel(at).map_or(0.0, |row| f32::from_bits(row[*lane]));
+        let value = Vec4::from([0, 1, 2, 3].map(channel));
+        if reads.len() < if value.is_nan() { 2 * MOST_READS } else { MOST_READS } {
+            reads.push(TracedRead { resource: slot.into(), place, value });
+        }
+    });
+}
+
+fn place(it: &Accessor, access: Access, lane: usize) -> Option<(Slot, ReadPlace)> {
+    let int = |operand: usize| it.bits(operand)[lane] as i32;
+    let float = |operand: usize| f32::from_bits(it.bits(operand)[lane]);
+    let texel = |first: usize| IVec3::from([0, 1, 2].map(|axis| int(first + axis)));
+    Some(match access {
+        Access::Read { memory: Memory::Buffer(slot), word } => {
+            (slot, ReadPlace::Word((word as usize).saturating_add(it.bits(1)[lane] as usize)))
+        }
+        Access::LookUp(how) => {
+            let coordinates = Vec3::from([0, 1, 2].map(|axis| float(LookUp::COORDINATE + axis)));
+            let layer = if how.has_layer { float(LookUp::LAYER) } else { 0.0 };
+            let level = if how.lod == LodMode::Explicit { float(LookUp::LOD) } else { 0.0 };
+            (how.texture, ReadPlace::Filtered { coordinates, layer, level })
+        }
+        Access::Fetch { slot } => (slot, ReadPlace::Texel { at: texel(0), level: int(3) }),
+        Access::ReadTexel { slot } => (slot, ReadPlace::Texel { at: texel(1), level: 0 }),
+        _ => return None,
+    })
+}

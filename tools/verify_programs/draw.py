@@ -1,0 +1,123 @@
+"""Draws examples of pygfx on the Vulkan driver that the environment selects, perhaps with a bug.
+
+draw.py OUT BUG SEED EXAMPLE.py...
+"""
+
+import os
+import random
+import re
+import runpy
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+os.environ.update(RENDERCANVAS_FORCE_OFFSCREEN="1", WGPU_BACKEND_TYPE="Vulkan", PYGFX_DEFAULT_PPAA="none")
+os.environ.update(IMAGEIO_NO_INTERNET="1", MESA_SHADER_CACHE_DISABLE="true")
+
+import numpy as np  # type: ignore[import-not-found]
+from PIL import Image  # type: ignore[import-not-found]
+from wgpu.backends import wgpu_native  # type: ignore[import-not-found]
+
+Arguments = dict[str, Any]
+FLOAT = re.compile(r"(?<![\w.])\d+\.\d+(?![\w.])")
+
+
+def change_constant(arguments: Arguments, dice: random.Random) -> None:
+    """One number after the start of the fragment shader is off by a quarter."""
+    code = re.sub(r"//.*", "", arguments["code"])
+    numbers = list(FLOAT.finditer(code, max(code.find("@fragment"), 0)))
+    if numbers:
+        number = dice.choice(numbers)
+        changed = float(number[0]) * 0.75 or 0.25
+        arguments["code"] = f"{code[: number.start()]}{changed}{code[number.end() :]}"
+
+
+def swap_filters(arguments: Arguments, _: random.Random) -> None:
+    for key in ["mag_filter", "min_filter"]:
+        arguments[key] = "nearest" if arguments.get(key) == "linear" else "linear"
+
+
+def change_blend(arguments: Arguments, _: random.Random) -> None:
+    """Straight alpha is taken for premultiplied, or the other way round; what was opaque is added."""
+    target = arguments["fragment"]["targets"][0] if arguments.get("fragment") else {}
+    if target and arguments.get("depth_stencil"):
+        old = (target.get("blend") or {}).get("color")
+        source, destination, _ = old.values() if isinstance(old, dict) else old or ("src-alpha", "one", "add")
+        if destination == "zero":
+            destination = "one"
+        color = {"src_factor": "one" if source == "src-alpha" else "src-alpha", "dst_factor": destination}
+        target["blend"] = {"color": color, "alpha": (target.get("blend") or {}).get("alpha", {})}
+
+
+def change_format(value: Any) -> Any:
+    """sRGB is forgotten, and halves become bytes."""
+    if isinstance(value, dict):
+        return {key: change_format(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [change_format(item) for item in value]
+    return "rgba8unorm" if isinstance(value, str) and value == "rgba8unorm-srgb" else value
+
+
+def altered(owner: Any, name: str, change: Callable[[Arguments], Any]) -> Any:
+    """A patch that has `change` see a method's named arguments first."""
+    original = getattr(owner, name)
+
+    def method(self: Any, **arguments: Any) -> Any:
+        change(arguments)
+        return original(self, **arguments)
+
+    return patch.object(owner, name, method)
+
+
+def without_triangles() -> Any:
+    """A draw of many triangles lacks the last eighth of them."""
+    original = wgpu_native.GPURenderPassEncoder.draw
+
+    def draw(self: Any, count: int, *rest: Any, **named: Any) -> None:
+        original(self, count - max(count // 24, 1) * 3 if count > 4 else count, *rest, **named)
+
+    return patch.object(wgpu_native.GPURenderPassEncoder, "draw", draw)
+
+
+def patches(bug: str, dice: random.Random) -> list[Any]:
+    device = wgpu_native.GPUDevice
+    formats = [(device, "create_texture"), (device, "create_render_pipeline"), (wgpu_native.GPUTexture, "create_view")]
+    return {
+        "none": [],
+        "constant": [altered(device, "create_shader_module", lambda it: change_constant(it, dice))],
+        "filter": [altered(device, "create_sampler", lambda it: swap_filters(it, dice))],
+        "triangles": [without_triangles()],
+        "blend": [altered(device, "create_render_pipeline", lambda it: change_blend(it, dice))],
+        "format": [altered(*method, lambda it: it.update(change_format(it))) for method in formats],
+    }[bug]
+
+
+def draw(example: Path) -> Any:
+    np.random.seed(1)
+    random.seed(1)
+    names = runpy.run_path(str(example), run_name="example")
+    canvas = names["renderer"].target
+    if "animate" in names:
+        canvas.request_draw(names["animate"])
+    return np.array(canvas.draw(), np.uint8)
+
+
+def main() -> None:
+    out, bug, seed, *examples = sys.argv[1:]
+    del sys.argv[1:]
+    Path(out).mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        for one in [patch("time.time", lambda: 1.23456), *patches(bug, random.Random(seed))]:
+            stack.enter_context(one)
+        for example in map(Path, examples):
+            try:
+                Image.fromarray(draw(example)).save(Path(out, f"{example.stem}.png"))
+            except Exception as error:
+                print(f"{example.stem} with the bug {bug}: {error!r:.200}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
