@@ -66,8 +66,6 @@ impl RunArgs {
 
         if self.capturing.is_wanted() {
             command.env(JOURNALS_VARIABLE, folder.path());
-            // wgpu then hands on its labels and its shaders' names, in a release build too.
-            command.envs(std::env::var_os("WGPU_DEBUG").is_none().then_some(("WGPU_DEBUG", "1")));
         }
         let program = self.words[0].to_string_lossy();
         let status = child::run(&mut command).map_err(|error| {
