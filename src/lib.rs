@@ -114,8 +114,8 @@ pub mod geometry {
 /// Ready shaders: [`Unlit`], [`Lit`], [`Terrain`], [`Metaball`], and a game's own [`Glsl`].
 pub mod shaders {
     pub use goldraster_scene::{
-        BaseColor, BaseColors, Cone, Glsl, GlslProgram, Harmonics, Incidence, Incidences, Light,
-        LightShape, Lighting, Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
+        BaseColor, BaseColors, Cone, Falloff, Glsl, GlslProgram, Harmonics, Incidence, Incidences,
+        Light, LightShape, Lighting, Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
     };
 }
 

@@ -112,7 +112,7 @@ fn option_text(text: Option<String>) -> String {
 fn light_text(light: &Light) -> String {
     let shape = match light.shape {
         LightShape::Sun { direction } => format!("Sun {{ direction: {} }}", vector_text(direction)),
-        LightShape::Lamp { position, radius, cone } => {
+        LightShape::Lamp { position, radius, cone, .. } => {
             let position = vector_text(position);
             let cone = option_text(cone.map(|cone| {
                 let direction = vector_text(cone.direction);

@@ -13,7 +13,7 @@ pub const RECOGNISED_BYTES: u64 = 4 << 30;
 pub const SCENE_BYTES: u64 = 128 << 20;
 
 /// Bytes in a file of light probes.
-pub const PROBE_FILE_BYTES: u64 = 16 << 20;
+pub const PROBE_FILE_BYTES: u64 = 64 << 20;
 
 /// Bytes in a name in an OBJ file, or in a uniform's name with its fields'.
 pub const NAME_BYTES: usize = 1024;
@@ -79,6 +79,9 @@ pub const MATERIAL_LIBRARIES: usize = 1024;
 
 /// Positions or indices of a glTF accessor that has no buffer view.
 pub const BLANK_ELEMENTS: usize = 65_536;
+
+/// Bytes that the compressed meshes of a glTF file unpack to.
+pub const UNPACKED_BYTES: u64 = 2 << 30;
 
 /// Steps that pose a glTF model; a vertex takes one for each morph target and set of joints.
 pub const POSING_STEPS: usize = 100_000_000;

@@ -27,7 +27,7 @@ pub use import::{Import, Imported, RoomView};
 pub use level::{Event, Level, LevelNode, NodeKey, Object, Variable};
 pub use scene::{Diagram, Overrides, Scene, Show, Targets};
 pub use shaders::{
-    BaseColor, BaseColors, Cone, Harmonics, Incidence, Incidences, Light, LightShape, Lighting,
-    Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
+    BaseColor, BaseColors, Cone, Falloff, Harmonics, Incidence, Incidences, Light, LightShape,
+    Lighting, Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
 };
 pub use suite::{Case, Suite};

@@ -42,6 +42,7 @@ fn built_in_functions_follow_the_specification() {
             "exp2(3.0 * one), log2(0.25 * one), sqrt(9.0 * one), inversesqrt(16.0 * one)",
             [8.0, -2.0, 3.0, 0.25],
         ),
+        ("pow(vec4(-2.0 * one), vec4(2.0, 3.0, -1.0, 0.0))", [4.0, -8.0, -0.5, 1.0]),
         ("abs(-2.0 * one), sign(vec3(-3.0, 0.0, 2.0) * one)", [2.0, -1.0, 0.0, 1.0]),
         (
             "floor(-1.5 * one), ceil(-1.5 * one), fract(-1.25 * one), mod(-one, 3.0)",

@@ -112,7 +112,7 @@ fn one_pass_has_the_functions_of_whichever_device_draws_it() {
         "uniform float u;
         void main() {
             vec2 at = gl_FragCoord.xy;
-            gl_FragColor = vec4(sin(u), cos(u * at.x), pow(u - 4.0 * at.x, 2.0), dFdx(at.x * at.y));
+            gl_FragColor = vec4(sin(u), cos(u * at.x), pow(u - 4.0 * at.x, u + 2.0), dFdx(at.x * at.y));
         }",
     )
     .unwrap();

@@ -15,7 +15,7 @@ fn a_file_that_is_too_long_is_not_read() {
         folder.path(name)
     };
     refused(GlslProgram::check(long("a.fsh", 2)), "the limit is 1048576");
-    refused(Probes::open(long("a.json", 17)), "the limit is 16777216");
+    refused(Probes::open(long("a.json", 65)), "the limit is 67108864");
     refused(Scene::open(long("a.toml", 129)), "the limit is 134217728");
     let (buffer, layout) = (long("a.vbuff", 192), [VertexElement::Position]);
     refused(Mesh::open_vertex_buffer(buffer, &layout, Topology::Points), "16777216 vertices");

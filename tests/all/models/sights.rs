@@ -1,5 +1,7 @@
 //! A model's cameras and lights, and those that stand in for them.
 
+use std::f64::consts::PI;
+
 use goldraster::Overrides;
 use serde_json::json;
 
@@ -48,23 +50,37 @@ fn a_model_of_any_size_anywhere_is_framed_and_lit() {
     }
 }
 
+/// The red of the square's top-left quarter, under a lamp 4 above its middle.
+fn under_a_lamp(generator: &str, intensity: f64) -> u8 {
+    let studio = Studio::with(&[
+        (LIGHT, json!({ "type": "point", "intensity": intensity })),
+        ("nodes/2/translation", json!([0, 0, 4])),
+        ("asset/generator", generator.into()),
+    ]);
+    studio.draw("model.gltf", &["materials.paint.reflectivity=0"])[0][0]
+}
+
+/// What a white surface there shows of a lamp of so many candela.
+fn inverse_square(candela: f64) -> u8 {
+    level(candela / PI / 16.5 * 4.0 / 16.5_f64.sqrt())
+}
+
 #[test]
-fn a_lamp_is_near_the_inverse_square_in_blenders_units_and_in_others() {
-    let at_the_centre = |generator: &str, candela: f64| {
-        let lamp = (LIGHT, json!({ "type": "point", "intensity": candela }));
-        let studio = Studio::with(&[
-            lamp,
-            ("nodes/2/translation", json!([0, 0, 4])),
-            ("asset/generator", generator.into()),
-        ]);
-        studio.draw("model.gltf", &["materials.paint.reflectivity=0"])[0][0]
-    };
-    let (distance, pi) = (16.5_f64.sqrt(), std::f64::consts::PI);
-    let expected = level(20.0 / pi / 16.5 * 4.0 / distance);
-    for (generator, candela) in [("", 20.0), ("Khronos glTF Blender I/O", 20.0 * 683.0)] {
-        assert!(at_the_centre(generator, candela).abs_diff(expected) <= 3);
+fn blenders_watts_are_exposed_as_cycles_exposes_them_however_many_they_are() {
+    for watts in [1.0, 10.0, 15.0, 100.0, 600.0] {
+        let right = inverse_square(watts / (4.0 * PI));
+        let converted =
+            under_a_lamp("Khronos glTF Blender I/O v4.2.57", watts / (4.0 * PI) * 683.0);
+        let as_they_are = under_a_lamp("Khronos glTF Blender I/O v3.3.32", watts);
+        assert!(converted.abs_diff(right) <= 1 && as_they_are.abs_diff(right) <= 1, "{watts}");
     }
-    assert!((245..255).contains(&at_the_centre("", 1e6).min(254)));
+}
+
+#[test]
+fn other_lamps_are_dimmed_only_if_they_would_be_above_white() {
+    assert!(under_a_lamp("", 20.0).abs_diff(inverse_square(20.0)) <= 1);
+    let levels = [1.0, 10.0, 50.0, 60.0, 1e3, 1e6].map(|candela| under_a_lamp("", candela));
+    assert!(levels.is_sorted() && levels[5] > 245, "{levels:?}");
 }
 
 #[test]

@@ -242,5 +242,9 @@ fn every_key_is_read() {
         "nodes.0",
         "name mesh material surface lightmap_rect position rotation scale matrix visible light",
     );
-    check(&node, "nodes.0.light", "color brightness radius offset direction cone sun active baked");
+    check(
+        &node,
+        "nodes.0.light",
+        "color brightness radius falloff offset direction cone sun active baked",
+    );
 }

@@ -15,7 +15,9 @@ mod probes;
 mod vertex_buffer;
 
 pub use gltf::{Glb, encode_glb};
-pub(crate) use model::{Alpha, Map, Material, Model, ModelCamera, ModelLight, Piece, Span};
+pub(crate) use model::{
+    Alpha, LampUnits, Map, Material, Model, ModelCamera, ModelLight, Piece, Span,
+};
 pub use names::Names;
 pub(crate) use positions::most_positions;
 pub use positions::read_positions;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use toml::Table;
 
 use super::{Action, Collider, Color, Touch, spelling};
+use crate::Falloff;
 
 /// One of `[[nodes]]`, or `[presets.NAME]`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -84,8 +85,11 @@ pub struct Light {
     pub color: Option<Color>,
     /// Multiplies the colour.
     pub brightness: Option<f32>,
-    /// The distance at which it has faded to nothing. All but a sun need one.
+    /// The distance at which it has faded to nothing. A lamp that fades evenly needs one.
     pub radius: Option<f32>,
+    /// How a lamp fades; by default, evenly.
+    #[serde(serialize_with = "spelling::name")]
+    pub falloff: Option<Falloff>,
     /// Added to the node's position, without being turned.
     pub offset: Option<[f32; 3]>,
     /// Whether it is parallel, and does not fade.

@@ -9,11 +9,11 @@ use rayon::prelude::*;
 
 use super::folder::Folder;
 use super::imported::{Imported, SCENE};
-use crate::assets::{Material, Model, encode_glb};
-use crate::scene::{Home, describe_model};
+use crate::assets::{Material, encode_glb};
+use crate::scene::{Home, open_model};
 
 pub(super) fn import(path: &Path, folder: &mut Folder, imported: &mut Imported) -> Result<()> {
-    let model = Model::open(path)?;
+    let (model, scene) = open_model(path, Home::Apart)?;
     model.files.iter().chain([&locate(path)]).for_each(|file| folder.spare(file));
     let materials = model.pieces.iter().filter_map(|piece| Some(&model.materials[piece.material?]));
     let images: BTreeSet<_> =
@@ -30,7 +30,7 @@ pub(super) fn import(path: &Path, folder: &mut Folder, imported: &mut Imported) 
         let (name, mesh) = &model.meshes[mesh];
         folder.add(Home::mesh_file(name), encode_glb(mesh, name));
     }
-    imported.scenes.push(folder.add(SCENE, describe_model(&model, Home::Apart).to_toml()?));
+    imported.scenes.push(folder.add(SCENE, scene.to_toml()?));
     imported.warnings = model.warnings;
     Ok(())
 }

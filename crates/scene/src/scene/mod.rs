@@ -35,7 +35,7 @@ pub use inspect::{Diagram, Show};
 #[cfg(feature = "gl")]
 pub(crate) use material::Material;
 pub(crate) use material::Shader;
-pub(crate) use model::{Home, describe_model};
+pub(crate) use model::{Home, open_model};
 pub use overrides::Overrides;
 #[cfg(feature = "gl")]
 pub(crate) use {render_target::RenderTarget, texture_id::TextureId};

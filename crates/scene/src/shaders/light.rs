@@ -8,6 +8,9 @@ use goldraster_core::{Floats, LANES, Vec3s, math};
 
 use super::probes::Probes;
 
+/// The square of the distance within which the inverse square grows no more, so that it is finite.
+const NEAREST_SQUARED: f32 = 1e-8;
+
 /// The light in a scene.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -55,8 +58,10 @@ pub enum LightShape {
     Lamp {
         /// Where it is in the world.
         position: Vec3,
-        /// The distance at which it has faded to nothing.
+        /// The distance at which it has faded to nothing. It may be infinite.
         radius: f32,
+        /// How it fades on the way there.
+        falloff: Falloff,
         /// A flashlight's beam.
         cone: Option<Cone>,
     },
@@ -65,6 +70,25 @@ pub enum LightShape {
         /// The unit vector that it shines along.
         direction: Vec3,
     },
+}
+
+/// How a lamp fades with the distance `d`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Falloff {
+    /// `1 - d / radius`.
+    #[default]
+    Linear,
+    /// `(1 - (d / radius)⁴) / d²`, as a real lamp and glTF's do.
+    InverseSquare,
+}
+
+names!(Falloff, "falloff": Linear = "linear", InverseSquare = "inverse_square");
+
+#[inline(always)]
+fn inverse_square(squared: f32, radius: f32) -> f32 {
+    let share = squared * (radius * radius).recip();
+    math::max(1.0 - share * share, 0.0) / math::max(squared, NEAREST_SQUARED)
 }
 
 /// A flashlight's beam.
@@ -92,7 +116,7 @@ pub struct Incidence {
     pub direction: Vec3,
     /// How far the light is; `f32::MAX` for a sun.
     pub distance: f32,
-    /// The fraction of its colour that arrives.
+    /// What its colour is multiplied by as it arrives.
     pub attenuation: f32,
 }
 
@@ -101,14 +125,15 @@ pub struct Incidence {
 pub struct Incidences {
     /// The unit vector towards the light.
     pub direction: Vec3s,
-    /// The fraction of its colour that arrives.
+    /// What its colour is multiplied by as it arrives.
     pub attenuation: Floats,
 }
 
 impl Light {
     /// Shines everywhere, fading evenly to nothing at `radius`.
     pub fn point(position: Vec3, radius: f32, color: Vec3) -> Self {
-        Self { color, baked: true, shape: LightShape::Lamp { position, radius, cone: None } }
+        let shape = LightShape::Lamp { position, radius, falloff: Falloff::Linear, cone: None };
+        Self { color, baked: true, shape }
     }
 
     /// A point light that shines along `direction`. `cone` is the half-angles, in degrees, within
@@ -122,12 +147,22 @@ impl Light {
     ) -> Self {
         let [inner, outer] = cone.map(|degrees| math::cos(degrees.to_radians()));
         let cone = Some(Cone { direction: unit(direction), inner, outer });
-        Self { color, baked: true, shape: LightShape::Lamp { position, radius, cone } }
+        let shape = LightShape::Lamp { position, radius, falloff: Falloff::Linear, cone };
+        Self { color, baked: true, shape }
     }
 
     /// Shines along `direction`, equally everywhere.
     pub fn sun(direction: Vec3, color: Vec3) -> Self {
         Self { color, baked: true, shape: LightShape::Sun { direction: unit(direction) } }
+    }
+
+    /// The same lamp, fading in another way. A sun does not fade.
+    #[must_use]
+    pub fn with_falloff(mut self, new: Falloff) -> Self {
+        if let LightShape::Lamp { falloff, .. } = &mut self.shape {
+            *falloff = new;
+        }
+        self
     }
 
     /// False only if the light adds nothing anywhere in `bounds`, such as a [`Vec3s::range`].
@@ -156,7 +191,7 @@ impl Light {
                 *to_light = (-direction).into();
                 *attenuation = Floats::splat(1.0);
             }
-            LightShape::Lamp { position, radius, cone } => {
+            LightShape::Lamp { position, radius, falloff, cone } => {
                 for i in 0..LANES {
                     let offset = position - points.lane(i);
                     let squared = offset.length_squared();
@@ -165,6 +200,13 @@ impl Light {
                     to_light.set_lane(i, offset * distance.recip());
                     let left = math::max(1.0 - distance * radius.recip(), 0.0);
                     attenuation.set_lane(i, select(squared < radius * radius, left, 0.0));
+                }
+                if falloff == Falloff::InverseSquare {
+                    for i in 0..LANES {
+                        let squared = position.distance_squared(points.lane(i));
+                        let left = inverse_square(squared, radius);
+                        attenuation.set_lane(i, select(squared < radius * radius, left, 0.0));
+                    }
                 }
                 let Some(cone) = cone else { return };
                 for i in 0..LANES {
@@ -182,13 +224,17 @@ impl Light {
             LightShape::Sun { direction } => {
                 Some(Incidence { direction: -direction, distance: f32::MAX, attenuation: 1.0 })
             }
-            LightShape::Lamp { position, radius, cone } => {
+            LightShape::Lamp { position, radius, falloff, cone } => {
                 let squared = position.distance_squared(point);
                 let is_in_reach = 0.0 < squared && squared < radius * radius;
                 let distance = is_in_reach.then(|| squared.sqrt())?;
                 let direction = (position - point) / distance;
                 let beam = cone.map_or(1.0, |cone| cone.attenuation(direction));
-                let attenuation = (1.0 - distance / radius) * beam;
+                let left = match falloff {
+                    Falloff::Linear => 1.0 - distance / radius,
+                    Falloff::InverseSquare => inverse_square(squared, radius),
+                };
+                let attenuation = left * beam;
                 (attenuation > 0.0).then_some(Incidence { direction, distance, attenuation })
             }
         }

@@ -20,7 +20,7 @@ use goldraster_core::{
 use crate::geometry::{Camera, Mesh, Vertex, normal_matrix};
 
 pub use base_color::{BaseColor, BaseColors};
-pub use light::{Cone, Incidence, Incidences, Light, LightShape, Lighting};
+pub use light::{Cone, Falloff, Incidence, Incidences, Light, LightShape, Lighting};
 pub use lightmap::{Lightmap, WHOLE};
 pub use lit::Lit;
 pub use metaball::Metaball;

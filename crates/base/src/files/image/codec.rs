@@ -5,38 +5,28 @@ use std::path::Path;
 
 use image::ImageFormat;
 
-use super::{exr, jpeg, png, reader};
+use super::format::Format;
+use super::{dds, exr, jpeg, ktx2, png, reader, tiff};
 use crate::files::paths::extension;
 use crate::{Error, Image, Result, check_size};
-
-const SUPPORTED: [ImageFormat; 4] =
-    [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::OpenExr];
 
 /// What a file's name says of the picture in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PictureName {
-    /// PNG, JPEG, BMP or EXR.
+    /// A format that screenshots are saved in, and that is read.
     Supported,
-    /// Another format, such as GIF.
+    /// Another format, such as AVIF, or one that may hold more than one picture, such as GIF.
     Unsupported,
 }
 
 impl PictureName {
     /// `None` if it is not the name of a picture.
     pub fn of(path: &Path) -> Option<Self> {
-        let format = ImageFormat::from_path(path).ok()?;
-        Some(if SUPPORTED.contains(&format) { Self::Supported } else { Self::Unsupported })
+        match Format::from_image_crate(ImageFormat::from_path(path).ok()?) {
+            None | Some(Format::Gif | Format::Dds) => Some(Self::Unsupported),
+            Some(_) => Some(Self::Supported),
+        }
     }
-}
-
-pub(super) fn format_of(first_bytes: &[u8]) -> Result<ImageFormat> {
-    if first_bytes.is_empty() {
-        return Err(Error::new("the file is empty"));
-    }
-    let format = image::guess_format(first_bytes).ok().filter(|format| SUPPORTED.contains(format));
-    format.ok_or_else(|| {
-        Error::new("this is not a PNG, JPEG, BMP or EXR picture").help("save it as PNG")
-    })
 }
 
 /// A picture from the bytes of its file. Of an EXR, that is the pixels that it stores.
@@ -44,9 +34,12 @@ pub fn decode_image(bytes: &[u8]) -> Result<Image> {
     if let Some(png::Header { size: (width, height), .. }) = png::header(Cursor::new(bytes)) {
         check_size(width, height)?;
     }
-    match format_of(bytes)? {
-        ImageFormat::Jpeg => jpeg::decode(bytes),
-        ImageFormat::OpenExr => exr::decode(bytes),
+    match Format::of(bytes)? {
+        Format::Jpeg => jpeg::decode(bytes),
+        Format::Exr => exr::decode(bytes),
+        Format::Tiff => tiff::decode(bytes),
+        Format::Dds => dds::decode(bytes),
+        Format::Ktx2 => ktx2::decode(bytes),
         format => reader::decode(Cursor::new(bytes), format),
     }
 }
@@ -64,9 +57,9 @@ pub fn encode_picture(image: &Image, path: &Path, texts: &[(&str, &str)]) -> Res
 
 /// The text that [`encode_picture`] stored under `keyword`, if these bytes have it.
 pub fn picture_text(bytes: &[u8], keyword: &str) -> Option<String> {
-    match format_of(bytes).ok()? {
-        ImageFormat::Png => png::text(bytes, keyword),
-        ImageFormat::OpenExr => exr::text(bytes, keyword),
+    match Format::of(bytes).ok()? {
+        Format::Png => png::text(bytes, keyword),
+        Format::Exr => exr::text(bytes, keyword),
         _ => None,
     }
 }

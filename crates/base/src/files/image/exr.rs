@@ -9,8 +9,8 @@ use exr::prelude::{
     Encoding, ReadChannels, ReadLayers, ReadSpecificChannel, SpecificChannels, Vec2, WritableImage,
 };
 use glam::{I64Vec2, UVec2};
-use image::ImageFormat;
 
+use super::format::Format;
 use super::samples::damaged;
 use crate::check_size;
 use crate::{Error, Image, Result};
@@ -49,7 +49,7 @@ fn has_channel(header: &Header, name: &str) -> bool {
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
-    let damaged = |error| damaged(ImageFormat::OpenExr, error);
+    let damaged = |error| damaged(Format::Exr, error);
     let meta = MetaData::read_from_buffered(bytes, false).map_err(damaged)?;
     let mut sizes = meta.headers.iter().map(|header| header.layer_size);
     sizes.try_for_each(|size| check_size(side(size.x()), side(size.y())))?;
@@ -83,7 +83,6 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     Image::from_rgba32f(side(size.x()), side(size.y()), pixels.into_flattened())
 }
 
-/// A picture as the bytes of a 32-bit EXR file.
 /// An EXR of 32-bit floats.
 pub fn encode(image: &Image) -> Result<Vec<u8>> {
     encode_with(image, &[])

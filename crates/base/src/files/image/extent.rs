@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Seek};
 use std::path::Path;
 
-use image::{ImageDecoder, ImageFormat};
+use image::ImageDecoder;
 
-use super::codec::format_of;
-use super::{png, reader};
+use super::format::Format;
+use super::{dds, ktx2, png, reader, tiff};
 use crate::check_size;
 use crate::{Error, Image, Result, limits};
 
@@ -59,21 +59,24 @@ impl Extent {
 }
 
 fn read_header(mut file: impl BufRead + Seek) -> Option<Extent> {
-    Some(match format_of(file.fill_buf().ok()?).ok()? {
-        ImageFormat::Png => png::header(file).map(|it| Extent::new(it.size, it.has_16_bits))?,
-        ImageFormat::Jpeg => {
+    Some(match Format::of(file.fill_buf().ok()?).ok()? {
+        Format::Png => png::header(file).map(|it| Extent::new(it.size, it.has_16_bits))?,
+        Format::Jpeg => {
             let mut decoder = jpeg_decoder::Decoder::new(file);
             let header = decoder.read_info().ok().and_then(|()| decoder.info())?;
             Extent::new((header.width.into(), header.height.into()), false)
         }
-        ImageFormat::OpenExr => {
+        Format::Exr => {
             let headers = exr::meta::MetaData::read_from_buffered(file, false).ok()?.headers;
             let size = headers.iter().map(|it| it.layer_size).max_by_key(|size| size.area())?;
             Extent::new((size.x().try_into().ok()?, size.y().try_into().ok()?), true)
         }
+        Format::Tiff => tiff::header(file).map(|(size, is_float)| Extent::new(size, is_float))?,
+        Format::Dds => Extent::new(dds::size(file.fill_buf().ok()?)?, false),
+        Format::Ktx2 => Extent::new(ktx2::size(file.fill_buf().ok()?)?, false),
         format => {
             let decoder = reader::open(file, format).ok()?;
-            Extent::new(decoder.dimensions(), reader::has_16_bits(&decoder))
+            Extent::new(decoder.dimensions(), reader::is_deep(&decoder))
         }
     })
 }

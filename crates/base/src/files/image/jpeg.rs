@@ -1,8 +1,8 @@
 //! JPEG, baseline and progressive, in integer arithmetic that is the same on every CPU.
 
-use image::ImageFormat::Jpeg;
 use jpeg_decoder::{Decoder, PixelFormat};
 
+use super::format::Format::Jpeg;
 use super::samples::{damaged, to_rgba};
 use crate::check_size;
 use crate::{Error, Image, Result};

@@ -1,24 +1,24 @@
 //! What the decoders share.
 
-use image::ImageFormat;
-
+use super::format::Format;
 use crate::Error;
 
 /// The error for a file that its decoder refuses.
 pub(super) fn damaged(
-    format: ImageFormat,
+    format: Format,
     cause: impl Into<Box<dyn std::error::Error + Send + Sync>>,
 ) -> Error {
     let cause = cause.into();
-    let name = match format {
-        ImageFormat::Jpeg => "JPEG".into(),
-        _ => format.extensions_str()[0].to_uppercase(),
-    };
     // The `image` crate's own message only adds the format to that of its source.
     let reason = cause.source().unwrap_or(&*cause).to_string();
-    Error::new(format!("cannot decode this {name}: {}", reason.trim()))
+    Error::new(format!("cannot decode this {format}: {}", reason.trim()))
         .help("it may be damaged or cut short; save or copy it again")
         .caused_by(cause)
+}
+
+/// The little-endian number at `at` in a header.
+pub(super) fn word(header: &[u8], at: usize) -> Option<u32> {
+    Some(u32::from_le_bytes(*header.get(at..)?.first_chunk()?))
 }
 
 /// Four channels from one (grey), two (grey and alpha), three or four.

@@ -62,8 +62,8 @@ impl File<'_> {
         let (materials, uv_sets) = self.materials(warnings)?.into_iter().unzip();
         let lamps = self.lamps(&tree)?;
         let views = self.views(&tree, warnings)?;
-        let from_blender = self.document.asset.generator.contains("Blender");
-        let model = Model { materials, lamps, views, from_blender, ..Model::default() };
+        let lamp_units = self.lamp_units();
+        let model = Model { materials, lamps, views, lamp_units, ..Model::default() };
         let mut builder = Builder { file: self, tree: &tree, model, uv_sets, vertices: 0 };
         builder.place_all(&self.placed_meshes(&tree)?)?;
         Ok((builder.model, self.images(path)?))

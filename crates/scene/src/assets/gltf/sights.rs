@@ -8,7 +8,7 @@ use goldraster_base::{Error, Result, limits};
 use super::file::{File, item};
 use super::schema::sights::{Camera, Kind};
 use super::tree::NodeTree;
-use crate::assets::model::{ModelCamera, ModelLight, Span};
+use crate::assets::model::{LampUnits, ModelCamera, ModelLight, Span};
 
 impl File<'_> {
     pub(super) fn lamps(&self, tree: &NodeTree) -> Result<Vec<ModelLight>> {
@@ -36,6 +36,19 @@ impl File<'_> {
             return Err(Error::new(format!("it has {count} lights, and the limit is {most}")));
         }
         Ok(lamps)
+    }
+
+    /// Blender's exporter has converted watts since its version 3.4.
+    pub(super) fn lamp_units(&self) -> LampUnits {
+        let Some((_, rest)) = self.document.asset.generator.split_once("Blender") else {
+            return LampUnits::Photometric;
+        };
+        let numbers = rest.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
+        let version: Vec<u32> = numbers.collect();
+        match version[..] {
+            [major, minor, ..] if (major, minor) < (3, 4) => LampUnits::BlenderWatts,
+            _ => LampUnits::BlenderLumens,
+        }
     }
 
     pub(super) fn views(

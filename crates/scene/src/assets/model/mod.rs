@@ -26,7 +26,7 @@ pub(crate) struct Model {
     pub views: Vec<ModelCamera>,
     /// Whether the file gave any piece a material.
     pub has_materials: bool,
-    pub from_blender: bool,
+    pub lamp_units: LampUnits,
     /// The other files that it was read from.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<Error>,
@@ -53,6 +53,18 @@ pub(crate) struct ModelLight {
     pub range: Option<f64>,
     /// A spot's inner and outer half-angles, in radians.
     pub cone: Option<[f64; 2]>,
+}
+
+/// What the intensities of a model's lamps were made from.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum LampUnits {
+    /// Candela and lux, for an exposure that is not known.
+    #[default]
+    Photometric,
+    /// Blender's watts, at 683 lumens each.
+    BlenderLumens,
+    /// Blender's watts as they are.
+    BlenderWatts,
 }
 
 /// A camera that looks down its own -z.

@@ -1,7 +1,9 @@
 //! The lights as `lit.fsh` reads them: sorted by kind, so that each kind has a loop of its own.
 
+use glam::Vec3;
+
 use crate::shaders::LightShape;
-use crate::{Light, Lighting};
+use crate::{Falloff, Light, Lighting};
 
 const KINDS: [&str; 3] = ["POINTS", "FLASHLIGHTS", "SUNS"];
 
@@ -19,6 +21,10 @@ pub(super) fn counts(lighting: &Lighting) -> [(&'static str, usize); 3] {
     std::array::from_fn(|kind| (KINDS[kind], count(kind)))
 }
 
+pub(super) fn is_inverse_square(light: &Light) -> bool {
+    matches!(light.shape, LightShape::Lamp { falloff: Falloff::InverseSquare, .. })
+}
+
 /// The contents of the `Lights` block.
 pub fn light_block(lighting: &Lighting) -> Vec<f32> {
     let mut lights = lighting.lights.clone();
@@ -32,10 +38,12 @@ fn fields(light: &Light) -> [[f32; 4]; 4] {
     let unused = [0.0; 4];
     match light.shape {
         LightShape::Sun { direction } => [color, unused, direction.extend(0.0).into(), unused],
-        LightShape::Lamp { position, radius, cone } => [
+        LightShape::Lamp { position, radius, cone, .. } => [
             color,
             position.extend(radius.recip()).into(),
-            cone.map_or(unused, |cone| cone.direction.extend(0.0).into()),
+            cone.map_or(Vec3::ZERO, |it| it.direction)
+                .extend(is_inverse_square(light).into())
+                .into(),
             cone.map_or(unused, |cone| [cone.outer, cone.inner, 0.0, 0.0]),
         ],
     }

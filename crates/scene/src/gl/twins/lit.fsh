@@ -20,6 +20,9 @@ struct Light {
     vec3 position;
     float inverse_radius;
     vec3 direction;
+#ifdef INVERSE_SQUARES
+    float is_inverse_square;
+#endif
     // The cosines at which a flashlight is gone and full.
     vec2 cone;
 };
@@ -58,6 +61,12 @@ void add_lamp(int i, bool has_cone) {
     float nearness = inversesqrt(squared);
     vec3 towards = offset * nearness;
     float attenuation = max(1.0 - squared * nearness * lights[i].inverse_radius, 0.0);
+#ifdef INVERSE_SQUARES
+    if (lights[i].is_inverse_square > 0.0) {
+        float share = squared * lights[i].inverse_radius * lights[i].inverse_radius;
+        attenuation = max(1.0 - share * share, 0.0) / max(squared, 1e-8);
+    }
+#endif
     if (has_cone) {
         attenuation *= ramp(lights[i].cone.x, lights[i].cone.y, -dot(towards, lights[i].direction));
     }

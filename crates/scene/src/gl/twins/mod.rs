@@ -120,6 +120,8 @@ impl<'a> Twin<'a> {
         self.variant.switch("BOUNCE", lighting.bounce != 0.0);
         self.variant.switch("VEGETATION", lit.vegetation);
         self.variant.switch("AS_PUBLISHED", lit.as_published);
+        let has_squares = lighting.lights.iter().any(lights::is_inverse_square);
+        self.variant.switch("INVERSE_SQUARES", has_squares);
         for (kind, count) in lights::counts(lighting) {
             self.variant.define(kind, count);
         }

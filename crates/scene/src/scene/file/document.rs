@@ -12,7 +12,7 @@ use super::item::{Item, Origin};
 use crate::assets::Model;
 use crate::description::Description;
 use crate::level::too_many_nodes;
-use crate::scene::model::{Home, describe_model};
+use crate::scene::model::{Home, open_model};
 
 #[derive(Clone)]
 pub struct Document {
@@ -39,8 +39,7 @@ impl Document {
     pub fn open(path: &Path) -> Result<Self> {
         let path = locate(path);
         if Model::is_file(&path) {
-            let model = Model::open(&path)?;
-            let description = describe_model(&model, Home::Within(&path));
+            let (model, description) = open_model(&path, Home::Within(&path))?;
             return Self::of_model(&description, model, &path);
         }
         advice::check_name(&path)?;

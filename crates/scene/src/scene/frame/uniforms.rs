@@ -73,13 +73,16 @@ fn set_fog(fog: &Fog, uniforms: &mut Uniforms, draw: &Draw) {
     uniforms.set_gamemakers("gm_RcpFogRange", &[ahead / (fog.end - fog.start)]);
 }
 
+/// Stands for a lamp's endless radius, which the shader would multiply by zero.
+const LONGEST_RANGE: f32 = 1e18;
+
 fn set_fixed_lights(uniforms: &mut Uniforms, lighting: &Lighting) {
     let [mut directions, mut places, mut colors] = [[[0.0; 4]; FIXED_LIGHTS]; 3];
     for (slot, light) in lighting.lights.iter().take(FIXED_LIGHTS).enumerate() {
         colors[slot] = light.color.extend(1.0).into();
         match light.shape {
             LightShape::Lamp { position, radius, .. } => {
-                places[slot] = position.extend(radius).into()
+                places[slot] = position.extend(radius.min(LONGEST_RANGE)).into()
             }
             LightShape::Sun { direction } => directions[slot] = (-direction).extend(1.0).into(),
         }

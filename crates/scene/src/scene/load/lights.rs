@@ -8,7 +8,7 @@ use goldraster_base::Result;
 use crate::description::{self, Color};
 use crate::level::Lamp;
 use crate::scene::file::Place;
-use crate::shaders::{Light, Lighting, Probes};
+use crate::shaders::{Falloff, Light, Lighting, Probes};
 
 /// The lighting, as yet without lights. The probes' file is added to `files`, even if it fails.
 pub fn lighting(
@@ -34,14 +34,16 @@ pub fn lamp(keys: &description::Light, at: Place, turn: Mat3) -> Result<Lamp> {
         return Err(at.error_in(&["color", "brightness"], "the light is too bright for a float"));
     }
     let offset = keys.offset.map_or(Vec3::ZERO, Vec3::from);
-    let radius = || keys.radius.ok_or_else(|| at.lacks("a light", "radius"));
+    let falloff = keys.falloff.unwrap_or_default();
+    let endless = (falloff == Falloff::InverseSquare).then_some(f32::INFINITY);
+    let radius = || keys.radius.or(endless).ok_or_else(|| at.lacks("a light", "radius"));
     let direction = || match keys.direction {
         Some(direction) => Ok(turn * Vec3::from(direction)),
         None => Err(at.lacks("a light", "direction")),
     };
     let mut light = match (keys.sun, keys.cone) {
         (Some(true), _) => {
-            at.forbid(&["radius", "cone"], "does not apply to a sun")?;
+            at.forbid(&["radius", "falloff", "cone"], "does not apply to a sun")?;
             Light::sun(direction()?, color)
         }
         (_, Some(cone)) => Light::flashlight(offset, radius()?, color, direction()?, cone),
@@ -51,5 +53,5 @@ pub fn lamp(keys: &description::Light, at: Place, turn: Mat3) -> Result<Lamp> {
         }
     };
     light.baked = keys.baked.unwrap_or(light.baked);
-    Ok(Lamp { light, offset })
+    Ok(Lamp { light: light.with_falloff(falloff), offset })
 }

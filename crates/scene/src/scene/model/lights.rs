@@ -3,12 +3,14 @@
 use std::f64::consts::PI;
 
 use glam::{DVec3, Vec3};
+use goldraster_base::Error;
 use rayon::prelude::*;
 
 use super::camera::{Viewpoint, sphere};
 use super::numbers::{plain, short, tidy};
 use super::survey::Survey;
-use crate::assets::{Model, ModelLight, Names};
+use crate::Falloff;
+use crate::assets::{LampUnits, Model, ModelLight, Names};
 use crate::description::{Light, Lighting, Node};
 
 /// The grey of Blender's default world.
@@ -17,39 +19,42 @@ pub const WORLD: f32 = 0.05;
 /// What Blender's exporter multiplies watts by.
 const LUMENS_PER_WATT: f64 = 683.0;
 
-/// A lamp with no range reaches this many times as far as its light typically goes.
-const REACH: f64 = 3.0;
-
-/// How a lamp's inverse square is followed by a straight line.
-struct Fit {
-    radius: f64,
-    /// The distance at which the two agree.
-    distance: f64,
-}
+/// What a white surface gets from lamps that are too dim to have been meant so.
+const DIM: f64 = 0.004;
 
 pub fn lighting(model: &Model) -> Lighting {
     let sky = if model.lamps.is_empty() { 0.3 } else { WORLD };
-    Lighting { ambient: Some([0.1; 3].into()), sky: Some([sky; 3].into()), ..Lighting::default() }
+    let is_blenders = !model.lamps.is_empty() && model.lamp_units != LampUnits::Photometric;
+    let ambient = if is_blenders { WORLD } else { 0.1 };
+    Lighting {
+        ambient: Some([ambient; 3].into()),
+        sky: Some([sky; 3].into()),
+        ..Lighting::default()
+    }
 }
 
-pub fn nodes(model: &Model, viewpoint: &Viewpoint) -> Vec<Node> {
+pub fn nodes(model: &Model, viewpoint: &Viewpoint, warnings: &mut Vec<Error>) -> Vec<Node> {
     if model.lamps.is_empty() {
         return stand_ins(model, viewpoint);
     }
-    let survey = Survey::new(model, sphere(model.bounds()).1);
-    let fit = |lamp: &ModelLight| (!lamp.is_sun).then(|| Fit::new(lamp, &survey));
-    let fits: Vec<_> = model.lamps.par_iter().map(fit).collect();
-    let lamps = || model.lamps.iter().zip(&fits);
-    let brightest =
-        lamps().map(|(lamp, fit)| level(lamp, fit) * f64::from(lamp.color.max_element()));
-    let exposure = exposure(brightest.fold(0.0, f64::max), model.from_blender);
-    let lamp_node = |(lamp, fit): (&ModelLight, &Option<Fit>)| {
-        let left = fit.as_ref().map_or(1.0, |fit| 1.0 - fit.distance / fit.radius);
+    let brightest = brightest(model);
+    // glTF has no exposure. Blender's is known, and other files are dimmed to just give white.
+    let exposure = match model.lamp_units {
+        LampUnits::Photometric => brightest.recip().min(1.0),
+        LampUnits::BlenderLumens | LampUnits::BlenderWatts => 1.0,
+    };
+    if model.lamp_units == LampUnits::BlenderLumens && 0.0 < brightest && brightest < DIM {
+        warnings.push(Error::new("its lamps give next to no light").help(
+            "if they are brighter in Blender, export it again with the lighting mode Standard",
+        ));
+    }
+    let lamp_node = |lamp: &ModelLight| {
         let direction = || tidy(-lamp.world.z_axis.truncate().normalize(), 1e-6);
         let light = Light {
             color: (lamp.color != Vec3::ONE).then(|| lamp.color.into()),
-            brightness: Some(short(level(lamp, fit) * exposure / left)),
-            radius: fit.as_ref().map(|fit| short(fit.radius)),
+            brightness: Some(short(brightness(lamp, model.lamp_units) * exposure)),
+            radius: lamp.range.filter(|_| !lamp.is_sun).map(|it| short(it.clamp(1e-18, 1e18))),
+            falloff: (!lamp.is_sun).then_some(Falloff::InverseSquare),
             sun: lamp.is_sun.then_some(true),
             direction: (lamp.is_sun || lamp.cone.is_some()).then(direction),
             cone: lamp.cone.map(|cone| cone.map(|angle| short(angle.to_degrees()))),
@@ -57,34 +62,33 @@ pub fn nodes(model: &Model, viewpoint: &Viewpoint) -> Vec<Node> {
         };
         node(lamp.name.clone(), Some(lamp.world.w_axis.truncate()), light)
     };
-    lamps().map(lamp_node).collect()
+    model.lamps.iter().map(lamp_node).collect()
 }
 
 fn node(name: String, position: Option<DVec3>, light: Light) -> Node {
     Node { name: Some(name), position: position.map(plain), light: Some(light), ..Node::default() }
 }
 
-impl Fit {
-    fn new(lamp: &ModelLight, survey: &Survey) -> Self {
-        let typical = survey.typical_distance(lamp);
-        let radius = lamp.range.unwrap_or(REACH * typical).min(1e18);
-        Self { radius, distance: typical.min(radius / 2.0) }
-    }
+/// How bright a white surface is that faces the lamp from one unit away.
+fn brightness(lamp: &ModelLight, units: LampUnits) -> f64 {
+    let irradiance = match units {
+        LampUnits::BlenderLumens => lamp.intensity / LUMENS_PER_WATT,
+        LampUnits::BlenderWatts if !lamp.is_sun => lamp.intensity / (4.0 * PI),
+        LampUnits::BlenderWatts | LampUnits::Photometric => lamp.intensity,
+    };
+    irradiance / PI
 }
 
-/// How bright a white surface that faces the lamp typically is, in the file's units.
-fn level(lamp: &ModelLight, fit: &Option<Fit>) -> f64 {
-    lamp.intensity / PI / fit.as_ref().map_or(1.0, |fit| fit.distance * fit.distance)
-}
-
-/// glTF has no exposure. Blender's is known, though its exporter only sometimes converts watts.
-/// Other files are dimmed until their `brightest` light just gives white.
-fn exposure(brightest: f64, from_blender: bool) -> f64 {
-    match from_blender {
-        true if brightest > 10.0 => LUMENS_PER_WATT.recip().min(4.0 / brightest),
-        true => brightest.recip().min(0.5) * 2.0,
-        false => brightest.recip().min(1.0),
-    }
+/// The same for the brightest lamp, at the distance that its light typically goes.
+fn brightest(model: &Model) -> f64 {
+    let survey = Survey::new(model, sphere(model.bounds()).1);
+    let level = |lamp: &ModelLight| {
+        let most = lamp.range.map_or(f64::MAX, |range| range / 2.0);
+        let distance = if lamp.is_sun { 1.0 } else { survey.typical_distance(lamp).min(most) };
+        let color = f64::from(lamp.color.max_element());
+        brightness(lamp, model.lamp_units) / (distance * distance) * color
+    };
+    model.lamps.par_iter().map(level).reduce(|| 0.0, f64::max)
 }
 
 /// A key and a fill light, and a lamp if the model is a room, which no sun reaches in a bake.

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use glam::{DAffine3, DMat3, DMat4, DVec3};
-use goldraster_base::limits;
+use goldraster_base::{Error, Result, limits};
 use goldraster_core::Format;
 
 use crate::assets::{Alpha, Model, Piece};
@@ -22,8 +22,16 @@ use camera::Viewpoint;
 pub(crate) use home::Home;
 use numbers::{plain, shorten, tidy};
 
-/// The whole scene: camera, light and all.
-pub(crate) fn describe_model(model: &Model, home: Home) -> Description {
+/// A model file, and the whole scene that shows it: camera, light and all.
+pub(crate) fn open_model(path: &Path, home: Home) -> Result<(Model, Description)> {
+    let mut model = Model::open(path)?;
+    let mut warnings = Vec::new();
+    let scene = describe_model(&model, home, &mut warnings);
+    model.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(path)));
+    Ok((model, scene))
+}
+
+fn describe_model(model: &Model, home: Home, warnings: &mut Vec<Error>) -> Description {
     let viewpoints = Viewpoint::all(model);
     let first = &viewpoints[0];
     let mut scene = pieces(model, home, true, Some(first.position));
@@ -33,7 +41,7 @@ pub(crate) fn describe_model(model: &Model, home: Home) -> Description {
     scene.output.target.clear = Some([lights::WORLD; 3].into());
     scene.camera = Some(first.camera());
     scene.lighting = lights::lighting(model);
-    scene.nodes.extend(lights::nodes(model, first));
+    scene.nodes.extend(lights::nodes(model, first, warnings));
     if viewpoints.len() > 1 {
         let variants = viewpoints.iter().take(limits::VARIANTS);
         scene.variants = variants.map(|it| (it.name.clone(), variant(it))).collect();

@@ -52,6 +52,7 @@ fn light(at: Place) -> Result<Light> {
         color: keys.get("color", color),
         brightness: keys.get("brightness", number),
         radius: keys.get("radius", positive),
+        falloff: keys.get("falloff", choice),
         offset: keys.get("offset", point),
         direction: keys.get("direction", direction),
         cone: keys.get("cone", cone),

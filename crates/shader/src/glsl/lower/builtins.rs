@@ -19,6 +19,7 @@ impl Lowering<'_> {
     fn formula(&mut self, builtin: Builtin, operands: &[Typed], all: &[&[Value]]) -> Vec<Value> {
         let [a, b, c] = [0, 1, 2].map(|at| all.get(at).copied().unwrap_or(ONE));
         match builtin {
+            Builtin::Each(Op::Pow) => a.iter().zip(b).map(|(&x, &y)| self.power(x, y)).collect(),
             Builtin::Each(op) => self.builder.each(op, all),
             Builtin::Radians => each!(self.builder, Multiply, a, [Value::float(PI / 180.0)]),
             Builtin::Degrees => each!(self.builder, Multiply, a, [Value::float(180.0 / PI)]),
@@ -50,6 +51,23 @@ impl Lowering<'_> {
                 self.look_up(a[0], &uv, lod, &all[2..])
             }
         }
+    }
+
+    /// GPUs' compilers turn a constant whole power into products, so its base may be negative.
+    fn power(&mut self, base: Value, exponent: Value) -> Value {
+        let builder = &mut self.builder;
+        let constant = if let Value::Word(bits) = exponent { f32::from_bits(bits) } else { 0.5 };
+        if constant.fract() != 0.0 {
+            return builder.op(Op::Pow, &[base, exponent]);
+        }
+        let size = builder.op(Op::Abs, &[base]);
+        let power = builder.op(Op::Pow, &[size, exponent]);
+        if (constant / 2.0).fract() == 0.0 {
+            return power;
+        }
+        let is_negative = builder.op(Op::Less, &[base, Value::ZERO]);
+        let negated = builder.op(Op::Negate, &[power]);
+        builder.select(is_negative, negated, power)
     }
 
     /// A vertex has no derivatives, so its level of detail is 0 before any bias.
