@@ -52,7 +52,7 @@ pub enum FastPath {
     Interior,
     /// A batch that reads an area of one colour.
     PlainArea,
-    /// Rounding to sRGB by a table.
+    /// Rounding to sRGB by small tables and a series.
     SrgbTable,
     /// A batch that reads within 4×4 texels.
     Magnified,
@@ -60,6 +60,12 @@ pub enum FastPath {
     FirstLevel,
     /// Lights that reach no fragment of a batch.
     FarLights,
+    /// Lanes that read along two rows of texels, which are then loaded whole.
+    Windows,
+    /// A shader's arithmetic as the CPU's own instructions.
+    NativeCode,
+    /// Compute shaders whose invocations each keep to their own element of a buffer.
+    OwnElements,
 }
 
 /// The features and fast paths that a device has used.

@@ -1,5 +1,7 @@
 //! Half floats, by the CPU's own instructions where it has them. Those give the bits of `float`.
 
+use fearless_simd::prelude::*;
+
 use super::float;
 use crate::device::Device;
 
@@ -15,12 +17,38 @@ pub(super) fn decode<const N: usize>(
     values: &mut [f32; N],
 ) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = device.level().as_avx2().filter(|_| N.is_multiple_of(8)) {
+    if let Some(avx512) = device.level().as_avx512().filter(|_| N.is_multiple_of(16)) {
+        return f16c::decode_wide(avx512, words.as_chunks().0, shift, values.as_chunks_mut().0);
+    } else if let Some(avx2) = device.level().as_avx2().filter(|_| N.is_multiple_of(8)) {
         return f16c::decode(avx2, words.as_chunks().0, shift, values.as_chunks_mut().0);
     }
     for (value, word) in values.iter_mut().zip(words) {
         *value = float::widen(word.wrapping_shr(shift), FRACTION);
     }
+}
+
+/// Whether [`decode_vector`] is quick.
+#[inline(always)]
+pub(crate) fn decodes_vectors<S: Simd>(_: S) -> bool {
+    cfg!(target_arch = "x86_64") && S::u32s::LEN >= 8
+}
+
+/// The values of the low halves.
+#[inline(always)]
+pub(crate) fn decode_vector<S: Simd>(simd: S, words: S::u32s) -> S::f32s {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        let words = words.as_slice();
+        let mut values = [0.0; 16];
+        match simd.level().as_avx512() {
+            Some(avx512) => {
+                f16c::decode_wide(avx512, words.as_chunks().0, 0, values.as_chunks_mut().0)
+            }
+            None => f16c::decode(avx2, words.as_chunks().0, 0, values.as_chunks_mut().0),
+        }
+        return S::f32s::from_slice(simd, &values[..S::f32s::LEN]);
+    }
+    S::f32s::from_fn(simd, |lane| float::widen(words[lane], FRACTION))
 }
 
 /// Rounds `values` toward zero, and adds their bits to `words` from bit `shift` on.
@@ -33,7 +61,9 @@ pub(super) fn encode<const N: usize>(
     words: &mut [u32; N],
 ) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = device.level().as_avx2().filter(|_| N.is_multiple_of(8)) {
+    if let Some(avx512) = device.level().as_avx512().filter(|_| N.is_multiple_of(16)) {
+        return f16c::encode_wide(avx512, values.as_chunks().0, shift, words.as_chunks_mut().0);
+    } else if let Some(avx2) = device.level().as_avx2().filter(|_| N.is_multiple_of(8)) {
         return f16c::encode(avx2, values.as_chunks().0, shift, words.as_chunks_mut().0);
     }
     for (word, &value) in words.iter_mut().zip(values) {
@@ -45,7 +75,8 @@ pub(super) fn encode<const N: usize>(
 mod f16c {
     use std::arch::x86_64::{
         __m128i, _MM_FROUND_TO_ZERO, _mm_packus_epi32, _mm256_cvtepu16_epi32, _mm256_cvtph_ps,
-        _mm256_cvtps_ph,
+        _mm256_cvtps_ph, _mm512_cvtepi32_epi16, _mm512_cvtepu16_epi32, _mm512_cvtph_ps,
+        _mm512_cvtps_ph,
     };
     use std::hint::select_unpredictable as select;
 
@@ -74,6 +105,39 @@ mod f16c {
                     each!(i => select(values[i].is_nan(), NAN, values[i].to_bits()));
                 let halves = _mm256_cvtps_ph::<_MM_FROUND_TO_ZERO>(cast(bits));
                 let halves: [u32; 8] = cast(_mm256_cvtepu16_epi32(halves));
+                *words = each!(i => words[i] | halves[i].wrapping_shl(shift));
+            }
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub fn decode_wide(
+            _avx512: Avx512,
+            words: &[[u32; 16]],
+            shift: u32,
+            values: &mut [[f32; 16]],
+        ) {
+            for (values, words) in values.iter_mut().zip(words) {
+                let halves: [u32; 16] = each!(i => words[i].wrapping_shr(shift));
+                *values = cast(_mm512_cvtph_ps(_mm512_cvtepi32_epi16(cast(halves))));
+            }
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub fn encode_wide(
+            _avx512: Avx512,
+            values: &[[f32; 16]],
+            shift: u32,
+            words: &mut [[u32; 16]],
+        ) {
+            for (words, values) in words.iter_mut().zip(values) {
+                let bits: [u32; 16] =
+                    each!(i => select(values[i].is_nan(), NAN, values[i].to_bits()));
+                let halves = _mm512_cvtps_ph::<_MM_FROUND_TO_ZERO>(cast(bits));
+                let halves: [u32; 16] = cast(_mm512_cvtepu16_epi32(halves));
                 *words = each!(i => words[i] | halves[i].wrapping_shl(shift));
             }
         }

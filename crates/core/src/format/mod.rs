@@ -3,8 +3,8 @@
 mod codec;
 mod compressed;
 mod float;
-mod half;
-mod srgb;
+pub(crate) mod half;
+pub(crate) mod srgb;
 mod table;
 
 pub use codec::Words;

@@ -62,15 +62,22 @@ impl Floats {
         };
         vectorize(
             #[inline(always)]
-            || {
-                // Two short loops keep the CPU busier than one long one.
-                let mut powers = Self(each!(i => math::log2_of_power(base.0[i], exponent.0[i])));
-                for power in &mut powers.0 {
-                    *power = math::exp2(*power);
-                }
-                powers
-            },
+            || base.powf_in_line(exponent),
         )
+    }
+
+    #[inline(always)]
+    pub fn powf_in_line(&self, exponent: &Self) -> Self {
+        // Most of a plot or an interface has one colour.
+        if super::is_one_value(&self.0) && super::is_one_value(&exponent.0) {
+            return Self::splat(math::pow(self.0[0], exponent.0[0]));
+        }
+        // Two short loops keep the CPU busier than one long one.
+        let mut powers = Self(each!(i => math::log2_of_power(self.0[i], exponent.0[i])));
+        for power in &mut powers.0 {
+            *power = math::exp2(*power);
+        }
+        powers
     }
 
     #[inline(never)]

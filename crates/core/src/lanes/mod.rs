@@ -22,23 +22,45 @@ mod ints;
 mod lookup;
 mod mask;
 pub mod math;
-pub(crate) mod prefetch;
+#[doc(hidden)]
+pub mod prefetch;
 mod quads;
 mod scalar;
 pub(crate) mod shuffle;
 mod vectors;
+mod windows;
 
 pub use floats::Floats;
 pub use ints::Ints;
 pub use lookup::Widen;
 pub use mask::{Mask, Select};
 pub use vectors::{Masks, Mat2s, Mat3s, Mat4s, Vec2s, Vec3s, Vec4s};
+#[doc(hidden)]
+pub use windows::Windows;
 
 pub use each;
 
 /// Fragments in a batch. It may change between releases.
 // Narrower batches wait on the latency of division and square root.
 pub const LANES: usize = 64;
+
+/// A list that starts a cache line. One that does not is slow to read back in vectors.
+#[doc(hidden)]
+#[repr(align(64))]
+pub struct Aligned<T>(pub T);
+
+/// Whether all of `values` have the same bits.
+#[inline(always)]
+fn is_one_value<const N: usize>(values: &[f32; N]) -> bool {
+    let first = values[0].to_bits();
+    let mut differing = first ^ values[N - 1].to_bits();
+    if differing == 0 {
+        for value in values {
+            differing |= value.to_bits() ^ first;
+        }
+    }
+    differing == 0
+}
 
 /// The positions of the ones in `bits`, lowest first.
 #[inline(always)]

@@ -8,12 +8,6 @@ pub fn can_pick<S: Simd>(_: S) -> bool {
     S::u32s::LEN >= 8 || cfg!(target_arch = "aarch64")
 }
 
-/// Whether a shuffle of two 64-byte vectors is one instruction.
-#[inline(always)]
-pub fn has_wide_shuffles<S: Simd>(_: S) -> bool {
-    S::u32s::LEN == 16
-}
-
 /// The numbers of entries, in the form that [`pick`] takes.
 #[inline(always)]
 pub fn index_for_pick<S: Simd>(entries: u32x16<S>) -> u32x16<S> {
@@ -31,12 +25,25 @@ pub fn pick<S: Simd>(table: f32x16<S>, index: u32x16<S>) -> f32x16<S> {
     table.swizzle_dyn(index.bitcast::<u8x64<S>>())
 }
 
+/// For each lane, the word of this number among those of two `tables`, which each fill a vector.
+#[inline(always)]
+pub fn pick_of_two<S: Simd>(simd: S, tables: [&[u8]; 2], numbers: S::u32s) -> S::u32s {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(picked) = x86::pick_of_two(simd, tables, numbers) {
+        return picked;
+    }
+    S::u32s::from_fn(simd, |lane| {
+        let number = numbers[lane] as usize;
+        u32::from_le_bytes(tables[number / S::u32s::LEN].as_chunks().0[number % S::u32s::LEN])
+    })
+}
+
 /// `fearless_simd` shuffles only bytes, which takes AVX2 four times the instructions.
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::{
         __m256, __m256i, __m512, __m512i, _mm256_blendv_ps, _mm256_castsi256_ps,
-        _mm256_permutevar8x32_ps, _mm256_slli_epi32, _mm512_permutexvar_ps,
+        _mm256_permutevar8x32_ps, _mm256_slli_epi32, _mm512_permutex2var_ps, _mm512_permutexvar_ps,
     };
 
     use fearless_simd::{Level, f32x16, kernel, prelude::*, u32x16};
@@ -45,6 +52,13 @@ mod x86 {
         #[inline(always)]
         fn on_avx512(_avx512: Avx512, table: __m512, index: __m512i) -> __m512 {
             _mm512_permutexvar_ps(index, table)
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        fn of_two_on_avx512(_avx512: Avx512, table: [__m512; 2], index: __m512i) -> __m512 {
+            _mm512_permutex2var_ps(table[0], index, table[1])
         }
     );
 
@@ -71,5 +85,23 @@ mod x86 {
             _ => index.map(|entry| table[entry as usize % 16]),
         };
         f32x16::load_array(simd, picked)
+    }
+
+    #[inline(always)]
+    pub fn pick_of_two<S: Simd>(simd: S, [a, b]: [&[u8]; 2], numbers: S::u32s) -> Option<S::u32s> {
+        use bytemuck::{cast, cast_slice, pod_read_unaligned as read};
+        let numbers = cast_slice(numbers.as_slice());
+        match simd.level() {
+            Level::Avx512(avx512) => {
+                let picked: [u32; 16] =
+                    cast(of_two_on_avx512(avx512, [read(a), read(b)], read(numbers)));
+                Some(S::u32s::from_slice(simd, &picked))
+            }
+            Level::Avx2(avx2) => {
+                let picked: [u32; 8] = cast(on_avx2(avx2, [read(a), read(b)], read(numbers)));
+                Some(S::u32s::from_slice(simd, &picked))
+            }
+            _ => None,
+        }
     }
 }

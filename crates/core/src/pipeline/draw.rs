@@ -35,18 +35,27 @@ pub struct Interface {
 /// A vertex shader, called once for many vertices. Each instance has as many vertex numbers as the
 /// draw has vertices, after those of the one before.
 pub trait VertexShader {
-    /// Their places in clip space.
-    fn positions(&self, device: &Device, vertices: &[u32]) -> Vec<Vec4>;
+    /// What it makes of `vertices`.
+    fn run(&self, device: &Device, vertices: &[u32]) -> Vertices;
 
-    /// The words of each one's varyings. It is asked only for those that may be seen.
-    fn varyings(&self, device: &Device, vertices: &[u32]) -> Vec<f32>;
+    /// The words of each one's varyings, if `run` left those out. It is asked only for the vertices
+    /// that may be seen.
+    fn varyings(&self, _device: &Device, _vertices: &[u32]) -> Vec<f32> {
+        Vec::new()
+    }
+}
 
+/// A vertex shader's results, for one vertex after another.
+#[derive(Default)]
+pub struct Vertices {
+    /// In clip space.
+    pub positions: Vec<Vec4>,
+    /// The words of each, unless they are left for later.
+    pub varyings: Option<Vec<f32>>,
     /// The side of each one's point, in pixels, unless all are 1. A fragment's
     /// [barycentrics](super::Positions::barycentrics) are then its place in the point, from the
     /// top left.
-    fn point_sizes(&self, _device: &Device, _vertices: &[u32]) -> Option<Vec<f32>> {
-        None
-    }
+    pub point_sizes: Option<Vec<f32>>,
 }
 
 pub(super) struct Draw<'a> {

@@ -90,8 +90,9 @@ pub(super) fn in_waves(
             primitives += job.range.len();
             next.push(job);
         }
+        let each = (next.len() / 256).max(4);
         let made: Vec<_> =
-            next.into_par_iter().with_max_len(4).map(|job| job.run(layout, adjust)).collect();
+            next.into_par_iter().with_max_len(each).map(|job| job.run(layout, adjust)).collect();
         chunks.reserve(made.len());
         for chunk in made {
             let chunk = chunk?;
@@ -102,6 +103,7 @@ pub(super) fn in_waves(
         }
         if jobs.peek().is_none() {
             wave(Wave { chunks: &chunks, primitives, is_last: true })?;
+            chunks.into_par_iter().with_min_len(512).for_each(drop);
             return draws.iter().try_for_each(|recorded| recorded.program.outcome());
         }
         if held >= budget || is_alone || jobs.peek().is_some_and(Job::has_side_effects) {
@@ -156,7 +158,10 @@ fn bins<'a>(chunks: &'a [Chunk<'a>], layout: &Layout) -> Vec<Bin<'a>> {
     let mut bins = vec![Bin::new(); grid.element_product() as usize];
     bins.par_chunks_mut(grid.x as usize).enumerate().for_each(|(row, bins)| {
         let first = row * bins.len();
-        for chunk in chunks {
+        let end = first + bins.len();
+        for chunk in
+            chunks.iter().filter(|it| it.bins.reach.start < end && first < it.bins.reach.end)
+        {
             for (tile, primitives) in chunk.bins.from(first) {
                 let Some(bin) = bins.get_mut(tile - first) else { break };
                 bin.push((chunk, primitives));

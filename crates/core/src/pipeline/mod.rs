@@ -41,7 +41,7 @@ mod varyings;
 pub use attachments::{Attachments, ColorAttachment, DepthStencilAttachment, Load, Store};
 pub use blend::{Blend, BlendOp, Equation, Factor};
 pub use blocks::whole_quads;
-pub use draw::{Interface, VertexShader};
+pub use draw::{Interface, VertexShader, Vertices};
 pub use inspection::{Inspection, ReadPlace, TracedRead};
 pub use pass::{Pass, VertexIndex};
 pub use primitives::Primitives;

@@ -11,6 +11,7 @@ use super::raster::patch::Patch;
 use super::raster::rasterize::rasterize;
 use super::tile::Tile;
 use crate::Result;
+use crate::lanes::prefetch::prefetch_start;
 
 /// Patches are shaded once there are this many, which keeps them in the cache.
 const ENOUGH_PATCHES: usize = 8192;
@@ -25,7 +26,8 @@ pub(super) fn draw<'a>(tile: &mut Tile, bin: &Bin<'a>, draws: &'a [Recorded<'a>]
     let mut stage = FragmentStage::new(tile, draws);
     let mut patches = Vec::with_capacity(256);
     let mut is_depth_owed = false;
-    for &(chunk, primitives) in bin {
+    for (place, &(chunk, primitives)) in bin.iter().enumerate() {
+        prefetch_ahead(&bin[place..], draws);
         let is_early = chunk.plan.z_order == ZOrder::Early;
         let is_shaded = !is_early || chunk.plan.has_color;
         for primitives in primitives.chunks(BLOCKS) {
@@ -50,6 +52,26 @@ pub(super) fn draw<'a>(tile: &mut Tile, bin: &Bin<'a>, draws: &'a [Recorded<'a>]
         }
     }
     shade(&mut stage, &mut patches)
+}
+
+/// Small draws wait mostly for their own data. Each step here reads what the one before it asked for.
+#[inline(always)]
+fn prefetch_ahead(rest: &[(&Chunk, &[u32])], draws: &[Recorded]) {
+    if let Some(&(chunk, primitives)) = rest.get(4) {
+        prefetch_start(chunk);
+        prefetch_start(primitives);
+    }
+    if let Some((chunk, _)) = rest.get(3) {
+        prefetch_start(&draws[chunk.number]);
+        prefetch_start(&*chunk.primitives);
+        prefetch_start(&*chunk.varyings);
+    }
+    if let Some((chunk, _)) = rest.get(2) {
+        prefetch_start(&*draws[chunk.number].program);
+    }
+    if let Some((chunk, _)) = rest.get(1) {
+        draws[chunk.number].program.prefetch();
+    }
 }
 
 fn shade<'a>(stage: &mut FragmentStage<'_, '_, 'a>, patches: &mut Vec<Patch<'a>>) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use super::draw::{Draw, VertexShader};
+use super::draw::{Draw, VertexShader, Vertices};
 use super::inspection::Inspection;
 use super::shading::{Inputs, Outputs};
 use super::varyings::{Varying, Varyings};
@@ -23,6 +23,9 @@ pub trait FragmentShader {
     fn inspect(&self, _inputs: &Inputs, _outputs: &mut Outputs, _lane: usize) -> Inspection {
         Inspection::default()
     }
+
+    /// Told that it will soon shade, so that it may ask for its data.
+    fn prefetch(&self) {}
 
     /// Told of `samples` that have passed every test, if the interface asks for that.
     fn count(&self, _samples: u64) {}
@@ -90,8 +93,9 @@ pub(super) struct Closures<VertexFn, ShadeFn> {
 impl<V: Varyings, VertexFn: Fn(usize) -> (Vec4, V), ShadeFn> VertexShader
     for Closures<VertexFn, ShadeFn>
 {
-    fn positions(&self, _: &Device, vertices: &[u32]) -> Vec<Vec4> {
-        vertices.iter().map(|&vertex| (self.vertex)(vertex as usize).0).collect()
+    fn run(&self, _: &Device, vertices: &[u32]) -> Vertices {
+        let positions = vertices.iter().map(|&vertex| (self.vertex)(vertex as usize).0).collect();
+        Vertices { positions, ..Vertices::default() }
     }
 
     fn varyings(&self, _: &Device, vertices: &[u32]) -> Vec<f32> {

@@ -1,20 +1,17 @@
 //! The mix of four texels of one mip level, where most of a frame's time goes.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::{dispatch, prelude::*};
 
 use super::address::{InnerTaps, Taps};
 use super::corners::{Corners, Squares};
 use super::magnified::Magnified;
-use super::mix::{mix_corners, mix_four};
+use super::mix::mix_corners;
 use super::plain::Reads;
 use super::sampler::Wrap;
-use super::texels::{Channels, Texels, as_batch};
+use super::texels::{Channels, Packing, Texels, as_batch};
 use crate::device::{Device, FastPath};
-use crate::format::{Field, from_level};
-use crate::lanes::LANES;
-
-#[repr(align(64))]
-struct Aligned<T>(T);
+use crate::format::Field;
+use crate::lanes::{Aligned, LANES, Windows};
 
 impl Texels {
     /// The mix of the four texels where columns `x` cross rows `y`.
@@ -40,8 +37,8 @@ impl Texels {
         }
     }
 
-    /// The usual read, in one step: of whole words, where no lane comes near an edge. Every
-    /// wrap is then alike, but for whether it repeats. Says whether it could.
+    /// The usual read, in one step, where no lane comes near an edge. Every wrap is then alike, but
+    /// for whether it repeats. Says whether it could.
     #[inline(never)]
     pub fn bilinear_inside(
         &self,
@@ -54,9 +51,7 @@ impl Texels {
         // Texels that are slow to decode are better read as `Magnified`, if they are so few.
         let is_near =
             |list: &[f32; LANES], size| (list[0] - list[LANES - 1]).abs() * (size as f32) < 3.0;
-        if !self.has_four_levels
-            && (self.texel_bytes < 4 || (is_near(u, self.size.x) && is_near(v, self.size.y)))
-        {
+        if self.packing != Packing::Levels && is_near(u, self.size.x) && is_near(v, self.size.y) {
             return false;
         }
         dispatch!(device.level(), simd => {
@@ -70,8 +65,7 @@ impl Texels {
                 return false;
             }
             let squares = Squares::inside(simd, self, [&x, &y], first_row);
-            self.mix_squares(device, &squares, &x.fraction, &y.fraction, out);
-            true
+            self.mix_squares(simd, device, &squares, [&x.fraction, &y.fraction], out)
         })
     }
 
@@ -93,6 +87,7 @@ impl Texels {
                 return false;
             }
             let corners = &mut Aligned([[[1; LANES]; 4]]).0;
+            squares.prefetch_ahead();
             squares.load(corners);
             for (words, values) in corners[0].iter().zip(out.lists.iter_mut()) {
                 field.decode(device, words, values);
@@ -117,35 +112,89 @@ impl Texels {
             return true;
         }
         let squares = Squares::of(simd, self, x, y);
-        if !(self.texel_bytes >= 4 && squares.are_usual() && device.takes(FastPath::Bilinear)) {
-            return false;
-        }
-        self.mix_squares(device, &squares, &x.fraction, &y.fraction, out);
-        true
+        (squares.are_usual() && device.takes(FastPath::Bilinear))
+            && self.mix_squares(simd, device, &squares, [&x.fraction, &y.fraction], out)
     }
 
+    /// Says whether it could, as it always can unless a texel is less than a word.
     #[inline(always)]
     fn mix_squares<S: Simd>(
         &self,
+        simd: S,
         device: &Device,
         squares: &Squares<S>,
-        x: &[f32; LANES],
-        y: &[f32; LANES],
+        fractions: [&[f32; LANES]; 2],
         out: &mut Channels<LANES>,
-    ) {
-        // Zeros would be a call to `memset`, which takes longer.
-        macro_rules! read {
-            ($words:literal) => {{
-                let corners = &mut Aligned([[[1; LANES]; 4]; $words]).0;
-                squares.load(corners);
-                self.mix_channels(device, corners, x, y, out);
-            }};
-        }
+    ) -> bool {
+        squares.prefetch_ahead();
         match self.texel_bytes {
-            4 => read!(1),
-            8 => read!(2),
-            _ => read!(4),
+            ..=4 => self.mix_words::<_, 1>(simd, device, squares, fractions, out),
+            8 => self.mix_words::<_, 2>(simd, device, squares, fractions, out),
+            _ => self.mix_words::<_, 4>(simd, device, squares, fractions, out),
         }
+    }
+
+    #[inline(always)]
+    fn mix_words<S: Simd, const WORDS: usize>(
+        &self,
+        simd: S,
+        device: &Device,
+        squares: &Squares<S>,
+        fractions: [&[f32; LANES]; 2],
+        out: &mut Channels<LANES>,
+    ) -> bool {
+        let mut windows = Windows::new(simd);
+        let shown = if WORDS <= 2 { squares.fit(device, &mut windows) } else { None };
+        if let Some([a, b, c, d]) = shown
+            && self.mix_colors::<_, WORDS>(
+                simd,
+                #[inline(always)]
+                |piece, word| {
+                    [
+                        windows.load(piece, a, word),
+                        windows.load(piece, b, word),
+                        windows.load(piece, c, word),
+                        windows.load(piece, d, word),
+                    ]
+                },
+                fractions,
+                out,
+            )
+        {
+            return true;
+        }
+        // Zeros would be a call to `memset`, which takes longer.
+        let corners = &mut Aligned([[[1; LANES]; 4]; WORDS]).0;
+        match shown {
+            Some(shown) => {
+                for (word, corners) in corners.iter_mut().enumerate() {
+                    for (bytes, words) in shown.iter().zip(corners) {
+                        windows.load_all(bytes, word, words);
+                    }
+                }
+            }
+            None if self.texel_bytes < 4 => return false,
+            None => squares.load(corners),
+        }
+        let is_mixed = self.mix_colors::<_, WORDS>(
+            simd,
+            #[inline(always)]
+            |piece, word| {
+                let [a, b, c, d] = &corners[word % WORDS];
+                [
+                    piece_of(simd, a, piece),
+                    piece_of(simd, b, piece),
+                    piece_of(simd, c, piece),
+                    piece_of(simd, d, piece),
+                ]
+            },
+            fractions,
+            out,
+        );
+        if !is_mixed {
+            self.mix_channels(device, corners, fractions, out);
+        }
+        true
     }
 
     #[inline(always)]
@@ -183,12 +232,11 @@ impl Texels {
         &self,
         device: &Device,
         corners: &[Corners<LANES>; WORDS],
-        x: &[f32; LANES],
-        y: &[f32; LANES],
+        fractions: [&[f32; LANES]; 2],
         out: &mut Channels<LANES>,
     ) {
         let [a, b, c, d] = &corners[0];
-        // Most pictures are opaque, and many sprites have one colour.
+        // What is the same in all four corners needs no mixing.
         let mut differing = !0;
         if WORDS == 1 && out.lists.len() > 1 {
             differing = 0;
@@ -202,27 +250,17 @@ impl Texels {
                 Some(field) if field.bits == 8 && field.raw(differing) == 0 => {
                     field.decode(device, a, list);
                 }
-                Some(field) if WORDS == 1 && field.mixes_levels && field.shift < 24 => {
-                    // Left where they are, the levels are a power of two too large, which changes no bit.
-                    let mask = 255 << field.shift;
-                    let scale = f32::from_bits(1.0_f32.to_bits() - (field.shift << 23));
-                    let level = |word: u32| (word & mask) as i32 as f32;
-                    for i in 0..LANES {
-                        let levels = [level(a[i]), level(b[i]), level(c[i]), level(d[i])];
-                        list[i] = from_level(mix_four(levels, x[i], y[i]) * scale);
-                    }
+                Some(field) => {
+                    mix_field(device, field, &corners[field.word % WORDS], fractions, list)
                 }
-                Some(field) if WORDS == 1 && field.mixes_levels => {
-                    let level = |word: u32| (word >> 24) as i32 as f32;
-                    for i in 0..LANES {
-                        let levels = [level(a[i]), level(b[i]), level(c[i]), level(d[i])];
-                        list[i] = from_level(mix_four(levels, x[i], y[i]));
-                    }
-                }
-                Some(field) => mix_field(device, field, &corners[field.word % WORDS], [x, y], list),
             }
         }
     }
+}
+
+#[inline(always)]
+fn piece_of<S: Simd>(simd: S, list: &[u32; LANES], piece: usize) -> S::u32s {
+    S::u32s::from_slice(simd, &list[piece * S::u32s::LEN..][..S::u32s::LEN])
 }
 
 /// One channel of the mix of four texels.

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec4};
 
 use super::compare::Compare;
 use super::fetch::{self, Fetch};
-use super::lookup::Lookup;
+use super::lookup::{Lod, Lookup};
 use super::sample::Reader;
 use super::sampler::Sampler;
 use super::storage::TextureStorage;
@@ -153,7 +153,7 @@ impl Texture {
     #[inline(always)]
     pub fn fetch_from(&self, fetch: &Fetch) -> Vec4s {
         let mut color = Vec4s::from(1.0);
-        Device::with_current(|device| self.view.fetch(device, fetch, &mut color));
+        Device::with_current(|device| self.view.fetch(device, fetch, 0..4, &mut color));
         color
     }
 
@@ -239,8 +239,8 @@ impl TextureView {
         color: &mut Vec4s,
     ) {
         let mut out = Channels { first: channels.start, lists: &mut color.lists_mut()[channels] };
-        let has_lod = self.has_lod(device, sampler);
-        let lookup = if has_lod { lookup } else { &lookup.full_size() };
+        let keeps_lod = matches!(lookup.lod, Lod::FullSize) || self.has_lod(device, sampler);
+        let lookup = if keeps_lod { lookup } else { &lookup.full_size() };
         let reader = Reader { device, view: self, sampler };
         if sampler.unnormalized {
             let [u, v, w] = lookup.coordinates;
@@ -260,9 +260,12 @@ impl TextureView {
         sampler.takes_derivatives() && !is_moot
     }
 
-    /// [`Texture::fetch_from`] into `color`.
-    pub fn fetch(&self, device: &Device, fetch: &Fetch, color: &mut Vec4s) {
-        fetch::read(device, self, fetch, color.lists_mut());
+    /// [`Texture::fetch_from`] into those `channels` of `color` that are needed.
+    pub fn fetch(&self, device: &Device, fetch: &Fetch, channels: Range<usize>, color: &mut Vec4s) {
+        let mut out = Channels { first: channels.start, lists: &mut color.lists_mut()[channels] };
+        if !fetch::read_usual(device, self, fetch, &mut out) {
+            fetch::read(device, self, fetch, color.lists_mut());
+        }
     }
 }
 

@@ -6,7 +6,8 @@ use fearless_simd::{prelude::*, u32x4, u32x16, u64x2};
 
 use super::address::{InnerTaps, Taps};
 use super::texels::Texels;
-use crate::lanes::{LANES, ones};
+use crate::device::{Device, FastPath};
+use crate::lanes::{LANES, Windows, ones};
 
 /// Lanes that are placed together.
 const PART: usize = 16;
@@ -61,10 +62,31 @@ impl<'a, S: Simd> Squares<'a, S> {
         self.apart.count_ones() <= MOST_APART
     }
 
+    /// Asks for what the next batches are likely to read.
+    #[inline(always)]
+    pub fn prefetch_ahead(&self) {
+        self.level.prefetch_ahead(&self.places);
+    }
+
+    /// If `windows` can show the squares, the bytes to lay them on for each corner.
+    #[inline(always)]
+    pub fn fit(&self, device: &Device, windows: &mut Windows<S>) -> Option<[&'a [u8]; 4]> {
+        let Texels { texel_bytes, size, .. } = *self.level;
+        let pitch = size.x as usize * texel_bytes;
+        let bytes = self.level.bytes();
+        let last = bytes.get(pitch + texel_bytes..)?;
+        // With lists of one length, a window needs only one bounds check.
+        let length = last.len();
+        let fits = self.apart == 0 && windows.fit(&self.places, texel_bytes, length);
+        if !(fits && device.takes(FastPath::Windows)) {
+            return None;
+        }
+        Some([&bytes[..length], &bytes[texel_bytes..][..length], &bytes[pitch..][..length], last])
+    }
+
     /// Fills a set of corners for each of a texel's `WORDS` words.
     #[inline(always)]
     pub fn load<const WORDS: usize>(&self, corners: &mut [Corners<LANES>; WORDS]) {
-        self.level.prefetch_ahead(&self.places);
         match corners.as_mut_slice() {
             [corners] => self.load_pairs(corners),
             corners => self.load_wide::<WORDS>(corners),

@@ -3,12 +3,14 @@
 use std::array::from_ref;
 use std::hint::select_unpredictable as select;
 
+use fearless_simd::{dispatch, i32x16, prelude::*, u32x16};
+
 use super::descriptor::{Dimension, Swizzle};
 use super::sample::swizzled;
 use super::texels::Channels;
 use super::view::TextureView;
 use crate::device::Device;
-use crate::lanes::{Ints, LANES, each, ones};
+use crate::lanes::{Aligned, Ints, LANES, each, ones};
 
 /// A read of one texel for each fragment of a batch or, where `N` is 1, for one place. A texel that
 /// does not exist is all zeros. [`Texture::fetch_from`](crate::Texture::fetch_from) does it.
@@ -56,6 +58,48 @@ macro_rules! builder {
 }
 builder!(LANES, new, Ints, |number| &number.0);
 builder!(1, one, i32, |number| from_ref(number));
+
+/// For a batch whose lanes all name a texel of one plain level. Says whether they do.
+#[inline(always)]
+pub(super) fn read_usual(
+    device: &Device,
+    view: &TextureView,
+    fetch: &Fetch,
+    out: &mut Channels<LANES>,
+) -> bool {
+    let is_plain = view.swizzle == Swizzle::IDENTITY
+        && view.samples() == 1
+        && view.dimension != Dimension::Cube;
+    let level = fetch.level[0];
+    let Some(texels) =
+        view.levels.get(level as usize).filter(|_| is_plain && device.has_fast_paths())
+    else {
+        return false;
+    };
+    dispatch!(device.level(), simd => {
+        let [width, height] = texels.size.to_array();
+        let mut beyond = u32x16::splat(simd, 0);
+        let places = &mut Aligned([0; LANES]).0;
+        for (part, places) in places.as_chunks_mut().0.iter_mut().enumerate() {
+            let x = part_of(simd, fetch.x, part);
+            let y = part_of(simd, fetch.y, part);
+            let layer = part_of(simd, fetch.layer, part);
+            beyond |= (x.min(width - 1) ^ x) | (y.min(height - 1) ^ y) | (layer.min(texels.slices - 1) ^ layer);
+            beyond |= (part_of(simd, fetch.level, part) ^ level as u32) | part_of(simd, fetch.sample, part);
+            (layer * (width * height) + y * width + x).store_array(places);
+        }
+        let is_inside = beyond.simd_eq(0).all_true();
+        if is_inside {
+            texels.at_places(simd, device, places, out);
+        }
+        is_inside
+    })
+}
+
+#[inline(always)]
+fn part_of<S: Simd>(simd: S, list: &[i32; LANES], part: usize) -> u32x16<S> {
+    i32x16::load_array_ref(simd, &list.as_chunks().0[part]).bitcast()
+}
 
 #[inline(never)]
 pub(super) fn read<const N: usize>(

@@ -6,7 +6,7 @@ use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 use super::address::Taps;
 use super::corners::four_of;
 use super::mix::{mix, mix_four};
-use super::texels::{Channels, Texels};
+use super::texels::{Channels, Packing, Texels};
 use crate::device::{Device, FastPath};
 use crate::format::{Field, Numeric, from_level};
 use crate::lanes::shuffle::{can_pick, index_for_pick, pick};
@@ -113,7 +113,7 @@ impl<'a, S: Simd> Magnified<'a, S> {
         let channels = (out.first..4).zip(tables).take(out.lists.len());
         // Texels past the level's edge are never picked, so any will do for them.
         let rows = level.bytes().as_chunks::<4>().0.get(first..first + 3 * width + SIDE as usize);
-        if let Some(rows) = rows.filter(|_| level.has_four_levels) {
+        if let Some(rows) = rows.filter(|_| level.packing == Packing::Levels) {
             let upper = four_of(simd, rows).combine(four_of(simd, &rows[width..]));
             let lower =
                 four_of(simd, &rows[2 * width..]).combine(four_of(simd, &rows[3 * width..]));

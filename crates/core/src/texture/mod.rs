@@ -7,6 +7,7 @@
 mod address;
 mod bilinear;
 mod bugs;
+mod colors;
 mod combined;
 mod compare;
 mod corners;

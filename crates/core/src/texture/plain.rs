@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, prelude::*, u32x8};
+use fearless_simd::{dispatch, prelude::*, u32x8, u32x16};
 use glam::{IVec2, UVec2};
 
 use super::sampler::Wrap;
@@ -11,13 +11,11 @@ use super::texels::{Channels, Texels};
 use crate::device::{Device, FastPath};
 use crate::format::Numeric;
 use crate::lanes::LANES;
+use crate::lanes::math::to_int;
 use crate::lanes::prefetch::prefetch;
 
 /// With more bytes than this, filtering is as quick.
 const MOST_BYTES: usize = 8192;
-
-/// The bytes that are compared together.
-const PIECE: usize = 32;
 
 /// Where a batch reads in one slice of a level.
 pub(super) struct Reads<'a> {
@@ -43,8 +41,8 @@ impl Texels {
         Reads { coordinates: [u, v], first_row, .. }: &Reads,
         lane: usize,
     ) -> Option<&[u8; 4]> {
-        let [x, y] =
-            [u[lane] * self.size.x as f32, v[lane] * self.size.y as f32].map(|it| it as u16);
+        let [x, y] = [u[lane] * self.size.x as f32, v[lane] * self.size.y as f32]
+            .map(|it| to_int(it) as u16);
         let texel = (*first_row as usize + usize::from(y)) * self.size.x as usize + usize::from(x);
         self.bytes().get(texel * self.texel_bytes..)?.first_chunk()
     }
@@ -85,30 +83,64 @@ impl Texels {
         simd: S,
         columns: Range<usize>,
         rows: Range<usize>,
-    ) -> Option<[u32; 8]> {
+    ) -> Option<[u32; 4]> {
         let pitch = self.size.x as usize * self.texel_bytes;
-        let length = (columns.len() * self.texel_bytes).max(PIECE);
+        let length = columns.len() * self.texel_bytes;
         if length * rows.len() > MOST_BYTES {
             return None;
         }
         let bytes = self.bytes().get(rows.start * pitch + columns.start * self.texel_bytes..)?;
-        let piece = |bytes: &[u8; PIECE]| u32x8::load_array(simd, bytemuck::cast(*bytes));
-        let first = piece(bytes.first_chunk()?);
-        // A piece that equals itself a texel later has only one.
-        let mut differing = first ^ piece(bytes.get(self.texel_bytes..)?.first_chunk()?);
-        for row in 0..rows.len() {
-            // The next batch but one is likely to lie there.
-            prefetch(bytes, row * pitch + 3 * length);
-            let row = bytes.get(row * pitch..row * pitch + length)?;
-            differing |= first ^ piece(row.last_chunk()?);
-            for bytes in row.as_chunks().0 {
-                differing |= first ^ piece(bytes);
-            }
-            if !differing.simd_eq(0).all_true() {
-                return None;
-            }
+        let area = Area { bytes, pitch, length, rows: rows.len(), texel_bytes: self.texel_bytes };
+        let is_plain = if length > 32 {
+            area.is_plain::<_, u32x16<S>>(simd)
+        } else {
+            area.is_plain::<_, u32x8<S>>(simd)
+        };
+        Some(bytemuck::cast(*bytes.first_chunk::<16>().filter(|_| is_plain)?))
+    }
+}
+
+/// Some rows of texels, each of `length` bytes, from the start of `bytes` on.
+struct Area<'a> {
+    bytes: &'a [u8],
+    pitch: usize,
+    length: usize,
+    rows: usize,
+    texel_bytes: usize,
+}
+
+impl Area<'_> {
+    /// It compares pieces of the size of a `V`, which may reach past the rows' ends.
+    #[inline(always)]
+    fn is_plain<S: Simd, V: SimdInt<S, Element = u32>>(&self, simd: S) -> bool {
+        let Self { bytes, pitch, length, rows, texel_bytes } = *self;
+        let size = 4 * V::LEN;
+        let last = length.saturating_sub(size);
+        if (rows - 1) * pitch + last.max(texel_bytes) + size > bytes.len() {
+            return false;
         }
-        Some(first.to_array())
+        macro_rules! piece {
+            ($start:expr) => {
+                V::from_bytes(V::ByteVector::from_slice(simd, &bytes[$start..$start + size]))
+            };
+        }
+        let first = piece!(0);
+        // A piece that equals itself a texel later has only one.
+        let mut differing = first ^ piece!(texel_bytes);
+        let mut column = 0;
+        while differing.simd_eq(0).all_true() {
+            if column >= length {
+                return true;
+            }
+            for row in 0..rows {
+                let start = row * pitch + column.min(last);
+                // The next batch but one is likely to lie there.
+                prefetch(bytes, start + 2 * length + size);
+                differing |= first ^ piece!(start);
+            }
+            column += size;
+        }
+        false
     }
 }
 
@@ -117,16 +149,16 @@ impl Reads<'_> {
     #[inline(always)]
     fn reach<S: Simd>(&self, simd: S, axis: usize, size: UVec2) -> Option<[usize; 2]> {
         // As unsigned numbers, the bits of floats from 0 to 1 are in order, and all others' greater.
-        let (mut least, mut most) = (u32x8::splat(simd, u32::MAX), u32x8::splat(simd, 0));
-        for part in self.coordinates[axis].as_chunks::<8>().0 {
-            let bits = u32x8::load_array(simd, bytemuck::cast(*part));
+        let (mut least, mut most) = (u32x16::splat(simd, u32::MAX), u32x16::splat(simd, 0));
+        for part in self.coordinates[axis].as_chunks::<16>().0 {
+            let bits = u32x16::load_array(simd, bytemuck::cast(*part));
             (least, most) = (least.min(bits), most.max(bits));
         }
         let [least, most] = [least.reduce_min(), most.reduce_max()];
         if most >= 1.0_f32.to_bits() {
             return None;
         }
-        let before = |bits| (f32::from_bits(bits) * size[axis] as f32 - 0.5).floor() as i32;
+        let before = |bits| to_int((f32::from_bits(bits) * size[axis] as f32 - 0.5).floor());
         let [first, last] = [before(least), before(most) + 1].map(|it| it + self.offset[axis]);
         let [held_first, held_last] = [first, last].map(|it| it.max(0).min(size[axis] as i32 - 1));
         (self.wraps[axis] == Wrap::Clamp || [held_first, held_last] == [first, last])

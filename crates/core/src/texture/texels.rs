@@ -46,6 +46,15 @@ impl<'a, const N: usize> Channels<'a, N> {
     }
 }
 
+/// How the commonest formats hold their four channels.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Packing {
+    Levels,
+    Srgb,
+    Halves,
+    Other,
+}
+
 /// The texels of one level, in rows from the top. Its slices, which are layers, faces or samples,
 /// lie one above another, so that a row's number can name any of them.
 #[derive(Clone)]
@@ -54,8 +63,7 @@ pub(super) struct Texels {
     /// The format's, kept at hand.
     pub fields: [Option<Field>; 4],
     pub texel_bytes: usize,
-    /// Whether it is the usual kind, with four channels of 8-bit levels.
-    pub has_four_levels: bool,
+    pub packing: Packing,
     /// Of one slice.
     pub size: UVec2,
     pub slices: u32,
@@ -72,7 +80,12 @@ impl Texels {
             format,
             fields: [0, 1, 2, 3].map(|channel| format.field(channel)),
             texel_bytes,
-            has_four_levels: matches!(format, Format::Rgba8 | Format::Bgra8),
+            packing: match format {
+                Format::Rgba8 | Format::Bgra8 => Packing::Levels,
+                Format::Rgba8Srgb | Format::Bgra8Srgb => Packing::Srgb,
+                Format::Rgba16f => Packing::Halves,
+                _ => Packing::Other,
+            },
             size,
             slices: slices.end - slices.start,
             memory,

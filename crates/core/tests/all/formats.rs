@@ -275,16 +275,13 @@ fn every_half_is_read_and_written_alike_on_every_instruction_set() {
     }
 }
 
-#[test]
-fn the_table_of_srgb_gives_the_levels_of_its_curve() {
+/// Rounds each run of floats that starts at one of `firsts`, with and without fast paths.
+fn assert_srgb_has_the_levels_of_its_curve(simd: Simd, firsts: impl Iterator<Item = u32>) {
     let devices = [true, false].map(|fast_paths| {
-        Device::new(DeviceOptions { threads: 1, fast_paths, ..Default::default() }).unwrap()
+        Device::new(DeviceOptions { threads: 1, simd, fast_paths, ..Default::default() }).unwrap()
     });
-    let steps = (0..255).map(|level| from_srgb((level as f32 + 0.5) / 255.0).to_bits());
-    let around_steps = steps.flat_map(|bits| (bits - 192..bits + 192).step_by(32));
-    let others =
-        (0..=u32::MAX - 64).step_by(1 << 22).chain((0x3900_0000..0x3f81_0000).step_by(1 << 16));
-    for first in around_steps.chain(others) {
+    for first in firsts {
+        // A run that comes near a step goes by the curve, so one value must be tried alone too.
         let below = std::array::from_fn(|lane| f32::from_bits(first.wrapping_sub(lane as u32)));
         let above = std::array::from_fn(|lane| f32::from_bits(first + lane as u32));
         let [fast, plain] = devices.each_ref().map(|device| {
@@ -294,5 +291,17 @@ fn the_table_of_srgb_gives_the_levels_of_its_curve() {
         });
         assert_eq!(fast, plain, "near {}", f32::from_bits(first));
     }
-    assert!(devices[0].usage().took(FastPath::SrgbTable));
+    let has_shuffles = ![Simd::Baseline, Simd::Sse4].contains(&simd);
+    assert!(devices[0].usage().took(FastPath::SrgbTable) || !has_shuffles);
+}
+
+#[test]
+fn the_series_of_srgb_gives_the_levels_of_its_curve() {
+    let steps = (0..255).map(|level| from_srgb((level as f32 + 0.5) / 255.0).to_bits());
+    let around_steps = steps.flat_map(|bits| bits - 192..bits + 192);
+    let others =
+        (0..=u32::MAX - 64).step_by(1 << 22).chain((0x3900_0000..0x3f81_0000).step_by(1 << 16));
+    for simd in Simd::available().into_iter().rev().take(2) {
+        assert_srgb_has_the_levels_of_its_curve(simd, around_steps.clone().chain(others.clone()));
+    }
 }

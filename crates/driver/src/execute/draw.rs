@@ -5,16 +5,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use goldraster_base::limits::{self, COLOR_TARGETS};
 use goldraster_core::glam::{Vec4, dvec2, vec4};
 use goldraster_core::pipeline::{
-    FragmentShader, Inputs, Inspection, Interface, Outputs, VertexShader,
+    FragmentShader, Inputs, Inspection, Interface, Outputs, VertexShader, Vertices,
 };
 use goldraster_core::{
     Compare, Device, Error, Pass, Rect, Result, State, Stencil, StencilOp, Varying, Vec4s, math,
 };
-use goldraster_shader::spirv::DrawShaders;
+use goldraster_shader::spirv::{Bound, DrawShaders};
 
 use super::calls::Call;
 use super::queries::Counter;
-use super::resources::{Lent, User};
 use super::vertices::Fetch;
 use crate::model::{AttachmentClear, Draw, Dynamic, Viewport};
 
@@ -64,7 +63,6 @@ pub struct Frame<'a> {
     pub device: &'a Device,
     pub area: Rect,
     pub samples: u32,
-    pub resources: &'a Lent<'a>,
 }
 
 impl<'a> Frame<'a> {
@@ -73,10 +71,10 @@ impl<'a> Frame<'a> {
         pass: &mut Pass<'a>,
         draw: &'a Draw,
         call: &'a Call,
+        bound: Bound<'a>,
         counter: Option<&'a AtomicU64>,
     ) -> Result<()> {
         let pipeline = &*draw.pipeline;
-        let bound = self.resources.bound(User::of_draw(draw));
         let mut shaders =
             DrawShaders::new(pipeline.program(), bound, Fetch { draw, call }, self.samples);
         if pipeline.program().vertex_has_side_effects() {
@@ -87,7 +85,7 @@ impl<'a> Frame<'a> {
                 ))
                 .help(format!("split it into draws of at most {}", limits::VERTICES)));
             }
-            shaders.run_vertices(self.device, &Vec::from_iter(0..count as u32))?;
+            shaders.run_vertices(self.device, count as u32)?;
         }
         if !pipeline.description.discards_primitives {
             pass.draw_program(
@@ -173,16 +171,8 @@ struct Counted<'a, S> {
 }
 
 impl<S: VertexShader> VertexShader for Counted<'_, S> {
-    fn positions(&self, device: &Device, vertices: &[u32]) -> Vec<Vec4> {
-        self.shaders.positions(device, vertices)
-    }
-
-    fn varyings(&self, device: &Device, vertices: &[u32]) -> Vec<f32> {
-        self.shaders.varyings(device, vertices)
-    }
-
-    fn point_sizes(&self, device: &Device, vertices: &[u32]) -> Option<Vec<f32>> {
-        self.shaders.point_sizes(device, vertices)
+    fn run(&self, device: &Device, vertices: &[u32]) -> Vertices {
+        self.shaders.run(device, vertices)
     }
 }
 
@@ -197,6 +187,10 @@ impl<S: FragmentShader> FragmentShader for Counted<'_, S> {
 
     fn inspect(&self, inputs: &Inputs, outputs: &mut Outputs, lane: usize) -> Inspection {
         self.shaders.inspect(inputs, outputs, lane)
+    }
+
+    fn prefetch(&self) {
+        self.shaders.prefetch();
     }
 
     fn count(&self, samples: u64) {

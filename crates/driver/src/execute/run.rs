@@ -4,9 +4,9 @@ use goldraster_base::limits::COLOR_TARGETS;
 use goldraster_core::glam::{UVec2, Vec4};
 use goldraster_core::pipeline::{Surface, Surfaces};
 use goldraster_core::{Device, Error, Format, Pass, Rect, Result};
+use rayon::prelude::*;
 
 use super::calls::Call;
-
 use super::draw::{self, Frame, Slot, Step};
 use super::indices::IndexCache;
 use super::loans::{Claim, Loans, lend};
@@ -50,23 +50,29 @@ impl Run<'_> {
         let mut cache = IndexCache::default();
         for (number, step) in self.steps.iter().enumerate() {
             if let Step::Draw { draw, .. } = step {
-                Call::read(draw, &mut cache, |call| calls.push((number, call)))?;
+                Call::read(draw, &mut cache, |call| calls.push((number, *draw, call)))?;
             }
         }
         lend(&claims, |mut loans| {
             let surfaces = self.surfaces(&mut loans)?;
             let resources = resources.with_storage(&mut loans);
-            let frame =
-                Frame { device, area: self.rect, samples: surfaces.samples, resources: &resources };
-            let mut calls = calls.iter().peekable();
+            let frame = Frame { device, area: self.rect, samples: surfaces.samples };
+            // Following descriptors is mostly a wait for memory, which threads can share.
+            let bound = calls
+                .par_iter()
+                .with_min_len(256)
+                .map(|(_, draw, _)| resources.bound(User::of_draw(draw)));
+            let mut calls = calls.iter().zip(bound.collect::<Vec<_>>()).peekable();
             let mut pass = Pass::new();
             let mut owners = Vec::new();
             for (number, step) in self.steps.iter().enumerate() {
                 match step {
                     Step::Clear { clear, rect } => draw::record_clear(&mut pass, *clear, *rect),
                     Step::Draw { draw, counter } => {
-                        while let Some((_, call)) = calls.next_if(|(own, _)| *own == number) {
-                            frame.record(&mut pass, draw, call, counter.as_deref())?;
+                        while let Some(((_, _, call), bound)) =
+                            calls.next_if(|((own, ..), _)| *own == number)
+                        {
+                            frame.record(&mut pass, draw, call, bound, counter.as_deref())?;
                         }
                     }
                 }

@@ -93,7 +93,7 @@ impl<'a> Glsl<'a> {
     pub(crate) fn positions(self, mesh: &'a Mesh) -> Result<Vec<Vec4>> {
         let all: Vec<_> = (0..mesh.vertices().len() as u32).collect();
         let closures = self.into_closures(mesh);
-        let positions = closures.positions(&Device::current(), &all);
+        let positions = closures.run(&Device::current(), &all).positions;
         closures.outcome().map(|()| positions)
     }
 

@@ -2,7 +2,7 @@
 //! shader's reads of the base texture are held inside the tile wherever they are near it.
 
 use glam::Vec4;
-use goldraster_core::pipeline::{FragmentShader, Inputs, Outputs, VertexShader};
+use goldraster_core::pipeline::{FragmentShader, Inputs, Outputs, VertexShader, Vertices};
 use goldraster_core::{Device, Floats, Result, Texture, Varying, Vec4s};
 use goldraster_shader::{LodMode, ProgramClosures, TextureRead, Textures};
 
@@ -25,12 +25,19 @@ pub struct OnTiles<'a, F> {
 }
 
 impl<F: Fn(usize, usize) -> Vec4> VertexShader for OnTiles<'_, F> {
-    fn positions(&self, device: &Device, vertices: &[u32]) -> Vec<Vec4> {
-        self.closures.positions(device, vertices)
+    fn run(&self, device: &Device, vertices: &[u32]) -> Vertices {
+        let own = self.closures.run(device, vertices);
+        Vertices { varyings: own.varyings.map(|words| self.with_bounds(&words, vertices)), ..own }
     }
 
     fn varyings(&self, device: &Device, vertices: &[u32]) -> Vec<f32> {
-        let own = self.closures.varyings(device, vertices);
+        self.with_bounds(&self.closures.varyings(device, vertices), vertices)
+    }
+}
+
+impl<F> OnTiles<'_, F> {
+    /// Each vertex's `own` varyings, and then its tile's bounds.
+    fn with_bounds(&self, own: &[f32], vertices: &[u32]) -> Vec<f32> {
         let mut words = Vec::with_capacity(own.len() + vertices.len() * TILE_WORDS);
         for (place, &vertex) in vertices.iter().enumerate() {
             words.extend_from_slice(&own[place * self.own_words..][..self.own_words]);

@@ -48,6 +48,11 @@ impl Access {
         self.writes() || matches!(self, Self::Read { .. } | Self::ReadTexel { .. })
     }
 
+    /// Whether its channels are those of one texel.
+    pub fn gives_texel(self) -> bool {
+        matches!(self, Self::LookUp(_) | Self::Fetch { .. } | Self::ReadTexel { .. })
+    }
+
     pub fn arity(self) -> usize {
         match self {
             Self::Length { .. } | Self::Counts { .. } | Self::LodRange { .. } => 0,

@@ -3,7 +3,8 @@
 use fearless_simd::{Level, dispatch};
 use goldraster_core::Floats;
 
-use super::kernels::{OP_OPERANDS, Operation, Register, Registers};
+use super::kernels::Registers;
+use super::meaning::{OP_OPERANDS, Operation, Register};
 use super::node::Value;
 use super::op::Op;
 use super::types::Scalar;

@@ -4,8 +4,8 @@
 //! a lane. Calls are inlined. Lanes that part ways all run both sides, and masks pick the results.
 //! Only loops jump back, and a side may be jumped over if no lane wants it.
 //!
-//! A front end makes a [`Module`] or a [`Shader`](shader::Shader) with a [`Builder`]. What each operation means is written once, in
-//! `kernels`, which serves both the machine and the folding of constants.
+//! A front end makes a [`Module`] or a [`Shader`](shader::Shader) with a [`Builder`]. What each operation means is written once: in
+//! `meaning` for the short ones, and in `kernels` for the functions.
 
 mod access;
 mod builder;
@@ -15,9 +15,11 @@ pub mod formulas;
 mod inexact;
 pub mod kernels;
 mod lod;
+pub mod meaning;
 mod module;
 mod node;
 mod op;
+pub mod primitives;
 mod print;
 mod relax;
 pub mod shader;

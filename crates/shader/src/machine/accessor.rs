@@ -28,7 +28,7 @@ pub(super) struct Accessor<'a> {
     pub rows: &'a mut [Floats],
     /// Those that take part.
     pub lanes: u64,
-    /// Room for results, which may be given the registers of operands.
+    /// For the result of an access that gives a texel. Its `Channel` steps take it from there.
     pub texel: &'a mut Vec4s,
 }
 
@@ -65,6 +65,13 @@ impl<'a> Accessor<'a> {
         ones(turns).map(lane)
     }
 
+    /// Makes the texel's first channel the result.
+    pub fn give_first_of_texel(&mut self) {
+        if let Some(out) = self.step.channels[0] {
+            self.rows[usize::from(out)] = self.texel.x;
+        }
+    }
+
     /// Gives all lanes the same results.
     #[inline(always)]
     pub fn give_all(&mut self, words: [u32; 4]) {
@@ -73,19 +80,5 @@ impl<'a> Accessor<'a> {
                 *out = [word; LANES];
             }
         }
-    }
-
-    /// Gives what is in `texel`.
-    pub fn give_texel(&mut self) {
-        self.device.vectorize(
-            #[inline(always)]
-            || {
-                for (out, channel) in self.step.channels.iter().zip(self.texel.lists()) {
-                    if let Some(out) = *out {
-                        self.rows[usize::from(out)].0 = *channel;
-                    }
-                }
-            },
-        );
     }
 }

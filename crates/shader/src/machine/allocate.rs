@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::schedule::Schedule;
-use crate::ir::kernels::Register;
+use crate::ir::meaning::Register;
 use crate::ir::{Class, Instruction, Value};
 
 /// The masks that hold no lane and every lane.
@@ -12,10 +12,10 @@ pub(super) const ALL_LANES: Register = 1;
 
 /// Each node's register, or `None` if there are too few. Row 0 is never given out, since it stands
 /// for the operands that an instruction lacks.
-pub(super) fn allocate(schedule: &Schedule) -> Option<Vec<Register>> {
+pub(super) fn allocate(schedule: &Schedule, last_uses: &[usize]) -> Option<Vec<Register>> {
     let nodes = &schedule.nodes;
     let mut expiring = vec![Vec::new(); nodes.len() + 1];
-    for (place, last_use) in last_uses(schedule).into_iter().enumerate() {
+    for (place, &last_use) in last_uses.iter().enumerate() {
         if nodes[place].phi.is_none() {
             expiring[last_use].push(place);
         }
@@ -42,7 +42,7 @@ pub(super) fn allocate(schedule: &Schedule) -> Option<Vec<Register>> {
 }
 
 /// For each node, the place after which its value is not needed.
-fn last_uses(schedule: &Schedule) -> Vec<usize> {
+pub(super) fn last_uses(schedule: &Schedule) -> Vec<usize> {
     let Schedule { nodes, prologue, outputs } = schedule;
     let never = nodes.len();
     let loop_ends = loop_ends(schedule);

@@ -1,15 +1,18 @@
 //! From nodes to steps.
 
-use super::allocate::{ALL_LANES, NO_LANES, allocate};
+use super::allocate::{ALL_LANES, NO_LANES, allocate, last_uses};
 use super::code::{AccessStep, Address, Code, Input, LoopBody, Sample, Step};
+use super::native::{self, Entry, Work};
 use super::schedule::Schedule;
-use crate::ir::kernels::{Operation, Register, Selection};
+use crate::ir::kernels::Selection;
+use crate::ir::meaning::{Operation, Register};
 use crate::ir::{EntryPoint, Instruction, MAX_OPERANDS, Op, Value};
 
 /// The code for `outputs`, none of which is a mask. `None` if it needs too many registers.
 pub fn assemble(entry_point: &EntryPoint, outputs: &[Value]) -> Option<Code> {
     let schedule = Schedule::new(&entry_point.nodes, outputs);
-    let registers = allocate(&schedule)?;
+    let last_uses = last_uses(&schedule);
+    let registers = allocate(&schedule, &last_uses)?;
     let register = |value: &Value| match value.node() {
         Some(place) => registers[place],
         None if *value == Value::TRUE => ALL_LANES,
@@ -28,12 +31,21 @@ pub fn assemble(entry_point: &EntryPoint, outputs: &[Value]) -> Option<Code> {
         ..Code::default()
     };
     let mut assembler = Assembler { code, ..Assembler::default() };
-    let mut emit = |places: std::ops::Range<usize>, is_tracked| {
+    let mut emit = |places: std::ops::Range<usize>, is_tracked: bool| {
         for place in places {
             let node = &schedule.nodes[place];
-            let operands = std::array::from_fn(|at| node.operands().get(at).map_or(0, register));
-            assembler.emit(node.instruction, registers[place], operands, is_tracked);
+            let operands: [_; MAX_OPERANDS] =
+                std::array::from_fn(|at| node.operands().get(at).map_or(0, register));
+            let out = registers[place];
+            if place >= schedule.prologue && !is_tracked {
+                let lifetime = node.phi.map_or(last_uses[place] - place, |_| usize::MAX);
+                assembler.offer_to_run(node.instruction, out, &operands, lifetime);
+            } else if place < schedule.prologue && last_uses[place] >= schedule.prologue {
+                assembler.code.native.note_uniform(node.instruction, out);
+            }
+            assembler.emit(node.instruction, out, operands, is_tracked);
         }
+        assembler.end_run();
         std::mem::take(&mut assembler.steps)
     };
     let prologue = emit(0..schedule.prologue, false);
@@ -47,6 +59,10 @@ struct Assembler {
     steps: Vec<Step>,
     open: Vec<Open>,
     open_loops: usize,
+    /// The sample or access whose channels may follow.
+    last_read: Option<Step>,
+    /// The place of the step that starts a run of short operations, until that has ended.
+    open_run: Option<usize>,
     /// The last place that a branch jumps to.
     target: usize,
     /// That of all steps so far.
@@ -77,7 +93,7 @@ impl Assembler {
             Instruction::EndIf => return self.end_if(),
             Instruction::Channel(channel) => {
                 self.add_channel(channel.into(), out);
-                None
+                self.has_texel().then_some(Step::Channel { out, channel })
             }
             Instruction::Compute(Op::Select) => {
                 self.select(a, Selection { out, then: b, otherwise: c }, is_tracked)
@@ -129,9 +145,46 @@ impl Assembler {
             if matches!(step, Step::If { .. } | Step::Loop { .. }) {
                 self.open.push(Open { step: self.steps.len(), cost_before: self.cost });
             }
+            if let Step::Sample { .. } | Step::Access { .. } = step {
+                self.last_read = Some(step);
+            }
             self.steps.push(step);
         }
         self.cost += instruction.cost();
+    }
+
+    /// Adds an instruction to the run of native code, or else ends that.
+    fn offer_to_run(
+        &mut self,
+        instruction: Instruction,
+        out: Register,
+        operands: &[Register; MAX_OPERANDS],
+        lifetime: usize,
+    ) {
+        let [a, b, c, d, e, f, ..] = *operands;
+        let work = match instruction {
+            Instruction::Compute(op) => {
+                Work::Compute(Operation { op, out, operands: [a, b, c, d, e, f] })
+            }
+            Instruction::Channel(channel) if self.has_texel() => Work::Channel { out, channel },
+            _ => return self.end_run(),
+        };
+        if !native::can_do(work) {
+            return self.end_run();
+        }
+        if self.open_run.is_none() {
+            self.open_run = Some(self.steps.len());
+            self.steps.push(Step::Native { run: self.code.native.begin_run(), end: 0 });
+        }
+        self.code.native.push(Entry { work, lifetime });
+    }
+
+    fn end_run(&mut self) {
+        let Some(start) = self.open_run.take() else { return };
+        self.target = self.steps.len();
+        if let Step::Native { end, .. } = &mut self.steps[start] {
+            *end = self.target as u32;
+        }
     }
 
     /// `None` if it joins the last step.
@@ -162,9 +215,17 @@ impl Assembler {
         }
     }
 
+    /// Whether the last read leaves a texel, and not its results in their registers.
+    fn has_texel(&self) -> bool {
+        match self.last_read {
+            Some(Step::Access { index }) => self.code.accesses[index as usize].access.gives_texel(),
+            _ => true,
+        }
+    }
+
     fn add_channel(&mut self, channel: usize, out: Register) {
-        let (channels, wanted) = match self.steps.last() {
-            Some(&Step::Access { index }) => {
+        let (channels, wanted) = match self.last_read {
+            Some(Step::Access { index }) => {
                 let step = &mut self.code.accesses[index as usize];
                 (&mut step.channels, &mut step.wanted)
             }

@@ -1,112 +1,117 @@
 //! Reads, writes and atomics in buffers and in workgroup memory. Lanes take turns, the lowest first.
 
-use std::array::from_fn;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
-
 use fearless_simd::{dispatch, prelude::*, u32x16};
-use goldraster_core::lanes::{LANES, ones};
+use goldraster_core::lanes::{Aligned, LANES, each};
 
 use super::accessor::Accessor;
-use super::journal::{Atomic, Journal};
-use crate::ir::kernels::STRIP;
-use crate::ir::{AtomicOp, Memory, Slot};
+use super::journal::Atomic;
+use super::shared_words::Words;
+use crate::ir::meaning::STRIP;
+use crate::ir::{AtomicOp, Memory};
 
-/// The operand after the mask.
+/// The operands after the mask.
 const OFFSET: usize = 1;
+const VALUE: usize = 2;
 
 impl<'a> Accessor<'a> {
     pub(super) fn read(&mut self, memory: Memory, word: u32) {
         let mut words = self.words(memory, word);
         let count = self.step.channels.iter().rposition(Option::is_some).map_or(1, |last| last + 1);
-        match self.pattern() {
-            Pattern::Same(offset) => {
-                let found =
-                    from_fn(
-                        |channel| if channel < count { words.get_one(offset, channel) } else { 0 },
-                    );
-                self.device.vectorize(
-                    #[inline(always)]
-                    || self.give_all(found),
-                );
+        dispatch!(self.device.level(), simd => match (count, self.pattern(simd)) {
+            (_, Pattern::Same(offset)) => {
+                let mut found = [0; 4];
+                for (later, found) in found.iter_mut().enumerate().take(count) {
+                    *found = words.get_one(offset, later);
+                }
+                self.give_all(found);
             }
-            Pattern::Consecutive(offset) if count == 1 => {
-                self.channel(0).into_iter().for_each(|out| *out = words.get(offset));
+            (1, Pattern::Consecutive(offset)) if self.lanes == !0 || words.journal.is_none() => {
+                if let Some(out) = self.channel(0) {
+                    words.get_run(offset, out);
+                }
             }
-            _ if words.journal.is_none() => self.gather_directly(words.rest()),
-            _ if count == 1 => self.gather::<1>(&mut words),
-            _ if count == 2 => self.gather::<2>(&mut words),
-            _ if count == 3 => self.gather::<3>(&mut words),
-            _ => self.gather::<4>(&mut words),
-        }
+            (1, _) => {
+                let offsets = &Aligned(*self.bits(OFFSET)).0;
+                let lanes = self.lanes;
+                if let Some(out) = self.channel(0)
+                    && !words.get_by_windows(simd, offsets, out)
+                {
+                    words.gather::<1, 1>(offsets, lanes, bytemuck::cast_mut(out));
+                }
+            }
+            (2, _) => self.gather::<_, 2, 2>(simd, &mut words),
+            (3, _) => self.gather::<_, 3, 4>(simd, &mut words),
+            _ => self.gather::<_, 4, 4>(simd, &mut words),
+        });
         self.put_back(words);
     }
 
-    fn gather_directly(&mut self, words: &[AtomicU32]) {
-        let offsets = *self.bits(OFFSET);
-        let lanes = self.lanes;
-        for channel in 0..4 {
-            let Some(out) = self.channel(channel) else { continue };
-            let words = words.get(channel..).unwrap_or_default();
-            for_lanes(
-                lanes,
-                #[inline(always)]
-                |lane| {
-                    out[lane] =
-                        words.get(offsets[lane] as usize).map_or(0, |word| word.load(Relaxed))
-                },
-            );
-        }
-    }
-
-    fn gather<const N: usize>(&mut self, words: &mut Words) {
-        let offsets: &[u32; LANES] =
-            bytemuck::cast_ref(&self.rows[usize::from(self.step.operands[OFFSET])]);
-        let channels = self.texel.lists_mut();
-        for_lanes(
-            self.lanes,
-            #[inline(always)]
-            |lane| {
-                for (channel, word) in channels.iter_mut().zip(words.get::<N>(offsets[lane])) {
-                    channel[lane] = f32::from_bits(word);
+    /// `N` words for each lane, which has `ROOM` for the next power of two.
+    #[inline(always)]
+    fn gather<S: Simd, const N: usize, const ROOM: usize>(&mut self, simd: S, words: &mut Words) {
+        let found = &mut Aligned([[1; ROOM]; LANES]).0;
+        words.gather::<N, ROOM>(self.bits(OFFSET), self.lanes, found);
+        let width = S::u32s::LEN;
+        for (piece, found) in found.as_flattened().chunks_exact(ROOM * width).enumerate() {
+            let mut vectors = [S::u32s::splat(simd, 0); ROOM];
+            for (vector, found) in vectors.iter_mut().zip(found.chunks_exact(width)) {
+                *vector = S::u32s::from_slice(simd, found);
+            }
+            for _ in 0..ROOM.ilog2() {
+                let before = vectors;
+                for at in 0..ROOM / 2 {
+                    (vectors[at], vectors[at + ROOM / 2]) =
+                        before[2 * at].deinterleave(before[2 * at + 1]);
                 }
-            },
-        );
-        self.give_texel();
+            }
+            for (channel, vector) in vectors.iter().enumerate().take(N) {
+                if let Some(out) = self.channel(channel) {
+                    vector.store_slice(&mut out[piece * width..][..width]);
+                }
+            }
+        }
     }
 
     pub(super) fn write(&mut self, memory: Memory, word: u32, count: usize) {
         let mut words = self.words(memory, word);
-        match (count, self.pattern()) {
-            (1, Pattern::Consecutive(offset)) => words.set(offset, self.bits(OFFSET + 1)),
-            (1, _) => self.scatter::<1>(&mut words),
-            (2, _) => self.scatter::<2>(&mut words),
-            (3, _) => self.scatter::<3>(&mut words),
-            _ => self.scatter::<4>(&mut words),
-        }
+        dispatch!(self.device.level(), simd => match count {
+            1 => match self.pattern(simd) {
+                Pattern::Consecutive(offset) if self.lanes == !0 => words.set_run(offset, self.bits(VALUE)),
+                _ => words.scatter::<1, 1>(self.bits(OFFSET), self.lanes, bytemuck::cast_ref(self.bits(VALUE))),
+            },
+            2 => self.scatter::<_, 2, 2>(simd, &mut words),
+            3 => self.scatter::<_, 3, 4>(simd, &mut words),
+            _ => self.scatter::<_, 4, 4>(simd, &mut words),
+        });
         self.put_back(words);
     }
 
-    fn scatter<const N: usize>(&self, words: &mut Words) {
-        let offsets = self.bits(OFFSET);
-        let values: [_; N] = from_fn(|channel| self.bits(OFFSET + 1 + channel));
-        if N == 1 && words.journal.is_none() {
-            let rest = words.rest();
-            return for_lanes(
-                self.lanes,
-                #[inline(always)]
-                |lane| {
-                    rest.get(offsets[lane] as usize)
-                        .into_iter()
-                        .for_each(|word| word.store(values[0][lane], Relaxed))
-                },
-            );
+    /// The reverse of [`gather`](Self::gather).
+    #[inline(always)]
+    fn scatter<S: Simd, const N: usize, const ROOM: usize>(&self, simd: S, words: &mut Words) {
+        let values = &mut Aligned([[0; ROOM]; LANES]).0;
+        let width = S::u32s::LEN;
+        for (piece, values) in values.as_flattened_mut().chunks_exact_mut(ROOM * width).enumerate()
+        {
+            let mut vectors = [S::u32s::splat(simd, 0); ROOM];
+            for (channel, vector) in vectors.iter_mut().enumerate().take(N) {
+                *vector = S::u32s::from_slice(
+                    simd,
+                    &self.bits(VALUE + channel)[piece * width..][..width],
+                );
+            }
+            for _ in 0..ROOM.ilog2() {
+                let before = vectors;
+                for at in 0..ROOM / 2 {
+                    (vectors[2 * at], vectors[2 * at + 1]) =
+                        before[at].interleave(before[at + ROOM / 2]);
+                }
+            }
+            for (vector, values) in vectors.iter().zip(values.chunks_exact_mut(width)) {
+                vector.store_slice(values);
+            }
         }
-        for_lanes(
-            self.lanes,
-            #[inline(always)]
-            |lane| words.set::<N>(offsets[lane], &from_fn(|channel| values[channel][lane])),
-        );
+        words.scatter::<N, ROOM>(self.bits(OFFSET), self.lanes, values);
     }
 
     /// Only one thread at a time writes to any memory, so a read and a write are enough.
@@ -130,8 +135,8 @@ impl<'a> Accessor<'a> {
                     });
                 }
                 _ => {
-                    [olds[lane]] = words.get(offsets[lane]);
-                    words.set(offsets[lane], &[op.apply(olds[lane], value, comparator)]);
+                    olds[lane] = words.get_one(offsets[lane], 0);
+                    words.set_one(offsets[lane], 0, op.apply(olds[lane], value, comparator));
                 }
             }
         }
@@ -164,110 +169,36 @@ impl<'a> Accessor<'a> {
     }
 
     #[inline(always)]
-    fn pattern(&self) -> Pattern {
+    fn pattern<S: Simd>(&self, simd: S) -> Pattern {
         let offsets = self.bits(OFFSET);
-        let first = offsets[self.lanes.trailing_zeros() as usize % LANES];
-        let last = offsets[self.lanes.ilog2() as usize];
+        let lowest = self.lanes.trailing_zeros() % LANES as u32;
+        let highest = self.lanes.ilog2();
+        let first = offsets[lowest as usize];
+        let last = offsets[highest as usize];
         // The ends tell which pattern is worth a look.
-        let step = u32::from(first < last);
+        let (start, step) = match first.checked_sub(lowest) {
+            _ if first == last => (first, 0),
+            Some(start) if start.checked_add(highest) == Some(last) => (start, !0),
+            _ => return Pattern::Scattered,
+        };
         let mut fitting = 0;
-        if first == last || (self.lanes == !0 && first.checked_add(LANES as u32 - 1) == Some(last))
-        {
-            dispatch!(self.device.level(), simd => {
-                let expected = u32x16::from_fn(simd, |lane| lane as u32) * step + first;
-                for (lane, strip) in (0..).step_by(STRIP).zip(offsets.as_chunks::<STRIP>().0) {
-                    let fits = u32x16::from_slice(simd, strip).simd_eq(expected + lane * step);
-                    fitting |= fits.to_bitmask() << lane;
-                }
-            });
+        for (lane, strip) in (0..).step_by(STRIP).zip(offsets.as_chunks::<STRIP>().0) {
+            let lanes = u32x16::load_array(simd, each!(i => i as u32)) + lane;
+            fitting |= u32x16::from_slice(simd, strip).simd_eq((lanes & step) + start).to_bitmask()
+                << lane;
         }
         match self.lanes & !fitting {
-            0 if first == last => Pattern::Same(first),
-            0 => Pattern::Consecutive(first),
+            0 if step == 0 => Pattern::Same(start),
+            0 => Pattern::Consecutive(start),
             _ => Pattern::Scattered,
         }
     }
 }
 
-/// What the offsets are like. The first two have the first lane's.
+/// What the offsets of the lanes that take part are like.
 enum Pattern {
     Same(u32),
-    /// In all lanes, and all take part.
+    /// Lane 0 has this one, or would have.
     Consecutive(u32),
     Scattered,
-}
-
-/// One memory, with offsets that count from its word `first`.
-struct Words<'a> {
-    all: &'a [AtomicU32],
-    first: usize,
-    journal: Option<(&'a mut Journal, Slot)>,
-}
-
-impl<'a> Words<'a> {
-    #[inline(always)]
-    fn rest(&self) -> &'a [AtomicU32] {
-        self.all.get(self.first..).unwrap_or_default()
-    }
-
-    #[inline(always)]
-    fn index(&self, offset: u32) -> usize {
-        self.first.saturating_add(offset as usize)
-    }
-
-    #[inline(always)]
-    fn get<const N: usize>(&mut self, offset: u32) -> [u32; N] {
-        let index = self.index(offset);
-        match (self.all.get(index..).and_then(<[_]>::first_chunk::<N>), &mut self.journal) {
-            (Some(run), None) => from_fn(|later| run[later].load(Relaxed)),
-            (Some(_), Some((journal, slot))) if Journal::fits(index, N) => {
-                journal.read(*slot, index, self.all)
-            }
-            _ => from_fn(|later| self.get_one(offset, later)),
-        }
-    }
-
-    #[inline(never)]
-    fn get_one(&mut self, offset: u32, later: usize) -> u32 {
-        let index = self.index(offset).saturating_add(later);
-        match (self.all.get(index), &mut self.journal) {
-            (None, _) => 0,
-            (Some(word), None) => word.load(Relaxed),
-            (_, Some((journal, slot))) => journal.read::<1>(*slot, index, self.all)[0],
-        }
-    }
-
-    #[inline(always)]
-    fn set<const N: usize>(&mut self, offset: u32, values: &[u32; N]) {
-        let index = self.index(offset);
-        match (self.all.get(index..).and_then(<[_]>::first_chunk::<N>), &mut self.journal) {
-            (Some(run), None) => (0..N).for_each(|later| run[later].store(values[later], Relaxed)),
-            (Some(_), Some((journal, slot))) if Journal::fits(index, N) => {
-                journal.write(*slot, index, values)
-            }
-            _ => (0..N).for_each(|later| self.set_one(index.saturating_add(later), values[later])),
-        }
-    }
-
-    #[inline(never)]
-    fn set_one(&mut self, index: usize, value: u32) {
-        match (self.all.get(index), &mut self.journal) {
-            (None, _) => {}
-            (Some(word), None) => word.store(value, Relaxed),
-            (_, Some((journal, slot))) => journal.write(*slot, index, &[value]),
-        }
-    }
-}
-
-#[inline(always)]
-fn for_lanes(lanes: u64, mut work: impl FnMut(usize)) {
-    if lanes == !0 {
-        for lane in 0..LANES {
-            work(lane);
-        }
-    } else {
-        for lane in ones(lanes) {
-            work(lane % LANES);
-        }
-    }
 }

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use crate::ir::kernels::{Operation, Register, Selection};
+use super::native::Native;
+use crate::ir::kernels::Selection;
+use crate::ir::meaning::{Operation, Register};
 use crate::ir::{Access, LodMode, MAX_OPERANDS};
 use crate::source::Span;
-
-/// One for each number that a step can name, so that none is checked as it runs.
-pub const REGISTERS: usize = 1 << Register::BITS;
 
 /// What computes some of a shader's outputs.
 #[derive(Default)]
@@ -24,6 +23,7 @@ pub struct Code {
     pub(super) samples: Vec<Sample>,
     pub(super) accesses: Vec<AccessStep>,
     pub(super) loops: Vec<LoopBody>,
+    pub(super) native: Native,
     /// How many rows of memory it needs.
     pub(super) memory: usize,
     /// How many registers of one class it needs, at most.
@@ -35,6 +35,11 @@ pub struct Code {
 /// An [`Instruction`](crate::ir::Instruction) as the machine runs it.
 #[derive(Clone, Copy)]
 pub(super) enum Step {
+    /// If there is native code for this run, calls it in place of the steps before `end`.
+    Native {
+        run: u32,
+        end: u32,
+    },
     /// Some of the code's operations. In a loop of their own, each takes only one jump.
     Compute {
         first: u32,
@@ -68,6 +73,11 @@ pub(super) enum Step {
     },
     Access {
         index: u32,
+    },
+    /// One of the texel that the last sample or access has left.
+    Channel {
+        out: Register,
+        channel: u8,
     },
     Barrier {
         mask: Register,

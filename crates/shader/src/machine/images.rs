@@ -18,17 +18,18 @@ impl<'a> Accessor<'a> {
         let (Binding::Texture(view), Binding::Sampler(sampler)) =
             (self.binding(how.texture), self.binding(how.sampler))
         else {
-            return self.give_all([0; 4]);
+            return *self.texel = 0.0.into();
         };
         let operand = |number: usize| &self.rows[usize::from(self.step.operands[number])];
-        let vector = |first: usize| [0, 1, 2].map(|axis| operand(first + axis));
-        let mut lookup = Lookup::new(vector(LookUp::COORDINATE));
-        lookup = match (how.gather, how.lod) {
-            (Some(channel), _) => lookup.gather(channel.into()),
-            (_, LodMode::Implicit) => lookup,
-            (_, LodMode::Bias) => lookup.bias(operand(LookUp::LOD)),
-            (_, LodMode::Explicit) => lookup.level(operand(LookUp::LOD)),
-            (_, LodMode::Gradients) => lookup.gradients(vector(LookUp::DDX), vector(LookUp::DDY)),
+        let vector = |first: usize| [operand(first), operand(first + 1), operand(first + 2)];
+        let at = || Lookup::new(vector(LookUp::COORDINATE));
+        let mut lookup = match (how.gather, how.lod) {
+            (Some(channel), _) => at().gather(channel.into()),
+            _ if !view.has_lod(self.device, sampler) => at().full_size(),
+            (_, LodMode::Implicit) => at(),
+            (_, LodMode::Bias) => at().bias(operand(LookUp::LOD)),
+            (_, LodMode::Explicit) => at().level(operand(LookUp::LOD)),
+            (_, LodMode::Gradients) => at().gradients(vector(LookUp::DDX), vector(LookUp::DDY)),
         };
         if how.has_layer {
             lookup = lookup.layer(operand(LookUp::LAYER));
@@ -36,12 +37,11 @@ impl<'a> Accessor<'a> {
         if how.has_reference {
             lookup = lookup.reference(operand(LookUp::REFERENCE));
         }
-        let read = |lookup: Lookup, texel: &mut Vec4s| {
-            view.look_up(self.device, sampler, &lookup, self.step.wanted.clone(), texel);
+        let read = |lookup: &Lookup, texel: &mut Vec4s| {
+            view.look_up(self.device, sampler, lookup, self.step.wanted.clone(), texel);
         };
         if !how.has_offset {
-            read(lookup, self.texel);
-            return self.give_texel();
+            return read(&lookup, self.texel);
         }
         // Only a gather's offsets may differ between lanes.
         let offsets = vector(LookUp::OFFSET).map(bytemuck::cast_ref::<Floats, Ints>);
@@ -49,7 +49,7 @@ impl<'a> Accessor<'a> {
         while unread != 0 {
             let offset = offsets.map(|row| row.lane(unread.trailing_zeros() as usize));
             let [x, y, z] = [0, 1, 2].map(|axis| offsets[axis].cmpeq(offset[axis]).to_bits());
-            let lookup = lookup.offset(IVec3::from(offset));
+            let lookup = &lookup.offset(IVec3::from(offset));
             if unread == self.lanes {
                 read(lookup, self.texel);
             } else {
@@ -59,17 +59,17 @@ impl<'a> Accessor<'a> {
             }
             unread &= !(x & y & z);
         }
-        self.give_texel();
     }
 
     pub(super) fn fetch(&mut self, slot: Slot) {
-        let Binding::Texture(view) = self.binding(slot) else { return self.give_all([0; 4]) };
-        let operand = |number: usize| &self.rows[usize::from(self.step.operands[number])];
-        let [x, y, layer, level, sample] =
-            [0, 1, 2, 3, 4].map(|at| bytemuck::cast_ref(operand(at)));
-        let fetch = Fetch::new(x, y).layer(layer).level(level).sample(sample);
-        view.fetch(self.device, &fetch, self.texel);
-        self.give_texel();
+        let Binding::Texture(view) = self.binding(slot) else { return *self.texel = 0.0.into() };
+        let operand =
+            |number: usize| bytemuck::cast_ref(&self.rows[usize::from(self.step.operands[number])]);
+        let fetch = Fetch::new(operand(0), operand(1))
+            .layer(operand(2))
+            .level(operand(3))
+            .sample(operand(4));
+        view.fetch(self.device, &fetch, self.step.wanted.clone(), self.texel);
     }
 
     pub(super) fn size(&mut self, slot: Slot) {
@@ -106,13 +106,12 @@ impl<'a> Accessor<'a> {
 
     pub(super) fn read_texel(&mut self, slot: Slot) {
         let Some(Place { image, at, lanes }) = self.place(slot) else {
-            return self.give_all([0; 4]);
+            return *self.texel = 0.0.into();
         };
         image.read(self.device, &at, lanes, self.texel);
         for channel in self.texel.lists_mut() {
             ones(self.lanes & !lanes).for_each(|lane| channel[lane] = 0.0);
         }
-        self.give_texel();
     }
 
     pub(super) fn write_texel(&mut self, slot: Slot) {

@@ -2,18 +2,19 @@
 //! written buffers is noted. If that still holds when their turn comes, they did just what they would
 //! have done then.
 
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU32, compiler_fence};
 
 use goldraster_core::lanes::ones;
 use goldraster_core::{Device, Ints, Vec4s};
 use rustc_hash::FxHashMap;
 
 use super::bindings::Binding;
+use super::wide;
 use crate::ir::{AtomicOp, Slot};
 
 /// Words in a page: one for each bit of a mask.
-const PAGE: usize = 64;
+pub(super) const PAGE: usize = 64;
 
 /// A journal of more bytes is given up.
 const LARGEST: usize = 16 << 20;
@@ -22,6 +23,7 @@ const LARGEST: usize = 16 << 20;
 pub struct Journal {
     /// Whether each slot is written, and so goes through here.
     covered: Vec<bool>,
+    /// As many are in use as have places. The rest are left from earlier tasks.
     pages: Vec<Page>,
     places: FxHashMap<PageId, usize>,
     /// The place of the page that was used last.
@@ -39,7 +41,11 @@ struct PageId {
 }
 
 /// Each mask has a bit for each word.
+#[repr(C, align(64))]
 struct Page {
+    seen: [u32; PAGE],
+    /// As the workgroups left them.
+    new: [u32; PAGE],
     id: PageId,
     /// Whether `seen` has what the buffer held.
     is_loaded: bool,
@@ -48,40 +54,95 @@ struct Page {
     written: u64,
     /// Changed by one of the journal's `atomics`.
     pending: u64,
-    seen: [u32; PAGE],
-    /// As the workgroups left them.
-    new: [u32; PAGE],
 }
 
 impl Page {
-    #[inline(never)]
+    const BLANK: Self = Self {
+        id: PageId { slot: 0, number: 0 },
+        is_loaded: false,
+        read: 0,
+        written: 0,
+        pending: 0,
+        seen: [0; PAGE],
+        new: [0; PAGE],
+    };
+
+    #[inline(always)]
     fn load(&mut self, words: &[AtomicU32]) {
         self.is_loaded = true;
-        self.seen.iter_mut().zip(words).for_each(|(seen, word)| *seen = word.load(Relaxed));
-        let written = self.new;
-        self.new = self.seen;
-        ones(self.written).for_each(|at| self.new[at] = written[at]);
+        match words.first_chunk() {
+            Some(words) => self.seen = wide::load(words),
+            None => {
+                self.seen.iter_mut().zip(words).for_each(|(seen, word)| *seen = word.load(Relaxed))
+            }
+        }
+        // The buffer may be changing, so the next copy must not be taken from there.
+        compiler_fence(SeqCst);
+        match self.written {
+            0 => self.new = self.seen,
+            written => ones(!written).for_each(|at| self.new[at] = self.seen[at]),
+        }
     }
 
     /// Whether `words` still have what was read.
+    #[inline(always)]
     fn holds(&self, words: &[AtomicU32]) -> bool {
-        let changes = || {
-            words
-                .iter()
-                .zip(&self.seen)
-                .fold(0, |all, (word, seen)| all | word.load(Relaxed) ^ seen)
-        };
-        self.read == 0
-            || changes() == 0
-            || ones(self.read).all(|at| words[at].load(Relaxed) == self.seen[at])
+        if self.read == 0 {
+            return true;
+        }
+        let Some(whole) = words.first_chunk::<PAGE>() else { return self.each_holds(words) };
+        let mut changes = 0;
+        for (word, seen) in wide::load(whole).iter().zip(&self.seen) {
+            changes |= word ^ seen;
+        }
+        changes == 0 || self.each_holds(words)
     }
 
+    fn each_holds(&self, words: &[AtomicU32]) -> bool {
+        ones(self.read).all(|at| words[at].load(Relaxed) == self.seen[at])
+    }
+
+    #[inline(always)]
     fn store(&self, words: &[AtomicU32]) {
-        if self.written == !0 {
-            words.iter().zip(self.new).for_each(|(word, new)| word.store(new, Relaxed));
-        } else {
-            ones(self.written).for_each(|at| words[at].store(self.new[at], Relaxed));
+        if let Some(words) = words.first_chunk().filter(|_| self.written == !0) {
+            return wide::store(words, &self.new);
         }
+        let mut left = self.written;
+        for (at, (words, new)) in
+            (0..).step_by(4).zip(words.as_chunks::<4>().0.iter().zip(self.new.as_chunks().0))
+        {
+            if left >> at & 15 == 15 {
+                wide::store(words, new);
+                left ^= 15 << at;
+            }
+        }
+        ones(left).for_each(|at| words[at].store(self.new[at], Relaxed));
+    }
+}
+
+/// A page, while some of its words are read or written.
+pub(super) struct OpenPage<'a> {
+    page: &'a mut Page,
+    is_spoilt: &'a mut bool,
+}
+
+impl OpenPage<'_> {
+    #[inline(always)]
+    pub fn words(&mut self) -> &mut [u32; PAGE] {
+        &mut self.page.new
+    }
+
+    /// Each of these takes a bit for each word.
+    #[inline(always)]
+    pub fn note_read(self, bits: u64) {
+        self.page.read |= bits & !self.page.written;
+        *self.is_spoilt |= self.page.pending & bits != 0;
+    }
+
+    #[inline(always)]
+    pub fn note_written(self, bits: u64) {
+        self.page.written |= bits;
+        *self.is_spoilt |= self.page.pending & bits != 0;
     }
 }
 
@@ -114,7 +175,7 @@ impl Journal {
 
     /// Whether running on is of no use.
     pub(super) fn is_spoilt(&self) -> bool {
-        let bytes = size_of_val(&*self.pages) + size_of_val(&*self.atomics);
+        let bytes = self.places.len() * size_of::<Page>() + size_of_val(&*self.atomics);
         self.is_spoilt || bytes + size_of_val(&*self.texels) > LARGEST
     }
 
@@ -122,38 +183,25 @@ impl Journal {
         self.is_spoilt = true;
     }
 
-    /// Whether so many words from `index` on may be read or written at once.
+    /// The page of the word at `index`. `words` are those of the buffer in `slot`.
     #[inline(always)]
-    pub(super) fn fits(index: usize, count: usize) -> bool {
-        index % PAGE + count <= PAGE
-    }
-
-    /// `words` are those of the buffer in `slot`.
-    #[inline(always)]
-    pub(super) fn read<const N: usize>(
+    pub(super) fn open_to_read(
         &mut self,
         slot: Slot,
         index: usize,
         words: &[AtomicU32],
-    ) -> [u32; N] {
-        let page = self.page(slot, index);
-        let bits = !0 >> (PAGE - N) << (index % PAGE);
-        if !page.is_loaded {
-            page.load(&words[index - index % PAGE..]);
+    ) -> OpenPage<'_> {
+        let open = self.open_to_write(slot, index);
+        if !open.page.is_loaded {
+            open.page.load(&words[index - index % PAGE..]);
         }
-        page.read |= bits & !page.written;
-        let found = std::array::from_fn(|later| page.new[index % PAGE + later]);
-        self.is_spoilt |= page.pending & bits != 0;
-        found
+        open
     }
 
     #[inline(always)]
-    pub(super) fn write<const N: usize>(&mut self, slot: Slot, index: usize, values: &[u32; N]) {
-        let page = self.page(slot, index);
-        let bits = !0 >> (PAGE - N) << (index % PAGE);
-        page.written |= bits;
-        page.new[index % PAGE..][..N].copy_from_slice(values);
-        self.is_spoilt |= page.pending & bits != 0;
+    pub(super) fn open_to_write(&mut self, slot: Slot, index: usize) -> OpenPage<'_> {
+        self.page(slot, index);
+        OpenPage { page: &mut self.pages[self.last], is_spoilt: &mut self.is_spoilt }
     }
 
     #[inline(always)]
@@ -177,10 +225,23 @@ impl Journal {
     pub fn commit(&mut self, device: &Device, bindings: &[Binding]) -> bool {
         let words =
             |id: PageId| &bindings[usize::from(id.slot)].words()[id.number as usize * PAGE..];
-        let is_right =
-            !self.is_spoilt() && self.pages.iter().all(|page| page.holds(words(page.id)));
+        let pages = &self.pages[..self.places.len()];
+        let is_right = !self.is_spoilt()
+            && device.vectorize(
+                #[inline(always)]
+                || {
+                    for page in pages {
+                        if !page.holds(words(page.id)) {
+                            return false;
+                        }
+                    }
+                    for page in pages {
+                        page.store(words(page.id));
+                    }
+                    true
+                },
+            );
         if is_right {
-            self.pages.iter().for_each(|page| page.store(words(page.id)));
             for &Atomic { slot, index, op, value, comparator } in &self.atomics {
                 let word = &bindings[usize::from(slot)].words()[index as usize];
                 word.store(op.apply(word.load(Relaxed), value, comparator), Relaxed);
@@ -191,7 +252,6 @@ impl Journal {
                 }
             }
         }
-        self.pages.clear();
         self.places.clear();
         self.atomics.clear();
         self.texels.clear();
@@ -202,26 +262,28 @@ impl Journal {
     #[inline(always)]
     fn page(&mut self, slot: Slot, index: usize) -> &mut Page {
         let id = PageId { slot, number: (index / PAGE) as u32 };
-        if self.pages.get(self.last).is_none_or(|page| page.id != id) {
-            self.turn_to(id);
+        let used = &self.pages[..self.places.len()];
+        let is_at = |place: usize| used.get(place).is_some_and(|page| page.id == id);
+        if !is_at(self.last) {
+            // An access mostly goes through the pages of the one before.
+            self.last = if is_at(self.last + 1) { self.last + 1 } else { self.find(id) };
         }
         &mut self.pages[self.last]
     }
 
     #[inline(never)]
-    fn turn_to(&mut self, id: PageId) {
-        self.last = *self.places.entry(id).or_insert(self.pages.len());
-        if self.last == self.pages.len() {
-            let blank = [0; PAGE];
-            self.pages.push(Page {
-                id,
-                is_loaded: false,
-                read: 0,
-                written: 0,
-                pending: 0,
-                seen: blank,
-                new: blank,
-            });
+    fn find(&mut self, id: PageId) -> usize {
+        let used = self.places.len();
+        let place = *self.places.entry(id).or_insert(used);
+        if place == self.pages.len() {
+            self.pages.push(Page::BLANK);
         }
+        if place == used {
+            let page = &mut self.pages[place];
+            page.id = id;
+            page.is_loaded = false;
+            [page.read, page.written, page.pending] = [0; 3];
+        }
+        place
     }
 }

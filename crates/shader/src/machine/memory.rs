@@ -4,8 +4,9 @@
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 use goldraster_core::lanes::{Floats, LANES, ones};
 
-use super::code::{Address, REGISTERS};
-use crate::ir::kernels::{Register, Registers, STRIP, for_strips};
+use super::code::Address;
+use crate::ir::kernels::Registers;
+use crate::ir::meaning::{Machine, REGISTERS, Register, STRIP, for_strips};
 
 impl<S: Simd> Registers<'_, S, REGISTERS> {
     #[inline(always)]

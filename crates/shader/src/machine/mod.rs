@@ -1,8 +1,8 @@
 //! Runs the IR on whole batches. It knows no language, and nothing of where its inputs come from.
 //!
 //! `schedule` keeps the nodes that some outputs need, `allocate` gives their values registers, and
-//! `assemble` writes the steps of a [`Code`]. `run` executes those, and `tracker` follows undefined
-//! values through them when asked.
+//! `assemble` writes the steps of a [`Code`]. `run` interprets those, `native` does their
+//! arithmetic faster where it can, and `tracker` follows undefined values through them when asked.
 
 mod accessor;
 mod allocate;
@@ -14,12 +14,15 @@ mod images;
 mod journal;
 mod lanes;
 mod memory;
+mod native;
 mod run;
 mod schedule;
 mod scratch;
+mod shared_words;
 mod textures;
 mod tracker;
 mod watch;
+mod wide;
 
 pub use accessor::Shared;
 pub use assemble::assemble;

@@ -1,20 +1,24 @@
 //! Runs code on one batch, or on those of a workgroup.
 
+use std::ops::Range;
+
 use fearless_simd::{Simd, dispatch};
+use glam::Vec4;
 use goldraster_base::limits;
 use goldraster_core::Device;
 use goldraster_core::lanes::{Floats, LANES, Vec4s};
 
 use super::accessor::{Accessor, Shared};
 use super::bindings::Binding;
-use super::code::{Code, REGISTERS, Sample, Step};
+use super::code::{Code, Sample, Step};
 use super::lanes::ActiveLanes;
 use super::scratch::{PrologueId, Scratch};
 use super::textures::{TextureRead, Textures};
 use super::tracker::{Snapshot, Taint, Tracker};
 use super::watch;
 use crate::ir::Access;
-use crate::ir::kernels::{Register, Registers};
+use crate::ir::kernels::Registers;
+use crate::ir::meaning::{REGISTERS, Register};
 use crate::source::Span;
 
 /// What is the same for all of a draw's batches.
@@ -29,12 +33,19 @@ pub struct DrawState<'a> {
     pub has_helpers: bool,
 }
 
-pub struct Batch<'a> {
+pub struct Batch<'a, I> {
     /// The lanes whose results are wanted.
     pub lanes: u64,
-    /// Fills a row with one word of the inputs.
-    pub input: &'a dyn Fn(usize, &mut Floats),
+    /// Fills a row with one word of the inputs. If it is inlined, it gets the device's vectors.
+    pub input: I,
     pub textures: &'a dyn Textures,
+}
+
+impl<'a, I: Fn(usize, &mut Floats)> Batch<'a, I> {
+    #[inline(always)]
+    pub fn new(lanes: u64, textures: &'a dyn Textures, input: I) -> Self {
+        Self { lanes, input, textures }
+    }
 }
 
 pub struct Results<'a> {
@@ -49,6 +60,24 @@ impl Results<'_> {
     #[inline(always)]
     pub fn output(&self, number: usize) -> &Floats {
         &self.rows[usize::from(self.outputs[number])]
+    }
+
+    /// Adds these `outputs` of the first `count` lanes to `words`, a lane at a time.
+    pub fn append(&self, outputs: Range<usize>, count: usize, words: &mut Vec<f32>) {
+        let start = words.len();
+        let stride = outputs.len();
+        words.resize(start + count * stride, 0.0);
+        for (place, output) in (start..).zip(outputs) {
+            for (lane, &value) in self.output(output).0[..count].iter().enumerate() {
+                words[place + lane * stride] = value;
+            }
+        }
+    }
+
+    /// The first four outputs of the first `count` lanes.
+    pub fn positions(&self, count: usize) -> impl Iterator<Item = Vec4> {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|output| &self.output(output).0[..count]);
+        (0..count).map(|lane| Vec4::new(x[lane], y[lane], z[lane], w[lane]))
     }
 
     /// Where an output of tracked code is undefined.
@@ -97,7 +126,7 @@ struct Job<'a> {
 pub fn run(
     code: &Code,
     draw: &DrawState,
-    batch: &Batch,
+    batch: &Batch<impl Fn(usize, &mut Floats)>,
     finish: impl FnOnce(Results),
 ) -> Result<(), EndlessLoop> {
     Scratch::lend(|scratch| {
@@ -107,9 +136,14 @@ pub fn run(
             scratch.tracker.start();
         }
         let rows = scratch.rows.starting_at(0);
-        for input in &code.inputs {
-            (batch.input)(input.word, &mut rows[usize::from(input.row)]);
-        }
+        draw.device.vectorize(
+            #[inline(always)]
+            || {
+                for input in &code.inputs {
+                    (batch.input)(input.word, &mut rows[usize::from(input.row)]);
+                }
+            },
+        );
         let mut cursor = Cursor::new(0, batch.lanes, draw);
         execute(scratch, &job, &mut cursor, &mut Shared::default())?;
         let Scratch { rows, tracker, .. } = scratch;
@@ -196,8 +230,15 @@ fn execute_with<S: Simd>(
     let memory = &mut memory[window * code.memory..];
     let mut registers = Registers { simd, gpu: draw.device.model(), rows, masks };
     let mut rest = steps[cursor.next.take().unwrap_or(steps.len())..].iter();
+    let native = code.native.on(draw.device);
     while let Some(step) = rest.next() {
         match *step {
+            Step::Native { run, end } => {
+                if let Some(native) = native {
+                    native.call(run as usize, registers.rows, registers.masks, texel);
+                    rest = steps[end as usize..].iter();
+                }
+            }
             Step::Compute { first, count } => {
                 for operation in &code.operations[first as usize..][..count as usize] {
                     registers.compute(operation);
@@ -215,13 +256,13 @@ fn execute_with<S: Simd>(
             }
             Step::Sample { index } => {
                 let sample = &code.samples[index as usize];
-                read_texture(&mut registers, draw.device, sample, textures, texel);
+                read_texture(&registers, draw.device, sample, textures, texel);
             }
             Step::Access { index } => {
                 let step = &code.accesses[index as usize];
                 let mask =
                     if step.access.is_masked() { registers.mask(step.operands[0]) } else { !0 };
-                let is_in_vain = access(Accessor {
+                let is_in_vain = access(&mut Accessor {
                     device: draw.device,
                     bindings: draw.bindings,
                     workgroup: shared.memory,
@@ -238,6 +279,9 @@ fn execute_with<S: Simd>(
                 if is_in_vain {
                     break;
                 }
+            }
+            Step::Channel { out, channel } => {
+                registers.fill(out, &texel.lists()[usize::from(channel) % 4])
             }
             Step::Barrier { mask } => {
                 if registers.mask(mask) & lanes.drawn != 0 {
@@ -301,14 +345,14 @@ fn execute_with<S: Simd>(
 
 /// Says whether the journal has been spoilt, so that all must be run again.
 #[inline(never)]
-fn access(mut it: Accessor) -> bool {
+fn access(it: &mut Accessor) -> bool {
     let access = it.step.access;
     match it.device.model() {
         _ if it.lanes == 0 => {}
-        Some(gpu) if gpu.only_watches => watch::access(&mut it, perform),
-        _ => perform(&mut it, access),
+        Some(gpu) if gpu.only_watches => watch::access(it, perform),
+        _ => perform(it, access),
     }
-    it.journal.is_some_and(|journal| journal.is_spoilt())
+    it.journal.as_ref().is_some_and(|journal| journal.is_spoilt())
 }
 
 #[inline(always)]
@@ -331,7 +375,7 @@ fn perform(it: &mut Accessor, access: Access) {
 
 #[inline(always)]
 fn read_texture<S: Simd>(
-    registers: &mut Registers<S, REGISTERS>,
+    registers: &Registers<S, REGISTERS>,
     device: &Device,
     sample: &Sample,
     textures: &dyn Textures,
@@ -341,11 +385,6 @@ fn read_texture<S: Simd>(
     match registers.common_word(sample.slot()) {
         Some(slot) => textures.sample(slot.to_bits() as usize, &read, texel),
         None => read.in_several_slots(textures, texel),
-    }
-    for (out, channel) in sample.channels.iter().zip(texel.lists()) {
-        if let Some(out) = *out {
-            registers.fill(out, channel);
-        }
     }
 }
 

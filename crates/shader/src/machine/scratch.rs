@@ -9,8 +9,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use goldraster_core::lanes::{Floats, LANES, Vec4s};
 
 use super::allocate::{ALL_LANES, NO_LANES};
-use super::code::{Code, REGISTERS};
+use super::code::Code;
 use super::tracker::Tracker;
+use crate::ir::meaning::REGISTERS;
 
 /// Stands for one code with one set of uniforms.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -12,7 +12,8 @@ use goldraster_core::pipeline::whole_quads;
 use super::code::{Address, Code, Sample, Step};
 use super::textures::Textures;
 use crate::ir::Op;
-use crate::ir::kernels::{Operation, Register, Selection};
+use crate::ir::kernels::Selection;
+use crate::ir::meaning::{Operation, Register};
 
 /// For each lane, the number of the site that made its value undefined, or 0 if it is defined.
 #[derive(Clone, Copy)]
@@ -139,7 +140,11 @@ impl Tracker {
                 self.masks.set(out, Taint::NONE);
             }
             // No language that has the last two is tracked.
-            Step::Track | Step::Access { .. } | Step::Barrier { .. } => {}
+            Step::Native { .. }
+            | Step::Channel { .. }
+            | Step::Track
+            | Step::Access { .. }
+            | Step::Barrier { .. } => {}
         }
     }
 

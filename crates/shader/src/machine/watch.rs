@@ -41,8 +41,14 @@ pub(super) fn access(it: &mut Accessor, perform: fn(&mut Accessor, Access)) {
         // Results may take the registers of operands.
         let place = watch.as_ref().and_then(|watch| place(it, access, watch.lane));
         perform(it, access);
+        if let Access::AtomicTexel { .. } = it.step.access {
+            it.give_first_of_texel();
+        }
         let Some((Watch { lane, reads }, (slot, place))) = watch.zip(place) else { return };
-        let channel = |at| it.channel(at).map_or(0.0, |row| f32::from_bits(row[*lane]));
+        let channel = |at: usize| match it.step.channels[at] {
+            Some(_) if it.step.access.gives_texel() => it.texel.lists()[at][*lane],
+            _ => it.channel(at).map_or(0.0, |row| f32::from_bits(row[*lane])),
+        };
         let value = Vec4::from([0, 1, 2, 3].map(channel));
         if reads.len() < if value.is_nan() { 2 * MOST_READS } else { MOST_READS } {
             reads.push(TracedRead { resource: slot.into(), place, value });

@@ -1,16 +1,18 @@
 //! Runs a program's code for the pipeline.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use glam::Vec4;
 use goldraster_base::limits;
 use goldraster_core::device::Feature;
 use goldraster_core::lanes::{Floats, LANES, Mask, Vec4s};
-use goldraster_core::pipeline::{FragmentShader, Inputs, Interface, Outputs, VertexShader};
+use goldraster_core::pipeline::{
+    FragmentShader, Inputs, Interface, Outputs, VertexShader, Vertices,
+};
 use goldraster_core::{Device, Error, Result, State, Topology, Varying};
 
-use super::codes::Task;
 use super::link::Feed;
 use super::linked::Program;
 use super::replay::StandIns;
@@ -19,7 +21,7 @@ use crate::ir::Global;
 use crate::machine::{
     self, Batch, BoundTexture, DrawState, EndlessLoop, PrologueId, Results, Textures,
 };
-use crate::source::Stage;
+use crate::source::{PerStage, Stage};
 
 /// The vertex and fragment closures of one draw. `F` fetches attributes.
 pub struct ProgramClosures<'a, F> {
@@ -28,8 +30,7 @@ pub struct ProgramClosures<'a, F> {
     textures: Vec<BoundTexture<'a>>,
     topology: Topology,
     fetch: F,
-    /// For each [`Task`].
-    prologues: [PrologueId; 3],
+    prologues: PerStage<PrologueId>,
     takes_derivatives: bool,
     /// Once a loop has not ended, nothing more is run.
     failure: OnceLock<Error>,
@@ -45,8 +46,8 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
     ) -> Self {
         let has_mipmaps = (0..textures.len()).any(|slot| textures.takes_derivatives(slot));
         Self {
-            prologues: std::array::from_fn(|_| PrologueId::unique()),
-            takes_derivatives: program.codes.of(Task::Colors).takes_derivatives(has_mipmaps),
+            prologues: PerStage { vertex: PrologueId::unique(), fragment: PrologueId::unique() },
+            takes_derivatives: program.codes.of(Stage::Fragment).takes_derivatives(has_mipmaps),
             failure: OnceLock::new(),
             program,
             uniforms,
@@ -58,7 +59,7 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
 
     /// `state`, with what the pipeline must know of these closures.
     pub fn fit(&self, state: State) -> State {
-        let discards = self.program.codes.of(Task::Colors).discards();
+        let discards = self.program.codes.of(Stage::Fragment).discards();
         state.derivatives(self.takes_derivatives).discards(discards)
     }
 
@@ -81,24 +82,24 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
         let is_undefined = stand_ins.is_some() && self.topology != Topology::Points;
         let point_coord = if is_undefined { f32::NAN } else { 0.5 };
         let positions = OnceCell::new();
-        let input = |word: usize, row: &mut Floats| {
-            device.vectorize(
-                #[inline(always)]
-                || match self.program.linkage.feeds[word] {
-                    Feed::Varying { word } => *row = inputs.varyings[word].floats(),
-                    Feed::FragCoord { axis } => {
-                        let at = positions.get_or_init(|| inputs.positions());
-                        *row = [&at.x, &at.y, &at.depth, &at.inverse_w][axis].floats();
-                    }
-                    Feed::FrontFacing => {
-                        *row = Mask::from_bits(inputs.front()).select(Floats::splat(1.0), 0.0)
-                    }
-                    Feed::PointCoord | Feed::Unused => *row = Floats::splat(point_coord),
-                },
-            );
-        };
-        let batch = Batch { lanes: inputs.covered(), input: &input, textures };
-        self.run(device, Task::Colors, stand_ins.as_ref(), &batch, |results| {
+        let batch = Batch::new(
+            inputs.covered(),
+            textures,
+            #[inline(always)]
+            |word: usize, row: &mut Floats| match self.program.linkage.feeds[word] {
+                Feed::Varying { word } => *row = inputs.varyings[word].floats(),
+                Feed::FragCoord { axis: axis @ (0 | 1) } => *row = inputs.place(axis),
+                Feed::FragCoord { axis } => {
+                    let at = positions.get_or_init(|| inputs.positions());
+                    *row = if axis == 2 { at.depth.floats() } else { at.inverse_w.floats() };
+                }
+                Feed::FrontFacing => {
+                    *row = Mask::from_bits(inputs.front()).select(Floats::splat(1.0), 0.0)
+                }
+                Feed::PointCoord | Feed::Unused => *row = Floats::splat(point_coord),
+            },
+        );
+        self.run_batch(device, Stage::Fragment, stand_ins.as_ref(), &batch, |results| {
             outputs.discarded = batch.lanes & !results.lanes;
             copy_colors(device, &results, &mut outputs.colors[..self.program.colors()]);
             if let Some(stand_ins) = &stand_ins {
@@ -107,32 +108,42 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
         });
     }
 
-    /// Runs vertex code that has `count` outputs, and gives those of each vertex in turn.
+    /// Gives `take` the results of each batch, and how many lanes it has.
     fn run_on_vertices(
         &self,
         device: &Device,
-        task: Task,
         vertices: &[u32],
-        count: usize,
-    ) -> Vec<f32> {
+        take: &mut dyn FnMut(&Results, usize),
+    ) {
         let stand_ins = StandIns::of(self.program, device);
-        let mut words = vec![0.0; vertices.len() * count];
-        for (vertices, words) in vertices.chunks(LANES).zip(words.chunks_mut(LANES * count.max(1)))
-        {
-            let input = |word, row: &mut Floats| self.fetch_row(word, vertices, row);
-            let lanes = !0 >> (LANES - vertices.len());
-            let batch = Batch { lanes, input: &input, textures: &self.textures };
-            self.run(device, task, stand_ins.as_ref(), &batch, |results| {
-                for output in 0..count {
-                    let places = words[output..].iter_mut().step_by(count);
-                    places.zip(&results.output(output).0).for_each(|(word, value)| *word = *value);
-                }
-                if let Some(stand_ins) = &stand_ins {
-                    stand_ins.replace_words(task, &results, words, count);
-                }
+        for vertices in vertices.chunks(LANES) {
+            let input: &dyn Fn(usize, &mut Floats) =
+                &|word, row| self.fetch_row(word, vertices, row);
+            let batch = Batch::new(!0 >> (LANES - vertices.len()), &self.textures, input);
+            self.run_batch(device, Stage::Vertex, stand_ins.as_ref(), &batch, |results| {
+                take(&results, vertices.len())
             });
         }
+    }
+
+    /// These `outputs` of each vertex in turn, with NaN for each that is undefined.
+    fn tracked_words(&self, device: &Device, vertices: &[u32], outputs: Range<usize>) -> Vec<f32> {
+        let stand_ins = StandIns::of(self.program, device);
+        let mut words = Vec::new();
+        self.run_on_vertices(device, vertices, &mut |results, count| {
+            let start = words.len();
+            results.append(outputs.clone(), count, &mut words);
+            stand_ins
+                .iter()
+                .for_each(|it| it.replace_words(results, outputs.clone(), &mut words[start..]));
+        });
+        words.resize(vertices.len() * outputs.len(), 0.0);
         words
+    }
+
+    /// They follow the position.
+    fn varying_outputs(&self) -> Range<usize> {
+        4..4 + self.program.varying_words()
     }
 
     /// One word of the attributes. Spare lanes repeat the first vertex.
@@ -148,45 +159,62 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
     }
 
     #[inline(always)]
-    fn run(
+    fn run_batch(
         &self,
         device: &Device,
-        task: Task,
+        stage: Stage,
         stand_ins: Option<&StandIns>,
-        batch: &Batch,
+        batch: &Batch<impl Fn(usize, &mut Floats)>,
         finish: impl FnOnce(Results),
     ) {
         let relaxed = device.model().filter(|gpu| gpu.relaxes).and_then(|_| self.program.relaxed());
         let code =
-            stand_ins.map(StandIns::codes).or(relaxed).unwrap_or(&self.program.codes).of(task);
+            stand_ins.map(StandIns::codes).or(relaxed).unwrap_or(&self.program.codes).of(stage);
         let draw = DrawState {
             device,
-            prologue: self.prologues[task as usize],
-            uniforms: self.uniforms.words.of(task.stage()),
+            prologue: *self.prologues.of(stage),
+            uniforms: self.uniforms.words.of(stage),
             bindings: &[],
             step_limit: limits::SHADER_LOOP_STEPS as u64,
-            has_helpers: task.stage() == Stage::Fragment && self.takes_derivatives,
+            has_helpers: stage == Stage::Fragment && self.takes_derivatives,
         };
         if self.failure.get().is_none()
             && let Err(endless) = machine::run(code, &draw, batch, finish)
         {
-            self.failure.get_or_init(|| endless_loop(self.program, task.stage(), endless));
+            self.failure.get_or_init(|| endless_loop(self.program, stage, endless));
         }
     }
 }
 
 impl<F: Fn(usize, usize) -> Vec4> VertexShader for ProgramClosures<'_, F> {
-    fn positions(&self, device: &Device, vertices: &[u32]) -> Vec<Vec4> {
+    fn run(&self, device: &Device, vertices: &[u32]) -> Vertices {
         device.usage().note(Feature::Shader);
         if self.program.allows_halves {
             device.usage().note(Feature::RelaxedPrecision);
         }
-        let words = self.run_on_vertices(device, Task::Positions, vertices, 4);
-        words.chunks(4).map(Vec4::from_slice).collect()
+        if StandIns::of(self.program, device).is_some() {
+            // What is undefined in the varyings counts only where a vertex may be seen.
+            let words = self.tracked_words(device, vertices, 0..4);
+            return Vertices {
+                positions: words.chunks(4).map(Vec4::from_slice).collect(),
+                ..Vertices::default()
+            };
+        }
+        let outputs = self.varying_outputs();
+        let mut positions = Vec::with_capacity(vertices.len());
+        let mut varyings = Vec::with_capacity(vertices.len() * outputs.len());
+        self.run_on_vertices(device, vertices, &mut |results, count| {
+            positions.extend(results.positions(count));
+            results.append(outputs.clone(), count, &mut varyings);
+        });
+        // After a failure, the rest are never seen.
+        positions.resize(vertices.len(), Vec4::ZERO);
+        varyings.resize(vertices.len() * outputs.len(), 0.0);
+        Vertices { positions, varyings: Some(varyings), point_sizes: None }
     }
 
     fn varyings(&self, device: &Device, vertices: &[u32]) -> Vec<f32> {
-        self.run_on_vertices(device, Task::Varyings, vertices, self.program.varying_words())
+        self.tracked_words(device, vertices, self.varying_outputs())
     }
 }
 
@@ -213,8 +241,11 @@ fn copy_colors(device: &Device, results: &Results, colors: &mut [Vec4s]) {
     device.vectorize(
         #[inline(always)]
         || {
-            for (output, row) in colors.iter_mut().flat_map(Vec4s::lists_mut).enumerate() {
-                *row = if results.lanes == 0 { [0.0; LANES] } else { results.output(output).0 };
+            for (output, row) in
+                bytemuck::cast_slice_mut::<_, Floats>(colors).iter_mut().enumerate()
+            {
+                *row =
+                    if results.lanes == 0 { Floats::splat(0.0) } else { *results.output(output) };
             }
         },
     );

@@ -8,26 +8,8 @@ use crate::ir::{EntryPoint, Site, Value};
 use crate::machine::{self, Code};
 use crate::source::{PerStage, Source, Span, Stage};
 
-/// One of the three things that the pipeline asks for.
-#[derive(Clone, Copy)]
-pub enum Task {
-    Positions,
-    /// Asked for only where a vertex may be seen.
-    Varyings,
-    Colors,
-}
-
-impl Task {
-    pub fn stage(self) -> Stage {
-        match self {
-            Self::Positions | Self::Varyings => Stage::Vertex,
-            Self::Colors => Stage::Fragment,
-        }
-    }
-}
-
-/// The code for each [`Task`].
-pub struct Codes([Code; 3]);
+/// The code of each stage. A vertex's outputs are its position, and then its varyings.
+pub struct Codes(PerStage<Code>);
 
 impl Codes {
     pub fn new(
@@ -35,16 +17,16 @@ impl Codes {
         PerStage { vertex, fragment }: PerStage<&EntryPoint>,
         linkage: &Linkage,
     ) -> Result<Self> {
-        let varyings: Vec<_> = linkage.sources.iter().map(|&word| vertex.varyings[word]).collect();
-        Ok(Self([
-            assemble(&sources.vertex, vertex, &vertex.results)?,
-            assemble(&sources.vertex, vertex, &varyings)?,
-            assemble(&sources.fragment, fragment, &fragment.results)?,
-        ]))
+        let varyings = linkage.sources.iter().map(|&word| vertex.varyings[word]);
+        let outputs: Vec<_> = vertex.results.iter().copied().chain(varyings).collect();
+        Ok(Self(PerStage {
+            vertex: assemble(&sources.vertex, vertex, &outputs)?,
+            fragment: assemble(&sources.fragment, fragment, &fragment.results)?,
+        }))
     }
 
-    pub fn of(&self, task: Task) -> &Code {
-        &self.0[task as usize]
+    pub fn of(&self, stage: Stage) -> &Code {
+        self.0.of(stage)
     }
 }
 

@@ -1,12 +1,14 @@
 //! What a program does with undefined results when `verify` replays a frame as another GPU.
 
+use std::ops::Range;
+
 use glam::Vec4;
 use goldraster_core::Vec4s;
 use goldraster_core::device::{Device, Feature, GpuModel, took_derivative};
 use goldraster_core::lanes::{LANES, ones};
 use goldraster_core::pipeline::Outputs;
 
-use super::codes::{Codes, Task, Tracked};
+use super::codes::{Codes, Tracked};
 use super::linked::Program;
 use crate::machine::{Results, Taint};
 use crate::source::Stage;
@@ -31,15 +33,15 @@ impl<'a> StandIns<'a> {
         &self.tracked.codes
     }
 
-    /// Puts NaN in place of each undefined word. Each vertex has `count` of them.
+    /// Puts NaN in place of each undefined word. Each vertex has these `outputs`.
     #[cold]
-    pub fn replace_words(&self, task: Task, results: &Results, words: &mut [f32], count: usize) {
-        for output in 0..count {
+    pub fn replace_words(&self, results: &Results, outputs: Range<usize>, words: &mut [f32]) {
+        for (place, output) in outputs.clone().enumerate() {
             for lane in ones(self.report(Stage::Vertex, &results.taint(output), results.lanes)) {
-                words[lane * count + output] = f32::NAN;
+                words[lane * outputs.len() + place] = f32::NAN;
             }
         }
-        if matches!(task, Task::Positions) && words.iter().any(|word| word.is_nan()) {
+        if outputs.start == 0 && words.iter().any(|word| word.is_nan()) {
             self.device.usage().note(Feature::UndefinedPosition);
         }
     }
@@ -61,7 +63,7 @@ impl<'a> StandIns<'a> {
                     self.stand_in[output % 4] * self.gpu.sign((output * LANES + lane) as u32);
             }
         }
-        if self.stand_in.w < 0.0 && program.codes.of(Task::Colors).discards() {
+        if self.stand_in.w < 0.0 && program.codes.of(Stage::Fragment).discards() {
             outputs.discarded |= results.lost() & results.lanes;
         }
         if !has_helpers {

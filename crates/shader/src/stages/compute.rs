@@ -7,11 +7,13 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 
+use goldraster_core::device::FastPath;
 use goldraster_core::lanes::{Floats, LANES};
 use goldraster_core::{Device, Error, Result};
+use rayon::prelude::*;
 
 use super::compiled::{Bound, Compiled};
-use super::turns;
+use super::{ownership, turns};
 use crate::ir::Access;
 use crate::ir::shader::{ExecutionModel, Input, Resource, Shader, Workgroup};
 use crate::machine::{self, Binding, DrawState, Journal, PrologueId, Shared};
@@ -33,6 +35,8 @@ pub struct ComputeProgram {
     local_rows: Vec<Vec<Floats>>,
     /// Whether workgroups can run before their turn.
     may_run_early: bool,
+    /// See [`ownership::owners`].
+    owners: u64,
 }
 
 impl ComputeProgram {
@@ -61,6 +65,7 @@ impl ComputeProgram {
                 .map(|&input| local_rows(input, &workgroup))
                 .collect(),
             may_run_early: !workgroup.may_wait && !reads_own_texels,
+            owners: ownership::owners(shader),
             compiled,
             resources,
             workgroup,
@@ -107,10 +112,18 @@ impl ComputeProgram {
             return dispatch.run(0..teams, None);
         }
         let each = (teams / (16 * device.threads() as u64)).clamp(1, TASK_BATCHES / batches);
-        let written = self.resources.iter().map(|resource| resource.is_written).collect();
-        turns::run(device, bindings, written, teams.div_ceil(each), &|task, journal| {
+        let tasks = teams.div_ceil(each);
+        let run_task = |task: u64, journal: Option<&mut Journal>| {
             dispatch.run(task * each..teams.min((task + 1) * each), journal)
-        })
+        };
+        let end = (u64::from(base[0]) + total).saturating_mul(self.workgroup.size[0].into());
+        if counts[1..] == [1, 1] && end <= self.owners && device.takes(FastPath::OwnElements) {
+            let failure =
+                || (0..tasks).into_par_iter().find_map_first(|task| run_task(task, None).err());
+            return device.run(failure).map_or(Ok(()), Err);
+        }
+        let written = self.resources.iter().map(|resource| resource.is_written).collect();
+        turns::run(device, bindings, written, tasks, &run_task)
     }
 
     /// Whether memory that it writes is also bound elsewhere.

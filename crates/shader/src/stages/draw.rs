@@ -1,14 +1,16 @@
 //! Runs a graphics program's code for the pipeline.
 
 use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use glam::Vec4;
-
+use goldraster_core::lanes::prefetch::prefetch_start;
 use goldraster_core::lanes::{Floats, LANES, Mask, Vec4s};
-use goldraster_core::pipeline::{FragmentShader, Inputs, Inspection, Outputs, VertexShader};
+use goldraster_core::pipeline::{
+    FragmentShader, Inputs, Inspection, Outputs, Positions, VertexShader, Vertices,
+};
 use goldraster_core::{Device, Error, Result, Varying};
-use rustc_hash::FxHashMap;
 
 use super::compiled::{Bound, Compiled};
 use super::graphics::GraphicsProgram;
@@ -33,11 +35,11 @@ pub struct DrawShaders<'a, F> {
     bound: Bound<'a>,
     fetch: F,
     samples: u32,
-    /// For positions, varyings, colours and point sizes.
-    prologues: [PrologueId; 4],
+    vertex_prologue: PrologueId,
+    fragment_prologue: PrologueId,
     takes_derivatives: bool,
-    /// The position, varyings and point size of each vertex, if the shader has side effects.
-    kept: FxHashMap<u32, Vec<f32>>,
+    /// All the outputs of each vertex, if the shader has side effects.
+    kept: Vec<f32>,
     /// Once a loop has not ended, nothing more is run.
     failure: OnceLock<Error>,
 }
@@ -57,8 +59,9 @@ impl<'a, F: VertexFetch> DrawShaders<'a, F> {
             colors.code.takes_derivatives(false) || colors.code.accesses().any(has_lod)
         });
         Self {
-            prologues: std::array::from_fn(|_| PrologueId::unique()),
-            kept: FxHashMap::default(),
+            vertex_prologue: PrologueId::unique(),
+            fragment_prologue: PrologueId::unique(),
+            kept: Vec::new(),
             failure: OnceLock::new(),
             program,
             bound,
@@ -73,44 +76,39 @@ impl<'a, F: VertexFetch> DrawShaders<'a, F> {
         self.takes_derivatives
     }
 
-    /// Runs a vertex shader that has side effects, once for each of `vertices` and in their order.
-    /// Drawing then uses these results. It does nothing for any other shader.
+    /// Runs a vertex shader that has side effects, for the first `count` vertices in order. Drawing
+    /// then uses these results. It does nothing for any other shader.
     ///
     /// # Errors
     /// A loop that does not end.
-    pub fn run_vertices(&mut self, device: &Device, vertices: &[u32]) -> Result<()> {
-        if let Some(whole) = &self.program.whole_vertex {
-            let count = 5 + self.program.varyings().len();
-            let words = self.run_on_vertices(device, whole, PrologueId::unique(), vertices, count);
-            self.kept.extend(vertices.iter().copied().zip(words.chunks(count).map(Vec::from)));
+    pub fn run_vertices(&mut self, device: &Device, count: u32) -> Result<()> {
+        if self.program.vertex_has_side_effects() {
+            let mut kept = Vec::new();
+            self.run_on_vertices(device, &Vec::from_iter(0..count), &mut |results, count| {
+                results.append(0..self.varying_outputs().end + 1, count, &mut kept);
+            });
+            self.kept = kept;
         }
         self.outcome()
     }
 
-    /// So many words of each kept vertex, from the word `first`.
-    fn kept_words(&self, vertices: &[u32], first: usize, count: usize) -> Vec<f32> {
-        let word = |vertex, word: usize| self.kept.get(vertex).map_or(0.0, |words| words[word]);
-        vertices
-            .iter()
-            .flat_map(|vertex| (first..first + count).map(move |at| word(vertex, at)))
-            .collect()
+    /// They follow the position, and the point size follows them.
+    fn varying_outputs(&self) -> Range<usize> {
+        4..4 + self.program.varyings().len()
     }
 
-    /// Runs vertex code that has `count` outputs, and gives those of each vertex in turn.
+    /// Gives `take` the results of each batch, and how many lanes it has.
     fn run_on_vertices(
         &self,
         device: &Device,
-        compiled: &Compiled,
-        prologue: PrologueId,
         vertices: &[u32],
-        count: usize,
-    ) -> Vec<f32> {
-        let state = compiled.state(device, &self.bound, prologue);
-        let mut words = vec![0.0; vertices.len() * count];
+        take: &mut dyn FnMut(&Results, usize),
+    ) {
+        let compiled = &self.program.vertex;
+        let state = compiled.state(device, &self.bound, self.vertex_prologue);
         // The attribute that was fetched last, which the next word is likely to be of.
         let fetched = RefCell::new((None, Vec4s::from(0.0)));
-        for (vertices, words) in vertices.chunks(LANES).zip(words.chunks_mut(LANES * count.max(1)))
-        {
+        for vertices in vertices.chunks(LANES) {
             fetched.borrow_mut().0 = None;
             let input = |word: usize, row: &mut Floats| match compiled.inputs[word] {
                 Input::Component(component, _) => {
@@ -127,31 +125,66 @@ impl<'a, F: VertexFetch> DrawShaders<'a, F> {
                 }
                 _ => {}
             };
-            self.run(compiled, &state, !0 >> (LANES - vertices.len()), &input, |results| {
-                for output in 0..count {
-                    let places = words[output..].iter_mut().step_by(count);
-                    places.zip(&results.output(output).0).for_each(|(word, value)| *word = *value);
-                }
-            });
+            let lanes = !0 >> (LANES - vertices.len());
+            self.run_batch(
+                compiled,
+                &state,
+                lanes,
+                &input as &dyn Fn(usize, &mut Floats),
+                |results| take(&results, vertices.len()),
+            );
         }
-        words
     }
 
     #[inline(always)]
-    fn run(
+    fn run_batch(
         &self,
         compiled: &Compiled,
         state: &DrawState,
         lanes: u64,
-        input: &dyn Fn(usize, &mut Floats),
+        input: impl Fn(usize, &mut Floats),
         finish: impl FnOnce(Results),
     ) {
-        let batch = Batch { lanes, input, textures: &Vec::new() };
+        let textures = Vec::new();
+        let batch = Batch::new(lanes, &textures, input);
         if self.failure.get().is_none()
             && let Err(endless) = machine::run(&compiled.code, state, &batch, finish)
         {
             self.failure.get_or_init(|| compiled.endless(endless));
         }
+    }
+
+    /// One of a fragment's rarer inputs. `lanes` are those that are drawn.
+    #[inline(never)]
+    fn built_in(
+        &self,
+        input: Input,
+        inputs: &Inputs,
+        positions: &OnceCell<Positions>,
+        lanes: u64,
+        row: &mut Floats,
+    ) {
+        let at = || positions.get_or_init(|| inputs.positions());
+        let truths = |lanes| Mask::from_bits(lanes).select(Floats::splat(1.0), 0.0);
+        inputs.device().vectorize(
+            #[inline(always)]
+            || {
+                *row = match input {
+                    Input::FragCoord { axis } => {
+                        [&at().x, &at().y, &at().depth, &at().inverse_w][axis].floats()
+                    }
+                    Input::SamplePosition { axis } => [&at().x, &at().y][axis].floats().fract_gl(),
+                    Input::PointCoord { axis } => at().barycentrics[axis].floats(),
+                    Input::FrontFacing => truths(inputs.front()),
+                    Input::IsHelper => truths(!lanes),
+                    Input::SampleId => Floats::splat(f32::from_bits(inputs.sample_index() as u32)),
+                    Input::SampleMask => {
+                        bytemuck::cast(inputs.sample_mask() & ((1_i64 << self.samples) - 1) as i32)
+                    }
+                    _ => Floats::splat(0.0),
+                };
+            },
+        );
     }
 
     fn copy_outputs(&self, device: &Device, results: &Results, outputs: &mut Outputs) {
@@ -162,9 +195,10 @@ impl<'a, F: VertexFetch> DrawShaders<'a, F> {
                 let output = |number| {
                     if results.lanes == 0 { &Floats([0.0; LANES]) } else { results.output(number) }
                 };
-                let rows = outputs.colors[..traits.colors].iter_mut().flat_map(Vec4s::lists_mut);
-                for (number, row) in rows.enumerate() {
-                    *row = output(number).0;
+                let rows: &mut [Floats] =
+                    bytemuck::cast_slice_mut(&mut outputs.colors[..traits.colors]);
+                for (number, row) in rows.iter_mut().enumerate() {
+                    *row = *output(number);
                 }
                 let after = 4 * traits.colors;
                 if traits.sets_depth {
@@ -180,40 +214,35 @@ impl<'a, F: VertexFetch> DrawShaders<'a, F> {
 }
 
 impl<F: VertexFetch> VertexShader for DrawShaders<'_, F> {
-    fn positions(&self, device: &Device, vertices: &[u32]) -> Vec<Vec4> {
-        let words = match self.program.whole_vertex {
-            Some(_) => self.kept_words(vertices, 0, 4),
-            None => self.run_on_vertices(
-                device,
-                &self.program.positions,
-                self.prologues[0],
-                vertices,
-                4,
-            ),
-        };
-        words.chunks(4).map(Vec4::from_slice).collect()
-    }
-
-    fn point_sizes(&self, device: &Device, vertices: &[u32]) -> Option<Vec<f32>> {
-        let compiled = self.program.point_sizes.as_ref()?;
-        Some(match self.program.whole_vertex {
-            Some(_) => self.kept_words(vertices, 4 + self.program.varyings().len(), 1),
-            None => self.run_on_vertices(device, compiled, self.prologues[3], vertices, 1),
-        })
-    }
-
-    fn varyings(&self, device: &Device, vertices: &[u32]) -> Vec<f32> {
-        let count = self.program.varyings().len();
-        match self.program.whole_vertex {
-            Some(_) => self.kept_words(vertices, 4, count),
-            None => self.run_on_vertices(
-                device,
-                &self.program.varying_code,
-                self.prologues[1],
-                vertices,
-                count,
-            ),
+    fn run(&self, device: &Device, vertices: &[u32]) -> Vertices {
+        let outputs = self.varying_outputs();
+        let size = outputs.end;
+        let mut positions = Vec::with_capacity(vertices.len());
+        let mut varyings = Vec::with_capacity(vertices.len() * outputs.len());
+        let mut point_sizes = self.program.has_point_sizes.then(Vec::new);
+        if self.program.vertex_has_side_effects() {
+            for words in vertices
+                .iter()
+                .filter_map(|&vertex| self.kept.chunks(size + 1).nth(vertex as usize))
+            {
+                positions.push(Vec4::from_slice(words));
+                varyings.extend_from_slice(&words[outputs.clone()]);
+                point_sizes.iter_mut().for_each(|sizes| sizes.push(words[size]));
+            }
+        } else {
+            self.run_on_vertices(device, vertices, &mut |results, count| {
+                positions.extend(results.positions(count));
+                results.append(outputs.clone(), count, &mut varyings);
+                point_sizes
+                    .iter_mut()
+                    .for_each(|sizes| results.append(size..size + 1, count, sizes));
+            });
         }
+        // After a failure, the rest are never seen.
+        positions.resize(vertices.len(), Vec4::ZERO);
+        varyings.resize(vertices.len() * outputs.len(), 0.0);
+        point_sizes.iter_mut().for_each(|sizes| sizes.resize(vertices.len(), 0.0));
+        Vertices { positions, varyings: Some(varyings), point_sizes }
     }
 }
 
@@ -227,40 +256,25 @@ impl<F: VertexFetch> FragmentShader for DrawShaders<'_, F> {
         let Some(compiled) = &self.program.colors else { return };
 
         let positions = OnceCell::new();
-        let input = |word: usize, row: &mut Floats| {
-            let at = || positions.get_or_init(|| inputs.positions());
-            let truths = |lanes| Mask::from_bits(lanes).select(Floats::splat(1.0), 0.0);
-            device.vectorize(
-                #[inline(always)]
-                || match compiled.inputs[word] {
-                    Input::FragCoord { axis: axis @ (0 | 1) } => *row = inputs.place(axis),
-                    Input::FragCoord { axis } => {
-                        *row = [&at().x, &at().y, &at().depth, &at().inverse_w][axis].floats();
-                    }
-                    Input::SamplePosition { axis } => {
-                        *row = [&at().x, &at().y][axis].floats().fract_gl()
-                    }
-                    Input::PointCoord { axis } => *row = at().barycentrics[axis].floats(),
-                    Input::FrontFacing => *row = truths(inputs.front()),
-                    Input::IsHelper => *row = truths(!lanes),
-                    Input::SampleId => {
-                        *row = Floats::splat(f32::from_bits(inputs.sample_index() as u32))
-                    }
-                    Input::SampleMask => {
-                        *row = bytemuck::cast(
-                            inputs.sample_mask() & ((1_i64 << self.samples) - 1) as i32,
-                        );
-                    }
-                    _ => *row = inputs.varyings[self.program.feeds[word]].floats(),
-                },
-            );
-        };
-        let mut state = compiled.state(device, &self.bound, self.prologues[2]);
+        let mut state = compiled.state(device, &self.bound, self.fragment_prologue);
         state.has_helpers = self.takes_derivatives;
-        self.run(compiled, &state, lanes, &input, |results| {
-            outputs.discarded |= lanes & !results.lanes;
-            self.copy_outputs(device, &results, outputs);
-        });
+        self.run_batch(
+            compiled,
+            &state,
+            lanes,
+            #[inline(always)]
+            |word, row| match compiled.inputs[word] {
+                Input::Component(..) | Input::ClipDistance { .. } => {
+                    *row = inputs.varyings[self.program.feeds[word]].floats();
+                }
+                Input::FragCoord { axis: axis @ (0 | 1) } => *row = inputs.place(axis),
+                other => self.built_in(other, inputs, &positions, lanes, row),
+            },
+            |results| {
+                outputs.discarded |= lanes & !results.lanes;
+                self.copy_outputs(device, &results, outputs);
+            },
+        );
     }
 
     fn describe(&self, inputs: &Inputs, lane: usize) -> Vec<Varying> {
@@ -280,6 +294,12 @@ impl<F: VertexFetch> FragmentShader for DrawShaders<'_, F> {
             Some(outputs.colors.get(it.location as usize)?.lane(lane)[it.axis])
         });
         Inspection { outputs, reads }
+    }
+
+    fn prefetch(&self) {
+        for binding in self.program.colors.iter().flat_map(|colors| colors.bindings(&self.bound)) {
+            prefetch_start(binding.words());
+        }
     }
 
     fn outcome(&self) -> Result<()> {

@@ -14,13 +14,11 @@ use crate::ir::{Access, Value};
 
 /// The shaders of a graphics pipeline, ready to run.
 pub struct GraphicsProgram {
-    pub(super) positions: Compiled,
-    /// Asked for only where a vertex may be seen.
-    pub(super) varying_code: Compiled,
-    /// If points are not simply one pixel, with no coordinate.
-    pub(super) point_sizes: Option<Compiled>,
-    /// All three at once, if the shader has side effects and so may run only once.
-    pub(super) whole_vertex: Option<Compiled>,
+    /// Gives the position, the varyings and the point size.
+    pub(super) vertex: Compiled,
+    /// Unless points are simply one pixel, with no coordinate.
+    pub(super) has_point_sizes: bool,
+    vertex_has_side_effects: bool,
     /// Gives four words for each colour, and then any depth and sample mask.
     pub(super) colors: Option<Compiled>,
     pub(super) sets_sample_mask: bool,
@@ -111,29 +109,22 @@ impl GraphicsProgram {
 
         let position = [0, 1, 2, 3]
             .map(|axis| vertex.output(Output::Position { axis }).unwrap_or(Value::ZERO));
-        let positions = Compiled::new(vertex, &position, 0)?;
-        let varying_code = Compiled::new(vertex, &sources, 0)?;
         let point_size = vertex.output(Output::PointSize).unwrap_or(Value::ONE);
         let is_point_coord = |(_, input)| matches!(input, Input::PointCoord { .. });
         let has_point_sizes = point_size != Value::ONE
             || colors.iter().flat_map(Compiled::live_inputs).any(is_point_coord);
-        let point_sizes =
-            has_point_sizes.then(|| Compiled::new(vertex, &[point_size], 0)).transpose()?;
-        let whole = || Compiled::new(vertex, &[&position[..], &sources, &[point_size]].concat(), 0);
+        let vertex = Compiled::new(vertex, &[&position[..], &sources, &[point_size]].concat(), 0)?;
         let location =
             |(_, input)| if let Input::Component(it, _) = input { Some(it.location) } else { None };
-        let codes = [&positions, &varying_code].into_iter().chain(&point_sizes);
-        let mut attributes: Vec<_> =
-            codes.flat_map(Compiled::live_inputs).filter_map(location).collect();
+        let mut attributes: Vec<_> = vertex.live_inputs().filter_map(location).collect();
         attributes.sort_unstable();
         attributes.dedup();
         Ok(Self {
-            whole_vertex: positions.has_side_effects().then(whole).transpose()?,
+            vertex_has_side_effects: vertex.has_side_effects(),
             sets_sample_mask: fragment
                 .is_some_and(|shader| shader.output(Output::SampleMask).is_some()),
-            positions,
-            varying_code,
-            point_sizes,
+            vertex,
+            has_point_sizes,
             colors,
             feeds,
             clip_distances,
@@ -166,7 +157,7 @@ impl GraphicsProgram {
 
     /// Whether the vertex shader writes to buffers or images.
     pub fn vertex_has_side_effects(&self) -> bool {
-        self.whole_vertex.is_some()
+        self.vertex_has_side_effects
     }
 }
 

@@ -5,6 +5,7 @@ mod compute;
 mod draw;
 mod graphics;
 mod names;
+mod ownership;
 mod turns;
 
 pub use compiled::Bound;

@@ -79,7 +79,7 @@ fn draw(program: &GraphicsProgram) -> (Image, [u32; 2]) {
     let all = [Binding::Buffer(&counts), Binding::Texture(&view), Binding::Sampler(&sampler)];
     let bound = Bound { bindings: bind(program.resources(), &all), push_constants: &[] };
     let mut shaders = DrawShaders::new(program, bound, Corners, 1);
-    shaders.run_vertices(&Device::current(), &[0, 1, 2]).unwrap();
+    shaders.run_vertices(&Device::current(), 3).unwrap();
     let traits = program.fragment();
     let interface = Interface {
         words: program.varyings().len(),

@@ -4,6 +4,7 @@
 mod assembler;
 mod compute;
 mod errors;
+mod fast_paths;
 mod functions;
 mod fuzz;
 mod graphics;

@@ -1,5 +1,7 @@
 //! Binning: which primitives each tile must look at.
 
+use std::ops::Range;
+
 use glam::IVec2;
 
 use super::edges::Edges;
@@ -12,6 +14,8 @@ pub(in crate::pipeline) struct Bins {
     primitives: Vec<u32>,
     /// Each tile that has any, in order, and where its primitives start and end in the list.
     tiles: Vec<(usize, [u32; 2])>,
+    /// From the first of those to the last.
+    pub reach: Range<usize>,
 }
 
 impl Bins {
@@ -54,7 +58,7 @@ impl Bins {
             primitives[*cursor as usize] = number;
             *cursor += 1;
         }
-        Self { primitives, tiles }
+        Self { primitives, tiles, reach: first as usize..last as usize + 1 }
     }
 }
 

@@ -12,7 +12,7 @@ use super::primitive::{Corner, Cut, Parent, Primitive};
 use super::setup::Setup;
 use super::viewport::Viewport;
 use crate::pipeline::blocks::{Area, SUBPIXEL_BITS};
-use crate::pipeline::draw::{Draw, VertexShader};
+use crate::pipeline::draw::{Draw, VertexShader, Vertices};
 use crate::pipeline::layout::Layout;
 use crate::pipeline::plan::Plan;
 use crate::pipeline::state::State;
@@ -22,6 +22,8 @@ use crate::{Result, limits};
 /// Consecutive primitives of one draw, ready for the tiles.
 pub(in crate::pipeline) struct Chunk<'a> {
     pub draw: &'a Draw<'a>,
+    /// The draw's, at hand before the draw is in the cache.
+    pub number: usize,
     pub layout: &'a Layout<'a>,
     pub plan: Plan,
     pub primitives: Vec<Primitive>,
@@ -49,13 +51,11 @@ impl<'a> Chunk<'a> {
         let device = layout.device;
         let viewport = Viewport::new(state, layout);
         let Assembled { vertices, slots } = assemble(device, draw, range.clone())?;
-        let mut positions = shader.positions(device, &vertices);
+        let Vertices { mut positions, varyings, point_sizes } = shader.run(device, &vertices);
         if let Some(gpu) = device.model() {
             model::positions(gpu, &mut positions, viewport.scale);
         }
         let mut setup = Setup::new(state, &viewport, layout, slots.len());
-        let is_points = draw.topology == Topology::Points;
-        let sizes = is_points.then(|| shader.point_sizes(device, &vertices)).flatten();
         let mut extent = None;
         if !viewport.area.is_empty() {
             let parents = slots.iter().zip(range).map(|(&slots, number)| Parent {
@@ -70,7 +70,7 @@ impl<'a> Chunk<'a> {
                         draw.topology,
                         parents,
                         &positions,
-                        sizes.as_deref(),
+                        point_sizes.as_deref(),
                         &viewport,
                     )
                 },
@@ -80,13 +80,19 @@ impl<'a> Chunk<'a> {
         let used = keep_used(vertices.len(), &mut primitives);
         let w = used.iter().map(|&slot| positions[slot as usize].w);
         let w = if draw.interface.linear == 0 { Vec::new() } else { w.collect() };
-        let used: Vec<_> = used.into_iter().map(|slot| vertices[slot as usize]).collect();
-        let mut varyings = shader.varyings(device, &used);
+        let mut varyings = match varyings {
+            Some(all) => keep_words(all, &used, draw.interface.words),
+            None => {
+                let used: Vec<_> = used.into_iter().map(|slot| vertices[slot as usize]).collect();
+                shader.varyings(device, &used)
+            }
+        };
         if let Some(gpu) = device.model() {
             model::varyings(gpu, &mut varyings, &draw.interface);
         }
         Ok(Self {
             draw,
+            number: draw.number,
             layout,
             plan: Plan::new(draw, layout),
             varying_words: varying_words(&varyings, draw.interface.words),
@@ -193,6 +199,16 @@ fn varying_words(varyings: &[f32], words: usize) -> u128 {
         }
     }
     (0..words).fold(0, |bits, word| bits | u128::from(differing[word] != 0) << word)
+}
+
+/// Of the varyings of all vertices, those of the `used` slots, which rise.
+fn keep_words(mut varyings: Vec<f32>, used: &[u32], words: usize) -> Vec<f32> {
+    for (place, &slot) in used.iter().enumerate().filter(|&(place, &slot)| place != slot as usize) {
+        varyings.copy_within(slot as usize * words..(slot as usize + 1) * words, place * words);
+    }
+    varyings.truncate(used.len() * words);
+    varyings.shrink_to_fit();
+    varyings
 }
 
 /// Lists the slots of the primitives that survived, out of so many, and renumbers them to match.

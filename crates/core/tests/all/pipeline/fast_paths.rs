@@ -198,6 +198,22 @@ proptest! {
     }
 
     #[test]
+    fn reads_along_rows(
+        [width, height] in [150_u32..200, 150_u32..200],
+        texels_a_pixel in 0.6_f32..0.95,
+        filter in select(&[Filter::Nearest, Filter::Linear][..]),
+        format in select(&[
+            Format::Rgba8, Format::Bgra8, Format::Rgba8Srgb, Format::Bgra8Srgb, Format::R8, Format::Rg8Snorm,
+            Format::R16f, Format::R32f, Format::Rgb10a2, Format::Rgba16f, Format::Rg32f,
+        ][..]),
+    ) {
+        let texture = noisy_texture(format, width, height, Sampler::new().filter(filter));
+        let is_wide = [Simd::Avx2, Simd::Avx512].contains(&Simd::best());
+        let path = if is_wide { FastPath::Windows } else { FastPath::EarlyZ };
+        assert_same_reads(path, &texture, texels_a_pixel, 0.0);
+    }
+
+    #[test]
     fn an_area_of_one_color(
         specks in prop::collection::vec((0_usize..100 * 100, 0_usize..16), 12),
         byte in select(&[0_u8, 0x3c, 0xbb][..]),

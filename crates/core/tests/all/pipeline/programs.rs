@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use goldraster_core::glam::{DVec2, UVec2, Vec4, dvec2, uvec2, vec4};
 use goldraster_core::pipeline::{
     Access, FragmentShader, Inputs, Interface, Outputs, Rows, Surface, Surfaces, VertexShader,
+    Vertices,
 };
 use goldraster_core::{
     Compare, Device, DeviceOptions, Flat, Format, Pass, Primitives, State, Target, Topology,
@@ -44,16 +45,12 @@ impl Spy {
 }
 
 impl VertexShader for &Spy {
-    fn positions(&self, _: &Device, vertices: &[u32]) -> Vec<Vec4> {
-        vertices.iter().map(|&vertex| self.corners[vertex as usize]).collect()
-    }
-
-    fn varyings(&self, _: &Device, vertices: &[u32]) -> Vec<f32> {
-        vertices.iter().map(|vertex| f32::from(vertex % 3 == 1)).collect()
-    }
-
-    fn point_sizes(&self, _: &Device, vertices: &[u32]) -> Option<Vec<f32>> {
-        Some(vec![4.0; vertices.len()])
+    fn run(&self, _: &Device, vertices: &[u32]) -> Vertices {
+        Vertices {
+            positions: vertices.iter().map(|&vertex| self.corners[vertex as usize]).collect(),
+            varyings: Some(vertices.iter().map(|vertex| f32::from(vertex % 3 == 1)).collect()),
+            point_sizes: Some(vec![4.0; vertices.len()]),
+        }
     }
 }
 

@@ -20,7 +20,7 @@ use program::{Program, RESULTS, VARIABLES, program, word};
 /// Two workgroups.
 const INVOCATIONS: usize = 128;
 
-fn seeded(cases: u32) -> Config {
+pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(20), failure_persistence: None, ..Config::default() }
 }
 
