@@ -115,7 +115,8 @@ pub mod geometry {
 pub mod shaders {
     pub use goldraster_scene::{
         BaseColor, BaseColors, Cone, Falloff, Glsl, GlslProgram, Harmonics, Incidence, Incidences,
-        Light, LightShape, Lighting, Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
+        Light, LightShape, Lighting, Lightmap, Lit, Metaball, Occluder, Probe, Probes, SkyMap,
+        Terrain, Tone, ToneCurve, Unlit,
     };
 }
 
@@ -154,7 +155,7 @@ pub mod capture {
 
 /// Bake light: a lightmap with [`Bake`], and probes with [`Prober`].
 pub mod bake {
-    pub use goldraster_bake::{Bake, BakeMethod, BakeOptions, BakedFiles, Prober};
+    pub use goldraster_bake::{AtlasReport, Bake, BakeMethod, BakeOptions, BakedFiles, Prober};
 }
 
 /// The one [`Error`], with its file, line and cure.

@@ -47,6 +47,7 @@ fn memory(folder: &Path) -> Result<()> {
 
 fn views_a_second(scene: &Scene, method: BakeMethod) -> Result<f64> {
     let mut bake = Bake::new(scene, &BakeOptions::new().passes(4096).method(method))?;
+    bake.survey();
     let start = Instant::now();
     bake.run_for(Duration::from_secs(2))?;
     Ok(bake.views() as f64 / start.elapsed().as_secs_f64())
@@ -104,7 +105,7 @@ fn probes() -> Result<()> {
 }
 
 fn race(folder: &Path) -> Result<()> {
-    let options = BakeOptions::new().atlas([SIDE; 2]);
+    let options = BakeOptions::new().atlas([SIDE; 2]).denoise(false);
     bake(&options.clone().passes(1), folder)?;
     let threads = rayon::current_num_threads().to_string();
     let mut blender = Command::new("blender");
@@ -133,7 +134,7 @@ fn race(folder: &Path) -> Result<()> {
     let (their_mean, their_noise) = mean_and_noise([&first, &second], &judged);
     println!("Cycles, 32 samples: {their_seconds:.2} s, {:.1}% noise", their_noise * 100.0);
 
-    let mut passes = 4;
+    let mut passes = 2;
     while passes <= 64 {
         let one = |seed| -> Result<_> {
             let seconds = bake(&options.clone().passes(passes).seed(seed), folder)?;

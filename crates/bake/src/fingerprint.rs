@@ -8,16 +8,18 @@ use std::collections::HashMap;
 use glam::Vec3;
 use goldraster_base::{Image, Pixels};
 use goldraster_core::{FilterMode, Sampler, Texture, Wrap};
-use goldraster_scene::Light;
 use goldraster_scene::scene::baking::Sides;
 use goldraster_scene::shaders::LightShape;
+use goldraster_scene::{Falloff, Light};
 
+use crate::atlas::Atlas;
 use crate::options::{BakeMethod, BakeOptions};
+use crate::sky::Panorama;
 use crate::state::Bake;
 use crate::world::Instance;
 
 /// Raise it with every change to the bits of a bake, so that no older progress is carried on.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 /// Notices accidents, and is no defence against a forger.
 #[derive(Clone, Copy, Default)]
@@ -56,24 +58,43 @@ impl Fingerprint {
     }
 }
 
+/// Which version's samples some progress holds.
+#[derive(Clone, Copy)]
+pub(super) enum Sampling {
+    /// Those of goldraster 0.1.
+    First,
+    Present,
+}
+
 impl Bake<'_> {
-    /// The passes, the shard and all that only shapes the files play no part in it.
-    pub(super) fn fingerprint(&self) -> u64 {
-        let BakeOptions { atlas, method, scatter, indirect_only, seed, .. } = self.options;
+    /// The passes, the shard and all that only shapes the files play no part in it. What the first
+    /// sampling knew nothing of adds to it only where it is used.
+    pub(super) fn fingerprint(&self, atlas: &Atlas, sampling: Sampling) -> u64 {
+        let BakeOptions { method, scatter, indirect_only, seed, .. } = self.options;
         let method = match method {
             BakeMethod::Batched => "Batched",
             BakeMethod::Literal => "Literal",
         };
+        let revision = match sampling {
+            Sampling::First => "2".into(),
+            Sampling::Present => format!("{REVISION}, {}", self.is_directional),
+        };
         let world = &self.scenery.world;
         let lights = world.lights.iter().map(light_text).collect::<Vec<_>>().join(", ");
-        let Vec3 { x, y, z } = world.sky;
+        let Vec3 { x, y, z } = world.sky.color;
+        let size = atlas.size.to_array();
         let controls =
-            format!("{REVISION}, {atlas:?}, {method}, {scatter:?}, {indirect_only}, {seed}");
+            format!("{revision}, {size:?}, {method}, {scatter:?}, {indirect_only}, {seed}");
         let mut print = Fingerprint::default();
         print.bytes(format!("({controls}) [{lights}] [{x}, {y}, {z}]").as_bytes());
-        for (triangle, uvs) in world.triangles.iter().zip(&self.atlas.uvs) {
+        if let Some(Panorama { map, .. }) = &world.sky.panorama {
+            print.word(Fingerprint::image(&map.image) ^ u64::from(map.image.width()));
+            print.floats(&map.turn.to_cols_array());
+        }
+        for face in &atlas.faces {
+            let triangle = &world.triangles[face.triangle as usize];
             for ((corner, uv), vertex) in
-                triangle.corners.iter().zip(uvs).zip(world.attributes(triangle))
+                triangle.corners.iter().zip(&face.uvs).zip(world.attributes(triangle))
             {
                 let lists: [&[f32]; 5] = [
                     corner.as_ref(),
@@ -83,6 +104,9 @@ impl Bake<'_> {
                     vertex.color.as_ref(),
                 ];
                 lists.into_iter().for_each(|list| print.floats(list));
+            }
+            if face.page > 0 || face.is_back {
+                print.word(u64::from(face.page) << 1 | u64::from(face.is_back));
             }
         }
         let mut known = HashMap::new();
@@ -112,7 +136,8 @@ fn option_text(text: Option<String>) -> String {
 fn light_text(light: &Light) -> String {
     let shape = match light.shape {
         LightShape::Sun { direction } => format!("Sun {{ direction: {} }}", vector_text(direction)),
-        LightShape::Lamp { position, radius, cone, .. } => {
+        LightShape::Lamp { position, radius, cone, falloff } => {
+            let falloff = if falloff == Falloff::Linear { "" } else { " inverse square" };
             let position = vector_text(position);
             let cone = option_text(cone.map(|cone| {
                 let direction = vector_text(cone.direction);
@@ -120,10 +145,11 @@ fn light_text(light: &Light) -> String {
                 let outer = cone.outer;
                 format!("Cone {{ direction: {direction}, inner: {inner:?}, outer: {outer:?} }}")
             }));
-            format!("Lamp {{ position: {position}, radius: {radius:?}, cone: {cone} }}")
+            format!("Lamp {{ position: {position}, radius: {radius:?}, cone: {cone} }}{falloff}")
         }
     };
-    format!("Light {{ color: {}, baked: true, shape: {shape} }}", vector_text(light.color))
+    let size = if light.size > 0.0 { format!(" {:?}", light.size) } else { String::new() };
+    format!("Light {{ color: {}, baked: true, shape: {shape} }}{size}", vector_text(light.color))
 }
 
 fn instance_text(instance: &Instance) -> String {
@@ -136,7 +162,11 @@ fn instance_text(instance: &Instance) -> String {
     };
     let [color, glow] = [&instance.texture, &instance.emission_map]
         .map(|texture| option_text(texture.as_ref().map(texture_text)));
-    format!("{triangles:?} ({emission}, {alpha_test:?}, {sides}, {is_decal}) [{color}, {glow}]")
+    let blending = instance.blending.map(|it| [it.opacity(0.5), it.glow(0.5)]);
+    let blending = blending.map(|shares| format!(" {shares:?}")).unwrap_or_default();
+    format!(
+        "{triangles:?} ({emission}, {alpha_test:?}, {sides}, {is_decal}) [{color}, {glow}]{blending}"
+    )
 }
 
 fn texture_text(texture: &Texture) -> String {

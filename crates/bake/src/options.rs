@@ -23,9 +23,11 @@ names!(BakeMethod, "method": Batched = "batched", Literal = "literal");
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BakeOptions {
-    /// The lightmap's width and height in texels: 512 by 512.
-    pub atlas: [u32; 2],
-    /// How many views start from each texel: 32.
+    /// The lightmap's width and height in texels. By default the level settles them.
+    pub atlas: Option<[u32; 2]>,
+    /// How wide a texel is in the world. The bake then adds pages as it needs them.
+    pub texel_size: Option<f32>,
+    /// How many times each texel is sampled, with more views where its light is noisier: 32.
     pub passes: u32,
     /// How views are drawn.
     pub method: BakeMethod,
@@ -35,14 +37,19 @@ pub struct BakeOptions {
     pub curve: f32,
     /// What a full texel of the PNG stands for. By default the bake picks it.
     pub range: Option<f32>,
-    /// How many texels each chart's colours are spread beyond its edge: 2.
-    pub padding: u32,
+    /// How many texels each chart's colours are spread beyond its edge, and kept from other charts'.
+    /// By default it is 2, of which a small chart is sure of only 1.
+    pub padding: Option<u32>,
     /// Leaves out what lights shine straight on a surface, for the shader to add.
     pub indirect_only: bool,
     /// Picks the noise.
     pub seed: u32,
     /// Unwraps every mesh, even one that has lightmap coordinates.
     pub unwrap: bool,
+    /// Whether the noise is filtered out: it is.
+    pub denoise: bool,
+    /// Finds the direction of the light even if no material has a normal map.
+    pub directional: bool,
     /// Whether the two sides of each seam are made to agree: they are.
     pub stitch: bool,
     /// Adds a grid of so many probes along x, y and z that fills the level.
@@ -58,16 +65,19 @@ pub struct BakeOptions {
 impl Default for BakeOptions {
     fn default() -> Self {
         Self {
-            atlas: [512; 2],
+            atlas: None,
+            texel_size: None,
             passes: 32,
             method: BakeMethod::default(),
             scatter: 1.0,
             curve: 1.0,
             range: None,
-            padding: 2,
+            padding: None,
             indirect_only: false,
             seed: 0,
             unwrap: false,
+            denoise: true,
+            directional: false,
             stitch: true,
             probe_grid: None,
             probe_views: 32,
@@ -86,21 +96,23 @@ impl BakeOptions {
     setters! {
         atlas: [u32; 2], passes: u32, method: BakeMethod, scatter: f32, curve: f32, range: f32,
         padding: u32, indirect_only: bool, seed: u32, unwrap: bool, stitch: bool,
-        probe_grid: [u32; 3], probe_views: u32, shard: [u32; 2], force: bool
+        probe_grid: [u32; 3], probe_views: u32, shard: [u32; 2], force: bool, texel_size: f32,
+        denoise: bool, directional: bool
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        for side in self.atlas {
+        for side in self.atlas.into_iter().flatten() {
             within("a side of the atlas", side, 1..=limits::ATLAS_SIDE)?;
         }
         for count in self.probe_grid.into_iter().flatten() {
             within("a side of the grid of probes", count, 1..=limits::PROBES as u32)?;
         }
         within("the number of passes", self.passes, 1..=limits::BAKE_PASSES)?;
+        within("the size of a texel", self.texel_size.unwrap_or(1.0), 1e-9..=1e9)?;
         within("scatter", self.scatter, 0.0..=1.0)?;
         within("the curve", self.curve, 0.1..=10.0)?;
         within("the range", self.range.unwrap_or(1.0), 1e-6..=1e6)?;
-        within("padding", self.padding, 0..=limits::ATLAS_PADDING)?;
+        within("padding", self.padding.unwrap_or(0), 0..=limits::ATLAS_PADDING)?;
         within("the number of views of a probe", self.probe_views, 4..=limits::PROBE_VIEWS)?;
         within("the number of shards", self.shard[1], 1..=limits::BAKE_SHARDS)?;
         within("the shard", self.shard[0], 1..=self.shard[1])

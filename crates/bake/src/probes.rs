@@ -5,7 +5,7 @@ use std::fmt;
 use glam::{Affine3, Mat4, UVec3, Vec3};
 use goldraster_base::{Error, Result, limits};
 use goldraster_scene::scene::baking;
-use goldraster_scene::{Bounds, Probe, Probes, Scene};
+use goldraster_scene::{Bounds, Probes, Scene};
 use rayon::prelude::*;
 
 use crate::light::Scenery;
@@ -73,8 +73,9 @@ fn light(scenery: &Scenery, options: &BakeOptions, places: &[Vec3]) -> Result<Pr
             return Err(Error::new(format!("a probe cannot stand as far out as {position}")));
         }
         let mut path_tracer = scenery.path_tracer(options);
-        let light = path_tracer.probe(number as u32, origin, options.passes.min(MOST_PASSES));
-        path_tracer.tracer.finish().map(|_| Probe::new(position, light))
+        let passes = options.passes.min(MOST_PASSES);
+        let probe = path_tracer.probe(number as u32, [position, origin], passes);
+        path_tracer.finish().map(|_| probe)
     };
     let probes: Vec<_> = places.par_iter().enumerate().map(probe).collect();
     probes.into_iter().collect()

@@ -11,6 +11,32 @@ use goldraster_core::lanes::each;
 /// Samples that are worked out together, one in each lane.
 const BATCH: usize = 16;
 
+/// The samples of a texel that owe nothing to one another.
+#[derive(Clone, Copy)]
+pub(super) enum Stream {
+    Direct,
+    Indirect,
+    Parting,
+    /// Each with its epoch.
+    Survey(u32),
+    Trial(u32),
+}
+
+impl Stream {
+    /// From the bake's.
+    #[inline(always)]
+    pub fn seed(self, seed: u32) -> u32 {
+        let number = match self {
+            Self::Direct => 0,
+            Self::Indirect => 1,
+            Self::Parting => 2,
+            Self::Survey(epoch) => 3 + 2 * epoch,
+            Self::Trial(epoch) => 4 + 2 * epoch,
+        };
+        hash(seed).wrapping_add(number)
+    }
+}
+
 pub(super) struct SobolSampler {
     key: u32,
     pass: u32,

@@ -9,8 +9,8 @@ use goldraster_base::files::Guard;
 use goldraster_scene::Scene;
 use goldraster_scene::scene::baking::Part;
 
-use crate::atlas::{Atlas, Cover};
-use crate::block::TexelBlock;
+use crate::atlas::{Atlas, AtlasReport};
+use crate::estimate::Estimate;
 use crate::light::Scenery;
 use crate::options::BakeOptions;
 
@@ -38,9 +38,9 @@ pub struct Bake<'a> {
     pub(crate) options: BakeOptions,
     pub(crate) parts: Vec<Part<'a>>,
     pub(crate) scenery: Scenery,
-    pub(crate) atlas: Atlas,
-    pub(crate) covers: Vec<Cover>,
-    pub(crate) blocks: Vec<TexelBlock>,
+    pub(crate) estimate: Estimate,
+    /// Whether it finds the direction of the light too.
+    pub(crate) is_directional: bool,
     pub(crate) probe_places: Vec<Vec3>,
     pub(crate) views: u64,
     pub(crate) warnings: Vec<Error>,
@@ -54,14 +54,23 @@ impl Bake<'_> {
         &self.warnings
     }
 
-    /// How many 1×1 views it has drawn for texels. Those behind loaded progress do not count.
+    /// How many 1×1 views it has drawn for texels. Those of surveys and of loaded progress do not count.
     pub fn views(&self) -> u64 {
         self.views
     }
 
     /// How many texels triangles cover.
     pub fn texels(&self) -> usize {
-        self.blocks.iter().map(|block| block.means.len()).sum()
+        self.estimate.canvas.texels.len()
+    }
+
+    /// The size of its atlas, and how well that is used.
+    pub fn atlas_report(&self) -> AtlasReport {
+        self.atlas().report(&self.scenery.world)
+    }
+
+    pub(crate) fn atlas(&self) -> &Atlas {
+        &self.estimate.canvas.atlas
     }
 }
 

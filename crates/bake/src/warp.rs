@@ -43,7 +43,7 @@ impl Lobe {
 
 /// Spreads the square evenly over the unit disc, ring by ring.
 #[inline(always)]
-fn square_to_disc(sample: Vec2) -> Vec2 {
+pub(super) fn square_to_disc(sample: Vec2) -> Vec2 {
     // The nudge is half a step of a sample, and keeps the centre from being 0 / 0.
     let Vec2 { x, y } = sample * 2.0 - (1.0 - f32::EPSILON / 2.0);
     let is_wide = x.abs() > y.abs();
@@ -62,6 +62,20 @@ fn square_to_disc(sample: Vec2) -> Vec2 {
 pub(super) fn square_to_triangle(sample: Vec2) -> Vec3 {
     let Vec2 { x, y } = sample - sample.min_element() / 2.0;
     Vec3::new(1.0 - x - y, x, y)
+}
+
+/// The running totals of weights, over their sum. All are 1 if that is 0.
+pub(super) fn cdf(weights: impl IntoIterator<Item = f64>) -> Vec<f32> {
+    let mut total = 0.0;
+    let add = |weight| {
+        total += weight;
+        total
+    };
+    let totals: Vec<f64> = weights.into_iter().map(add).collect();
+    totals
+        .into_iter()
+        .map(|so_far| if total > 0.0 { (so_far / total) as f32 } else { 1.0 })
+        .collect()
 }
 
 /// Picks from a list of running totals that ends in 1. What is left of `sample` is as good as new.

@@ -5,9 +5,11 @@ use std::time::{Duration, Instant};
 use goldraster_base::Result;
 use rayon::prelude::*;
 
-use crate::block::TexelBlock;
+use crate::block::{Surroundings, TexelBlock};
+use crate::estimate::Estimate;
 use crate::options::BakeOptions;
 use crate::state::Bake;
+use crate::survey::{Survey, epoch_of};
 
 impl Bake<'_> {
     /// Does all the work that is left.
@@ -15,24 +17,40 @@ impl Bake<'_> {
         self.run_for(Duration::MAX)
     }
 
-    /// Works for about so long, and always gets a little further.
+    /// Works for about so long, and always gets a little further. A survey of the level, which takes
+    /// as long as some passes, is never cut short.
     pub fn run_for(&mut self, time: Duration) -> Result<()> {
         let start = Instant::now();
         while let Some((first, least)) = self.next_block() {
-            let Self { blocks, scenery, atlas, covers, options, .. } = self;
+            self.survey();
+            let Self { scenery, options, estimate, .. } = self;
+            let Estimate { canvas, blocks, links, survey } = estimate;
+            let (Some(links), Some(survey)) = (links.get(), survey.as_ref()) else { break };
+            let around = Surroundings { scenery, canvas, links, survey, options };
             let is_due = |(number, block): &(usize, &mut TexelBlock)| {
                 block.passes == least
-                    && is_in_shard(*number, options)
+                    && is_in_shard(*number, around.options)
                     && (*number == first || start.elapsed() < time)
             };
             let due = blocks.par_iter_mut().enumerate().with_max_len(8).filter(is_due);
-            let views = due.map(|(_, block)| block.visit(scenery, atlas, covers, options));
-            self.views += views.sum::<Result<u64>>()?;
+            self.views += due.map(|(_, block)| block.visit(around)).sum::<Result<u64>>()?;
             if start.elapsed() >= time {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Does the survey that the next pass needs, unless that is done.
+    #[doc(hidden)]
+    pub fn survey(&mut self) {
+        let Some(epoch) = self.next_block().map(|(_, passes)| epoch_of(passes)) else { return };
+        let Self { scenery, options, estimate, .. } = self;
+        estimate.survey.take_if(|survey| survey.epoch != epoch);
+        if estimate.survey.is_none() {
+            let links = estimate.links(scenery);
+            estimate.survey = Some(Survey::new(scenery, &estimate.canvas, links, options, epoch));
+        }
     }
 
     /// The share of its work that is done, from 0 to 1.
@@ -55,7 +73,8 @@ impl Bake<'_> {
     }
 
     fn own_blocks(&self) -> impl Iterator<Item = (usize, &TexelBlock)> {
-        self.blocks.iter().enumerate().filter(|(number, _)| is_in_shard(*number, &self.options))
+        let blocks = self.estimate.blocks.iter().enumerate();
+        blocks.filter(|(number, _)| is_in_shard(*number, &self.options))
     }
 }
 

@@ -1,13 +1,17 @@
 //! What a bake looks at: the triangles of every node in one space, and how they take light.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
-use goldraster_base::{Error, Result, limits};
-use goldraster_core::Texture;
+use goldraster_base::{Error, Image, Pixels, Result, limits};
+use goldraster_core::{Cull, Texture};
 use goldraster_scene::scene::baking::{Part, Sides};
 use goldraster_scene::shaders::LightShape;
 use goldraster_scene::{Light, Lighting};
+
+use crate::blending::Blending;
+use crate::sky::Sky;
 
 /// Rounding is relative, so every allowance for it is a share of a coordinate. This one is 8 to 16
 /// units in the last place.
@@ -21,7 +25,7 @@ pub(super) struct World {
     /// One for each part of the scene.
     pub instances: Vec<Instance>,
     pub lights: Vec<Light>,
-    pub sky: Vec3,
+    pub sky: Sky,
 }
 
 /// A triangle with an area. Points on it are given by their barycentrics.
@@ -35,6 +39,40 @@ pub(super) struct Triangle {
     clearance: f32,
     pub instance: u32,
     pub vertices: [u32; 3],
+    /// Its number in its mesh.
+    pub primitive: u32,
+    pub back: Back,
+}
+
+/// What lies behind a triangle.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Back {
+    /// Nothing that is ever seen.
+    Solid,
+    /// A space that no light reaches.
+    Dark,
+    /// Nothing but the sky.
+    Sky,
+    /// A part of the level.
+    Open,
+    /// The front of another triangle, which is drawn at the same depth.
+    Twin,
+}
+
+/// A point on one side of a triangle.
+#[derive(Clone, Copy)]
+pub(super) struct SurfacePoint {
+    pub triangle: u32,
+    pub barycentrics: Vec3,
+    pub is_back: bool,
+}
+
+impl SurfacePoint {
+    /// What the triangle's normals are multiplied by.
+    #[inline(always)]
+    pub fn side(self) -> f32 {
+        if self.is_back { -1.0 } else { 1.0 }
+    }
 }
 
 pub(super) struct Attributes {
@@ -54,10 +92,16 @@ pub(super) struct Instance {
     pub emission: Vec3,
     pub emission_map: Option<Texture>,
     pub alpha_test: Option<f32>,
+    /// `None` if it is opaque.
+    pub blending: Option<Blending>,
+    pub cull: Cull,
     pub sides: Sides,
     /// A decal takes light, but no ray hits it.
     pub is_decal: bool,
 }
+
+/// Whether each image has any alpha below 1. Holding it keeps its address from being used again.
+type KnownAlphas = HashMap<*const Pixels, (bool, Image)>;
 
 impl World {
     pub fn new(parts: &[Part], lighting: &Lighting) -> Result<Self> {
@@ -75,13 +119,14 @@ impl World {
             vertices: Vec::new(),
             instances: Vec::new(),
             lights: lights.map(|light| recentred(*light, centre)).collect(),
-            sky: lighting.sky,
+            sky: Sky::new(lighting),
         };
-        parts.iter().try_for_each(|part| world.add(part))?;
+        let mut alphas = KnownAlphas::new();
+        parts.iter().try_for_each(|part| world.add(part, &mut alphas))?;
         Ok(world)
     }
 
-    fn add(&mut self, part: &Part) -> Result<()> {
+    fn add(&mut self, part: &Part, alphas: &mut KnownAlphas) -> Result<()> {
         let matrix = DAffine3::from_mat4(part.world.as_dmat4());
         let vertices = part.mesh.vertices();
         let place = |at: Vec3| (matrix.transform_point3(at.as_dvec3()) - self.centre).as_vec3();
@@ -98,16 +143,28 @@ impl World {
         self.vertices.extend(vertices.iter().map(|vertex| Attributes {
             normal: (turn * vertex.normal.as_dvec3()).normalize_or_zero().as_vec3(),
             uv: vertex.uv,
-            color: vertex.color * part.material.color,
+            color: vertex.color * part.color,
         }));
-        for indices in part.mesh.primitives() {
+        for (primitive, indices) in (0..).zip(part.mesh.primitives()) {
             let corners = indices.map(|at| places[at as usize]);
             let vertices = indices.map(|at| first_vertex + at);
             let side = vertices.iter().map(|&at| self.vertices[at as usize].normal).sum();
-            self.triangles.extend(Triangle::new(corners, side, self.instances.len(), vertices));
+            let instance = self.instances.len() as u32;
+            let triangle = Triangle::new(corners, side);
+            self.triangles.extend(triangle.map(|it| Triangle {
+                instance,
+                vertices,
+                primitive,
+                ..it
+            }));
         }
         let mut colors = self.vertices[first_vertex as usize..].iter().map(|vertex| vertex.color);
         let plain = colors.next().filter(|&first| colors.all(|color| color == first));
+        let has_alpha = || {
+            self.vertices[first_vertex as usize..].iter().any(|vertex| vertex.color.w < 1.0)
+                || part.texture.as_ref().is_some_and(|texture| has_alpha(texture, alphas))
+        };
+        let blending = Blending::of(&part.material.state, has_alpha).filter(|_| !part.is_decal);
         self.instances.push(Instance {
             triangles: first_triangle..self.triangles.len(),
             first_vertex,
@@ -116,6 +173,8 @@ impl World {
             emission: part.emission,
             emission_map: part.emission_map.clone(),
             alpha_test: part.material.state.alpha_test,
+            blending,
+            cull: part.material.state.cull,
             sides: part.sides,
             is_decal: part.is_decal,
         });
@@ -152,10 +211,38 @@ impl World {
         let texel = |map: &Texture| {
             map.at(interpolate(self.attributes(triangle).map(|at| at.uv), barycentrics))
         };
-        instance.emission * instance.emission_map.as_ref().map_or(Vec4::ONE, texel).truncate()
+        let share =
+            instance.blending.map_or(1.0, |it| it.glow(self.base(triangle, barycentrics).w));
+        instance.emission
+            * instance.emission_map.as_ref().map_or(Vec4::ONE, texel).truncate()
+            * share
+    }
+
+    /// The share of the light that it stops.
+    pub fn opacity(&self, triangle: &Triangle, barycentrics: Vec3) -> f32 {
+        let blending = self.instance(triangle).blending;
+        blending.map_or(1.0, |it| it.opacity(self.base(triangle, barycentrics).w))
+    }
+
+    /// Whether its back is the inside of something.
+    #[inline(always)]
+    pub fn has_inside(&self, triangle: &Triangle) -> bool {
+        let instance = self.instance(triangle);
+        matches!(triangle.back, Back::Solid | Back::Dark)
+            && instance.sides != Sides::Leaf
+            && instance.blending.is_none()
+    }
+
+    /// Where a ray from a point starts, and the normal of that side of its triangle.
+    #[inline(always)]
+    pub fn above(&self, point: SurfacePoint) -> (Vec3, Vec3) {
+        let triangle = &self.triangles[point.triangle as usize];
+        let normal = triangle.normal * point.side();
+        (triangle.ray_origin(point.barycentrics, normal), normal)
     }
 
     /// Whether the alpha test leaves a hole here.
+    #[inline(always)]
     pub fn is_cut_out(&self, triangle: u32, barycentrics: Vec3) -> bool {
         let triangle = &self.triangles[triangle as usize];
         let least = self.instance(triangle).alpha_test;
@@ -163,15 +250,16 @@ impl World {
     }
 
     /// The interpolated normal.
-    pub fn normal(&self, triangle: &Triangle, barycentrics: Vec3) -> Vec3 {
+    pub fn normal(&self, point: SurfacePoint) -> Vec3 {
+        let triangle = &self.triangles[point.triangle as usize];
         let normals = self.attributes(triangle).map(|vertex| vertex.normal);
-        interpolate(normals, barycentrics).try_normalize().unwrap_or(triangle.normal)
+        interpolate(normals, point.barycentrics).normalize_or(triangle.normal) * point.side()
     }
 }
 
 impl Triangle {
     /// `None` if it has no area. Its front is the one that `side` points to.
-    fn new(corners: [Vec3; 3], side: Vec3, instance: usize, vertices: [u32; 3]) -> Option<Self> {
+    fn new(corners: [Vec3; 3], side: Vec3) -> Option<Self> {
         let [a, b, c] = corners.map(|corner| corner.as_dvec3());
         let across = (b - a).cross(c - a);
         let normal = across.try_normalize()?.as_vec3();
@@ -182,8 +270,10 @@ impl Triangle {
             normal: if normal.dot(side) < 0.0 { -normal } else { normal },
             inset: (4.0 * rounding.max_element() / heights.as_vec3()).min(Vec3::splat(0.25)),
             clearance: 2.0 * rounding.dot(normal.abs()) + 0.5 * rounding.max_element(),
-            instance: instance as u32,
-            vertices,
+            instance: 0,
+            vertices: [0; 3],
+            primitive: 0,
+            back: Back::Solid,
         })
     }
 
@@ -196,10 +286,28 @@ impl Triangle {
             + normal * self.clearance
     }
 
-    pub fn area(&self) -> f64 {
-        let [a, b, c] = self.corners.map(|corner| corner.as_dvec3());
-        (b - a).cross(c - a).length() / 2.0
+    /// Where a ray in this direction can go on from, once it has passed through.
+    pub fn beyond(&self, barycentrics: Vec3, direction: Vec3) -> Vec3 {
+        self.ray_origin(barycentrics, self.normal * self.normal.dot(direction).signum())
     }
+
+    pub fn area(&self) -> f64 {
+        area(self.corners)
+    }
+}
+
+pub(super) fn area(corners: [Vec3; 3]) -> f64 {
+    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+    (b - a).cross(c - a).length() / 2.0
+}
+
+fn has_alpha(texture: &Texture, known: &mut KnownAlphas) -> bool {
+    let image = texture.to_image();
+    let look = || match image.pixels() {
+        Pixels::Bytes(bytes) => bytes.chunks(4).any(|texel| texel[3] < u8::MAX),
+        Pixels::Floats(floats) => floats.chunks(4).any(|texel| texel[3] < 1.0),
+    };
+    known.entry(std::ptr::from_ref(image.pixels())).or_insert_with(|| (look(), image.clone())).0
 }
 
 /// The corners' values, each by its barycentric.

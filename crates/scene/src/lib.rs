@@ -28,6 +28,7 @@ pub use level::{Event, Level, LevelNode, NodeKey, Object, Variable};
 pub use scene::{Diagram, Overrides, Scene, Show, Targets};
 pub use shaders::{
     BaseColor, BaseColors, Cone, Falloff, Harmonics, Incidence, Incidences, Light, LightShape,
-    Lighting, Lightmap, Lit, Metaball, Probe, Probes, Terrain, Unlit,
+    Lighting, Lightmap, Lit, Metaball, Occluder, Probe, Probes, SkyMap, Terrain, Tone, ToneCurve,
+    Unlit,
 };
 pub use suite::{Case, Suite};

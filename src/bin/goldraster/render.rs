@@ -24,7 +24,7 @@ pub struct RenderArgs {
     /// The picture to write: a .png, or an .exr for floats [default: the scene's name, here]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Draw a diagnostic view: depth, normals, uv, overdraw, wireframe or nodes
+    /// Draw a diagnostic view: depth, normals, uv, overdraw, wireframe, nodes, light or texels
     #[arg(long, value_name = "MODE")]
     show: Option<Show>,
     /// Write this surface, not the output

@@ -47,7 +47,7 @@ fn assert_apart(baked: &Baked, nodes: &[&str]) {
 fn inline(positions: &[Vec3], rest: &str) -> String {
     let positions: Vec<_> = positions.iter().map(Vec3::to_array).collect();
     format!(
-        "lighting.sky = [1, 1, 1]\nnodes = [{{ name = 'a', mesh = 'a' }}]\n[meshes.a]\npositions = {positions:?}\n{rest}"
+        "lighting.sky = [1, 1, 1]\nnodes = [{{ name = 'a', mesh = 'a', color = '#000000' }}]\n[meshes.a]\npositions = {positions:?}\n{rest}"
     )
 }
 
@@ -154,8 +154,8 @@ fn what_cannot_be_baked_is_refused_with_its_cure() {
     );
     let cubes = format!("nodes = [{}]", "{ mesh = 'cube' },".repeat(10));
     for (scene, options, expected) in [
-        (&*folded, small(16, 1), ["node `a` overlap", "--unwrap"]),
-        (&cubes, small(32, 1), ["too small for 60 charts", "--atlas 128x128"]),
+        (&*cubes, small(20, 1), ["too small for 60 charts", "leave out --atlas"]),
+        ("nodes = [{ mesh = 'cube', lightmap_scale = 0 }]", small(16, 1), ["nothing", "not 0"]),
         ("nodes = [{ mesh = 'cube', scale = 0 }]", small(16, 1), ["nothing to bake", "visible"]),
         ("nodes = [{ mesh = 'cube', scale = 1e30 }]", small(16, 1), ["node 0 reaches", "scale it"]),
         (&cubes, small(8193, 1), ["cannot be 8193", "1 to 8192"]),
@@ -167,6 +167,10 @@ fn what_cannot_be_baked_is_refused_with_its_cure() {
         let error = Bake::new(&written(scene).0, &options).unwrap_err();
         expected.into_iter().for_each(|words| assert_says(&error, words));
     }
-    assert_apart(&Baked::of(&folded, &small(16, 1).unwrap(true)), &["a"]);
+    for unwrap in [false, true] {
+        let baked = Baked::of(&folded, &small(16, 1).unwrap(unwrap));
+        assert_apart(&baked, &["a"]);
+        assert_eq!(baked.warnings.concat().contains("node `a` overlap"), !unwrap);
+    }
     assert_eq!(Baked::of(&cubes, &small(128, 1)).lightmap.width(), 128);
 }

@@ -3,11 +3,16 @@
 mod atlas;
 #[cfg(feature = "cli")]
 mod command;
+mod denoise;
 mod exact;
 mod faults;
+mod game;
+mod layout;
+mod lights;
 mod output;
 mod probes;
 mod progress;
+mod sides;
 
 use std::path::{Path, PathBuf};
 
@@ -97,6 +102,18 @@ impl Baked {
         let uv =
             self.triangles(node).into_iter().find_map(place).expect("the point is on the mesh");
         Texture::new(self.lightmap.clone(), Sampler::new().wrap(Wrap::Clamp)).at(uv).truncate()
+    }
+
+    /// What the baked scene shows along a ray.
+    fn seen(&self, eye: impl Into<Vec3>, way: Vec3) -> Vec3 {
+        let eye = eye.into();
+        let target = eye + way;
+        let camera = format!(
+            "camera={{ kind = 'orthographic', position = {eye}, target = {target}, height = 0.01, near = 0.001 }}"
+        );
+        let scene =
+            open(&self.files.scene, &[&camera, "output.format=rgba32f", "output.size=[1, 1]"]);
+        scene.render().unwrap().pixel(0, 0).unwrap().truncate()
     }
 
     /// Those whose alpha is 1.

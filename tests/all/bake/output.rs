@@ -41,7 +41,7 @@ fn the_scene_keeps_its_textures_presets_and_placed_models() {
     let text = format!(
         "{EVEN}
         textures.lightmap = {{ file = 'WALL.png', filter = 'nearest' }}
-        materials.'a \"wall\"' = {{ shader = 'lit', texture = 'lightmap', normal_map = 'wall-normal.png' }}
+        materials.'a \"wall\"' = {{ shader = 'lit', texture = 'lightmap', gloss_map = 'wall-normal.png' }}
         presets.panel = {{ mesh = 'quad', material = 'a \"wall\"', scale = 0.8 }}
         nodes = [
             {{ name = '../wall.png', preset = 'panel', position = [-3, 0, 0] }},
@@ -116,7 +116,8 @@ fn the_png_is_the_curve_of_the_floats_over_the_range() {
 
 #[test]
 fn the_gltf_level_has_every_model_in_its_place_with_its_material() {
-    let nodes = "materials.a = { shader = 'lit', texture = 'wall.png', color = [1, 0.5, 0.25] }
+    let nodes = "output.format = 'rgba8_srgb'
+        materials.a = { shader = 'lit', texture = 'wall.png', color = [1, 0.5, 0.25] }
         materials.b = { color = '#000000', emission = [4, 2, 0] }
         nodes = [{ name = 'a', mesh = 'cube', material = 'a', position = [5, 0, 0] }, { mesh = 'quad', material = 'b' }]";
     let baked = Baked::new(&written_with(nodes, assets).0, &small(32, 1));

@@ -79,6 +79,23 @@ fn a_baked_light_reaches_a_moving_node_once() {
 }
 
 #[test]
+fn no_probe_lights_what_is_behind_a_wall() {
+    let (scene, _folder) = written(&format!(
+        "{ROOM}
+        nodes = [
+            {{ mesh = 'room', position = [-1.01, 0, 0], color = '#808080' }},
+            {{ mesh = 'room', position = [1.01, 0, 0], color = '#808080' }},
+            {{ position = [-1, 0.5, 0], light = {{ radius = 10 }} }},
+        ]"
+    ));
+    let probes = Bake::new(&scene, &small(32, 2).probe_grid([4, 2, 2])).unwrap().probes().unwrap();
+    for [y, z] in [[0.0, 0.0], [-1.0, 0.3], [0.9, -0.95]] {
+        let light = |x: f32| probes.at(vec3(x, y, z)).unwrap().terms[0].x;
+        assert!(light(-0.05) > 0.3 && light(0.05) < 1e-4, "{} and {}", light(-0.05), light(0.05));
+    }
+}
+
+#[test]
 fn grids_have_a_probe_in_the_middle_of_each_cell() {
     let (scene, _folder) = written(
         "nodes = [{ mesh = 'cube', position = [9, 0, 0] }, { probe = [2, 1, 1], position = [0, 5, 0], scale = 4 }]",

@@ -114,7 +114,7 @@ fn progress_is_refused_if_anything_that_it_rests_on_has_changed() {
         small(49, 2),
         options.clone().seed(1),
         options.clone().scatter(0.5),
-        options.clone().padding(1),
+        options.clone().padding(3),
     ] {
         assert_says(load(&[], &other).unwrap_err(), "have changed");
     }

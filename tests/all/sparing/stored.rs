@@ -18,13 +18,28 @@ fn project() -> Project {
 }
 
 #[test]
-fn its_progress_resumes_to_the_same_bits_and_stays() {
+fn its_progress_resumes_whole_in_its_own_atlas_and_stays() {
     let project = project();
     let progress = project.read("baked/bake.progress");
+    let floats = |folder: &str| {
+        let lightmap = goldraster::Image::open(project.path(folder).join("lightmap.exr"));
+        lightmap.unwrap().to_rgba32f().into_owned()
+    };
+    let old = floats("baked");
+    project.write("same/bake.progress", &progress);
+    let same = project.call_json(0, &format!("{BAKE} --passes 2 --no-denoise -o same"));
+    assert_eq!([&same["resumed"], &same["views"]].map(|it| it.as_f64()), [Some(1.0), Some(0.0)]);
+    assert!(floats("same").iter().zip(&old).all(|(new, old)| (new - old).abs() < 1e-5));
+
     assert_eq!(project.call_json(0, &format!("{BAKE} --passes 4 -o baked"))["resumed"], 0.5);
-    project.call(0, &format!("{BAKE} --passes 4 -o fresh"));
-    project.call(0, "compare fresh/lightmap.exr baked/lightmap.exr");
     assert_eq!(project.read("baked/bake.progress"), progress);
+    let ratio = floats("baked").iter().sum::<f32>() / old.iter().sum::<f32>();
+    assert!((ratio - 1.0).abs() < 0.01, "{ratio}");
+
+    // What this version saves of it resumes too.
+    project.call(0, &format!("{BAKE} --passes 3 --keep-progress -o same"));
+    assert_eq!(project.call_json(0, &format!("{BAKE} --passes 4 -o same"))["resumed"], 0.75);
+    project.call(0, "compare same/lightmap.exr baked/lightmap.exr");
 }
 
 #[test]

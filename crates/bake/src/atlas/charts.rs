@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use super::flatten::{Chart, flatten};
-use crate::world::{Instance, Triangle, World};
+use super::flatten::{Chart, Facet, flatten};
+use crate::components::edge_keys;
 
 /// The cosine of the angle from a chart's axis within which it takes triangles, and so the least
 /// density of texels on them.
@@ -27,7 +27,7 @@ const CREASE_COSINE: f32 = 0.95;
 const NONE: u32 = u32::MAX;
 
 struct Segmenter<'a> {
-    triangles: &'a [Triangle],
+    triangles: &'a [Facet],
     /// The triangle across each edge.
     neighbours: Vec<[u32; 3]>,
     /// The chart of each triangle.
@@ -36,12 +36,11 @@ struct Segmenter<'a> {
 }
 
 /// `texel` is about how wide a texel will be in the world.
-pub(super) fn unwrap(world: &World, instance: &Instance, texel: f64) -> Vec<Chart> {
-    let triangles = &world.triangles[instance.triangles.clone()];
-    let areas: Vec<f64> = triangles.iter().map(Triangle::area).collect();
+pub(super) fn unwrap(triangles: &[Facet], texel: f64) -> Vec<Chart> {
+    let areas: Vec<f64> = triangles.iter().map(Facet::area).collect();
     let mut seeds: Vec<u32> = (0..triangles.len() as u32).collect();
     seeds.sort_by(|&a, &b| areas[b as usize].total_cmp(&areas[a as usize]));
-    let neighbours = neighbours(world, triangles, texel);
+    let neighbours = neighbours(triangles, texel);
     let mut segmenter =
         Segmenter { triangles, neighbours, owners: vec![NONE; seeds.len()], axes: Vec::new() };
 
@@ -58,14 +57,14 @@ pub(super) fn unwrap(world: &World, instance: &Instance, texel: f64) -> Vec<Char
     segmenter.sow(&seeds, WIDE);
 
     let mut members = vec![Vec::new(); segmenter.axes.len()];
-    for (triangle, &owner) in instance.triangles.clone().zip(&segmenter.owners) {
-        members[owner as usize].push(triangle as u32);
+    for (&triangle, &owner) in triangles.iter().zip(&segmenter.owners) {
+        members[owner as usize].push(triangle);
     }
     let mut charts = Vec::new();
     for (triangles, axis) in
         members.into_iter().zip(segmenter.axes).filter(|(all, _)| !all.is_empty())
     {
-        flatten(world, triangles, axis, texel, &mut charts);
+        flatten(triangles, axis, texel, &mut charts);
     }
     charts
 }
@@ -99,22 +98,17 @@ impl Segmenter<'_> {
 }
 
 /// Joins triangles by the places of their corners, across the edges that just two of them share.
-fn neighbours(world: &World, triangles: &[Triangle], texel: f64) -> Vec<[u32; 3]> {
+fn neighbours(triangles: &[Facet], texel: f64) -> Vec<[u32; 3]> {
     let mut edges = Vec::with_capacity(triangles.len() * 3);
     for (number, triangle) in triangles.iter().enumerate() {
-        // Adding zero makes -0 equal to 0.
-        let places = triangle.corners.map(|corner| (corner + 0.0).to_array().map(f32::to_bits));
-        for side in 0..3 {
-            let from = places[side];
-            let to = places[(side + 1) % 3];
-            edges.push(([from.min(to), from.max(to)], number as u32, side as u8));
-        }
+        let sides = (0_u8..).zip(edge_keys(triangle.corners));
+        edges.extend(sides.map(|(side, key)| (key, number as u32, side)));
     }
     edges.sort_unstable();
     let mut neighbours = vec![[NONE; 3]; triangles.len()];
     for shared in edges.chunk_by(|a, b| a.0 == b.0) {
         if let &[(_, a, a_side), (_, b, b_side)] = shared
-            && !is_crease(world, [a, b].map(|at| &triangles[at as usize]), a_side.into(), texel)
+            && !is_crease([a, b].map(|at| &triangles[at as usize]), a_side.into(), texel)
         {
             neighbours[a as usize][usize::from(a_side)] = b;
             neighbours[b as usize][usize::from(b_side)] = a;
@@ -124,10 +118,10 @@ fn neighbours(world: &World, triangles: &[Triangle], texel: f64) -> Vec<[u32; 3]
 }
 
 /// Whether the light jumps at this side of the first triangle, so that texels must not span it.
-fn is_crease(world: &World, [a, b]: [&Triangle; 2], side: usize, texel: f64) -> bool {
+fn is_crease([a, b]: [&Facet; 2], side: usize, texel: f64) -> bool {
     let from = a.corners[side];
     let to = a.corners[(side + 1) % 3];
     let twin = b.corners.iter().position(|&corner| corner == from).unwrap_or(0);
     f64::from(from.distance(to)) > CREASE_TEXELS * texel
-        && world.attributes(a)[side].normal.dot(world.attributes(b)[twin].normal) < CREASE_COSINE
+        && a.normals[side].dot(b.normals[twin]) < CREASE_COSINE
 }

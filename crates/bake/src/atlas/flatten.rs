@@ -2,9 +2,10 @@
 
 use glam::{DVec2, Vec2, Vec3};
 
+use super::layout::Face;
 use super::overlap;
 use super::plane::{bounds, double_area};
-use crate::world::{Instance, World};
+use crate::world::{World, area, interpolate};
 
 /// How many even turns of a quarter circle are tried for a chart's box.
 const TURNS: u32 = 16;
@@ -16,65 +17,107 @@ const GAP: f64 = 5.0;
 const WELL_FILLED: f64 = 0.6;
 const WORTH_A_SEAM: f64 = 0.9;
 
+/// A face of the atlas, as unwrapping sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Facet {
+    pub face: u32,
+    pub corners: [Vec3; 3],
+    pub normal: Vec3,
+    /// At its corners.
+    pub normals: [Vec3; 3],
+}
+
+impl Facet {
+    pub fn new(world: &World, faces: &[Face], face: u32) -> Self {
+        let Face { triangle, piece, .. } = faces[face as usize];
+        let triangle = &world.triangles[triangle as usize];
+        let normals = world.attributes(triangle).map(|vertex| vertex.normal);
+        Self {
+            face,
+            corners: faces[face as usize].corners(world),
+            normal: triangle.normal,
+            normals: piece.map_or(normals, |piece| piece.map(|at| interpolate(normals, at))),
+        }
+    }
+
+    pub fn area(&self) -> f64 {
+        area(self.corners)
+    }
+}
+
 pub(super) struct Chart {
-    pub triangles: Vec<u32>,
-    /// Of each triangle, from 0 to 1 across the chart's box.
+    pub faces: Vec<u32>,
+    /// Of each face, from 0 to 1 across the chart's box.
     pub corners: Vec<[DVec2; 3]>,
     /// The box, scaled so that the chart has the area that it has in the world.
     pub size: DVec2,
+    /// If it is all of a part, by the part's own coordinates: their box.
+    pub own_box: Option<[DVec2; 2]>,
 }
 
 impl Chart {
-    /// All of a surface, by its own coordinates.
-    pub fn of_own(world: &World, instance: &Instance, uvs: &[[Vec2; 3]]) -> Self {
-        let triangles = instance.triangles.clone().map(|at| at as u32).collect();
-        Self::new(world, triangles, uvs.iter().map(|uvs| uvs.map(|uv| uv.as_dvec2())).collect())
+    pub fn of_own(facets: Vec<Facet>, uvs: &[[Vec2; 3]]) -> Self {
+        let corners: Vec<_> = uvs.iter().map(|uvs| uvs.map(|uv| uv.as_dvec2())).collect();
+        let own_box = Some(bounds(corners.iter().flatten().copied()));
+        Self { own_box, ..Self::new(facets, corners) }
     }
 
-    fn new(world: &World, triangles: Vec<u32>, mut corners: Vec<[DVec2; 3]>) -> Self {
-        let area: f64 = triangles.iter().map(|&at| world.triangles[at as usize].area()).sum();
+    fn new(facets: Vec<Facet>, corners: Vec<[DVec2; 3]>) -> Self {
+        let area: f64 = facets.iter().map(Facet::area).sum();
         let flat: f64 = corners.iter().map(|&corners| double_area(corners).abs() / 2.0).sum();
+        let mut chart = Self::boxed(facets.iter().map(|facet| facet.face).collect(), corners);
+        chart.size *= if flat > 0.0 { (area / flat).sqrt() } else { 1.0 };
+        chart
+    }
+
+    fn boxed(faces: Vec<u32>, mut corners: Vec<[DVec2; 3]>) -> Self {
         let [min, max] = bounds(corners.iter().flatten().copied());
-        let extent = (max - min).max(DVec2::splat(f64::MIN_POSITIVE));
-        corners.iter_mut().flatten().for_each(|corner| *corner = (*corner - min) / extent);
-        let scale = if flat > 0.0 { (area / flat).sqrt() } else { 1.0 };
-        Self { triangles, corners, size: extent * scale }
+        let size = (max - min).max(DVec2::splat(f64::MIN_POSITIVE));
+        corners.iter_mut().flatten().for_each(|corner| *corner = (*corner - min) / size);
+        Self { faces, corners, size, own_box: None }
+    }
+
+    /// Halves it until no piece is longer than this, or is one face.
+    pub fn cut_to(self, longest: f64, pieces: &mut Vec<Self>) {
+        if self.size.max_element() <= longest || self.faces.len() == 1 {
+            return pieces.push(self);
+        }
+        let axis = self.size.max_position();
+        let flat = self.corners.iter().map(|corners| corners.map(|corner| corner * self.size));
+        let mut faces: Vec<(u32, [DVec2; 3])> = self.faces.iter().copied().zip(flat).collect();
+        let place = |(_, corners): &(u32, [DVec2; 3])| corners.iter().sum::<DVec2>()[axis] / 3.0;
+        faces.sort_by(|a, b| place(a).total_cmp(&place(b)));
+        let middle = faces.partition_point(|face| place(face) < self.size[axis] / 2.0);
+        let upper = faces.split_off(middle.clamp(1, faces.len() - 1));
+        for half in [faces, upper] {
+            let (faces, corners) = half.into_iter().unzip();
+            Self::boxed(faces, corners).cut_to(longest, pieces);
+        }
     }
 }
 
 /// Projects triangles along `axis`. Where they wind over themselves, as a spiral ramp does, the
 /// upper half is parted from the lower.
-pub(super) fn flatten(
-    world: &World,
-    mut triangles: Vec<u32>,
-    axis: Vec3,
-    texel: f64,
-    charts: &mut Vec<Chart>,
-) {
+pub(super) fn flatten(mut triangles: Vec<Facet>, axis: Vec3, texel: f64, charts: &mut Vec<Chart>) {
     let (right, up) = axis.as_dvec3().normalize().any_orthonormal_pair();
-    let places = |triangle: u32| world.triangles[triangle as usize].corners.map(|at| at.as_dvec3());
+    let places = |triangle: Facet| triangle.corners.map(|at| at.as_dvec3());
     let project =
-        |&triangle: &u32| places(triangle).map(|at| DVec2::new(at.dot(right), at.dot(up)));
+        |&triangle: &Facet| places(triangle).map(|at| DVec2::new(at.dot(right), at.dot(up)));
     let corners: Vec<_> = triangles.iter().map(project).collect();
     let [min, max] = bounds(corners.iter().flatten().copied());
     if overlap::find(&corners, 2.0 * (max - min).max_element() / texel, |_, _| true).is_some() {
-        let height = |at: u32| places(at).iter().map(|at| at.dot(axis.as_dvec3())).sum::<f64>();
+        let height = |at: Facet| places(at).iter().map(|at| at.dot(axis.as_dvec3())).sum::<f64>();
         triangles.sort_by(|&a, &b| height(a).total_cmp(&height(b)));
         let upper = triangles.split_off(triangles.len() / 2);
-        flatten(world, triangles, axis, texel, charts);
-        return flatten(world, upper, axis, texel, charts);
+        flatten(triangles, axis, texel, charts);
+        return flatten(upper, axis, texel, charts);
     }
-    charts.extend(compact(world, triangles, corners, texel));
+    charts.extend(compact(triangles, corners, texel));
 }
 
 /// One chart; or, for a ring or a long curve whose box is mostly empty, the pieces that need less
 /// of the atlas.
-fn compact(
-    world: &World,
-    triangles: Vec<u32>,
-    mut corners: Vec<[DVec2; 3]>,
-    texel: f64,
-) -> Vec<Chart> {
+fn compact(triangles: Vec<Facet>, mut corners: Vec<[DVec2; 3]>, texel: f64) -> Vec<Chart> {
     let turn = best_turn(&corners);
     corners.iter_mut().flatten().for_each(|corner| *corner = turn.rotate(*corner));
     let room = |chart: &Chart| (chart.size + GAP * texel).element_product();
@@ -87,13 +130,12 @@ fn compact(
             halves[usize::from(is_right)].extend([(triangle, [a, b, c])]);
         }
     }
-    let whole = Chart::new(world, triangles, corners);
+    let whole = Chart::new(triangles, corners);
     if halves.iter().any(|(triangles, _)| triangles.is_empty()) {
         return vec![whole];
     }
-    let pieces = halves
-        .into_iter()
-        .flat_map(|(triangles, corners)| compact(world, triangles, corners, texel));
+    let pieces =
+        halves.into_iter().flat_map(|(triangles, corners)| compact(triangles, corners, texel));
     let pieces: Vec<_> = pieces.collect();
     if pieces.iter().map(room).sum::<f64>() < WORTH_A_SEAM * room(&whole) {
         pieces

@@ -1,57 +1,70 @@
 //! The lightmap coordinates that meshes bring with them.
 
 use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
-use goldraster_base::{Error, Result};
+use goldraster_base::Error;
 use goldraster_scene::scene::baking::Part;
 
 use super::overlap;
 use super::plane::{bounds, double_area};
-use crate::world::{Instance, World};
+use crate::world::{Instance, Triangle, World};
 
 /// Unwrapping tools fold a sliver here and there. More overlap than this is a mistake.
 const SLIGHT_OVERLAP: f64 = 0.002;
 
-/// The part's own coordinates for each of its triangles, if it has any.
-pub(super) fn own_uvs(
-    part: &Part,
-    instance: &Instance,
-    world: &World,
-) -> Result<Option<Vec<[Vec2; 3]>>> {
+/// A face that has less than this share of its due of texels has lost its coordinates, and that
+/// matters if it is more than this share of the part.
+const COLLAPSED: f64 = 1e-4;
+
+/// A part's coordinates, for each of its triangles.
+pub(super) type OwnUvs = Vec<[Vec2; 3]>;
+
+/// `None` if it has none.
+pub(super) fn own_uvs(part: &Part, instance: &Instance, world: &World) -> Option<OwnUvs> {
     let uv =
         |vertex: u32| part.mesh.vertices()[(vertex - instance.first_vertex) as usize].lightmap_uv;
     let triangles = &world.triangles[instance.triangles.clone()];
-    let uvs: Vec<_> = triangles.iter().map(|triangle| triangle.vertices.map(uv)).collect();
-    let flat: Vec<_> = uvs.iter().map(|corners| corners.map(|uv| uv.as_dvec2())).collect();
-    if flat.iter().all(|&corners| double_area(corners) == 0.0) {
-        return Ok(None);
-    }
-    let found = overlap::find(&flat, 64.0 + 4.0 * (flat.len() as f64).sqrt(), |_, _| true);
-    let Some(found) = found.filter(|found| found.share > SLIGHT_OVERLAP) else {
-        return Ok(Some(uvs));
-    };
-    let node = &part.label;
-    let percent = found.share * 100.0;
-    let DVec2 { x, y } = flat[found.pair[1]].iter().sum::<DVec2>() / 3.0;
-    let message = format!(
-        "the lightmap coordinates of {node} overlap, over {percent:.1}% of their area and first \
-         near ({x:.2}, {y:.2})"
-    );
-    Err(Error::new(message)
-        .help("give each face a place of its own, or let the bake do it with --unwrap"))
+    let uvs: OwnUvs = triangles.iter().map(|triangle| triangle.vertices.map(uv)).collect();
+    let has_area = |corners: &[Vec2; 3]| double_area(corners.map(|uv| uv.as_dvec2())) != 0.0;
+    uvs.iter().any(has_area).then_some(uvs)
 }
 
-/// Whether every part has coordinates of its `own`, and they keep apart and within the atlas.
+/// Why a part's coordinates cannot hold its light, if they cannot.
+pub(super) fn flaw(part: &Part, triangles: &[Triangle], uvs: &OwnUvs) -> Option<Error> {
+    let flat: Vec<_> = uvs.iter().map(|corners| corners.map(|uv| uv.as_dvec2())).collect();
+    let overlap = overlap::find(&flat, 64.0 + 4.0 * (flat.len() as f64).sqrt(), |_, _| true);
+    let area: f64 = triangles.iter().map(Triangle::area).sum();
+    let flat_area: f64 = flat.iter().map(|&corners| double_area(corners).abs()).sum();
+    let is_collapsed = |(triangle, &corners): (&Triangle, &[DVec2; 3])| {
+        let share = triangle.area() / area;
+        share > COLLAPSED && double_area(corners).abs() / flat_area < COLLAPSED * share
+    };
+    let (fault, at) = match overlap.filter(|found| found.share > SLIGHT_OVERLAP) {
+        Some(found) => {
+            (format!("overlap, over {:.1}% of their area", found.share * 100.0), found.pair[1])
+        }
+        None => {
+            ("leave some faces no area".into(), triangles.iter().zip(&flat).position(is_collapsed)?)
+        }
+    };
+    let node = &part.label;
+    let DVec2 { x, y } = flat[at].iter().sum::<DVec2>() / 3.0;
+    let message = format!(
+        "the lightmap coordinates of {node} {fault}, first near ({x:.2}, {y:.2}), so the bake \
+         unwraps it"
+    );
+    Some(Error::new(message).help("give each face a place of its own, or say --unwrap"))
+}
+
+/// Whether every part that `needs` texels has coordinates of its `own`, and they keep apart and
+/// within the atlas.
 pub(super) fn form_one_atlas(
     parts: &[Part],
-    world: &World,
-    own: &[Option<Vec<[Vec2; 3]>>],
+    own: &[Option<OwnUvs>],
+    needs: impl Fn(usize) -> bool,
 ) -> bool {
     let mut triangles = Vec::new();
     let mut owners = Vec::new();
-    for (number, (part, instance)) in parts.iter().zip(&world.instances).enumerate() {
-        if part.is_decal || instance.triangles.is_empty() {
-            continue;
-        }
+    for (number, part) in parts.iter().enumerate().filter(|&(number, _)| needs(number)) {
         let Some(uvs) = &own[number] else { return false };
         let place = |uv| within(part.lightmap_rect, uv).as_dvec2();
         triangles.extend(uvs.iter().map(|corners| corners.map(place)));

@@ -1,98 +1,130 @@
-//! Fits boxes into the atlas, all at one scale that is as large as it can be.
+//! Fits charts into pages by their outlines, the large ones first. Small ones fill their holes.
 
-use glam::{DVec2, UVec2};
-use goldraster_base::{Error, Result, limits};
+use std::cmp::Reverse;
+
+use glam::{DVec2, UVec2, Vec2Swizzles, Vec4};
+use rayon::prelude::*;
+
+use super::flatten::Chart;
+use super::footprint::Footprint;
+use super::given::OwnUvs;
+use super::layout::{Atlas, Place};
+use super::page::Page;
+use crate::world::World;
 
 /// Each halves the doubt about the scale.
-const TRIES: usize = 12;
+const TRIES: usize = 9;
 
-/// A level stretch of the outline of what is packed so far. It ends where the next starts.
+/// Charts that fill this share of a page are packed as one batch, so that parts stay together.
+const BATCH: f64 = 0.8;
+
+/// Where a chart lies.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spot {
+    pub page: u32,
+    /// Of its box, in texels.
+    pub corners: [DVec2; 2],
+    /// Whether x and y have changed places.
+    pub is_turned: bool,
+}
+
 #[derive(Clone, Copy)]
-struct Ledge {
-    start: u32,
-    height: u32,
+pub(super) struct Packer<'a> {
+    pub charts: &'a [Chart],
+    pub size: UVec2,
+    pub padding: Option<u32>,
 }
 
-/// The first and the last texel of each box. Each has `padding` texels to itself all round.
-pub(super) fn pack(sizes: &[DVec2], atlas: UVec2, padding: u32) -> Result<Vec<[UVec2; 2]>> {
-    let mut order: Vec<usize> = (0..sizes.len()).collect();
-    order.sort_by(|&a, &b| sizes[b].y.total_cmp(&sizes[a].y));
-    let fit = |scale: f64| fit(sizes, &order, scale, atlas, padding);
-    let mut best = fit(0.0).ok_or_else(|| too_small(sizes.len(), atlas, padding))?;
-    let area: f64 = sizes.iter().map(|size| size.element_product()).sum();
-    let longest = sizes.iter().fold(DVec2::ZERO, |longest, &size| longest.max(size));
-    let by_area = (atlas.as_dvec2().element_product() / area).sqrt();
-    let mut low = 0.0;
-    let mut high = by_area.min((atlas.as_dvec2() / longest).min_element());
-    for _ in 0..TRIES {
-        let scale = f64::midpoint(low, high);
-        match fit(scale) {
-            Some(places) => {
-                best = places;
-                low = scale;
+impl Packer<'_> {
+    /// On one page, at a scale that is as large as it can be.
+    pub fn fill(self) -> Option<Vec<Spot>> {
+        let boxes: f64 = self.charts.iter().map(|chart| chart.size.element_product()).sum();
+        let longest = self.charts.iter().map(|it| it.size.max_element()).fold(0.0, f64::max);
+        // Few charts cover less than a quarter of their boxes.
+        let by_area = 2.0 * (self.size.as_dvec2().element_product() / boxes).sqrt();
+        let mut low = 0.0;
+        let mut high = by_area.min(f64::from(self.size.max_element()) / longest);
+        let mut best = None;
+        for _ in 0..TRIES {
+            let scale = f64::midpoint(low, high);
+            match self.at_scale(scale, 1) {
+                Some(spots) => (best, low) = (Some(spots), scale),
+                None => high = scale,
             }
-            None => high = scale,
         }
+        best.or_else(|| self.at_scale(0.0, 1))
     }
-    Ok(best)
-}
 
-/// Drops each box in turn on the lowest ledge that has room.
-fn fit(
-    sizes: &[DVec2],
-    order: &[usize],
-    scale: f64,
-    atlas: UVec2,
-    padding: u32,
-) -> Option<Vec<[UVec2; 2]>> {
-    let mut places = vec![[UVec2::ZERO; 2]; sizes.len()];
-    let mut outline =
-        vec![Ledge { start: 0, height: 0 }, Ledge { start: atlas.x, height: u32::MAX }];
-    for &number in order {
-        let span = (sizes[number] * scale).round().as_uvec2().max(UVec2::ONE);
-        let room = span + 1 + 2 * padding;
-        let (first, height) = lowest(&outline, room.x)?;
-        if height + room.y > atlas.y {
+    /// At `scale` texels to a unit.
+    pub fn at_scale(self, scale: f64, most_pages: u32) -> Option<Vec<Spot>> {
+        let footprints = |chart: &Chart| {
+            // A part's own coordinates are placed by a rectangle, which cannot turn them.
+            let turns = [false, true].into_iter().take(if chart.own_box.is_some() { 1 } else { 2 });
+            turns.map(|it| Footprint::new(chart, it, scale, self.padding)).collect::<Vec<_>>()
+        };
+        let footprints: Vec<_> = self.charts.par_iter().map(footprints).collect();
+        let room = self.size.as_dvec2().element_product();
+        let mut needed = 0.0;
+        let mut order = Vec::new();
+        for (number, ways) in footprints.iter().enumerate() {
+            let batch = if most_pages > 1 { (needed / (BATCH * room)) as usize } else { 0 };
+            order.push((batch, Reverse(ways[0].size.element_sum()), number));
+            needed += ways[0].texels() as f64;
+        }
+        if needed > room * f64::from(most_pages) {
             return None;
         }
-        let start = outline[first].start;
-        let end = outline[first].start + room.x;
-        let last = outline.partition_point(|ledge| ledge.start <= end) - 1;
-        let rest = Ledge { start: end, height: outline[last].height };
-        outline.splice(first..=last, [Ledge { start, height: height + room.y }, rest]);
-        outline.dedup_by_key(|ledge| ledge.height);
-        let corner = UVec2::new(start, height) + padding;
-        places[number] = [corner, corner + span];
+        order.sort_unstable();
+        let mut pages = vec![Page::new(self.size)];
+        let mut spots = vec![Spot::default(); self.charts.len()];
+        for (_, _, number) in order {
+            let ways = &footprints[number];
+            let mut newest_first = (0..).zip(&mut pages).collect::<Vec<_>>().into_iter().rev();
+            spots[number] = match newest_first.find_map(|(at, page)| drop_in(ways, page, at)) {
+                Some(spot) => spot,
+                None => {
+                    // A page is added if it can be. Otherwise the last is searched in full.
+                    if pages.len() < most_pages as usize {
+                        pages.push(Page::new(self.size));
+                    }
+                    let last = pages.len() - 1;
+                    pages[last].forget();
+                    drop_in(ways, &mut pages[last], last as u32)?
+                }
+            };
+        }
+        Some(spots)
     }
-    Some(places)
 }
 
-/// The ledge at whose start a box of this width lies lowest, and how low.
-fn lowest(outline: &[Ledge], width: u32) -> Option<(usize, u32)> {
-    let mut best = None;
-    let mut least = u32::MAX;
-    for (first, ledge) in outline.iter().enumerate() {
-        if ledge.height < least {
-            let under = outline[first..].iter().take_while(|next| next.start < ledge.start + width);
-            let height = under.fold(0, |height, next| next.height.max(height));
-            if height < least {
-                best = Some((first, height));
-                least = height;
-            }
+/// Takes the place where one of a chart's footprints ends highest.
+fn drop_in(ways: &[Footprint], page: &mut Page, number: u32) -> Option<Spot> {
+    let found = ways.iter().filter_map(|way| Some((way, page.find(way)?)));
+    let (way, place) = found.min_by_key(|(way, place)| place.y + way.size.y)?;
+    page.take(way, place);
+    let corners = way.corners.map(|corner| corner + place.as_dvec2());
+    Some(Spot { page: number, corners, is_turned: way.is_turned })
+}
+
+impl Chart {
+    /// Gives its faces their coordinates. `own` has each part's.
+    pub(super) fn put(&self, atlas: &mut Atlas, world: &World, own: &[Option<OwnUvs>], spot: Spot) {
+        let [start, end] = spot.corners.map(|corner| corner / atlas.size.as_dvec2());
+        let place = |at: DVec2| {
+            (start + (end - start) * if spot.is_turned { at.yx() } else { at }).as_vec2()
+        };
+        let part = atlas.faces[self.faces[0] as usize].part(world);
+        atlas.pages = atlas.pages.max(spot.page + 1);
+        self.faces.iter().for_each(|&face| atlas.faces[face as usize].page = spot.page);
+        if let (Some([min, max]), Some(uvs)) = (self.own_box, &own[part]) {
+            let [low, high] = [0.0, 1.0].map(|side| place((side - min) / (max - min)));
+            return atlas.keep(world, part, uvs, Vec4::new(low.x, low.y, high.x, high.y));
+        }
+        if atlas.places[part] == Place::Nowhere {
+            atlas.places[part] = Place::Unwrapped;
+        }
+        for (&face, corners) in self.faces.iter().zip(&self.corners) {
+            atlas.faces[face as usize].uvs = corners.map(place);
         }
     }
-    best
-}
-
-fn too_small(charts: usize, atlas: UVec2, padding: u32) -> Error {
-    // Twice the side that the gaps alone take leaves the charts most of the room.
-    let side = (2 * (charts.isqrt() as u32 + 1) * (2 + 2 * padding)).next_power_of_two();
-    let UVec2 { x, y } = atlas;
-    let side = side.min(limits::ATLAS_SIDE);
-    Error::new(format!(
-        "an atlas of {x}x{y} is too small for {charts} charts with a padding of {padding}"
-    ))
-    .help(format!(
-        "use --atlas {side}x{side} or less --padding, or give small props `moving = true`"
-    ))
 }

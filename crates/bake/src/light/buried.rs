@@ -1,9 +1,8 @@
 //! Tells a point inside a solid, whose darkness must not leak out, from one in a dark corner.
 
 use glam::Vec3;
-use goldraster_scene::scene::baking::Sides;
 
-use super::path::PathTracer;
+use super::tracer::PathTracer;
 use crate::trace::{Hit, Ray};
 
 /// Where to look for a way out: across, across and up. Most graze the surface, since that is how a
@@ -40,9 +39,7 @@ impl PathTracer<'_> {
     fn meets_a_joint(&mut self, ray: Ray) -> bool {
         let world = self.world;
         let past = |hit: Hit| {
-            let triangle = &world.triangles[hit.triangle as usize];
-            let side = triangle.normal.dot(ray.direction).signum();
-            triangle.ray_origin(hit.barycentrics, triangle.normal * side)
+            world.triangles[hit.triangle as usize].beyond(hit.barycentrics, ray.direction)
         };
         let Some(origin) = self.tracer.closest_hit(&ray).map(past) else { return false };
         let next = self.tracer.closest_hit(&Ray { origin, ..ray }).map_or(ray.origin, past);
@@ -54,20 +51,19 @@ impl PathTracer<'_> {
     }
 
     /// Whether a ray comes to a back that no front before it accounts for.
-    fn leaves_a_solid(&mut self, mut ray: Ray) -> bool {
+    pub(super) fn leaves_a_solid(&mut self, mut ray: Ray) -> bool {
         let mut entered = 0;
         for _ in 0..LAYERS {
             let Some(hit) = self.tracer.closest_hit(&ray) else { break };
             let triangle = &self.world.triangles[hit.triangle as usize];
             let is_back = triangle.normal.dot(ray.direction) > 0.0;
-            if self.world.instance(triangle).sides != Sides::Leaf {
+            if self.world.has_inside(triangle) {
                 entered += if is_back { -1 } else { 1 };
             }
             if entered < 0 {
                 return true;
             }
-            let beyond = if is_back { triangle.normal } else { -triangle.normal };
-            ray.origin = triangle.ray_origin(hit.barycentrics, beyond);
+            ray.origin = triangle.beyond(hit.barycentrics, ray.direction);
         }
         false
     }

@@ -6,6 +6,7 @@ use goldraster_base::Image;
 use goldraster_base::files::paths::names_in;
 use goldraster_base::files::{Folder, contents, decode_image, first_free, is_taken, picture_text};
 
+use super::pages::{BYTES, file};
 use crate::fingerprint::Fingerprint;
 
 pub const SCENE: &str = "scene.toml";
@@ -36,27 +37,28 @@ pub fn stamp(picture: &Image) -> String {
 /// A bake's folder, with the places for the files that it moves out of the way.
 pub struct Destination {
     pub folder: Folder,
-    /// The name for a lightmap that was painted on.
-    pub painted: String,
+    /// For each page, the name for its lightmap if that was painted on.
+    pub painted: Vec<String>,
     /// The name of the folder for an earlier bake that has no record.
     pub unrecorded: String,
 }
 
 impl Destination {
     /// Without a record, nothing shows whether an earlier bake was edited, so its files are kept.
-    pub fn new(path: &Path) -> Self {
+    pub fn new(path: &Path, pages: u32) -> Self {
         let mut folder = Folder::new(path).recorded_in(RECORD, "");
-        let painted = free_name(path, |number| format!("lightmap.painted-{number}.png"));
+        let painted = |page| free_name(path, |number| file(page, &format!("painted-{number}.png")));
+        let painted: Vec<_> = (0..pages).map(painted).collect();
         let unrecorded = free_name(path, |number| format!("kept-{number}"));
         if is_taken(&path.join(RECORD)) {
-            folder.keep(PNG, &painted);
+            (0..).zip(&painted).for_each(|(page, name)| folder.keep(file(page, BYTES), name));
         } else if contents(&path.join(SCENE)).is_some_and(|text| text.starts_with(SCENE_START)) {
             let names = [SCENE, PNG, EXR, LEVEL, PROBES].map(String::from);
             for name in names.into_iter().chain(models_in(path)) {
                 folder.keep(&name, format!("{unrecorded}/{name}"));
             }
             if !contents(&path.join(PNG)).is_some_and(|png| has_its_stamp(&png)) {
-                folder.keep(PNG, &painted);
+                folder.keep(PNG, &painted[0]);
             }
         }
         Self { folder, painted, unrecorded }

@@ -1,82 +1,52 @@
-//! All that was baked as one glTF file, with what a game needs beside the lightmap: colours,
-//! emission and cut-outs.
+//! `level.glb`: the user's own glTF file if the level is one, and otherwise one made from the scene.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use glam::{Vec3, Vec4};
-use goldraster_base::files::encode_png;
-use goldraster_base::{Pixels, Result};
-use goldraster_core::{Blend, Cull, Texture};
-use goldraster_scene::assets::Glb;
-use goldraster_scene::scene::baking::Part;
-use serde_json::{Value, json};
+use glam::Vec3;
+use goldraster_base::Result;
+use goldraster_scene::assets::{Sheet, SheetTriangle, relight_gltf};
 
-use super::models::NamedPart;
+use super::models::Model;
+use super::pages::Pages;
 use crate::state::Bake;
 
-const STRENGTH: &str = "KHR_materials_emissive_strength";
-
-struct LevelFile {
-    file: Glb,
-    /// By the pixels, which many textures may share.
-    images: HashMap<*const Pixels, usize>,
-}
-
 impl Bake<'_> {
-    pub(super) fn level(&self, models: &[NamedPart]) -> Result<Vec<u8>> {
-        let mut level = LevelFile { file: Glb::new(), images: HashMap::new() };
-        let mut materials = HashMap::new();
-        for NamedPart { part: at, name } in models {
-            let part = &self.parts[*at];
-            let key = std::ptr::from_ref(self.parts[*at].material);
-            let material = materials.get(&key).copied().map_or_else(|| level.material(part), Ok)?;
-            materials.insert(key, material);
-            level.file.node(name, &self.model(*at)?, part.world, Some(material));
-        }
-        level.file.add("extensionsUsed", STRENGTH.into());
-        Ok(level.file.finish())
+    pub(super) fn level(&self, models: &[Model], pages: &Pages) -> Result<Vec<u8>> {
+        // The file may have been exported again since it was read, and the bake is worth more.
+        self.own_gltf(models, pages).map_or_else(|| self.made_gltf(models, pages), Ok)
     }
-}
 
-impl LevelFile {
-    fn material(&mut self, part: &Part) -> Result<usize> {
-        let state = &part.material.state;
-        let strength = part.emission.max_element().max(1.0);
-        let color = part.material.color.clamp(Vec4::ZERO, Vec4::ONE);
-        let mut material = json!({
-            "name": part.material.name.as_deref().unwrap_or("plain"),
-            "pbrMetallicRoughness": { "baseColorFactor": color.to_array(), "metallicFactor": 0 },
-            "emissiveFactor": (part.emission.max(Vec3::ZERO) / strength).to_array(),
-            "doubleSided": state.cull == Cull::None,
+    fn own_gltf(&self, models: &[Model], pages: &Pages) -> Option<Vec<u8>> {
+        let first = self.parts.first()?;
+        let file = &first.source?.file;
+        let is_one_model = self.parts.iter().all(|part| {
+            part.source.is_some_and(|source| source.file == *file)
+                && (part.piece.is_none() || part.label.index == first.label.index)
         });
-        if strength > 1.0 {
-            material["extensions"][STRENGTH]["emissiveStrength"] = strength.into();
-        }
-        if let Some(texture) = &part.texture {
-            material["pbrMetallicRoughness"]["baseColorTexture"] = self.texture(texture)?;
-        }
-        if let Some(texture) = &part.emission_map {
-            material["emissiveTexture"] = self.texture(texture)?;
-        }
-        if let Some(cutoff) = state.alpha_test {
-            material["alphaMode"] = "MASK".into();
-            material["alphaCutoff"] = cutoff.max(0.0).into();
-        } else if state.blend != Blend::NONE && !state.depth_write {
-            material["alphaMode"] = "BLEND".into();
-        }
-        Ok(self.file.add("materials", material))
+        let parts = models.chunk_by(|a, b| a.part == b.part).filter(|_| is_one_model);
+        let sheets: Vec<_> = parts.flat_map(|it| self.sheets(&it[0], pages)).flatten().collect();
+        (!sheets.is_empty()).then(|| relight_gltf(file, &sheets).ok()).flatten()
     }
 
-    fn texture(&mut self, texture: &Texture) -> Result<Value> {
-        let image = texture.to_image();
-        let key = std::ptr::from_ref(image.pixels());
-        let source = match self.images.get(&key) {
-            Some(&known) => known,
-            None => self.file.image(&encode_png(&image, &[])?),
+    /// Those of all of a model's part.
+    fn sheets(&self, model: &Model, pages: &Pages) -> Option<Vec<Sheet<'_>>> {
+        let part = &self.parts[model.part];
+        let mut by_pages = BTreeMap::<[u32; 2], Vec<_>>::new();
+        for sides in self.faces_of(model.part).chunk_by(|_, next| next.is_back) {
+            let [front, back] = [sides.first()?, sides.last()?];
+            by_pages.entry([front.page, back.page]).or_default().push(SheetTriangle {
+                number: self.scenery.world.triangles[front.triangle as usize].primitive,
+                corners: front.piece.unwrap_or(Vec3::AXES),
+                uvs: [front.uvs, back.uvs],
+            });
+        }
+        let source = part.source?;
+        let sheet = |([front, back], triangles): ([u32; 2], _)| Sheet {
+            source,
+            source_triangles: part.mesh.primitives().len(),
+            lightmaps: [Some(pages.in_gltf(front)), model.has_backs.then(|| pages.in_gltf(back))],
+            triangles,
         };
-        self.images.insert(key, source);
-        let sampler = self.file.sampler(texture.sampler());
-        let index = self.file.add("textures", json!({ "source": source, "sampler": sampler }));
-        Ok(json!({ "index": index }))
+        Some(by_pages.into_iter().map(sheet).collect())
     }
 }

@@ -1,9 +1,14 @@
 //! The files of a bake.
 
+mod export;
 mod folder;
+mod gamemaker;
 mod level;
+mod made_gltf;
 mod models;
+mod pages;
 mod save;
 mod scene;
 
 pub use save::BakedFiles;
+pub(crate) use scene::is_another_view;

@@ -2,15 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use goldraster_base::Result;
+use goldraster_base::files::paths::names_in;
 use goldraster_base::files::{Folder, Guard, encode_exr, encode_png};
+use goldraster_base::{Image, Result};
+use goldraster_scene::LightShape;
 use goldraster_scene::assets::encode_glb;
-use goldraster_scene::scene::baking;
+use goldraster_scene::scene::baking::{self, Part};
 use rayon::prelude::*;
 
 use super::folder::{Destination, EXR, LEVEL, PNG, PROBES, SCENE, STAMP, model_files, stamp};
-use super::models::{NamedPart, vertex_buffer};
-use crate::finish::Quantized;
+use super::gamemaker;
+use super::models::{Model, vertex_buffer};
+use super::pages::{BYTES, DIRECTIONS, FLOATS, Pages, SHADOW_MASK, file};
+use crate::finish::{Encoding, Pictures, Viewing, encode_directions};
 use crate::state::Bake;
 
 /// What [`Bake::save`] wrote.
@@ -19,12 +23,14 @@ use crate::state::Bake;
 pub struct BakedFiles {
     /// The scene with its lightmap applied.
     pub scene: PathBuf,
-    /// The lightmap in eight bits.
+    /// The first page of the lightmap, in eight bits.
     pub png: PathBuf,
     /// What a full texel of the PNG stands for.
     pub range: f32,
-    /// The lightmap in floats, once the bake is complete.
+    /// The same in floats, once the bake is complete.
     pub exr: Option<PathBuf>,
+    /// Whether the scene shows that, since eight bits would clip the light or band it.
+    pub shows_exr: bool,
     /// The probes, once the bake is complete and if there are any.
     pub probes: Option<PathBuf>,
     /// Where the PNG that was in the folder went, if someone had painted on it.
@@ -44,48 +50,55 @@ impl Bake<'_> {
     /// since, and [`force`](crate::BakeOptions::force) is off. A painted PNG is only renamed.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<BakedFiles> {
         let path = folder.as_ref();
-        let Destination { mut folder, painted, unrecorded } = Destination::new(path);
-        let models = self.named_parts();
-        let is_complete = self.blocks.iter().all(|block| block.passes == self.options.passes);
-        let lightmap = self.lightmap()?;
-        let Quantized { picture, range } =
-            Quantized::new(&lightmap, &self.options, baking::is_linear(self.scene))?;
-        let (exr, png) = rayon::join(
-            || is_complete.then(|| encode_exr(&lightmap)).transpose(),
-            || encode_png(&picture, &[(STAMP, &stamp(&picture))]),
-        );
-        let mut files = BakedFiles {
-            scene: path.join(SCENE),
-            png: folder.add(PNG, png?),
-            range,
-            exr: exr?.map(|exr| folder.add(EXR, exr)),
-            probes: None,
-            painted: None,
-            kept: None,
-        };
-        if is_complete && !self.probe_places.is_empty() {
-            files.probes = Some(folder.add(PROBES, self.probes()?.to_json()));
-        }
+        let Destination { mut folder, painted, unrecorded } =
+            Destination::new(path, self.atlas().pages);
+        let models = self.models();
+        let is_complete = self.estimate.blocks.iter().all(|it| it.passes == self.options.passes);
+        let pages = self.add_pages(&mut folder, is_complete)?;
+        let mut probes = None;
         if is_complete {
-            folder.add(LEVEL, self.level(&models)?);
+            if !self.probe_places.is_empty() {
+                probes = Some(folder.add(PROBES, self.probes()?.to_json()));
+            }
+            folder.add(LEVEL, self.level(&models, &pages)?);
+            for (name, bytes) in self.for_gamemaker(&models, &pages)? {
+                folder.add(name, bytes);
+            }
         }
         self.add_models(&mut folder, &models)?;
-        folder.add(SCENE, self.scene_text(path, &models, range, files.probes.is_some())?);
+        let scene = folder.add(SCENE, self.scene_text(path, &models, &pages, probes.is_some())?);
 
         let moved = folder.write(self.guard())?.kept;
         let if_used = |name: String| {
             Some(path.join(name)).filter(|place| moved.iter().any(|file| file.starts_with(place)))
         };
-        Ok(BakedFiles { painted: if_used(painted), kept: if_used(unrecorded), ..files })
+        Ok(BakedFiles {
+            scene,
+            png: path.join(PNG),
+            range: pages.encoding.range,
+            exr: is_complete.then(|| path.join(EXR)),
+            shows_exr: pages.shows_floats(),
+            probes,
+            painted: painted.into_iter().find_map(if_used),
+            kept: if_used(unrecorded),
+        })
     }
 
     /// Refuses a folder that [`save`](Self::save) would refuse. Ask before the work, to learn of it
     /// early.
     pub fn check_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
-        let mut names = Vec::from([SCENE, PNG, EXR, LEVEL].map(String::from));
+        let mut names = Vec::from([SCENE, LEVEL].map(String::from));
         names.extend((!self.probe_places.is_empty()).then(|| PROBES.into()));
-        names.extend(self.named_parts().iter().flat_map(|model| model_files(&model.name)));
-        Destination::new(folder.as_ref()).folder.check(&names, self.guard())
+        names.extend(self.models().iter().flat_map(|model| model_files(&model.name)));
+        let endings = [BYTES, FLOATS].into_iter().chain(self.is_directional.then_some(DIRECTIONS));
+        for ending in endings.chain(self.has_shadow_mask().then_some(SHADOW_MASK)) {
+            names.extend((0..self.atlas().pages).map(|page| file(page, ending)));
+        }
+        // The names of its buffers and textures are known only once they are made.
+        let of_gamemaker = names_in(&folder.as_ref().join(gamemaker::FOLDER)).into_iter();
+        let of_gamemaker = of_gamemaker.filter(|name| gamemaker::may_write(name));
+        names.extend(of_gamemaker.map(|name| format!("{}/{name}", gamemaker::FOLDER)));
+        Destination::new(folder.as_ref(), self.atlas().pages).folder.check(&names, self.guard())
     }
 
     /// Whether a folder holds a complete bake, and not a preview.
@@ -104,11 +117,65 @@ impl Bake<'_> {
         })
     }
 
-    fn add_models(&self, folder: &mut Folder, models: &[NamedPart]) -> Result<()> {
-        let encode = |NamedPart { part, name }: &NamedPart| {
-            let mesh = self.model(*part)?;
-            let [glb, buffer] = model_files(name);
-            Ok([(glb, encode_glb(&mesh, name)), (buffer, vertex_buffer(&mesh))])
+    /// Whether any baked light has a highlight to keep out of its shadow.
+    fn has_shadow_mask(&self) -> bool {
+        let is_shiny = |part: &Part| part.lightmap_scale > 0.0 && part.shininess.is_some();
+        let has_lights = !self.scenery.world.lights.is_empty() && !self.options.indirect_only;
+        has_lights && self.parts.iter().any(is_shiny)
+    }
+
+    fn add_pages(&self, folder: &mut Folder, is_complete: bool) -> Result<Pages> {
+        let has_shadow_masks = self.has_shadow_mask();
+        let Pictures { lights, directions, shadow_masks } = self.pictures(has_shadow_masks)?;
+        let suns = self
+            .scenery
+            .world
+            .lights
+            .iter()
+            .filter(|it| matches!(it.shape, LightShape::Sun { .. }));
+        let viewing = Viewing {
+            is_srgb: baking::is_srgb(self.scene),
+            white: baking::gain(self.scene).recip(),
+            sunlight: suns.map(|sun| sun.color.max_element()).sum(),
+        };
+        let encoding = Encoding::new(&lights, &self.options, viewing);
+        let floats = if is_complete { &lights[..] } else { &[] };
+        let kinds = [
+            (BYTES, &lights[..]),
+            (FLOATS, floats),
+            (DIRECTIONS, &directions),
+            (SHADOW_MASK, &shadow_masks),
+        ];
+        let all =
+            kinds.into_iter().flat_map(|(ending, all)| (0..).zip(all).map(move |it| (ending, it)));
+        let encode = |(ending, (page, picture)): (&str, (u32, &Image))| {
+            let bytes = match ending {
+                BYTES => {
+                    encoding.encode(picture).and_then(|it| encode_png(&it, &[(STAMP, &stamp(&it))]))
+                }
+                FLOATS => encode_exr(picture),
+                DIRECTIONS => encode_png(&encode_directions(picture)?, &[]),
+                _ => encode_png(picture, &[]),
+            };
+            Ok((file(page, ending), bytes?))
+        };
+        let files =
+            all.collect::<Vec<_>>().into_par_iter().map(encode).collect::<Result<Vec<_>>>()?;
+        files.into_iter().for_each(|(name, bytes)| _ = folder.add(name, bytes));
+        Ok(Pages {
+            encoding,
+            is_linear: baking::is_linear(self.scene),
+            has_floats: is_complete,
+            has_directions: self.is_directional,
+            has_shadow_masks,
+        })
+    }
+
+    fn add_models(&self, folder: &mut Folder, models: &[Model]) -> Result<()> {
+        let encode = |model: &Model| {
+            let mesh = self.mesh(model)?;
+            let [glb, buffer] = model_files(&model.name);
+            Ok([(glb, encode_glb(&mesh, &model.name)), (buffer, vertex_buffer(&mesh))])
         };
         let files = models.par_iter().map(encode).collect::<Result<Vec<_>>>()?;
         files.into_iter().flatten().for_each(|(name, bytes)| _ = folder.add(name, bytes));

@@ -4,40 +4,35 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use goldraster_base::Result;
-use goldraster_core::Wrap;
+use goldraster_core::{Cull, Wrap};
 use goldraster_scene::description::{
     BakedPart, Description, IndexMap, Lit, Material, Mesh, Node, Shader, Table, Texture,
 };
 use goldraster_scene::scene::baking;
 use goldraster_scene::shaders::WHOLE;
 
-use super::folder::{PNG, PROBES, model_files};
-use super::models::NamedPart;
+use super::folder::{PROBES, model_files};
+use super::models::Model;
+use super::pages::{self, BYTES, DIRECTIONS, FLOATS, Pages, SHADOW_MASK};
 use crate::atlas::Place;
 use crate::state::Bake;
-
-const COMMENT: &str =
-    "Written by `goldraster bake`. Paint on lightmap.png, and this scene shows it.";
-
-/// The texture of a bake's light, and what a full texel of it stands for.
-struct Lightmap {
-    name: String,
-    range: f32,
-}
 
 impl Bake<'_> {
     pub(super) fn scene_text(
         &self,
         folder: &Path,
-        models: &[NamedPart],
-        range: f32,
+        models: &[Model],
+        pages: &Pages,
         has_probes: bool,
     ) -> Result<String> {
         let mut scene = self.scene.description(folder)?;
-        scene.comment = Some(COMMENT.into());
+        let shown = pages::file(0, if pages.shows_floats() { FLOATS } else { BYTES });
+        scene.comment = Some(format!(
+            "Written by `goldraster bake`. Paint on {shown}, and this scene shows it."
+        ));
         scene.variants.retain(|_, changes| is_another_view(changes));
-        let name = declare_lightmap(&mut scene, baking::is_linear(self.scene));
-        self.apply(&Lightmap { name, range }, models, &mut scene);
+        let lightmaps = (0..self.atlas().pages).map(|page| declare_page(&mut scene, pages, page));
+        self.apply(&lightmaps.collect::<Vec<_>>(), models, &mut scene);
         if has_probes {
             scene.lighting.probes = Some(PROBES.into());
         }
@@ -48,82 +43,145 @@ impl Bake<'_> {
         scene.to_toml()
     }
 
-    fn apply(&self, lightmap: &Lightmap, models: &[NamedPart], scene: &mut Description) {
-        let baked = models.iter().map(|model| self.parts[model.part].label.index).collect();
-        let shared = baking::materials_beyond(self.scene, &baked);
-        let mut lit_materials = BTreeMap::new();
-        for NamedPart { part: index, name } in models {
-            let part = &self.parts[*index];
+    /// `lightmaps` has the keys that name each page.
+    fn apply(&self, lightmaps: &[BakedPart], models: &[Model], scene: &mut Description) {
+        let node_of = |model: &Model| self.parts[model.part].label.index;
+        let by_node = || models.chunk_by(|a, b| node_of(a) == node_of(b));
+        let is_plain = |all: &&[Model]| all.len() == 1 && self.parts[all[0].part].piece.is_none();
+        let plain = by_node().filter(is_plain).map(|all| node_of(&all[0])).collect();
+        let mut materials = LitMaterials {
+            originals: scene.materials.clone(),
+            taken: baking::materials_beyond(self.scene, &plain),
+            made: BTreeMap::new(),
+        };
+        for all in by_node() {
+            let model = &all[0];
+            let part = &self.parts[model.part];
             let node = &mut scene.nodes[part.label.index];
-            let mut declare_model = || {
+            let mut declare_mesh = |Model { name, .. }: &Model| {
                 let [file, _] = model_files(name);
-                Some(declare(
-                    &mut scene.meshes,
-                    &format!("{name}_baked"),
-                    Mesh::Model { file, part: None },
-                ))
+                let mesh = Mesh::Model { file, part: None };
+                Some(declare(&mut scene.meshes, &format!("{name}_baked"), mesh))
             };
             if part.lightmap_rect != WHOLE {
                 node.lightmap_rect = Some(WHOLE.into());
             }
-            if let Some([piece, pieces]) = part.piece {
-                let parts = node.parts.get_or_insert_with(|| vec![BakedPart::default(); pieces]);
-                parts[piece] = BakedPart {
-                    mesh: declare_model(),
-                    lightmap: Some(lightmap.name.clone()),
-                    lightmap_range: Some(lightmap.range),
-                };
+            if !is_plain(&all) {
+                let relit = all.iter().map(|model| {
+                    let keys = BakedPart {
+                        mesh: declare_mesh(model),
+                        has_backs: model.has_backs.then_some(true),
+                        ..lightmaps[model.page as usize].clone()
+                    };
+                    (self.parts[model.part].piece.map_or(0, |[piece, _]| piece), keys)
+                });
+                let pieces = part.piece.map_or(1, |[_, pieces]| pieces);
+                let old = node.parts.take().unwrap_or_else(|| vec![BakedPart::default(); pieces]);
+                node.parts = Some(merged(old, relit.collect()));
                 continue;
             }
-            match self.atlas.places[*index] {
-                Place::Own(rect) => node.lightmap_rect = Some(rect.into()),
-                _ => node.mesh = declare_model(),
+            match self.atlas().places[model.part] {
+                Place::Own(rect) if !model.has_backs => node.lightmap_rect = Some(rect.into()),
+                _ => node.mesh = declare_mesh(model),
             }
             let old = part.material.name.as_deref();
-            let lit = || lit_material(&mut scene.materials, old, &shared, lightmap);
-            node.material = Some(lit_materials.entry(old).or_insert_with(lit).clone());
+            let lightmap = &lightmaps[model.page as usize];
+            node.material = Some(materials.name(&mut scene.materials, old, model, lightmap));
         }
     }
+}
+
+/// A node's `parts`, with new ones in place of those that they were made from.
+fn merged(old: Vec<BakedPart>, new: Vec<(usize, BakedPart)>) -> Vec<BakedPart> {
+    let mut new = new.into_iter().peekable();
+    let mut parts = Vec::new();
+    for (at, old) in old.into_iter().enumerate() {
+        let of = old.of.or(Some(at as u32));
+        let before = parts.len();
+        while let Some((_, part)) = new.next_if(|(piece, _)| *piece == at) {
+            parts.push(BakedPart { of, has_backs: part.has_backs.or(old.has_backs), ..part });
+        }
+        if parts.len() == before {
+            parts.push(BakedPart { of, ..old });
+        }
+    }
+    (0..).zip(&mut parts).for_each(|(at, part)| _ = part.of.take_if(|of| *of == at));
+    parts
 }
 
 /// Whether a variant shows the same level in another way. Any other would need a bake of its own.
-fn is_another_view(changes: &Table) -> bool {
+pub(crate) fn is_another_view(changes: &Table) -> bool {
     changes.keys().all(|key| key == "camera" || key == "output")
 }
 
-fn declare_lightmap(scene: &mut Description, is_linear: bool) -> String {
-    let mut texture = Texture { srgb: is_linear.then_some(true), ..Texture::file(PNG) };
-    texture.sampler.wrap = Some([Wrap::Clamp; 2]);
-    // Textures and surfaces share their names.
-    let name = free_name("lightmap", |name| {
-        let is_depth = scene.surfaces.values().any(|it| it.depth.as_deref() == Some(name));
-        is_depth || scene.textures.contains_key(name) || scene.surfaces.contains_key(name)
-    });
-    scene.textures.insert(name.clone(), texture);
-    name
+/// Declares a page's textures, and gives the keys that name them.
+fn declare_page(scene: &mut Description, pages: &Pages, page: u32) -> BakedPart {
+    let mut declare = |suffix: &str, ending: &str, is_srgb: bool| {
+        let file = Texture::file(pages::file(page, ending));
+        let mut texture = Texture { srgb: is_srgb.then_some(true), ..file };
+        texture.sampler.wrap = Some([Wrap::Clamp; 2]);
+        // Textures and surfaces share their names.
+        let name = free_name(&(pages::stem(page) + suffix), |name| {
+            let is_depth = scene.surfaces.values().any(|it| it.depth.as_deref() == Some(name));
+            is_depth || scene.textures.contains_key(name) || scene.surfaces.contains_key(name)
+        });
+        scene.textures.insert(name.clone(), texture);
+        name
+    };
+    let (lightmap, range) = match pages.shows_floats() {
+        true => (declare("", FLOATS, false), 1.0),
+        false => (declare("", BYTES, pages.encoding.is_srgb), pages.encoding.range),
+    };
+    BakedPart {
+        lightmap: Some(lightmap),
+        lightmap_range: Some(range),
+        lightmap_directions: pages
+            .has_directions
+            .then(|| declare("_directions", DIRECTIONS, false)),
+        shadow_mask: pages.has_shadow_masks.then(|| declare("_shadows", SHADOW_MASK, false)),
+        ..BakedPart::default()
+    }
 }
 
-/// Gives a material the lightmap, or a copy of it if it is `shared` with nodes that have none.
-fn lit_material(
-    materials: &mut IndexMap<String, Material>,
-    name: Option<&str>,
-    shared: &BTreeSet<&str>,
-    lightmap: &Lightmap,
-) -> String {
-    let mut material = name.map_or_else(Material::default, |name| materials[name].clone());
-    if let Shader::Unlit(unlit) | Shader::Lit(Lit { unlit, .. }) = &mut material.shader {
-        unlit.lightmap = Some(lightmap.name.clone());
-        unlit.lightmap_range = Some(lightmap.range);
-    }
-    match name {
-        None => declare(materials, "baked", material),
-        Some(name) if shared.contains(name) => {
-            declare(materials, &format!("{name}_baked"), material)
-        }
-        Some(name) => {
-            materials[name] = material;
-            name.into()
-        }
+/// The materials that have a lightmap.
+struct LitMaterials<'a> {
+    originals: IndexMap<String, Material>,
+    /// Those that something needs as they are now.
+    taken: BTreeSet<&'a str>,
+    /// By the original, the page, and whether backs are culled.
+    made: BTreeMap<(Option<&'a str>, u32, bool), String>,
+}
+
+impl<'a> LitMaterials<'a> {
+    /// Gives a material the lightmap, or a copy of it if it is taken.
+    fn name(
+        &mut self,
+        materials: &mut IndexMap<String, Material>,
+        name: Option<&'a str>,
+        model: &Model,
+        keys: &BakedPart,
+    ) -> String {
+        let make = || {
+            let mut material = name.map_or_else(Material::default, |it| self.originals[it].clone());
+            if let Shader::Unlit(unlit) | Shader::Lit(Lit { unlit, .. }) = &mut material.shader {
+                unlit.lightmap.clone_from(&keys.lightmap);
+                unlit.lightmap_range = keys.lightmap_range;
+            }
+            if let Shader::Lit(lit) = &mut material.shader {
+                lit.lightmap_directions.clone_from(&keys.lightmap_directions);
+                lit.shadow_mask.clone_from(&keys.shadow_mask);
+            }
+            material.state.cull = model.has_backs.then_some(Cull::Back).or(material.state.cull);
+            match name {
+                None => declare(materials, "baked", material),
+                Some(name) if self.taken.insert(name) => {
+                    materials[name] = material;
+                    name.into()
+                }
+                Some(name) => declare(materials, &format!("{name}_baked"), material),
+            }
+        };
+        self.made.entry((name, model.page, model.has_backs)).or_insert_with(make).clone()
     }
 }
 

@@ -4,7 +4,7 @@ use goldraster_scene::Bounds;
 
 use super::row::{Row, WIDTH};
 use super::split::{Group, Item};
-use crate::world::{ROUNDING, Triangle, World};
+use crate::world::{Instance, ROUNDING, Triangle, World};
 
 /// Below this depth groups are split evenly, which bounds the depth whatever the level.
 const FREE_DEPTH: usize = 16;
@@ -44,8 +44,9 @@ pub(super) struct LeafAxis {
 }
 
 impl Bvh {
-    pub fn new(world: &World) -> Self {
-        let seen = (0..).zip(&world.triangles).filter(|(_, one)| !world.instance(one).is_decal);
+    /// Over the instances that it `holds`.
+    pub fn new(world: &World, holds: impl Fn(&Instance) -> bool) -> Self {
+        let seen = (0..).zip(&world.triangles).filter(|(_, one)| holds(world.instance(one)));
         let mut items: Vec<_> =
             seen.map(|(triangle, one)| Item { bounds: padded(one), triangle }).collect();
         let mut bvh = Self { branches: Vec::new(), leaves: Vec::new() };

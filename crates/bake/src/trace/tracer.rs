@@ -13,7 +13,7 @@ use crate::world::World;
 /// Traces ray after ray on one thread, and counts them.
 pub(crate) struct Tracer<'a> {
     inner: Method<'a>,
-    rays: u64,
+    pub rays: u64,
 }
 
 enum Method<'a> {

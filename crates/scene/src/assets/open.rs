@@ -89,6 +89,18 @@ impl Model {
     }
 }
 
+/// The glTF file at `path` as one GLB, in which the primitives of the `sheets` have lightmaps.
+pub fn relight_gltf(path: &Path, sheets: &[gltf::Sheet]) -> Result<Vec<u8>> {
+    let relight = |path: &Path, contents: Contents, _: &mut _| match contents {
+        Contents::Obj(_) => Err(Error::new("this is no longer a glTF file")),
+        Contents::Gltf(text, data) => {
+            let document = super::json::parse(path, text, "valid glTF 2.0")?;
+            gltf::File::open(path, text, data, &mut Vec::new())?.relight(document, path, sheets)
+        }
+    };
+    read(path, relight).map(|(bytes, _)| bytes)
+}
+
 /// A model file, as far as it takes to tell its format.
 enum Contents<'a> {
     Obj(&'a str),

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use goldraster_base::files::{read_text_up_to, write_whole};
 use goldraster_base::{Error, Result, limits};
 use serde::{Deserialize, Serialize};
 
 use super::json;
-use crate::{Harmonics, Probe, Probes};
+use crate::{Harmonics, Occluder, Probe, Probes};
 
 const FORMAT: u32 = 1;
 
@@ -22,6 +22,10 @@ struct File<T> {
 struct StoredProbe {
     position: [f32; 3],
     light: Option<[[f32; 3]; 9]>,
+    shadow_mask: Option<[f32; 4]>,
+    /// The centre, the normal and the radius of each.
+    #[serde(default)]
+    occluders: Vec<[f32; 7]>,
 }
 
 impl Probes {
@@ -41,8 +45,16 @@ impl Probes {
     pub fn to_json(&self) -> String {
         let line = |probe: &Probe| {
             let light = probe.light.map(|light| light.terms.map(Vec3::into));
-            serde_json::to_string(&StoredProbe { position: probe.position.into(), light })
-                .unwrap_or_default()
+            let numbers = |&Occluder { centre, normal, radius }: &Occluder| {
+                [centre.x, centre.y, centre.z, normal.x, normal.y, normal.z, radius]
+            };
+            let stored = StoredProbe {
+                position: probe.position.into(),
+                light,
+                shadow_mask: Some(probe.shadow_mask.into()),
+                occluders: probe.occluders.iter().map(numbers).collect(),
+            };
+            serde_json::to_string(&stored).unwrap_or_default()
         };
         let lines = self.all().iter().map(line).collect::<Vec<_>>().join(",\n");
         format!("{{\"format\":{FORMAT},\"probes\":[\n{lines}\n]}}\n")
@@ -65,8 +77,13 @@ fn decode(path: &Path, text: &str) -> Result<Probes> {
             limits::PROBES
         )));
     }
-    let probe = |StoredProbe { position, light }| {
-        Probe::new(position.into(), light.map(|terms| Harmonics { terms: terms.map(Vec3::from) }))
+    let occluder =
+        |it: [f32; 7]| Occluder::new(Vec3::from_slice(&it), Vec3::from_slice(&it[3..]), it[6]);
+    let probe = |StoredProbe { position, light, shadow_mask, occluders }| Probe {
+        position: position.into(),
+        light: light.map(|terms| Harmonics { terms: terms.map(Vec3::from) }),
+        shadow_mask: shadow_mask.map_or(Vec4::ONE, Vec4::from),
+        occluders: occluders.into_iter().map(occluder).collect(),
     };
     Ok(probes.into_iter().map(probe).collect())
 }

@@ -65,6 +65,10 @@ pub struct Lit {
     pub unlit: Unlit,
     /// A texture that multiplies the emission.
     pub emission_map: Option<String>,
+    /// A texture of the directions that the lightmap's light comes from.
+    pub lightmap_directions: Option<String>,
+    /// A texture of how much of each baked light arrives.
+    pub shadow_mask: Option<String>,
     /// A texture of directions.
     pub normal_map: Option<String>,
     /// A texture whose red multiplies `shininess` and `cubemap_strength`.

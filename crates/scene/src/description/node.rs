@@ -39,6 +39,8 @@ pub struct Node {
     pub visible: Option<bool>,
     /// Its part of its material's lightmap.
     pub lightmap_rect: Option<[f32; 4]>,
+    /// How many texels a bake gives it along a length, where the usual is 1.
+    pub lightmap_scale: Option<f32>,
     /// Whether it takes part in a bake.
     pub baked: Option<bool>,
     /// Whether probes light it, in place of a lightmap.
@@ -98,6 +100,10 @@ pub struct Light {
     pub direction: Option<[f32; 3]>,
     /// A flashlight's inner and outer angles, from its direction to the side.
     pub cone: Option<[f32; 2]>,
+    /// How wide a sun looks, in degrees, which softens its shadows in a bake.
+    pub angle: Option<f32>,
+    /// The same for a lamp: the radius of its bulb.
+    pub size: Option<f32>,
     /// Whether it is on.
     pub active: Option<bool>,
     /// Whether lightmaps hold its light already.
@@ -117,10 +123,18 @@ pub enum Probe {
 /// One of a node's `parts`. It has no keys if the bake left that part alone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct BakedPart {
+    /// The number of the part that it is a share of, if that is not its own place in the list.
+    pub of: Option<u32>,
     /// The part's mesh, with coordinates in the lightmap.
     pub mesh: Option<String>,
+    /// Whether that mesh has triangles of their own for its backs, so that backs are culled.
+    pub has_backs: Option<bool>,
     /// The texture of its light.
     pub lightmap: Option<String>,
     /// What a full texel of that stands for.
     pub lightmap_range: Option<f32>,
+    /// The texture of the light's directions.
+    pub lightmap_directions: Option<String>,
+    /// The texture of the lights' shadows.
+    pub shadow_mask: Option<String>,
 }

@@ -67,6 +67,10 @@ pub struct Lighting {
     pub bounce: Option<f32>,
     /// The sky of a bake.
     pub sky: Option<Color>,
+    /// The file of a panorama, which multiplies that.
+    pub sky_map: Option<String>,
+    /// Degrees about x, then y, then z, by which that is turned.
+    pub sky_rotation: Option<[f32; 3]>,
     /// The file of light probes that a bake wrote.
     pub probes: Option<String>,
 }

@@ -4,6 +4,7 @@ use goldraster_core::Format;
 use serde::Serialize;
 
 use super::{Camera, Color, Sampler, spelling};
+use crate::ToneCurve;
 
 /// The keys that the output and a surface share.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -29,6 +30,11 @@ pub struct Output {
     pub target: Target,
     /// Whether the picture keeps the target's alpha.
     pub alpha: Option<bool>,
+    /// In stops: each doubles the light.
+    pub exposure: Option<f32>,
+    /// What light that is brighter than white becomes.
+    #[serde(serialize_with = "spelling::name")]
+    pub tone_curve: Option<ToneCurve>,
 }
 
 /// `[surfaces.NAME]`.

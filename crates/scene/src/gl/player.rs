@@ -10,9 +10,9 @@ use super::driver::{Framebuffer, Geometry, Gl, GlProgram, ProgramText};
 use super::effect::Effect;
 use super::textures::Textures;
 use super::twins::{Features, Twin, light_block};
-use crate::Mesh;
 use crate::scene::{Content, frame};
 use crate::scene::{DrawList, Material, Shader};
+use crate::{Mesh, Tone};
 
 /// The scene is borrowed, so its meshes and materials can be known by their addresses.
 pub(super) struct Player<'a> {
@@ -88,6 +88,7 @@ impl<'a> Player<'a> {
                 has_colors: geometry.has_colors,
                 is_tiled: draw.mesh.is_tiled(),
                 has_probe: draw.probe(lighting).is_some(),
+                has_tone: draw.tone != Tone::NONE,
                 is_cut_out,
             };
             let key = EffectKey { material: draw.material, features };

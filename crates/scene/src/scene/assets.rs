@@ -8,6 +8,7 @@ use goldraster_core::{CubeMap, Texture};
 use super::material::PLAIN;
 use super::node::Node;
 use crate::Mesh;
+use crate::assets::GltfSource;
 
 #[derive(Clone)]
 pub(crate) struct Assets {
@@ -29,6 +30,8 @@ pub(crate) struct PlacedMesh {
     pub material: usize,
     /// Its place within the model.
     pub world: Mat4,
+    pub lightmap_scale: f32,
+    pub source: Option<GltfSource>,
 }
 
 impl Placed {

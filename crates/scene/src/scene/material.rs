@@ -16,6 +16,10 @@ pub(super) const PLAIN: usize = 0;
 /// What a shader has until a draw gives it the scene's lighting.
 pub(super) static NO_LIGHTS: LazyLock<Lighting> = LazyLock::new(Lighting::default);
 
+/// Under this, `lit` draws what `unlit` does.
+pub(super) static WHITE_LIGHT: LazyLock<Lighting> =
+    LazyLock::new(|| Lighting { ambient: Vec3::ONE, ..Lighting::default() });
+
 /// What a shader has until a draw gives it a texture that it cannot do without.
 pub(super) static BLANK: LazyLock<Texture> = LazyLock::new(|| {
     Texture::new(Image::from_fn(1, 1, |_, _| Vec4::ZERO).expect("1x1 is a size"), Sampler::new())
@@ -54,6 +58,8 @@ pub(crate) enum Shader {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Maps {
     pub lightmap: Option<TextureId>,
+    pub directions: Option<TextureId>,
+    pub shadow_mask: Option<TextureId>,
     pub normal: Option<TextureId>,
     pub gloss: Option<TextureId>,
     pub emission: Option<TextureId>,
@@ -121,7 +127,7 @@ impl Material {
 
     /// The render targets that it samples.
     pub(crate) fn surfaces(&self) -> impl Iterator<Item = usize> + use<> {
-        let Maps { lightmap, normal, gloss, emission, .. } = self.maps;
+        let Maps { lightmap, directions, shadow_mask, normal, gloss, emission, .. } = self.maps;
         let own: Vec<_> = match &self.shader {
             Shader::Unlit(_) | Shader::Lit(_) => Vec::new(),
             Shader::Terrain(_, texture) | Shader::Metaball(_, texture) => vec![*texture],
@@ -130,8 +136,10 @@ impl Material {
                 custom.pictures().filter_map(flat).collect()
             }
         };
-        let all =
-            [self.texture, lightmap, normal, gloss, emission].into_iter().flatten().chain(own);
+        let all = [self.texture, lightmap, directions, shadow_mask, normal, gloss, emission]
+            .into_iter()
+            .flatten()
+            .chain(own);
         all.filter_map(|texture| match texture {
             TextureId::Surface(render_target) | TextureId::Depth(render_target) => {
                 Some(render_target)

@@ -27,6 +27,7 @@ pub(crate) struct Node {
     pub world: Mat4,
     pub visible: bool,
     pub lightmap_rect: Vec4,
+    pub lightmap_scale: f32,
     pub role: Role,
     /// How many light probes it places along each axis.
     pub probes: Option<UVec3>,
@@ -52,6 +53,7 @@ impl Node {
             world: Mat4::IDENTITY,
             visible: false,
             lightmap_rect: WHOLE,
+            lightmap_scale: 1.0,
             role: Role::Apart,
             probes: None,
         }

@@ -4,8 +4,8 @@ use goldraster_base::{Error, Result, limits};
 
 use super::content::Content;
 use super::node::Node;
-use crate::Level;
 use crate::level::too_many_lights;
+use crate::{Level, Light, LightShape};
 
 /// Changes the level, and then what is drawn, even if `change` failed half-way.
 pub fn play<T>(content: &mut Content, change: impl FnOnce(&mut Level) -> Result<T>) -> Result<T> {
@@ -23,12 +23,28 @@ pub fn play<T>(content: &mut Content, change: impl FnOnce(&mut Level) -> Result<
         look.visible = node.is_present();
         look.world.w_axis = node.position.extend(look.world.w_axis.w);
     }
-    let lights = content.level.lights();
+    let lights = lights_with_channels(&content.level);
     if lights.len() > limits::LIGHTS {
         return Err(Error::new(too_many_lights()));
     }
     content.lighting.lights = lights;
     result
+}
+
+/// The lights that are on. Baked suns take turns at the shadow mask's first two channels, and baked
+/// lamps at those that are left. Lights that are off count too, so that switching moves no other.
+fn lights_with_channels(level: &Level) -> Vec<Light> {
+    let is_sun = |light: &Light| matches!(light.shape, LightShape::Sun { .. });
+    let lamps = || level.nodes.iter().filter_map(|node| Some((node, &node.lamp.as_ref()?.light)));
+    let for_suns = lamps().filter(|(_, light)| light.baked && is_sun(light)).count().min(2);
+    let [mut suns, mut others] = [0; 2];
+    let mut lights = Vec::new();
+    for (node, light) in lamps() {
+        let channel = if is_sun(light) { suns % 2 } else { for_suns + others % (4 - for_suns) };
+        *(if is_sun(light) { &mut suns } else { &mut others }) += usize::from(light.baked);
+        lights.extend(node.shining().map(|it| Light { shadow_channel: channel as u8, ..it }));
+    }
+    lights
 }
 
 /// Does what `--fire` asks. As in a setting, a node without a name goes by its number.

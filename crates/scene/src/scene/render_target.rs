@@ -5,6 +5,7 @@ use goldraster_base::suggest::suggest;
 use goldraster_base::{Error, Result, limits};
 use goldraster_core::{Format, Sampler};
 
+use crate::Tone;
 use crate::description::Camera;
 
 /// The output's place among a scene's render targets. The surfaces follow it in file order.
@@ -23,6 +24,8 @@ pub(crate) struct RenderTarget {
     pub clear_depth: f32,
     pub format: Format,
     pub samples: u32,
+    /// The last step of `unlit` and `lit` on it.
+    pub tone: Tone,
     /// How materials sample it.
     pub sampler: Sampler,
     /// Whether materials can sample its depth too.

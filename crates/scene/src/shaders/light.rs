@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable as select;
 use std::ops::RangeInclusive;
 
-use glam::Vec3;
-use goldraster_core::{Floats, LANES, Vec3s, math};
+use glam::{Mat3, Vec3};
+use goldraster_core::{Floats, Image, LANES, Vec3s, math};
 
 use super::probes::Probes;
 
@@ -23,6 +23,8 @@ pub struct Lighting {
     pub lights: Vec<Light>,
     /// What a bake's views see where they meet nothing.
     pub sky: Vec3,
+    /// A picture of all directions, which multiplies that.
+    pub sky_map: Option<SkyMap>,
     /// The baked light for a scene's moving nodes.
     pub probes: Probes,
 }
@@ -34,9 +36,20 @@ impl Default for Lighting {
             bounce: 0.0,
             lights: Vec::new(),
             sky: Vec3::ZERO,
+            sky_map: None,
             probes: Probes::default(),
         }
     }
+}
+
+/// An equirectangular panorama.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SkyMap {
+    /// Its top is +y, its middle +x, and +z is to the right of that. Bytes are sRGB.
+    pub image: Image,
+    /// From those directions to the world's.
+    pub turn: Mat3,
 }
 
 /// A point light, a flashlight or a sun.
@@ -49,6 +62,10 @@ pub struct Light {
     pub baked: bool,
     /// Where it shines.
     pub shape: LightShape,
+    /// What softens its shadows in a bake: a lamp's radius, or a sun's at a distance of 1.
+    pub size: f32,
+    /// Which of a shadow mask's four channels says how much of it reaches a surface.
+    pub shadow_channel: u8,
 }
 
 /// Where a [`Light`] shines.
@@ -130,10 +147,14 @@ pub struct Incidences {
 }
 
 impl Light {
+    fn new(color: Vec3, shape: LightShape) -> Self {
+        Self { color, baked: true, shape, size: 0.0, shadow_channel: 0 }
+    }
+
     /// Shines everywhere, fading evenly to nothing at `radius`.
     pub fn point(position: Vec3, radius: f32, color: Vec3) -> Self {
         let shape = LightShape::Lamp { position, radius, falloff: Falloff::Linear, cone: None };
-        Self { color, baked: true, shape }
+        Self::new(color, shape)
     }
 
     /// A point light that shines along `direction`. `cone` is the half-angles, in degrees, within
@@ -148,12 +169,12 @@ impl Light {
         let [inner, outer] = cone.map(|degrees| math::cos(degrees.to_radians()));
         let cone = Some(Cone { direction: unit(direction), inner, outer });
         let shape = LightShape::Lamp { position, radius, falloff: Falloff::Linear, cone };
-        Self { color, baked: true, shape }
+        Self::new(color, shape)
     }
 
     /// Shines along `direction`, equally everywhere.
     pub fn sun(direction: Vec3, color: Vec3) -> Self {
-        Self { color, baked: true, shape: LightShape::Sun { direction: unit(direction) } }
+        Self::new(color, LightShape::Sun { direction: unit(direction) })
     }
 
     /// The same lamp, fading in another way. A sun does not fade.

@@ -1,7 +1,7 @@
 //! Baked light for things that stand still.
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
-use goldraster_core::{Texture, Vec2s, Vec3s};
+use goldraster_core::{Floats, Texture, Vec2s, Vec3s};
 
 use crate::geometry::Vertex;
 
@@ -18,12 +18,16 @@ pub struct Lightmap<'a> {
     pub range: f32,
     /// The part of the atlas that lightmap coordinates 0..1 cover: least u and v, greatest u and v.
     pub rect: Vec4,
+    /// The mean direction that the light comes from, stored as a normal map's are, but in the world.
+    pub directions: Option<&'a Texture>,
+    /// In each [channel](crate::Light::shadow_channel), the share of its lights that arrives.
+    pub shadow_mask: Option<&'a Texture>,
 }
 
 impl<'a> Lightmap<'a> {
     /// The whole of `texture`, with range 1.
     pub fn new(texture: &'a Texture) -> Self {
-        Self { texture, range: 1.0, rect: WHOLE }
+        Self { texture, range: 1.0, rect: WHOLE, directions: None, shadow_mask: None }
     }
 
     /// Where a vertex lies in the atlas.
@@ -36,5 +40,16 @@ impl<'a> Lightmap<'a> {
     #[inline(always)]
     pub fn sample(&self, uv: Vec2s) -> Vec3s {
         self.texture.sample(uv).xyz() * self.range
+    }
+
+    /// What that light is multiplied by where a normal map turns the unit `normal` to `bumped`.
+    ///
+    /// The light is taken to be one beam and an even rest, by the length of its mean direction.
+    #[inline(never)]
+    pub fn relief(&self, uv: Vec2s, normal: &Vec3s, bumped: &Vec3s) -> Floats {
+        let Some(directions) = self.directions else { return Floats::splat(1.0) };
+        let direction = directions.sample(uv).xyz() * 2.0 - 1.0;
+        let even = (1.0 - direction.length()).max(0.0) + 0.02;
+        (direction.dot(*bumped).max(0.0) + even) / (direction.dot(*normal).max(0.0) + even)
     }
 }

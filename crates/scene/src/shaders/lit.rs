@@ -4,7 +4,7 @@ use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::{
     BaseColor, Camera, CubeMap, FastPath, Floats, Fragment, Harmonics, Incidences, LANES, Lighting,
-    Lightmap, Mesh, Pass, State, Texture, Vec3s, Vec4s, math, normal_matrix, varyings,
+    Lightmap, Mesh, Pass, State, Texture, Tone, Vec3s, Vec4s, math, normal_matrix, varyings,
 };
 
 /// A surface under lights:
@@ -41,10 +41,16 @@ pub struct Lit<'a> {
     pub lightmap: Option<Lightmap<'a>>,
     /// Light from probes, which stands in for a lightmap.
     pub probe: Option<Harmonics>,
+    /// With a `probe`: how much of the baked lights arrives, for their highlights.
+    pub shadow_mask: Vec4,
     /// Added whatever the lights do.
     pub emission: Vec3,
     /// Multiplies `emission`.
     pub emission_map: Option<&'a Texture>,
+    /// Whether the base colour counts as white, to show the light alone.
+    pub is_white: bool,
+    /// Exposure and a tone curve.
+    pub tone: Tone,
 }
 
 varyings! {
@@ -75,8 +81,11 @@ impl<'a> Lit<'a> {
             as_published: false,
             lightmap: None,
             probe: None,
+            shadow_mask: Vec4::ONE,
             emission: Vec3::ZERO,
             emission_map: None,
+            is_white: false,
+            tone: Tone::NONE,
         }
     }
 
@@ -122,9 +131,13 @@ impl<'a> Lit<'a> {
     }
 
     fn takes_derivatives(&self) -> bool {
-        let lightmap = self.lightmap.map(|lightmap| lightmap.texture);
-        let textures = [self.texture, self.normal_map, self.gloss_map, self.emission_map, lightmap];
-        textures.into_iter().flatten().any(Texture::takes_derivatives)
+        let baked = self.lightmap.map(|it| [Some(it.texture), it.directions, it.shadow_mask]);
+        let textures = [self.texture, self.normal_map, self.gloss_map, self.emission_map];
+        textures
+            .into_iter()
+            .chain(baked.into_iter().flatten())
+            .flatten()
+            .any(Texture::takes_derivatives)
             || self.cubemap.is_some_and(CubeMap::takes_derivatives)
     }
 
@@ -146,6 +159,12 @@ impl<'a> Lit<'a> {
         );
         let mut diffuse = match (&self.probe, &self.lightmap) {
             (Some(probe), _) => probe.sample(&normal),
+            (None, Some(lightmap))
+                if self.normal_map.is_some() && lightmap.directions.is_some() =>
+            {
+                let relief = lightmap.relief(f.lightmap_uv, &self.smooth_normal(f), &normal);
+                lightmap.sample(f.lightmap_uv) * relief
+            }
             (None, Some(lightmap)) => lightmap.sample(f.lightmap_uv),
             (None, None) => self.lighting.ambient.into(),
         };
@@ -168,6 +187,9 @@ impl<'a> Lit<'a> {
                 (lit + emission.lane(i)).extend(alpha)
             },
         );
+        if self.is_white {
+            color = diffuse.extend(color.w);
+        }
         if let Some(cubemap) = self.cubemap {
             let seen = cubemap.sample(reflection);
             for i in 0..LANES {
@@ -176,7 +198,28 @@ impl<'a> Lit<'a> {
                 color.set_lane(i, (own.xyz() + seen.lane(i).xyz() * strength).extend(own.w));
             }
         }
+        if self.tone != Tone::NONE {
+            self.tone.apply(&mut color);
+        }
         color
+    }
+
+    /// The unit normal without the normal map.
+    #[inline(never)]
+    fn smooth_normal(&self, f: &Fragment<LitPoint>) -> Vec3s {
+        let normal = Vec3s::from_fn(|i| unit(f.normal.lane(i)));
+        if self.vegetation { f.is_front().select(normal, -normal) } else { normal }
+    }
+
+    /// How much of the baked lights reaches each fragment, if that is known and matters.
+    #[inline(always)]
+    fn shadows(&self, f: &Fragment<LitPoint>) -> Option<[Floats; 4]> {
+        match (&self.probe, &self.lightmap) {
+            _ if self.reflectivity == 0.0 => None,
+            (Some(_), _) => Some(self.shadow_mask.to_array().map(Floats::splat)),
+            (None, Some(lightmap)) => Some(lightmap.shadow_mask?.sample(f.lightmap_uv).to_array()),
+            (None, None) => None,
+        }
     }
 
     /// `texel` is only room to work in.
@@ -226,6 +269,7 @@ impl<'a> Lit<'a> {
         let bounds = place.range();
         let mut incidences = Incidences { direction: 1.0.into(), attenuation: 1.0.into() };
         let mut highlight = Floats::splat(1.0);
+        let shadows = self.shadows(f);
         for light in lights {
             if !self.as_published
                 && !light.may_reach(&bounds)
@@ -259,6 +303,9 @@ impl<'a> Lit<'a> {
             if self.as_published {
                 *attenuation = 1.0.into();
                 color = Vec3::ONE;
+            }
+            if let Some(shadows) = shadows.as_ref().filter(|_| light.baked) {
+                *attenuation *= shadows[usize::from(light.shadow_channel % 4)];
             }
             // This is `pow`, without the cases that a base within 0..1 never meets.
             for i in 0..LANES {

@@ -10,6 +10,7 @@ mod lit;
 mod metaball;
 mod probes;
 mod terrain;
+mod tone;
 mod unlit;
 
 use goldraster_core::device::FastPath;
@@ -20,10 +21,11 @@ use goldraster_core::{
 use crate::geometry::{Camera, Mesh, Vertex, normal_matrix};
 
 pub use base_color::{BaseColor, BaseColors};
-pub use light::{Cone, Falloff, Incidence, Incidences, Light, LightShape, Lighting};
+pub use light::{Cone, Falloff, Incidence, Incidences, Light, LightShape, Lighting, SkyMap};
 pub use lightmap::{Lightmap, WHOLE};
 pub use lit::Lit;
 pub use metaball::Metaball;
-pub use probes::{Harmonics, Probe, Probes};
+pub use probes::{Harmonics, Occluder, Probe, Probes};
 pub use terrain::Terrain;
+pub use tone::{Tone, ToneCurve};
 pub use unlit::Unlit;

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use goldraster_core::Vec3s;
 
 /// What makes each of the nine polynomials of [`Harmonics`] a harmonic of unit size.
@@ -72,20 +72,55 @@ impl Harmonics {
     }
 }
 
-/// The light at one place.
+/// A wall that a probe sees, as a disc.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Occluder {
+    /// From the probe.
+    pub centre: Vec3,
+    /// A unit vector towards the probe's side.
+    pub normal: Vec3,
+    /// It hides all within this distance of its centre, and fades out over half as much again.
+    pub radius: f32,
+}
+
+impl Occluder {
+    /// An occluder from its fields.
+    pub fn new(centre: Vec3, normal: Vec3, radius: f32) -> Self {
+        Self { centre, normal, radius }
+    }
+
+    /// How much of a place that is `offset` from the probe it leaves in view.
+    fn openness(&self, offset: Vec3) -> f32 {
+        let crossing = self.centre.dot(self.normal) / offset.dot(self.normal);
+        if !(0.0..1.0).contains(&crossing) {
+            return 1.0;
+        }
+        // A place that is on the wall, or a hair within it, still counts.
+        let within = (crossing - 0.98) * 100.0;
+        let beside = 2.0 * ((offset * crossing).distance(self.centre) / self.radius - 1.0);
+        within.max(beside).clamp(0.0, 1.0)
+    }
+}
+
+/// The light at one place.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Probe {
     /// Where it is in the world.
     pub position: Vec3,
     /// `None` if it is invalid: in a wall, or behind one.
     pub light: Option<Harmonics>,
+    /// In each [channel](crate::Light::shadow_channel), the share of its lights that arrives.
+    pub shadow_mask: Vec4,
+    /// It lights nothing behind these.
+    pub occluders: Vec<Occluder>,
 }
 
 impl Probe {
-    /// A probe from its fields.
+    /// A probe that sees no walls and no shadows.
     pub fn new(position: Vec3, light: Option<Harmonics>) -> Self {
-        Self { position, light }
+        Self { position, light, shadow_mask: Vec4::ONE, occluders: Vec::new() }
     }
 }
 
@@ -99,12 +134,19 @@ impl Probes {
         &self.0
     }
 
-    /// The light at a place, from the eight nearest valid probes; `None` if none is valid.
+    /// The light at a place, from the eight nearest valid probes that no wall hides; `None` if none
+    /// is valid. If all are hidden, walls are ignored.
     ///
     /// A probe's weight fades to nothing at the distance of the ninth, so the light does not jump
     /// as the place moves.
     pub fn at(&self, place: Vec3) -> Option<Harmonics> {
-        let near = self.nearest(place, NEAREST + 1);
+        self.with_shadows_at(place).map(|(light, _)| light)
+    }
+
+    /// Like [`at`](Self::at), with their [shadow masks](Probe::shadow_mask) blended too.
+    pub fn with_shadows_at(&self, place: Vec3) -> Option<(Harmonics, Vec4)> {
+        let in_view = Some(self.nearest(place, true)).filter(|near| !near.is_empty());
+        let near = in_view.unwrap_or_else(|| self.nearest(place, false));
         // A little beyond, or probes that are all equally far would have no weight at all.
         let reach = near.get(NEAREST).map_or(f64::INFINITY, |ninth| ninth.distance * 1.001);
         let weight = |neighbour: &Neighbour| {
@@ -113,21 +155,33 @@ impl Probes {
         };
         let total: f64 = near.iter().map(weight).sum();
         let mut sum = Harmonics::default();
+        let mut shadowed = Vec4::ZERO;
         for neighbour in &near {
-            sum.add_scaled(neighbour.light, (weight(neighbour) / total) as f32);
+            let share = (weight(neighbour) / total) as f32;
+            sum.add_scaled(neighbour.light, share);
+            shadowed += (1.0 - neighbour.shadow_mask) * share;
         }
-        (total > 0.0).then_some(sum)
+        (total > 0.0).then_some((sum, 1.0 - shadowed))
     }
 
-    /// Up to `count` valid probes, nearest first.
-    fn nearest(&self, place: Vec3, count: usize) -> Vec<Neighbour<'_>> {
-        let mut near: Vec<Neighbour> = Vec::with_capacity(count + 1);
-        for probe in &self.0 {
-            let Some(light) = &probe.light else { continue };
-            let distance = probe.position.as_dvec3().distance(place.as_dvec3()).max(1e-30);
-            let rank = near.partition_point(|other| other.distance <= distance);
-            near.insert(rank, Neighbour { distance, light });
-            near.truncate(count);
+    /// One more valid probe than is needed, nearest first. One that is partly hidden counts as
+    /// farther.
+    fn nearest(&self, place: Vec3, minds_walls: bool) -> Vec<Neighbour<'_>> {
+        let mut near: Vec<Neighbour> = Vec::with_capacity(NEAREST + 2);
+        for Probe { position, light, shadow_mask, occluders } in &self.0 {
+            let Some(light) = light else { continue };
+            let distance = position.as_dvec3().distance(place.as_dvec3()).max(1e-30);
+            if near.get(NEAREST).is_some_and(|last| last.distance <= distance) {
+                continue;
+            }
+            let walls = occluders.iter().filter(|_| minds_walls);
+            let openness = walls.map(|it| it.openness(place - position)).fold(1.0, f32::min);
+            if openness > 0.0 {
+                let distance = distance / f64::from(openness);
+                let rank = near.partition_point(|other| other.distance <= distance);
+                near.insert(rank, Neighbour { distance, light, shadow_mask: *shadow_mask });
+                near.truncate(NEAREST + 1);
+            }
         }
         near
     }
@@ -136,6 +190,7 @@ impl Probes {
 struct Neighbour<'a> {
     distance: f64,
     light: &'a Harmonics,
+    shadow_mask: Vec4,
 }
 
 impl FromIterator<Probe> for Probes {

@@ -8,10 +8,13 @@ use crate::numbers;
 #[derive(Args)]
 #[command(next_help_heading = "The bake")]
 pub struct Controls {
-    /// The lightmap's size in texels
-    #[arg(long, value_name = "WxH", default_value = "512x512", value_parser = numbers::atlas)]
-    atlas: [u32; 2],
-    /// How many views start from each texel; four times as many halve the noise
+    /// The lightmap's size in texels [default: picked for the level]
+    #[arg(long, value_name = "WxH", value_parser = numbers::atlas)]
+    atlas: Option<[u32; 2]>,
+    /// How wide a texel is in the world; pages are added if need be
+    #[arg(long, value_name = "UNITS")]
+    texel_size: Option<f32>,
+    /// How many times each texel is sampled; four times as many halve the noise
     #[arg(long, value_name = "N", default_value_t = 32)]
     passes: u32,
     /// How views are drawn: batched, or literal for the general pipeline
@@ -26,9 +29,9 @@ pub struct Controls {
     /// What a full texel of the PNG stands for [default: picked to fit]
     #[arg(long, value_name = "R")]
     range: Option<f32>,
-    /// How many texels each chart is spread beyond its edge
-    #[arg(long, value_name = "N", default_value_t = 2)]
-    padding: u32,
+    /// How many texels each chart is spread beyond its edge [default: 2, or 1 for a small chart]
+    #[arg(long, value_name = "N")]
+    padding: Option<u32>,
     /// Leave out the lights' direct light, and let the shader add it
     #[arg(long)]
     indirect_only: bool,
@@ -38,6 +41,12 @@ pub struct Controls {
     /// Unwrap every mesh, even one that has lightmap coordinates
     #[arg(long)]
     unwrap: bool,
+    /// Leave the noise in
+    #[arg(long)]
+    no_denoise: bool,
+    /// Write the light's directions even if no material has a normal map
+    #[arg(long)]
+    directional: bool,
     /// Leave the seams between charts as they were sampled
     #[arg(long)]
     no_stitch: bool,
@@ -52,17 +61,20 @@ pub struct Controls {
 impl Controls {
     pub fn options(&self) -> BakeOptions {
         let mut options = BakeOptions::new()
-            .atlas(self.atlas)
             .passes(self.passes)
             .method(self.method)
             .scatter(self.scatter)
             .curve(self.curve)
-            .padding(self.padding)
             .indirect_only(self.indirect_only)
             .seed(self.seed)
             .unwrap(self.unwrap)
+            .denoise(!self.no_denoise)
+            .directional(self.directional)
             .stitch(!self.no_stitch)
             .probe_views(self.probe_views);
+        options.atlas = self.atlas;
+        options.texel_size = self.texel_size;
+        options.padding = self.padding;
         options.range = self.range;
         options.probe_grid = self.probes;
         options

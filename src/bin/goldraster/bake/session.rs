@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use goldraster::{Bake, BakedFiles};
+use goldraster::{AtlasReport, Bake, BakedFiles};
 use serde_json::json;
 
 use super::chore::Chore;
@@ -81,14 +81,20 @@ impl<'a> Session<'a> {
         if !is_whole {
             return Ok(self.report(self.progress.path()));
         }
+        crate::progress::begin("writing the bake");
         let files = save(&self.bake, &self.folder)?;
         self.progress.finish();
+        if files.shows_exr {
+            note("eight bits would clip or band this light, so the scene shows lightmap.exr");
+        }
         let mut report = self.report(&files.scene);
         report.json["lightmap_range"] = files.range.into();
         Ok(report)
     }
 
     fn work(&mut self, stop: &AtomicBool) -> Result<()> {
+        crate::progress::begin("surveying the light");
+        self.bake.survey();
         let mut meter = Meter::new(self.bake.progress());
         let mut saving = Chore::every(SAVING);
         loop {
@@ -109,15 +115,32 @@ impl<'a> Session<'a> {
         let texels = self.bake.texels();
         let path = written.display().to_string();
         let seconds = self.start.elapsed().as_secs_f64();
+        let AtlasReport { size, pages, texel_size, charts, coverage, .. } =
+            self.bake.atlas_report();
         let json = json!({
             "output": path,
             "seconds": seconds,
             "views": views,
             "texels": texels,
+            "atlas": size,
+            "pages": pages,
+            "texel_size": texel_size,
+            "charts": charts,
+            "coverage": coverage,
             "resumed": self.resumed,
             "done": self.bake.is_done(),
         });
-        Report::new(format!("wrote {path} ({texels} texels, {views} views, {seconds:.2} s)"), json)
+        let [width, height] = size;
+        let pages = if pages > 1 { format!("{pages} pages of ") } else { String::new() };
+        let digits = (1..12).find(|&digits| texel_size * 10_u64.pow(digits) as f64 >= 100.0);
+        let digits = digits.unwrap_or(12) as usize;
+        let percent = coverage * 100.0;
+        let text = format!(
+            "wrote {path} ({texels} texels, {views} views, {seconds:.2} s)\n\
+             atlas: {pages}{width}x{height}, texel size {texel_size:.digits$}, {charts} charts, \
+             coverage {percent:.0}%"
+        );
+        Report::new(text, json)
     }
 }
 

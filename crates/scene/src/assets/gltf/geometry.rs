@@ -13,13 +13,15 @@ use crate::assets::geometry::{Geometry, place};
 type Store = fn(&mut Vertex, DVec4);
 
 /// Each attribute's name, its least number of components, and where it goes.
-const ATTRIBUTES: [(&str, usize, Store); 6] = [
+const ATTRIBUTES: [(&str, usize, Store); 7] = [
     ("POSITION", 3, |vertex, value| vertex.position = value.truncate().as_vec3()),
     ("NORMAL", 3, |vertex, value| vertex.normal = value.truncate().as_vec3()),
     ("TANGENT", 3, |vertex, value| vertex.tangent = value.as_vec4()),
     ("TEXCOORD_0", 2, |vertex, value| vertex.uv = value.as_vec4().truncate().truncate()),
     ("TEXCOORD_1", 2, |vertex, value| vertex.lightmap_uv = value.as_vec4().truncate().truncate()),
     ("COLOR_0", 3, |vertex, value| vertex.color = value.as_vec4()),
+    // Our own, since glTF's colours end at 1.
+    ("_UNCLAMPED_COLOR", 4, |vertex, value| vertex.color = value.as_vec4()),
 ];
 
 impl File<'_> {

@@ -6,6 +6,8 @@ mod geometry;
 mod materials;
 mod model;
 mod pose;
+mod relight;
+mod rewrite;
 mod schema;
 mod sights;
 mod size;
@@ -13,4 +15,5 @@ mod tree;
 mod write;
 
 pub(super) use file::{File, chunks};
+pub use relight::{Sheet, SheetTriangle};
 pub use write::{Glb, encode_glb};

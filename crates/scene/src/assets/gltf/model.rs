@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::Vec2;
 use goldraster_base::{Error, Result};
 
 use super::file::{File, item, require};
 use super::geometry::join;
+use super::schema::Node;
 use super::tree::{MeshInstance, NodeTree};
 use crate::Mesh;
 use crate::assets::cutter::Cutter;
 use crate::assets::geometry::Geometry;
+use crate::assets::gltf_source::GltfSource;
 use crate::assets::model::{Encoded, Model, Piece};
 use crate::assets::names::shortened;
 use crate::geometry::check_counts;
@@ -29,6 +32,8 @@ const EXTENSIONS: [&str; 5] = [
 struct Built {
     mesh: usize,
     material: Option<usize>,
+    /// Its place in its mesh.
+    primitive: usize,
 }
 
 /// A model in the making.
@@ -65,13 +70,13 @@ impl File<'_> {
         let lamp_units = self.lamp_units();
         let model = Model { materials, lamps, views, lamp_units, ..Model::default() };
         let mut builder = Builder { file: self, tree: &tree, model, uv_sets, vertices: 0 };
-        builder.place_all(&self.placed_meshes(&tree)?)?;
+        builder.place_all(&self.placed_meshes(&tree)?, path.into())?;
         Ok((builder.model, self.images(path)?))
     }
 }
 
 impl Builder<'_> {
-    fn place_all(&mut self, all: &[MeshInstance]) -> Result<()> {
+    fn place_all(&mut self, all: &[MeshInstance], file: Arc<Path>) -> Result<()> {
         // A node that poses its mesh cannot share it.
         let key = |number: usize| {
             let is_posed =
@@ -88,9 +93,14 @@ impl Builder<'_> {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(place) => place.insert(self.parts(placed, name)?),
             };
-            for &Built { mesh, material } in &*parts {
+            for &Built { mesh, material, primitive } in &*parts {
                 let name = self.part_name(name, placed, material);
-                self.model.place(Piece { name, mesh, material, world: placed.world })?;
+                let file = file.clone();
+                let source =
+                    Some(GltfSource { file, instance: number, primitive, is_mirrored: false });
+                let lightmap_scale = placed.node.and_then(Node::lightmap_scale);
+                let world = placed.world;
+                self.model.place(Piece { name, mesh, material, world, lightmap_scale, source })?;
             }
         }
         Ok(())
@@ -99,11 +109,12 @@ impl Builder<'_> {
     /// Meshes take the name of their first node: Blender calls most of its own `Cube.001`.
     fn parts(&mut self, placed: &MeshInstance, name: &str) -> Result<Vec<Built>> {
         let mut parts = Vec::new();
+        let mut numbers = 0..;
         for batch in placed.mesh.batches() {
             let shared = self.file.vertices(&batch[0], placed, self.tree)?;
             let count = shared.len();
             let mut cutter = Cutter::new(shared, batch.len());
-            for primitive in batch {
+            for (primitive, number) in batch.iter().zip(&mut numbers) {
                 let mut geometry = Geometry::default();
                 let material = primitive.material;
                 let corners = self.file.corners(primitive, count, 0)?;
@@ -128,7 +139,7 @@ impl Builder<'_> {
                     }
                 }
                 let mesh = Mesh::new(vertices, Some(corners), topology)?.fill_normals()?;
-                parts.push(Built { mesh: self.model.meshes.len(), material });
+                parts.push(Built { mesh: self.model.meshes.len(), material, primitive: number });
                 self.model.meshes.push((self.part_name(name, placed, material), mesh));
             }
         }

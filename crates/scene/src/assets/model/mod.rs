@@ -10,6 +10,7 @@ use glam::{DMat4, Vec3};
 use goldraster_base::{Error, Image, Result, limits};
 
 use super::Names;
+use super::gltf_source::GltfSource;
 use crate::Mesh;
 pub(crate) use material::{Alpha, Map, Material};
 pub(super) use pictures::{Encoded, load_pictures};
@@ -39,6 +40,8 @@ pub(crate) struct Piece {
     pub mesh: usize,
     pub material: Option<usize>,
     pub world: DMat4,
+    pub lightmap_scale: Option<f32>,
+    pub source: Option<GltfSource>,
 }
 
 /// A light that shines down its own -z.

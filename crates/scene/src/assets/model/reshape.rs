@@ -41,6 +41,7 @@ impl Model {
             }
             piece.mesh = copy;
             piece.world *= mirror;
+            piece.source.iter_mut().for_each(|source| source.is_mirrored ^= true);
         }
         self.tidy_names();
         Ok(())

@@ -65,7 +65,14 @@ impl Obj {
             };
             let mesh = model.meshes.len();
             let world = DMat4::IDENTITY;
-            model.place(Piece { name: name.clone(), mesh, material, world })?;
+            model.place(Piece {
+                name: name.clone(),
+                mesh,
+                material,
+                world,
+                lightmap_scale: None,
+                source: None,
+            })?;
             model
                 .meshes
                 .push((name, Mesh::new(vertices, Some(corners), topology)?.fill_normals()?));

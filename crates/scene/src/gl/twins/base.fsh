@@ -49,9 +49,31 @@ float ramp(float low, float high, float x) {
     return t * t * (3.0 - 2.0 * t);
 }
 
+#ifdef TONE
+uniform float gain;
+
+vec3 tone(vec3 rgb) {
+    rgb *= gain;
+#ifdef REINHARD
+    rgb /= 1.0 + abs(rgb);
+#elif defined(NEUTRAL)
+    float least = min(min(rgb.r, rgb.g), rgb.b);
+    rgb -= least < 0.08 ? least - 6.25 * least * least : 0.04;
+    float peak = max(max(rgb.r, rgb.g), rgb.b);
+    if (peak < 0.76) return rgb;
+    float fitted = 1.0 - 0.0576 / (peak - 0.52);
+    rgb = mix(rgb * (fitted / peak), vec3(fitted), 1.0 - 1.0 / (0.15 * (peak - fitted) + 1.0));
+#endif
+    return rgb;
+}
+#endif
+
 vec4 shade();
 
 void main() {
     gl_FragColor = shade();
+#ifdef TONE
+    gl_FragColor.rgb = tone(gl_FragColor.rgb);
+#endif
     DoAlphaTest(gl_FragColor);
 }

@@ -36,15 +36,18 @@ pub fn light_block(lighting: &Lighting) -> Vec<f32> {
 fn fields(light: &Light) -> [[f32; 4]; 4] {
     let color = light.color.extend(if light.baked { 0.0 } else { 1.0 }).into();
     let unused = [0.0; 4];
+    let channel = f32::from(light.shadow_channel);
     match light.shape {
-        LightShape::Sun { direction } => [color, unused, direction.extend(0.0).into(), unused],
+        LightShape::Sun { direction } => {
+            [color, unused, direction.extend(0.0).into(), [0.0, 0.0, channel, 0.0]]
+        }
         LightShape::Lamp { position, radius, cone, .. } => [
             color,
             position.extend(radius.recip()).into(),
             cone.map_or(Vec3::ZERO, |it| it.direction)
                 .extend(is_inverse_square(light).into())
                 .into(),
-            cone.map_or(unused, |cone| [cone.outer, cone.inner, 0.0, 0.0]),
+            [cone.map_or(0.0, |it| it.outer), cone.map_or(0.0, |it| it.inner), channel, 0.0],
         ],
     }
 }

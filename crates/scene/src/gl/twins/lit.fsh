@@ -12,6 +12,16 @@ vec3 n, mirrored;
 float sharpness;
 vec3 diffuse, specular;
 
+#ifdef SHADOWS
+// How much of each channel's baked lights arrives.
+vec4 shadows;
+uniform vec4 probe_shadows;
+uniform sampler2D shadow_mask;
+#endif
+#ifdef DIRECTIONS
+uniform sampler2D lightmap_directions;
+#endif
+
 #define LIGHTS (POINTS + FLASHLIGHTS + SUNS)
 #if LIGHTS > 0
 struct Light {
@@ -25,6 +35,9 @@ struct Light {
 #endif
     // The cosines at which a flashlight is gone and full.
     vec2 cone;
+#ifdef SHADOWS
+    float channel;
+#endif
 };
 
 #ifdef GL_ES
@@ -50,6 +63,9 @@ void add_light(int i, vec3 towards, float attenuation) {
 #ifdef SPECULAR
 #ifdef AS_PUBLISHED
     strength = vec3(1.0);
+#endif
+#ifdef SHADOWS
+    strength *= max(dot(shadows, vec4(equal(vec4(lights[i].channel), vec4(0, 1, 2, 3)))), lights[i].unbaked);
 #endif
     specular += strength * pow(max(dot(towards, mirrored), 0.0), sharpness);
 #endif
@@ -95,6 +111,19 @@ vec3 surface_normal() {
     return unit(direction);
 }
 
+#ifdef DIRECTIONS
+// What the normal map does to the lightmap's light.
+float relief() {
+    vec3 direction = texture2D(lightmap_directions, lightmap_uv).rgb * 2.0 - 1.0;
+    vec3 smooth_normal = unit(normal);
+#ifdef VEGETATION
+    if (!gl_FrontFacing) smooth_normal = -smooth_normal;
+#endif
+    float even = max(1.0 - length(direction), 0.0) + 0.02;
+    return (max(dot(direction, n), 0.0) + even) / (max(dot(direction, smooth_normal), 0.0) + even);
+}
+#endif
+
 vec4 shade() {
 #ifdef GLOSS_MAP
     float gloss = texture2D(gloss_map, uv).r;
@@ -106,10 +135,17 @@ vec4 shade() {
     sharpness = max(shininess * gloss, 1.0);
 #ifdef PROBE
     diffuse = probe_light(n);
+#elif defined(DIRECTIONS)
+    diffuse = baked_light() * relief();
 #elif defined(LIGHTMAP)
     diffuse = baked_light();
 #else
     diffuse = ambient;
+#endif
+#if defined(SHADOWS) && defined(PROBE)
+    shadows = probe_shadows;
+#elif defined(SHADOWS)
+    shadows = texture2D(shadow_mask, lightmap_uv);
 #endif
     specular = vec3(0.0);
     add_lights();

@@ -12,7 +12,7 @@ use super::driver::{GlTexture, ProgramText, UniformValue};
 use super::textures::Textures;
 use crate::scene::{Draw, Material, Shader, TextureId};
 use crate::shaders::{Metaball, Terrain, Unlit};
-use crate::{Lighting, Lit};
+use crate::{Lighting, Lit, ToneCurve};
 use text::Variant;
 
 pub(super) use lights::light_block;
@@ -20,7 +20,7 @@ pub(super) use lights::light_block;
 type DrawValue = fn(&Draw, &Lighting) -> UniformValue;
 
 /// The uniforms that change from one draw of a material to the next.
-pub(super) const DRAW_UNIFORMS: [(&str, DrawValue); 8] = [
+pub(super) const DRAW_UNIFORMS: [(&str, DrawValue); 9] = [
     // The framebuffer's first row is the picture's top.
     ("gm_Matrices[0]", |draw, _| {
         UniformValue::Mat4(Mat4::from_scale(Vec3::new(1., -1., 1.)) * draw.to_clip())
@@ -35,10 +35,13 @@ pub(super) const DRAW_UNIFORMS: [(&str, DrawValue); 8] = [
     ("probe[0]", probe_terms::<0>),
     ("probe[1]", probe_terms::<3>),
     ("probe[2]", probe_terms::<6>),
+    ("probe_shadows", |draw, lighting| {
+        UniformValue::Vec4(draw.probe(lighting).unwrap_or_default().1)
+    }),
 ];
 
 fn probe_terms<const FIRST: usize>(draw: &Draw, lighting: &Lighting) -> UniformValue {
-    let terms = draw.probe(lighting).unwrap_or_default().terms;
+    let terms = draw.probe(lighting).unwrap_or_default().0.terms;
     UniformValue::Mat3(Mat3::from_cols(terms[FIRST], terms[FIRST + 1], terms[FIRST + 2]))
 }
 
@@ -60,6 +63,8 @@ pub(super) struct Features {
     pub has_colors: bool,
     pub is_tiled: bool,
     pub has_probe: bool,
+    /// Only the output has a tone, so there is no other.
+    pub has_tone: bool,
     /// OpenGL ignores alpha to coverage on a single sample, so the shader must stand in.
     pub is_cut_out: bool,
 }
@@ -87,9 +92,15 @@ impl<'a> Twin<'a> {
         twin.variant.switch("ALPHA_TEST", draw.state.alpha_test.is_some());
         twin.floats([("gm_AlphaRefValue", draw.state.alpha_test.unwrap_or_default())]);
         twin.mesh_map("TEXTURE", "gm_BaseTexture", material.texture);
+        if features.has_tone && matches!(material.shader, Shader::Unlit(_) | Shader::Lit(_)) {
+            twin.variant.switch("TONE", true);
+            twin.variant.switch("REINHARD", draw.tone.curve == ToneCurve::Reinhard);
+            twin.variant.switch("NEUTRAL", draw.tone.curve == ToneCurve::Neutral);
+            twin.floats([("gain", draw.tone.gain)]);
+        }
         twin.shade = match &material.shader {
             Shader::Unlit(unlit) => twin.unlit(unlit, material),
-            Shader::Lit(lit) => twin.lit(lit, material, lighting),
+            Shader::Lit(lit) => twin.lit(lit, material, lighting, features.has_probe),
             Shader::Terrain(terrain, layer) => twin.terrain(terrain, *layer),
             Shader::Metaball(metaball, water) => twin.metaball(metaball, *water),
             Shader::Glsl(_) => unreachable!("a game's own shader needs no twin"),
@@ -106,8 +117,23 @@ impl<'a> Twin<'a> {
         include_str!("unlit.fsh")
     }
 
-    fn lit(&mut self, lit: &Lit, material: &Material, lighting: &Lighting) -> &'static str {
+    fn lit(
+        &mut self,
+        lit: &Lit,
+        material: &Material,
+        lighting: &Lighting,
+        has_probe: bool,
+    ) -> &'static str {
         self.own_light(material, lit.emission);
+        let maps = material.maps;
+        let has_lightmap = maps.lightmap.is_some() && !has_probe;
+        if let Some(id) = maps.directions.filter(|_| has_lightmap && maps.normal.is_some()) {
+            self.variant.switch("DIRECTIONS", true);
+            self.map("lightmap_directions", id);
+        }
+        let shadow_mask = maps.shadow_mask.filter(|_| has_lightmap);
+        shadow_mask.into_iter().for_each(|id| _ = self.map("shadow_mask", id));
+        self.variant.switch("SHADOWS", has_probe || shadow_mask.is_some());
         self.mesh_map("NORMAL_MAP", "normal_map", material.maps.normal);
         self.mesh_map("GLOSS_MAP", "gloss_map", material.maps.gloss);
         self.mesh_map("EMISSION_MAP", "emission_map", material.maps.emission);

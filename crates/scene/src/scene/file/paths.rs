@@ -105,7 +105,7 @@ fn declaration<'a>(keys: &[&'a str], text: Option<&'a str>) -> Option<(Meaning, 
 
 fn meaning(keys: &[&str], text: &str) -> Option<Meaning> {
     Some(match keys {
-        ["lighting", "probes"]
+        ["lighting", "probes" | "sky_map"]
         | ["textures", _, "file" | "faces", ..]
         | ["meshes", _, "file"]
         | ["meshes", _, "sprites", "file"]
@@ -121,7 +121,14 @@ fn meaning(keys: &[&str], text: &str) -> Option<Meaning> {
         ["materials" | "nodes" | "presets", _, "texture"]
         | ["materials", _, "lightmap" | "normal_map" | "gloss_map" | "emission_map"]
         | ["materials", _, "terrain" | "water"]
-        | ["nodes" | "presets", _, "parts", _, "lightmap"] => Meaning::Texture,
+        | ["materials", _, "lightmap_directions" | "shadow_mask"]
+        | [
+            "nodes" | "presets",
+            _,
+            "parts",
+            _,
+            "lightmap" | "lightmap_directions" | "shadow_mask",
+        ] => Meaning::Texture,
         _ => return None,
     })
 }

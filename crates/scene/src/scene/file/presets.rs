@@ -122,7 +122,7 @@ fn is_barred(key: &str, own: &Item, within: Option<&str>) -> bool {
         (None, "matrix") => PLACEMENT.iter().any(|key| own.get(key).is_some()),
         (None, _) if PLACEMENT.contains(&key) => own.get("matrix").is_some(),
         (None, _) => is_on("static") && INSTANCE_KEYS.contains(&key),
-        (Some("light"), "radius" | "falloff" | "cone") => is_on("sun"),
+        (Some("light"), "radius" | "falloff" | "cone" | "size") => is_on("sun"),
         _ => false,
     }
 }

@@ -5,7 +5,7 @@ use goldraster_core::State;
 
 use crate::scene::material::Material;
 use crate::scene::render_target::RenderTarget;
-use crate::{Camera, Harmonics, Lighting, Mesh};
+use crate::{Camera, Harmonics, Lighting, Mesh, Tone};
 
 /// One pass: its targets may be cleared, and then these are drawn on them in order.
 pub(crate) struct DrawList<'a> {
@@ -43,7 +43,9 @@ pub(crate) struct Draw<'a> {
     pub material: &'a Material,
     pub world: Mat4,
     pub lightmap_rect: Vec4,
+    pub lightmap_scale: f32,
     pub is_moving: bool,
+    pub tone: Tone,
     pub camera: Camera,
     /// The material's state, fitted to this mesh, the camera and the size of the pass.
     pub state: State,
@@ -55,11 +57,12 @@ impl Draw<'_> {
         self.camera.to_clip(self.world)
     }
 
-    /// What the probes give at the middle of a moving mesh.
-    pub fn probe(&self, lighting: &Lighting) -> Option<Harmonics> {
-        let bounds = self.is_moving.then(|| self.mesh.bounds())?;
-        lighting
-            .probes
-            .at(Affine3::from_mat4(self.world).transform_point3(bounds.min.midpoint(bounds.max)))
+    /// What the probes give at the middle of a moving mesh that takes baked light, and their
+    /// shadow mask.
+    pub fn probe(&self, lighting: &Lighting) -> Option<(Harmonics, Vec4)> {
+        let bounds = (self.is_moving && self.lightmap_scale > 0.0).then(|| self.mesh.bounds())?;
+        lighting.probes.with_shadows_at(
+            Affine3::from_mat4(self.world).transform_point3(bounds.min.midpoint(bounds.max)),
+        )
     }
 }

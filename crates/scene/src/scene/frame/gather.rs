@@ -96,7 +96,15 @@ pub fn parts_of<'a>(content: &'a Content, whole: Draw<'a>) -> impl Iterator<Item
         let mesh = &content.assets.meshes[part.mesh];
         let material = &content.materials[part.material];
         let world = (whole.world.as_dmat4() * part.world.as_dmat4()).as_mat4();
-        Draw { mesh, material, world, state: material.state.front(whole.camera.front), ..whole }
+        let lightmap_scale = whole.lightmap_scale * part.lightmap_scale;
+        Draw {
+            mesh,
+            material,
+            world,
+            lightmap_scale,
+            state: material.state.front(whole.camera.front),
+            ..whole
+        }
     });
     draws.chain(parts.is_none().then_some(whole))
 }
@@ -119,7 +127,9 @@ pub fn draw<'a>(
         material,
         world: node.world,
         lightmap_rect: node.lightmap_rect,
+        lightmap_scale: node.lightmap_scale,
         is_moving: node.role == Role::Moving,
+        tone: render_target.tone,
         camera,
         state: material.state,
     };

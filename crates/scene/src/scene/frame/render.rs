@@ -11,9 +11,9 @@ use super::targets::Targets;
 use super::uniforms::uniforms;
 use crate::scene::content::Content;
 use crate::scene::custom::{Custom, Picture};
-use crate::scene::material::{NO_LIGHTS, Shader};
+use crate::scene::material::{Shader, WHITE_LIGHT};
 use crate::scene::texture_id::TextureId;
-use crate::{Glsl, Lightmap, Lit, Metaball, Terrain, Unlit};
+use crate::{Glsl, Lightmap, Lit, Metaball, Terrain, Tone, Unlit};
 
 /// Draws the picture.
 pub fn render(content: &Content, targets: &mut Targets) -> Result<Image> {
@@ -154,16 +154,16 @@ impl<'a> Stage<'a> {
         let &Draw { mesh, material, world, ref camera, state, .. } = draw;
         let texture = material.texture.map(|id| self.texture(id));
         let color = material.color;
+        let lighting = &self.content.lighting;
         match &material.shader {
-            &Shader::Unlit(unlit) => match draw.probe(&self.content.lighting) {
-                None => Unlit { texture, color, lightmap: self.lightmap(draw), ..unlit }
-                    .draw(pass, mesh, world, camera, state),
-                // A probe needs the normal, which only `lit` has.
-                probe => {
-                    Lit { texture, color, probe, emission: unlit.emission, ..Lit::new(&NO_LIGHTS) }
-                        .draw(pass, mesh, world, camera, state)
-                }
-            },
+            // A probe needs the normal, and only `lit` has that or a tone.
+            Shader::Unlit(_) if draw.tone != Tone::NONE || draw.probe(lighting).is_some() => {
+                self.unlit_as_lit(draw).draw(pass, mesh, world, camera, state)
+            }
+            &Shader::Unlit(unlit) => {
+                Unlit { texture, color, lightmap: self.lightmap(draw), ..unlit }
+                    .draw(pass, mesh, world, camera, state)
+            }
             Shader::Lit(lit) => self.lit(lit, draw).draw(pass, mesh, world, camera, state),
             &Shader::Terrain(terrain, layer) => {
                 Terrain { texture, color, terrain: Some(self.texture(layer)), ..terrain }
@@ -215,6 +215,7 @@ impl<'a> Stage<'a> {
     pub fn lit(&self, lit: &Lit<'static>, draw: &Draw) -> Lit<'_> {
         let texture = |id: Option<TextureId>| id.map(|id| self.texture(id));
         let maps = draw.material.maps;
+        let (probe, shadow_mask) = draw.probe(&self.content.lighting).unzip();
         Lit {
             lighting: &self.content.lighting,
             texture: texture(draw.material.texture),
@@ -224,13 +225,27 @@ impl<'a> Stage<'a> {
             emission_map: texture(maps.emission),
             cubemap: maps.cube.map(|index| &self.content.assets.cube_maps[index]),
             lightmap: self.lightmap(draw),
-            probe: draw.probe(&self.content.lighting),
+            probe,
+            shadow_mask: shadow_mask.unwrap_or(Vec4::ONE),
+            tone: draw.tone,
             ..*lit
         }
     }
 
-    fn lightmap(&self, draw: &Draw) -> Option<Lightmap<'_>> {
-        let texture = self.texture(draw.material.maps.lightmap?);
-        Some(Lightmap { texture, range: draw.material.lightmap_range, rect: draw.lightmap_rect })
+    /// The `lit` that draws what a draw's `unlit` does.
+    pub fn unlit_as_lit(&self, draw: &Draw) -> Lit<'_> {
+        let plain = Lit { emission: draw.material.emission(), ..Lit::new(&WHITE_LIGHT) };
+        Lit { lighting: &WHITE_LIGHT, ..self.lit(&plain, draw) }
+    }
+
+    pub fn lightmap(&self, draw: &Draw) -> Option<Lightmap<'_>> {
+        let maps = draw.material.maps;
+        Some(Lightmap {
+            texture: self.texture(maps.lightmap?),
+            range: draw.material.lightmap_range,
+            rect: draw.lightmap_rect,
+            directions: maps.directions.map(|id| self.texture(id)),
+            shadow_mask: maps.shadow_mask.map(|id| self.texture(id)),
+        })
     }
 }

@@ -133,6 +133,9 @@ fn lit<'a>(
         ..usual
     }));
     let maps = &mut material.maps;
+    maps.directions =
+        textures.flat_if(at.name_if("lightmap_directions", &keys.lightmap_directions))?;
+    maps.shadow_mask = textures.flat_if(at.name_if("shadow_mask", &keys.shadow_mask))?;
     maps.normal = textures.flat_if(at.name_if("normal_map", &keys.normal_map))?;
     maps.gloss = textures.flat_if(at.name_if("gloss_map", &keys.gloss_map))?;
     maps.emission = textures.flat_if(at.name_if("emission_map", &keys.emission_map))?;

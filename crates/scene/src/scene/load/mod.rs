@@ -1,6 +1,7 @@
 //! From a description to a scene that can be drawn: what each key means, its default, and loading
 //! the files that it names. Each part of the description comes with its place, for errors.
 
+mod baked_parts;
 mod jobs;
 mod level;
 mod library;
@@ -46,7 +47,7 @@ pub(super) fn content(
     let mut library = Library::declare(&description, top, files)?;
     let cast = nodes::cast(&description, top, faults, &mut library)?;
     let passes = passes::load(&description.passes, top, &cast, &library)?;
-    let baked_parts = placed::baked_parts(&cast, &mut library)?;
+    let baked_parts = baked_parts::read(&cast, &mut library)?;
     if passes.is_empty() {
         nodes::link_surfaces(&cast, &mut library)?;
     }

@@ -93,6 +93,7 @@ fn member<'a>(
         world: world(keys),
         visible: keys.visible.unwrap_or(true),
         lightmap_rect: keys.lightmap_rect.map_or(WHOLE, Vec4::from),
+        lightmap_scale: keys.lightmap_scale.unwrap_or(1.0),
         role: match (keys.moving, keys.baked) {
             (Some(true), _) => Role::Moving,
             (_, Some(false)) => Role::Apart,
@@ -133,7 +134,7 @@ impl Member<'_> {
 
 /// A warning about a node that lacks a mesh. One is enough.
 pub fn idle_key(cast: &Cast) -> Option<Error> {
-    let keys = ["material", "texture", "color", "surface", "lightmap_rect"];
+    let keys = ["material", "texture", "color", "surface", "lightmap_rect", "lightmap_scale"];
     let mut bare = cast.nodes.iter().filter(|node| node.keys.mesh.is_none());
     bare.find_map(|node| node.at.forbid(&keys, "has no effect on a node without a `mesh`").err())
 }

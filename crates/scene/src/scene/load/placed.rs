@@ -9,12 +9,11 @@ use rayon::prelude::*;
 
 use super::library::{Library, Loaded};
 use super::meshes::Whole;
-use super::nodes::{self, Cast};
+use super::nodes;
 use crate::assets::Model;
-use crate::description::BakedPart;
 use crate::geometry::{Mesh, Vertex};
 use crate::scene::assets::{Placed, PlacedMesh};
-use crate::scene::file::{Document, Place, Tree};
+use crate::scene::file::{Document, Tree};
 use crate::scene::material::{Material, PLAIN};
 use crate::scene::model::describe_pieces;
 use crate::scene::node::Node;
@@ -80,6 +79,8 @@ fn load_parts(
     if !is_linear {
         model.encode_as_srgb()?;
     }
+    let sources = model.pieces.iter().map(|piece| (piece.name.clone(), piece.source.clone()));
+    let sources: BTreeMap<_, _> = sources.collect();
     let document = &Document::of_model(&describe_pieces(&model, path, is_linear), model, path)?;
     let tree = Tree { document, root: document.written()? };
     let description = read(&tree)?.description;
@@ -92,7 +93,9 @@ fn load_parts(
     let part = |piece: &Node| {
         let mesh = assets.meshes.len() + piece.mesh?.index;
         let material = loaded.materials.len() + piece.material;
-        Some(PlacedMesh { mesh, material, world: piece.world })
+        let source = sources.get(piece.name.as_ref()?)?.clone();
+        let Node { world, lightmap_scale, .. } = *piece;
+        Some(PlacedMesh { mesh, material, world, lightmap_scale, source })
     };
     let parts = pieces.iter().filter_map(part).collect();
     for mut material in own.materials {
@@ -107,72 +110,4 @@ fn load_parts(
     assets.meshes.extend(own.assets.meshes);
     assets.textures.extend(own.assets.textures);
     Ok(parts)
-}
-
-/// What a node's `parts` changes in the model that it places.
-pub struct BakedParts<'a> {
-    node: usize,
-    at: Place<'a>,
-    parts: Vec<Option<Relit>>,
-}
-
-/// A part as a bake left it: with another mesh, and a lightmap.
-struct Relit {
-    mesh: usize,
-    lightmap: TextureId,
-    range: Option<f32>,
-}
-
-pub fn baked_parts<'a>(cast: &Cast<'a>, library: &mut Library<'a>) -> Result<Vec<BakedParts<'a>>> {
-    let mut all = Vec::new();
-    for (node, member) in cast.nodes.iter().enumerate() {
-        let Some(parts) = &member.keys.parts else { continue };
-        let at = member.at.at("parts");
-        let parts = parts.iter().zip(at.items()).map(|(part, at)| relit(part, at, library));
-        all.push(BakedParts { node, at, parts: parts.collect::<Result<_>>()? });
-    }
-    Ok(all)
-}
-
-fn relit<'a>(
-    part: &'a BakedPart,
-    at: Place<'a>,
-    library: &mut Library<'a>,
-) -> Result<Option<Relit>> {
-    if *part == BakedPart::default() {
-        return Ok(None);
-    }
-    let need = |key, text| at.name_if(key, text).ok_or_else(|| at.lacks("a part", key));
-    let lightmap = library.textures.flat(need("lightmap", &part.lightmap)?)?;
-    if !matches!(lightmap, TextureId::Image(_)) {
-        return Err(at.at("lightmap").must_be("an image, not a surface"));
-    }
-    let mesh = library.meshes.named(need("mesh", &part.mesh)?)?.index;
-    Ok(Some(Relit { mesh, lightmap, range: part.lightmap_range }))
-}
-
-impl BakedParts<'_> {
-    /// Gives the node a copy of its model, in which these parts are baked.
-    pub fn apply(self, loaded: &mut Loaded, nodes: &mut [Node]) -> Result<()> {
-        let Loaded { assets, materials, .. } = loaded;
-        let node = &mut nodes[self.node];
-        let mut parts = assets.placed.parts(node, node.world).unwrap_or_default().to_vec();
-        let Some(whole) = node.mesh.as_mut().filter(|_| parts.len() == self.parts.len()) else {
-            let [given, needed] = [self.parts.len(), parts.len()];
-            let message = format!("`parts` has {given}, but the node places a model of {needed}");
-            return Err(self.at.error(message).help("bake the scene again"));
-        };
-        for (part, relit) in parts.iter_mut().zip(self.parts) {
-            let Some(Relit { mesh, lightmap, range }) = relit else { continue };
-            let mut material = materials[part.material].clone();
-            material.maps.lightmap = Some(lightmap);
-            material.lightmap_range = range.unwrap_or(material.lightmap_range);
-            *part = PlacedMesh { mesh, material: materials.len(), ..*part };
-            materials.push(material);
-        }
-        assets.meshes.push(assets.meshes[whole.index].clone());
-        whole.index = assets.meshes.len() - 1;
-        assets.placed.insert(whole.index, Placed::mirrors(node.world), parts);
-        Ok(())
-    }
 }

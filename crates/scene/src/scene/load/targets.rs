@@ -5,13 +5,16 @@ use goldraster_base::Result;
 use goldraster_core::{Format, Sampler, Wrap};
 
 use super::sampler::sampler;
+use crate::Tone;
 use crate::description::{Color, Output, Surface, Target};
 use crate::scene::file::Place;
 use crate::scene::render_target::{OUTPUT, RenderTarget, check_memory};
 
 pub fn output(output: &Output, at: Place) -> Result<RenderTarget> {
-    let render_target =
-        render_target(output.target, output.size.unwrap_or([640, 360]).into(), Vec4::W);
+    let render_target = RenderTarget {
+        tone: Tone::new(output.exposure.unwrap_or(0.0), output.tone_curve.unwrap_or_default()),
+        ..render_target(output.target, output.size.unwrap_or([640, 360]).into(), Vec4::W)
+    };
     fit_in_memory(std::slice::from_ref(&render_target), at).map(|()| render_target)
 }
 
@@ -42,6 +45,7 @@ fn render_target(target: Target, written_size: UVec2, clear: Vec4) -> RenderTarg
         clear_depth: target.clear_depth.unwrap_or(1.0),
         format: target.format.unwrap_or(Format::Rgba8),
         samples: target.samples.unwrap_or(1),
+        tone: Tone::NONE,
         sampler: Sampler::new(),
         shows_depth: false,
         camera: None,

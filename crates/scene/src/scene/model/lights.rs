@@ -16,6 +16,9 @@ use crate::description::{Light, Lighting, Node};
 /// The grey of Blender's default world.
 pub const WORLD: f32 = 0.05;
 
+/// The names of the lights that are made up for a model that has none.
+pub const STAND_INS: [&str; 3] = ["key_light", "fill_light", "room_light"];
+
 /// What Blender's exporter multiplies watts by.
 const LUMENS_PER_WATT: f64 = 683.0;
 
@@ -96,9 +99,10 @@ fn stand_ins(model: &Model, viewpoint: &Viewpoint) -> Vec<Node> {
     let mut names = Names::default();
     model.pieces.iter().for_each(|piece| _ = names.unique(&piece.name));
     let right = viewpoint.forward.cross(viewpoint.up).normalize();
+    let [key, fill, room] = STAND_INS;
     let suns = [
-        ("key_light", 0.75, viewpoint.forward + right * 0.8 - viewpoint.up * 0.7),
-        ("fill_light", 0.15, viewpoint.forward * 0.5 - right + viewpoint.up * 0.3),
+        (key, 0.75, viewpoint.forward + right * 0.8 - viewpoint.up * 0.7),
+        (fill, 0.15, viewpoint.forward * 0.5 - right + viewpoint.up * 0.3),
     ];
     let bounds = model.bounds();
     let (centre, radius) = sphere(bounds);
@@ -121,6 +125,6 @@ fn stand_ins(model: &Model, viewpoint: &Viewpoint) -> Vec<Node> {
     }
     let lamp =
         Light { brightness: Some(0.5), radius: Some(short(2.0 * radius)), ..Light::default() };
-    nodes.extend(indoors.map(|place| node(names.unique("room_light"), Some(place), lamp)));
+    nodes.extend(indoors.map(|place| node(names.unique(room), Some(place), lamp)));
     nodes
 }

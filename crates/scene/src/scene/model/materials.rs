@@ -86,8 +86,6 @@ fn lit(source: &assets::Material) -> Lit {
         shininess: Some(source.shininess()),
         reflectivity: Some(source.reflectivity()),
         double_sided: source.double_sided.then_some(true),
-        // As a decal, glass lets a bake's light through.
-        decal: (source.alpha == Alpha::Blend).then_some(true),
         ..Lit::default()
     }
 }
@@ -96,8 +94,10 @@ fn state(source: &assets::Material) -> State {
     let mut state =
         State { cull: (!source.double_sided).then_some(Cull::Back), ..State::default() };
     match source.alpha {
-        Alpha::Blend if source.unlit => state.depth_write = Some(false),
-        Alpha::Blend => state.depth_bias = Some([0.0; 2]),
+        Alpha::Blend => {
+            state.blend = (!source.unlit).then_some(Blend::Normal);
+            state.depth_write = Some(false);
+        }
         Alpha::Opaque | Alpha::Mask(_) => state.blend = source.unlit.then_some(Blend::None),
     }
     if let Alpha::Mask(cutoff) = source.alpha {

@@ -20,6 +20,7 @@ use crate::description::{Description, Mesh, Node, Output, Table, Value};
 use crate::geometry::world_matrix;
 use camera::Viewpoint;
 pub(crate) use home::Home;
+pub(super) use lights::STAND_INS;
 use numbers::{plain, shorten, tidy};
 
 /// A model file, and the whole scene that shows it: camera, light and all.
@@ -82,7 +83,12 @@ fn pieces(model: &Model, home: Home, is_linear: bool, eye: Option<DVec3>) -> Des
         })
     };
     blended.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
+    let is_unlit = |piece: &Piece| {
+        piece.material.is_some_and(|at| model.materials[at].unlit)
+            && model.meshes[piece.mesh].1.topology().has_faces()
+    };
     let node = |piece: &Piece| Node {
+        lightmap_scale: piece.lightmap_scale.or(is_unlit(piece).then_some(0.0)),
         name: Some(piece.name.clone()),
         mesh: Some(model.meshes[piece.mesh].0.clone()),
         material: Some(piece.material.map_or(&fallback, |at| &model.materials[at].name).clone()),

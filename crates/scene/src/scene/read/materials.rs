@@ -43,6 +43,8 @@ fn unlit(keys: &mut Keys) -> Unlit {
 fn lit(keys: &mut Keys) -> Lit {
     Lit {
         unlit: unlit(keys),
+        lightmap_directions: keys.get("lightmap_directions", string),
+        shadow_mask: keys.get("shadow_mask", string),
         normal_map: keys.get("normal_map", string),
         gloss_map: keys.get("gloss_map", string),
         emission_map: keys.get("emission_map", string),

@@ -20,7 +20,7 @@ use super::file::{Keys, Kinds, Place, Tree};
 use crate::description::{Description, FORMAT, Lighting};
 use crate::level::too_many_nodes;
 pub(super) use level::PlayStep;
-use values::{color, list, not_negative, section, string, table, whole};
+use values::{color, list, not_negative, numbers, section, string, table, whole};
 
 /// All that a tree says.
 pub(super) struct Reading {
@@ -100,6 +100,8 @@ fn lighting(at: Place) -> Result<Lighting> {
         ambient: keys.get("ambient", color),
         bounce: keys.get("bounce", not_negative),
         sky: keys.get("sky", color),
+        sky_map: keys.get("sky_map", string),
+        sky_rotation: keys.get("sky_rotation", numbers),
         probes: keys.get("probes", string),
     })
 }

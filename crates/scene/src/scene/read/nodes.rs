@@ -3,8 +3,8 @@
 use goldraster_base::{Result, limits};
 
 use super::values::{
-    array, choice, color, direction, flag, list, map, not_negative, number, numbers, numbers_if,
-    one_or_each, point, positive, string, table, whole,
+    array, choice, color, direction, flag, list, map, not_negative, number, number_if, numbers,
+    numbers_if, one_or_each, point, positive, string, table, whole,
 };
 use crate::description::{BakedPart, Collider, Light, Node, Probe};
 use crate::scene::file::{Keys, Place};
@@ -16,6 +16,9 @@ pub fn node(keys: &mut Keys) -> Node {
         mesh: keys.get("mesh", string),
         material: keys.get("material", string),
         lightmap_rect: keys.get("lightmap_rect", numbers),
+        lightmap_scale: keys.get("lightmap_scale", |at| {
+            number_if(at, |it| (0.0..=1000.0).contains(&it), "a number from 0 to 1000")
+        }),
         surface: keys.get("surface", string),
         position: keys.get("position", point),
         rotation: keys.get("rotation", numbers),
@@ -56,6 +59,9 @@ fn light(at: Place) -> Result<Light> {
         offset: keys.get("offset", point),
         direction: keys.get("direction", direction),
         cone: keys.get("cone", cone),
+        angle: keys
+            .get("angle", |at| number_if(at, |it| (0.0..=90.0).contains(&it), "0 to 90 degrees")),
+        size: keys.get("size", not_negative),
         sun: keys.get("sun", flag),
         active: keys.get("active", flag),
         baked: keys.get("baked", flag),
@@ -72,8 +78,12 @@ fn probe(at: Place) -> Result<Probe> {
 
 fn baked_part(at: Place) -> Result<BakedPart> {
     Keys::read(at, "a part", |keys| BakedPart {
+        of: keys.get("of", |at| whole(at, 0..=limits::NODES as u32)),
         mesh: keys.get("mesh", string),
+        has_backs: keys.get("has_backs", flag),
         lightmap: keys.get("lightmap", string),
+        lightmap_directions: keys.get("lightmap_directions", string),
+        shadow_mask: keys.get("shadow_mask", string),
         lightmap_range: keys.get("lightmap_range", not_negative),
     })
 }

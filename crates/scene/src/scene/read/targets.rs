@@ -5,7 +5,9 @@ use goldraster_core::Format;
 
 use super::camera::camera;
 use super::textures::sampler;
-use super::values::{array, choice_if, color, flag, fraction, list, string, whole};
+use super::values::{
+    array, choice, choice_if, color, flag, fraction, list, number_if, string, whole,
+};
 use crate::description::{Output, Pass, Surface, Target};
 use crate::scene::file::{Keys, Place};
 
@@ -20,6 +22,9 @@ pub fn output(at: Place) -> Result<Output> {
         size: keys.get("size", size),
         target: target(keys),
         alpha: keys.get("alpha", flag),
+        exposure: keys
+            .get("exposure", |at| number_if(at, |it| it.abs() <= 64.0, "-64 to 64 stops")),
+        tone_curve: keys.get("tone_curve", choice),
     })
 }
 

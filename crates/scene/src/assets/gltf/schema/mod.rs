@@ -72,6 +72,7 @@ pub struct Node {
     pub camera: Option<usize>,
     pub weights: Option<Vec<f64>>,
     pub extensions: Punctual<LightAt>,
+    extras: serde_json::Value,
     matrix: Option<[f64; 16]>,
     translation: [f64; 3],
     rotation: [f64; 4],
@@ -79,6 +80,11 @@ pub struct Node {
 }
 
 impl Node {
+    /// As a custom property in Blender gives it.
+    pub fn lightmap_scale(&self) -> Option<f32> {
+        self.extras["lightmap_scale"].as_f64().map(|scale| scale.clamp(0.0, 1000.0) as f32)
+    }
+
     /// From this node's space to its parent's.
     pub fn transform(&self) -> DMat4 {
         let rotation = DQuat::from_vec4(DVec4::from(self.rotation).normalize_or(DVec4::W));

@@ -2,13 +2,16 @@
 
 use glam::{Vec3, vec3};
 use goldraster_base::{Image, Result, to_byte};
-use goldraster_core::{Format, Pass, Target};
+use goldraster_core::{Blend, Format, Pass, State, Target};
 use rayon::prelude::*;
 
-use crate::scene::DrawList;
+use crate::scene::{Draw, DrawList};
 
 /// Where nothing is drawn.
 pub const BACKDROP: Vec3 = vec3(0.04, 0.05, 0.1);
+
+/// Where a blended material is this faint, what lies behind it is shown.
+const FAINT: f32 = 0.1;
 
 /// A diagnostic picture, and what its colours mean.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +39,18 @@ pub fn run(pass: &Pass, list: &DrawList, format: Format, clear: Vec3) -> Result<
     target.clear(clear.extend(1.0), list.render_target.clear_depth);
     pass.render(&mut target)?;
     Ok(target.to_image())
+}
+
+/// The draw's state, but with holes in place of blending.
+pub fn solid(draw: &Draw) -> State {
+    let State { blend, alpha_test, color_mask: [red, green, blue, _], .. } = draw.state;
+    let faint = (blend != Blend::NONE).then_some(FAINT);
+    State {
+        blend: Blend::NONE,
+        alpha_test: alpha_test.into_iter().chain(faint).reduce(f32::max),
+        color_mask: [red || green || blue; 4],
+        ..draw.state
+    }
 }
 
 /// A picture from a value for each pixel.

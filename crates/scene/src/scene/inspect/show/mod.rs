@@ -2,6 +2,7 @@
 
 mod depth;
 mod diagram;
+mod light;
 mod overdraw;
 mod surface;
 mod wireframe;
@@ -37,11 +38,15 @@ pub enum Show {
     Wireframe,
     /// A colour for each node.
     Nodes,
+    /// The light alone: every surface as matt white.
+    Light,
+    /// A chequer whose squares are the lightmap's texels.
+    Texels,
 }
 
 names! {
     Show, "view": Depth = "depth", Normals = "normals", Uv = "uv", Overdraw = "overdraw",
-    Wireframe = "wireframe", Nodes = "nodes"
+    Wireframe = "wireframe", Nodes = "nodes", Light = "light", Texels = "texels"
 }
 
 impl Show {
@@ -55,6 +60,8 @@ impl Show {
             Self::Overdraw => overdraw::draw(&stage),
             Self::Wireframe => wireframe::draw(&stage, &mut targets),
             Self::Nodes => surface::nodes(content, &stage),
+            Self::Light => light::light(&stage),
+            Self::Texels => light::texels(&stage),
         }
     }
 }

@@ -4,14 +4,11 @@ use std::collections::BTreeSet;
 
 use glam::{Mat3, Vec2, Vec3, Vec4, vec3};
 use goldraster_base::{Image, Result};
-use goldraster_core::{Blend, Flat, Format, Fragment, Pass, State, Texture, Vec3s, Vec4s};
+use goldraster_core::{Flat, Format, Fragment, Pass, Texture, Vec3s, Vec4s};
 
-use super::diagram::{BACKDROP, Diagram, node_color, paint, run};
+use super::diagram::{BACKDROP, Diagram, node_color, paint, run, solid};
 use crate::scene::{Content, Draw, Shader, Stage};
 use crate::{Lighting, Lit};
-
-/// Where a blended material is this faint, what lies behind it is shown.
-const FAINT: f32 = 0.1;
 
 goldraster_core::varyings! {
     struct Spot => Spots { uv: Vec2, tile: Flat<Vec4>, alpha: f32, frame: Mat3 }
@@ -110,18 +107,6 @@ fn record<'a>(
             rgb.extend(lit.texture.map_or(f.alpha, |texture| f.alpha * sample(f, texture, draw).w))
         },
     );
-}
-
-/// The draw's state, but with holes in place of blending.
-fn solid(draw: &Draw) -> State {
-    let State { blend, alpha_test, color_mask: [red, green, blue, _], .. } = draw.state;
-    let faint = (blend != Blend::NONE).then_some(FAINT);
-    State {
-        blend: Blend::NONE,
-        alpha_test: alpha_test.into_iter().chain(faint).reduce(f32::max),
-        color_mask: [red || green || blue; 4],
-        ..draw.state
-    }
 }
 
 #[inline(always)]

@@ -1,0 +1,50 @@
+//! Meshes and pictures as other programs expect them.
+
+use glam::{DAffine3, Mat4, Vec3};
+use goldraster_base::{Image, Result};
+use goldraster_core::{Texture, Topology, from_srgb, to_srgb};
+use goldraster_scene::{Mesh, Vertex, cofactors};
+
+/// A copy in the space that `matrix` leads to, with its `color`s changed. Each triangle is wound
+/// counter-clockwise as seen from the side of its normals.
+pub(super) fn placed(mesh: &Mesh, matrix: Mat4, color: impl Fn(Vec3) -> Vec3) -> Result<Mesh> {
+    let matrix = DAffine3::from_mat4(matrix.as_dmat4());
+    let for_normals = cofactors(matrix.matrix3);
+    let sign = matrix.matrix3.determinant().signum() as f32;
+    let place = |old: &Vertex| {
+        let mut vertex = *old;
+        vertex.position = matrix.transform_point3(old.position.as_dvec3()).as_vec3();
+        vertex.normal = (for_normals * old.normal.as_dvec3()).normalize_or_zero().as_vec3();
+        let tangent = (matrix.matrix3 * old.tangent.truncate().as_dvec3()).normalize_or_zero();
+        vertex.tangent = tangent.as_vec3().extend(old.tangent.w * sign);
+        vertex.color = color(old.color.truncate()).extend(old.color.w);
+        vertex
+    };
+    let vertices: Vec<_> = mesh.vertices().iter().map(place).collect();
+    let wound = |[a, b, c]: [u32; 3]| {
+        let [p, q, r] = [a, b, c].map(|at| &vertices[at as usize]);
+        let across =
+            (q.position - p.position).as_dvec3().cross((r.position - p.position).as_dvec3());
+        if across.dot((p.normal + q.normal + r.normal).as_dvec3()) < 0.0 {
+            [a, c, b]
+        } else {
+            [a, b, c]
+        }
+    };
+    let indices = mesh.primitives().flat_map(wound).collect();
+    Mesh::new(vertices, Some(indices), Topology::Triangles)
+}
+
+/// A texture's colours in sRGB, as a scene that `is_linear`, or is not, shows them.
+pub(super) fn as_shown(texture: &Texture, is_linear: bool) -> Result<Image> {
+    let image = texture.to_image();
+    let convert = match (is_linear, texture.sampler().srgb) {
+        (true, false) => to_srgb,
+        (false, true) => from_srgb,
+        _ => return Ok(image),
+    };
+    let floats = image.to_rgba32f();
+    let texels =
+        floats.chunks(4).flat_map(|it| [convert(it[0]), convert(it[1]), convert(it[2]), it[3]]);
+    Image::from_rgba32f(image.width(), image.height(), texels.collect())
+}
