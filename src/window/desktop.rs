@@ -142,7 +142,16 @@ impl KeyLog {
 }
 
 impl InputCallback for Keys {
-    fn add_char(&mut self, _: u32) {}
+    /// Signs and digits lie on other keys in each country, so they go by what is typed.
+    fn add_char(&mut self, code: u32) {
+        let meaning = match char::from_u32(code) {
+            Some('=') => '+',
+            Some('?' | '/') => 'h',
+            Some(sign @ ('+' | '-' | ',' | '.' | '[' | ']' | '0'..='9')) => sign,
+            _ => return,
+        };
+        self.0.borrow_mut().pressed.push(meaning);
+    }
 
     fn set_key_state(&mut self, key: Key, is_down: bool) {
         let mut log = self.0.borrow_mut();
@@ -166,17 +175,13 @@ fn character(key: Key) -> Option<char> {
         Key::Left => Some('a'),
         Key::Down => Some('s'),
         Key::Right => Some('d'),
-        Key::Equal | Key::NumPadPlus => Some('+'),
-        Key::Minus | Key::NumPadMinus => Some('-'),
-        Key::F1 | Key::Slash => Some('h'),
-        Key::Comma => Some(','),
-        Key::Period => Some('.'),
-        Key::LeftBracket | Key::PageUp => Some('['),
-        Key::RightBracket | Key::PageDown => Some(']'),
+        Key::F1 => Some('h'),
+        Key::PageUp => Some('['),
+        Key::PageDown => Some(']'),
         Key::Tab => Some('\t'),
         Key::Space => Some(' '),
         Key::Escape => Some(ESCAPE),
         // minifb numbers the digits from 0, and then the letters.
-        _ => char::from_digit(key as u32, 36),
+        _ => char::from_digit(key as u32, 36).filter(char::is_ascii_lowercase),
     }
 }

@@ -12,12 +12,16 @@ pub(super) const SAVE: char = '\x13';
 /// How far the pointer may stray in a click, in pixels.
 const CLICK_SLACK: f32 = 3.0;
 
+/// In degrees.
+const FOV_STEP: f32 = 5.0;
+
 pub(super) const HELP: &str = "\
 drag          orbit, or pan a 2D scene
 right drag    look around
 middle drag   pan (or Shift and drag)
 wheel         zoom
 W A S D Q E   fly (Shift: faster)
+V, Shift+V    a wider or narrower view
 R             reset the view and the level
 Z + -         magnify (or Ctrl and wheel)
 click         fire a node, or else explain
@@ -42,7 +46,8 @@ pub(super) enum Button {
     Right,
 }
 
-/// The window, mouse and keys at one moment. A key is the lower-case character on it.
+/// The window, mouse and keys at one moment. A key is the lower-case letter on it, or the sign that
+/// it typed.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Input {
     pub size: UVec2,
@@ -67,6 +72,8 @@ pub(super) enum Action {
     Zoom(f32),
     /// Right, up and forwards, as a multiple of the usual speed.
     Fly(Vec3),
+    /// Degrees of the field of view.
+    Widen(f32),
     Reset,
     /// Notches, inwards.
     Magnify(f32),
@@ -112,7 +119,7 @@ impl Controls {
     pub fn actions(&mut self, input: &Input) -> Vec<Action> {
         let wheel = if input.control { Action::Magnify } else { Action::Zoom };
         let wheel = (input.wheel != 0.0).then(|| wheel(input.wheel));
-        let keys = input.pressed.iter().filter_map(|&key| command(key));
+        let keys = input.pressed.iter().filter_map(|&key| command(key, input.shift));
         [self.mouse(input), wheel, flight(input)].into_iter().flatten().chain(keys).collect()
     }
 
@@ -147,8 +154,9 @@ fn flight(input: &Input) -> Option<Action> {
     (way != Vec3::ZERO).then(|| Action::Fly(way * if input.shift { 4.0 } else { 1.0 }))
 }
 
-fn command(key: char) -> Option<Action> {
+fn command(key: char, shift: bool) -> Option<Action> {
     Some(match key {
+        'v' => Action::Widen(if shift { -FOV_STEP } else { FOV_STEP }),
         'r' => Action::Reset,
         'z' => Action::ToggleValues,
         '+' => Action::Magnify(1.0),

@@ -11,6 +11,7 @@ mod layers;
 mod live_scene;
 mod loupe;
 mod overlay;
+mod pilot;
 #[cfg(feature = "capture")]
 mod replay;
 mod rig;

@@ -3,11 +3,13 @@
 
 use std::time::{Duration, Instant};
 
-use glam::UVec2;
+use glam::{UVec2, Vec2, Vec3};
 use goldraster_judge::{as_bytes, dimensions};
+use goldraster_scene::scene::editing::Surroundings;
 
 use super::game::Game;
 use super::layers::{Layer, Layers};
+use super::pilot::Pilot;
 use super::rig::{Axes, Rig};
 use super::subject::{Shot, Step, Subject};
 use crate::{Diagram, Error, Result, Show, description};
@@ -87,8 +89,32 @@ impl<'a> Stage<'a> {
 
     /// Changes the camera, which ends a comparison. `change` gets the picture's size.
     pub fn steer(&mut self, now: Duration, change: impl FnOnce(&mut Rig, UVec2)) {
-        let Some(rig) = &mut self.rig else { return };
-        change(rig, self.full_size);
+        self.steer_by(now, |rig, _, size| change(rig, size));
+    }
+
+    /// Flies right, up and forwards, for so many seconds each.
+    pub fn fly(&mut self, now: Duration, way: Vec3) {
+        self.steer_by(now, |rig, pilot, size| match pilot {
+            Some(pilot) => pilot.fly(rig, way, size),
+            None => rig.fly(way, size),
+        });
+    }
+
+    pub fn zoom(&mut self, now: Duration, notches: f32, place: Vec2) {
+        self.steer_by(now, |rig, pilot, size| match pilot {
+            Some(pilot) => pilot.zoom(rig, notches, place, size),
+            None => rig.zoom(notches, place, size),
+        });
+    }
+
+    /// There is a pilot for a perspective camera in a scene.
+    fn steer_by(&mut self, now: Duration, change: impl FnOnce(&mut Rig, Option<&Pilot>, UVec2)) {
+        let has_depth = self.view().is_some_and(|view| !view.is_parallel);
+        let (Some(rig), Some(home)) = (&mut self.rig, &self.home) else { return };
+        let game = self.subject.game().filter(|_| has_depth);
+        let pilot = game.and_then(|game| Surroundings::of(&game.scene)).and_then(Pilot::new);
+        change(rig, pilot.as_ref(), self.full_size);
+        pilot.inspect(|pilot| pilot.fit_range(rig, home, self.full_size));
         self.moving_until = now + SETTLING;
         self.layers.set_second(None);
     }

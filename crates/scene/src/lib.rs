@@ -11,6 +11,7 @@ mod gl;
 mod glsl;
 mod import;
 mod level;
+mod room;
 pub mod scene;
 pub mod shaders;
 mod suite;
@@ -23,8 +24,9 @@ pub use geometry::{
 #[cfg(feature = "gl")]
 pub use gl::GlRenderer;
 pub use glsl::{Glsl, GlslProgram};
-pub use import::{Import, Imported, RoomView};
+pub use import::{Import, Imported};
 pub use level::{Event, Level, LevelNode, NodeKey, Object, Variable};
+pub use room::RoomView;
 pub use scene::{Diagram, Overrides, Scene, Show, Targets};
 pub use shaders::{
     BaseColor, BaseColors, Cone, Falloff, Harmonics, Incidence, Incidences, Light, LightShape,

@@ -11,7 +11,7 @@ use crate::{numbers, progress};
 /// A scene file, and what to change in it.
 #[derive(Args)]
 pub struct SceneArgs {
-    /// The scene file (TOML), a .glb, .gltf or .obj, or a capture (.grc)
+    /// The scene file (TOML), a .glb, .gltf or .obj, a GameMaker room's .yy, or a capture (.grc)
     pub scene: PathBuf,
     #[command(flatten)]
     pub changes: Changes,

@@ -14,6 +14,8 @@ const TURN: f64 = 3.0;
 const POLE: f64 = 0.02;
 /// One notch of the wheel.
 const ZOOM_STEP: f64 = 0.85;
+/// The narrowest and the widest field of view that keys reach, in degrees.
+const FOVS: [f32; 2] = [5.0, 140.0];
 
 /// Moves a camera. Drags and places are shares of the picture, with y down.
 #[derive(Clone, Copy, PartialEq)]
@@ -90,6 +92,21 @@ impl Rig {
             let turn = DQuat::from_rotation_arc(axes.forward, direction.normalize_or(axes.forward));
             rig.carry(DAffine3::from_rotation_translation(turn, axes.eye - turn * axes.eye));
         });
+    }
+
+    /// Moves the pivot along the line of sight, to this distance. The picture stays as it is.
+    pub fn refocus(&mut self, distance: f64, size: UVec2) {
+        self.change(size, |rig, axes| rig.pivot_at(axes.eye + axes.forward * distance));
+    }
+
+    /// Widens the field of view, and gives the new one; `None` if the camera is not given by one.
+    pub fn widen_view(&mut self, degrees: f32) -> Option<f32> {
+        let (Camera::Perspective { fov, .. } | Camera::GameMaker { fov, .. }) = &mut self.lens
+        else {
+            return None;
+        };
+        *fov = (fov.abs() + degrees).clamp(FOVS[0], FOVS[1]).copysign(*fov);
+        Some(fov.abs())
     }
 
     /// Makes a change, unless the camera is singular or would become so.
@@ -179,6 +196,10 @@ impl Rig {
     fn approach(&mut self, factor: f64, axes: &Axes) {
         let pivot = self.pivot;
         self.slide(axes.forward * axes.distance * (1.0 - factor));
+        self.pivot_at(pivot);
+    }
+
+    fn pivot_at(&mut self, pivot: DVec3) {
         self.pivot = pivot;
         if let Some(look) = self.lens.look_mut() {
             look.target = pivot.as_vec3().into();
@@ -204,7 +225,7 @@ impl Rig {
 }
 
 impl Axes {
-    fn across(&self, share: DVec2) -> DVec3 {
+    pub fn across(&self, share: DVec2) -> DVec3 {
         self.right * share.x + self.down * share.y
     }
 }

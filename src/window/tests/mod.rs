@@ -1,5 +1,6 @@
 //! The viewer as a user works it, with no window.
 
+mod flight;
 mod level;
 
 use std::cell::Cell;

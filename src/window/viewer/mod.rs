@@ -100,10 +100,9 @@ impl Viewer<'_> {
             Action::Orbit(by) => self.steer(|rig, size| rig.orbit(by / placed.extent(), size)),
             Action::Look(by) => self.steer(|rig, size| rig.look_around(by / placed.extent(), size)),
             Action::Pan(by) => self.steer(|rig, size| rig.pan(by / placed.extent(), size)),
-            Action::Zoom(notches) => {
-                self.steer(|rig, size| rig.zoom(notches, placed.share(pointer), size))
-            }
-            Action::Fly(way) => self.steer(|rig, size| rig.fly(way * step.as_secs_f32(), size)),
+            Action::Zoom(notches) => self.stage.zoom(self.now, notches, placed.share(pointer)),
+            Action::Fly(way) => self.stage.fly(self.now, way * step.as_secs_f32()),
+            Action::Widen(degrees) => self.widen(degrees),
             Action::Reset => {
                 self.stage.reset();
                 self.loupe = Loupe::default();
@@ -133,6 +132,15 @@ impl Viewer<'_> {
         if let Err(error) = self.stage.show_layer(layer) {
             self.notify(error.to_string());
         }
+    }
+
+    fn widen(&mut self, degrees: f32) {
+        let mut fov = None;
+        self.steer(|rig, _| fov = rig.widen_view(degrees));
+        let text = fov.map_or("this has no field of view to change".into(), |it| {
+            format!("field of view {it:.0}°")
+        });
+        self.notice = Some((text, self.now + NOTICE_TIME));
     }
 
     fn toggle_help(&mut self) {

@@ -36,10 +36,12 @@ fn bytes_that_are_not_utf8_are_named_as_the_cause_where_they_matter() {
     let scene = folder.write("a.toml", b"textures.a.file = 'caf\xe9.png'");
     refused(Scene::open(scene), "not UTF-8");
 
-    folder.write("a.mtl", b"newmtl \xe9\nKd 1 0 0\nnewmtl \xe8\nKd 0 0 1\n");
+    folder.write("a.mtl", b"newmtl \xe8\nKd 0 0 1\nnewmtl \xe9\nmap_Kd caf\xe9.png\n");
     let model =
         folder.write("a.obj", b"mtllib a.mtl\nusemtl \xe9\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
-    refused(Scene::open(model), "cannot be told from an earlier one");
+    // Only the second material has a map, so the two were told apart.
+    let warning = Scene::open(model).unwrap().warnings()[0].to_string();
+    assert!(warning.contains("no such file") && warning.contains("not UTF-8"), "{warning}");
 }
 
 #[test]

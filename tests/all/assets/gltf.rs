@@ -134,7 +134,8 @@ fn inconsistent_files_say_what_is_wrong() {
     refused(open_with("/accessors/0/count", 4_000_000_000_u64.into()), "the limit");
     refused(open_with("/accessors/3/bufferView", 1.into()), "index 255");
     refused(open_with("/asset/version", "1.0".into()), "version 1.0");
-    refused(open(r#"{"extensionsRequired": ["KHR_draco_mesh_compression"]}"#), "KHR_draco");
+    refused(open(r#"{"nodes": {}, "asset": {"version": "1.0"}}"#), "version 1.0");
+    refused(open(r#"{"extensionsRequired": ["ACME_b", "ACME_a"]}"#), "ACME_a, ACME_b");
     assert_eq!(refused(open("{\n\"nodes\": [\n7]}"), "not valid glTF"), Some(3));
 }
 

@@ -1,6 +1,7 @@
 //! Reading and writing files.
 
 mod files;
+mod formats;
 pub mod gltf;
 mod images;
 mod obj;

@@ -44,22 +44,41 @@ fn corners_may_have_colours_uvs_and_normals_or_not() {
 }
 
 #[test]
-fn mistakes_have_line_numbers() {
+fn what_is_wrong_is_skipped_with_one_warning_at_its_line() {
     let cases = [
-        ("f 0 1 2", "index 0"),
-        ("f 1 2 4", "index 4 is out of range"),
-        ("f 1 2 -4", "index -4 is out of range"),
-        ("f 1/1 2/1 3/1", "0 `vt` lines"),
-        ("f 1 2 x", "expected a corner"),
-        ("f 1 2", "a face needs 3"),
-        ("v 1 nan 0", "finite number"),
-        ("vn 1 0", "2 of its 3 numbers"),
+        ("f 0 1 2", 1),
+        ("f 1 2 4", 1),
+        ("f 1 2 -4", 1),
+        ("f 1 2 x", 1),
+        ("f 1 2", 1),
+        ("f", 1),
+        ("f 1/1/1 2/0/0 3/1/", 2),
+        ("v 1 nan 0\nf 1 2 4", 1),
+        ("v 1 1\nf 2 4 3", 2),
+        ("vn 1 0\nf 1//1 2//1 3//1", 2),
+        ("vn -1.#IND00 0 1.#QNAN0\nvt inf 0\nf 1/1/1 2/1/1 3/1/1", 2),
     ];
-    for (line, expected) in cases {
-        assert_eq!(refused(open(&format!("{POINTS}{line}")), expected), Some(4));
+    for (lines, count) in cases {
+        let folder = Folder::new();
+        let path = folder.write("a.obj", format!("{POINTS}{lines}\nf 1 2 3"));
+        let (mesh, warnings) = Mesh::open_with_warnings(path).unwrap();
+        assert_eq!(warnings.iter().map(|it| it.line()).collect::<Vec<_>>(), [Some(4)], "{lines}");
+        assert_eq!(triangles(&mesh).len(), count, "{lines}");
+        assert!(
+            mesh.vertices().iter().all(|it| it.normal == Vec3::Z && it.uv == Vec2::ZERO),
+            "{lines}"
+        );
     }
-    refused(open(POINTS), "no faces");
-    refused(open(&format!("{POINTS}f{}", " 1".repeat(10_001))), "3 to 10000 corners");
+}
+
+#[test]
+fn a_file_with_nothing_to_draw_says_why() {
+    assert_eq!(
+        refused(open(&format!("{POINTS}f 1 2 4")), "`4` is not one of the file's 3"),
+        Some(4)
+    );
+    refused(open("o nothing"), "no faces");
+    refused(open(&format!("{POINTS}f{}", " 1".repeat(10_001))), "at most 10000 corners");
 }
 
 #[test]
@@ -79,4 +98,10 @@ fn a_missing_mtl_and_whatever_is_left_out_are_warnings() {
 fn a_file_of_lines_gives_lines() {
     let mesh = open(&format!("{POINTS}l 1 2 3")).unwrap();
     assert_eq!((mesh.topology(), mesh.indices().unwrap()), (Topology::Lines, &[0, 1, 1, 2][..]));
+}
+
+#[test]
+fn a_file_of_vertices_gives_points_and_a_warning() {
+    let (mesh, warnings) = Mesh::open_with_warnings(Folder::new().write("a.obj", POINTS)).unwrap();
+    assert_eq!((mesh.topology(), mesh.vertices().len(), warnings.len()), (Topology::Points, 3, 1));
 }

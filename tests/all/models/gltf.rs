@@ -211,7 +211,7 @@ fn lines_are_drawn_beside_faces_and_take_no_light() {
 fn skins_and_morph_targets_show_their_rest_pose() {
     let left_half = [[255; 3], [0; 3], [255; 3], [0; 3]];
     let attributes = "meshes/0/primitives/0/attributes";
-    let skinned = Studio::with(&[
+    let skinned = [
         unlit(),
         ("nodes/0", json!({ "mesh": 0, "skin": 0, "translation": [9, 9, 9] })),
         ("nodes/2", json!({ "translation": [-1, 0, 0] })),
@@ -222,8 +222,29 @@ fn skins_and_morph_targets_show_their_rest_pose() {
             json!({ "bufferView": 0, "byteOffset": 96, "componentType": 5126, "count": 4, "type": "VEC4" }),
         ),
         (attributes, json!({ "POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2 })),
-    ]);
-    assert_eq!(skinned.quarters(), left_half);
+    ];
+    assert_eq!(Studio::with(&skinned).quarters(), left_half);
+    // A stride is from one matrix to the next, and not between columns.
+    let bind = goldraster::glam::Mat4::from_translation([2.0, 0.0, 0.0].into()).to_cols_array();
+    let mut document = square();
+    let mut extended = |list: &str, item| {
+        document[list].as_array_mut().unwrap().push(item);
+        document[list].clone()
+    };
+    let bound = [
+        ("buffers", extended("buffers", json!({ "uri": data_uri(bytemuck::cast_slice(&bind)) }))),
+        (
+            "bufferViews",
+            extended("bufferViews", json!({ "buffer": 1, "byteLength": 64, "byteStride": 64 })),
+        ),
+        (
+            "accessors/3",
+            json!({ "bufferView": 1, "componentType": 5126, "count": 1, "type": "MAT4" }),
+        ),
+        ("skins/0/inverseBindMatrices", json!(3)),
+    ];
+    let right_half = [[0; 3], [255; 3], [0; 3], [255; 3]];
+    assert_eq!(Studio::with(&[&skinned[..], &bound].concat()).quarters(), right_half);
     let targets = ("meshes/0/primitives/0/targets", json!([{ "POSITION": 3 }]));
     let morphed = Studio::with(&[unlit(), targets, ("meshes/0/weights", json!([-4]))]);
     assert_eq!(morphed.quarters(), [[0; 3], [0; 3], [255; 3], [0; 3]]);
@@ -236,7 +257,7 @@ fn what_is_missing_is_named() {
         warnings(Studio::with(&[("extensionsUsed", sheen.clone())]).open("model.gltf", &[]));
     assert!(optional.contains("KHR_materials_sheen") && !optional.contains("unlit"), "{optional}");
     let required = Studio::with(&[("extensionsRequired", sheen)]).open("model.gltf", &[]);
-    assert!(required.unwrap_err().message().contains("requires the extension KHR_materials_sheen"));
+    assert_eq!(warnings(required).lines().count(), 1);
     assert!(
         warnings(Studio::with(&[textured()]).open("model.gltf", &[]))
             .contains("t.png: no such file")

@@ -1,6 +1,7 @@
 //! Model files as scenes: drawn by themselves, placed by a node, and imported.
 
 mod blender;
+mod extensions;
 mod gltf;
 mod import;
 mod obj;

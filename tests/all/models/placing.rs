@@ -66,9 +66,27 @@ fn a_part_is_one_mesh_or_image_of_a_model() {
 }
 
 #[test]
-fn a_model_whose_materials_are_missing_is_unlit_white() {
+fn a_model_with_no_materials_is_lit_grey_as_it_is_alone() {
     let obj = "mtllib gone.mtl\nusemtl a\nv -9 -9 0\nv 9 -9 0\nv 0 9 0\nf 1 2 3\n";
     let studio = scene(Studio::new().write("m.obj", obj), "nodes = [{ mesh = 'm.obj' }]");
-    assert_eq!(studio.draw("scene.toml", &[]), [[255; 3]; 4]);
+    let settings = ["lighting.ambient=[1, 1, 1]", "output.format=rgba8_srgb"];
+    assert_eq!(studio.draw("scene.toml", &settings), [[level(0.8); 3]; 4]);
     assert_eq!(warnings(studio.open("scene.toml", &[])).matches("is missing").count(), 1);
+}
+
+#[test]
+fn a_placed_models_glass_is_drawn_from_back_to_front() {
+    let pane = |name: &str, z: i32| {
+        format!("usemtl {name}\nv -9 -9 {z}\nv 9 -9 {z}\nv 0 9 {z}\nf -3 -2 -1\n")
+    };
+    let studio = Studio::new()
+        .write("m.obj", pane("red", 1) + &pane("blue", 0))
+        .write("m.mtl", "newmtl red\nKe 1 0 0\nd 0.75\nnewmtl blue\nKe 0 0 1\nd 0.75");
+    let studio =
+        scene(studio, "output.format = 'rgba8_srgb'\nnodes = [{ name = 'a', mesh = 'm.obj' }]");
+    let [near, far] = [level(0.75), level(0.75 * 0.25)];
+    for (turn, right) in [(0, [near, 0, far]), (180, [far, 0, near])] {
+        let found = studio.draw("scene.toml", &[&format!("nodes.a.rotation=[0, {turn}, 0]")])[0];
+        found.into_iter().zip(right).for_each(|(found, right)| assert_close(found, right));
+    }
 }

@@ -113,5 +113,5 @@ fn the_command_lists_what_it_wrote_and_left_out() {
             .stderr
             .contains("`four`")
     );
-    assert!(program.run(2, &["render", &room]).stderr.contains("goldraster import"));
+    assert!(program.run(0, &["render", &room]).stderr.contains("the room's creation code"));
 }

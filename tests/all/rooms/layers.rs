@@ -17,7 +17,7 @@ fn layers_go_by_depth_through_folders_and_hidden_ones_stay_hidden() {
             "",
             "Folder",
             0,
-            json!({ "visible": visible, "layers": [fill("Inner", -20_000, BLUE, none())] }),
+            json!({ "visible": visible, "layers": [fill("Inner", -16_000, BLUE, none())] }),
         )
     };
     assert_eq!(game.shown([1, 1], json!([fill("A", 5, RED, none()), folder(true)])), "b");

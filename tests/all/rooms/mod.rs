@@ -1,6 +1,7 @@
-//! Importing GameMaker rooms, from a small project that each test writes.
+//! Following and importing GameMaker rooms, from a small project that each test writes.
 
 mod files;
+mod following;
 mod inheritance;
 mod layers;
 mod sprites;
@@ -105,12 +106,14 @@ impl Game {
         )
     }
 
-    /// The letters of a room with these layers.
+    /// The letters of a room with these layers, which are the same imported and followed.
     #[track_caller]
     fn shown(&self, size: [u32; 2], layers: Value) -> String {
         self.room("Room", size, layers, json!({}));
         let warnings = self.import("Room").unwrap().warnings;
         assert!(warnings.is_empty(), "{warnings:?}");
+        let followed = Scene::open(self.path("game/rooms/Room/Room.yy")).unwrap();
+        assert_eq!(letters(&followed.render().unwrap()), self.picture(&[]));
         self.picture(&[])
     }
 }

@@ -50,8 +50,9 @@ fn nine_slices_keep_their_borders_in_every_mode() {
     );
     assert_eq!(
         [shown(3, 1.75), shown(4, 2.0), shown(0, 0.5)],
-        ["rgbgb.y.", "r......y", "ry......"]
+        ["rgb...y.", "r......y", "ry......"]
     );
+    assert_eq!(shown(3, 0.75), "rgy.....");
 }
 
 #[test]

@@ -1,11 +1,15 @@
 //! The vertices and corners that a reader of a model file finds.
 
-use glam::{DMat3, DMat4, Vec3};
+use glam::{DMat3, DMat4, DVec3, Vec3};
 use goldraster_base::{Error, Result};
 use goldraster_core::Topology;
 
 use crate::geometry::check_counts;
-use crate::{Mesh, Vertex};
+use crate::{Bounds, Mesh, Vertex};
+
+/// A model lies far out if its middle is beyond this, and beyond so many times its own radius.
+const FAR: f32 = 10_000.0;
+const FAR_RADII: f32 = 16.0;
 
 /// What a reader has found so far. A zero normal or tangent is one that the file lacks.
 #[derive(Default)]
@@ -14,6 +18,8 @@ pub(super) struct Geometry {
     pub triangles: Vec<u32>,
     pub lines: Vec<u32>,
     pub points: Vec<u32>,
+    /// What the vertices' positions are measured from.
+    pub origin: DVec3,
 }
 
 impl Geometry {
@@ -23,6 +29,10 @@ impl Geometry {
             self.vertices.len(),
             self.triangles.len() + self.lines.len() + self.points.len(),
         )
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.vertices.iter().map(|vertex| vertex.position))
     }
 
     /// The corners of each topology.
@@ -43,7 +53,15 @@ impl Geometry {
     }
 
     /// A mesh has one topology: triangles if there are any, else lines, else points.
-    pub fn into_one_mesh(self, warnings: &mut Vec<Error>) -> Result<Mesh> {
+    pub fn into_one_mesh(mut self, warnings: &mut Vec<Error>) -> Result<Mesh> {
+        if self.origin != DVec3::ZERO {
+            place(&mut self.vertices, DMat4::from_translation(self.origin));
+        }
+        if far_origin(self.bounds()).is_some() {
+            let error =
+                Error::new("it lies so far from the origin that as one mesh it loses detail");
+            warnings.push(error.help("open it as a scene, or place it with its own materials"));
+        }
         let kinds = [
             (self.triangles, Topology::Triangles, "faces"),
             (self.lines, Topology::Lines, "lines"),
@@ -57,6 +75,14 @@ impl Geometry {
         }));
         Mesh::new(self.vertices, Some(indices), topology)?.fill_normals()
     }
+}
+
+/// For a model that lies far out, as one in map coordinates does: a place in its middle that a
+/// float holds exactly.
+pub(super) fn far_origin(bounds: Bounds) -> Option<DVec3> {
+    let middle = bounds.min.midpoint(bounds.max).round();
+    let radius = bounds.min.distance(bounds.max) / 2.0;
+    (middle.is_finite() && middle.length() > FAR.max(FAR_RADII * radius)).then(|| middle.as_dvec3())
 }
 
 pub(super) fn nothing_to_draw() -> Error {

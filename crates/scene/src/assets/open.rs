@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use goldraster_base::files::text::{decode_text, with_plain_spaces};
+use goldraster_base::files::text::decode_text;
 use goldraster_base::files::{extension, locate, read_bytes};
 use goldraster_base::{Error, Result};
 
@@ -41,7 +41,9 @@ impl Mesh {
         read(path, |path, contents, warnings| {
             let geometry = match contents {
                 Contents::Obj(text) => obj::read(path, text, warnings)?.geometry,
-                Contents::Gltf(json, data) => gltf::File::open(path, json, data, files)?.merge()?,
+                Contents::Gltf(json, data) => {
+                    gltf::File::open(path, json, data, files)?.unpack()?.merge()?
+                }
             };
             geometry.into_one_mesh(warnings)
         })
@@ -54,38 +56,32 @@ impl Model {
         ["obj", "gltf", "glb"].contains(&extension(path).as_str())
     }
 
-    /// Far quicker than [`Model::open`], and never wrongly false for a file that opens.
-    pub fn may_have_materials(path: &Path) -> bool {
-        let look = |_: &Path, contents: Contents, _: &mut _| match contents {
-            Contents::Obj(text) => Ok(text.contains("usemtl")),
-            Contents::Gltf(json, _) => Ok(json.contains("\"material\"")),
-        };
-        read(path, look).is_ok_and(|(found, _)| found)
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::open_noting_files(path, &mut Vec::new())
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
-        let mut files = Vec::new();
+    /// The other files that it asks for are added to `files`, even if it fails.
+    pub fn open_noting_files(path: &Path, files: &mut Vec<PathBuf>) -> Result<Self> {
+        let known = files.len();
         let (model, warnings) = read(path, |path, contents, warnings| {
             let file;
             let (mut model, images) = match contents {
-                Contents::Obj(text) => {
-                    obj::read(path, text, warnings)?.model(&mut files, warnings)?
-                }
+                Contents::Obj(text) => obj::read(path, text, warnings)?.model(files, warnings)?,
                 Contents::Gltf(json, data) => {
-                    file = gltf::File::open(path, json, data, &mut files)?;
+                    file = gltf::File::open(path, json, data, files)?.unpack()?;
                     file.model(path, warnings)?
                 }
             };
             if model.pieces.is_empty() {
                 return Err(nothing_to_draw());
             }
-            model.has_materials = model.pieces.iter().any(|piece| piece.material.is_some());
-            model.images = load_pictures(images, &mut model.materials, &mut files, warnings)?;
+            model.recentre();
+            model.images = load_pictures(images, &mut model.materials, files, warnings)?;
             model.unlight_lines();
             model.mirror_where(|world| world.determinant() < 0.0)?;
             Ok(model)
         })?;
-        Ok(Self { files, warnings, ..model })
+        Ok(Self { files: files[known..].into(), warnings, ..model })
     }
 }
 
@@ -95,7 +91,9 @@ pub fn relight_gltf(path: &Path, sheets: &[gltf::Sheet]) -> Result<Vec<u8>> {
         Contents::Obj(_) => Err(Error::new("this is no longer a glTF file")),
         Contents::Gltf(text, data) => {
             let document = super::json::parse(path, text, "valid glTF 2.0")?;
-            gltf::File::open(path, text, data, &mut Vec::new())?.relight(document, path, sheets)
+            gltf::File::open(path, text, data, &mut Vec::new())?
+                .unpack()?
+                .relight(document, path, sheets)
         }
     };
     read(path, relight).map(|(bytes, _)| bytes)
@@ -134,7 +132,7 @@ fn with_contents<T>(
         return Err(Error::new("the file is empty").help("export it again"));
     }
     match extension(path).as_str() {
-        "obj" => parse(Contents::Obj(&with_plain_spaces(decode_text(bytes)?))),
+        "obj" => parse(Contents::Obj(&obj::decode(bytes)?)),
         "gltf" | "glb" => match decode_text(bytes) {
             Ok(text) if text.trim_start().starts_with('{') => parse(Contents::Gltf(&text, None)),
             _ => Err(Error::new("this is neither a glTF nor a GLB file").help("export it again")),

@@ -41,6 +41,7 @@ mod level;
 mod material;
 mod mesh;
 mod node;
+mod room;
 mod root;
 mod spelling;
 mod state;
@@ -58,6 +59,7 @@ pub use material::{
 };
 pub use mesh::{Autotile, Centres, Mesh, Sprites, TileMap, Tiles, Track, Vertices};
 pub use node::{BakedPart, Light, Node, Probe};
+pub use room::Room;
 pub(crate) use root::FORMAT;
 pub use root::{Description, Lighting};
 pub use state::{AlphaTest, Blend, State, Stencil, StencilFace};

@@ -5,7 +5,9 @@ use serde::Serialize;
 use toml::Table;
 
 use super::spelling::is_default;
-use super::{Camera, Color, Level, Material, Mesh, Node, Object, Output, Pass, Surface, Texture};
+use super::{
+    Camera, Color, Level, Material, Mesh, Node, Object, Output, Pass, Room, Surface, Texture,
+};
 
 /// The newest version of the file format.
 pub(crate) const FORMAT: u32 = 1;
@@ -18,6 +20,8 @@ pub struct Description {
     /// Lines for the top of the file. Comments are written, but not read.
     #[serde(skip)]
     pub comment: Option<String>,
+    /// The GameMaker room that all the rest changes.
+    pub room: Option<Room>,
     /// The picture.
     #[serde(skip_serializing_if = "is_default")]
     pub output: Output,

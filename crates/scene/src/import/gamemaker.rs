@@ -6,9 +6,10 @@ use goldraster_base::{Error, Result, limits};
 
 use super::folder::Folder;
 use super::imported::{Imported, SCENE};
-use super::room::{RoomView, Stock, write_room};
 use crate::assets::Names;
 use crate::assets::gamemaker::{Project, Reference, Shader};
+use crate::description::Description;
+use crate::room::{RoomView, Stock, Store, describe_room};
 
 /// What to import.
 pub(super) struct Rooms<'a> {
@@ -25,7 +26,7 @@ pub(super) fn import(rooms: Rooms, folder: &mut Folder, imported: &mut Imported)
     folder.spare(&project.root);
     let name = source.file_stem().unwrap_or_default().to_string_lossy().into();
     let rooms = if is_project { project.list("rooms")? } else { vec![Reference { name, path }] };
-    let mut stock = Stock::new(&project, folder, if is_project { "../" } else { "" });
+    let mut stock = Stock::new(&project, Store::Copies(if is_project { "../" } else { "" }));
     stock.add_extras(sprites)?;
     copy_shaders(&mut stock, imported);
     let mut names = Names::default();
@@ -37,13 +38,16 @@ pub(super) fn import(rooms: Rooms, folder: &mut Folder, imported: &mut Imported)
             continue;
         }
         let room = project.room(&path, &mut stock.warnings)?;
-        let (text, left_out) = write_room(&name, &room, view, &mut stock)
-            .and_then(check_length)
+        let (text, left_out) = describe_room(&name, &room, view, &mut stock)
+            .and_then(|(scene, left_out)| Ok((text_of(&scene)?, left_out)))
             .map_err(|error| error.in_file(project.root.join(&path)))?;
         let file =
             if is_project { format!("{}/{SCENE}", names.unique(&name)) } else { SCENE.into() };
-        imported.scenes.push(stock.folder.add(file, text));
+        imported.scenes.push(folder.add(file, text));
         imported.left_out.extend(left_out.iter().map(|thing| format!("{name}: {thing}")));
+    }
+    for (name, bytes) in stock.copies {
+        folder.add(name, bytes);
     }
     imported.warnings = stock.warnings;
     match imported.scenes.is_empty() {
@@ -52,12 +56,13 @@ pub(super) fn import(rooms: Rooms, folder: &mut Folder, imported: &mut Imported)
     }
 }
 
-fn check_length<T>(scene: (String, T)) -> Result<(String, T)> {
-    match (scene.0.len() as u64, limits::SCENE_BYTES) {
+fn text_of(scene: &Description) -> Result<String> {
+    let text = scene.to_toml()?;
+    match (text.len() as u64, limits::SCENE_BYTES) {
         (size, most) if size > most => {
             Err(Error::new(format!("its scene would have more than {most} bytes")))
         }
-        _ => Ok(scene),
+        _ => Ok(text),
     }
 }
 
@@ -67,16 +72,17 @@ fn copy_shaders(stock: &mut Stock, imported: &mut Imported) {
     let mut foreign = Vec::new();
     for shader in stock.list("shaders") {
         let mut copy = || {
-            if project.load::<Shader>(&shader.path)?.language > 2.0 {
+            if !project.load::<Shader>(&shader.path)?.is_glsl() {
                 foreign.push(format!("`{}`", shader.name));
                 return Ok(());
             }
             let name = names.unique(&shader.name);
             for stage in ["vsh", "fsh"] {
                 let text = project.bytes(&shader.beside(&format!("{}.{stage}", shader.name)))?;
-                stock.folder.add(format!("shaders/{name}.{stage}"), text);
+                stock.copies.push((format!("shaders/{name}.{stage}"), text));
             }
-            stock.example_shader.get_or_insert(name);
+            let example = stock.way_to(&format!("shaders/{name}.fsh"))?;
+            stock.example_shader.get_or_insert(example);
             Ok(())
         };
         let copied = copy();

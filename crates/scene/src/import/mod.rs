@@ -4,18 +4,17 @@ mod folder;
 mod gamemaker;
 mod imported;
 mod model;
-mod room;
 
 use std::path::{Path, PathBuf};
 
 use goldraster_base::files::extension;
 use goldraster_base::{Error, Result};
 
+use crate::RoomView;
 use crate::assets::Model;
 use crate::assets::gamemaker::too_old;
 use folder::Folder;
 pub use imported::Imported;
-pub use room::RoomView;
 
 /// Writes a level as a scene, in a folder that holds all that it needs. The level is a `.glb`,
 /// `.gltf` or `.obj` model, a GameMaker room's `.yy`, or a `.yyp` for all of a project's rooms.

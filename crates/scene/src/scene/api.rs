@@ -14,7 +14,8 @@ use super::frame::Targets;
 use super::inspect::{Diagram, Show};
 use super::overrides::Overrides;
 use super::render_target::{OUTPUT, check_memory, surface_named};
-use super::{describe, file, frame, inputs, inspect, load, play, read, save};
+use super::resolve::resolve_noting;
+use super::{describe, file, frame, inputs, inspect, load, play, save};
 use crate::description::Description;
 use crate::{Camera, Level, Probes};
 
@@ -38,7 +39,8 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Reads a scene file and loads what it names. A `.glb`, `.gltf` or `.obj` is a scene too.
+    /// Reads a scene file and loads what it names. A `.glb`, `.gltf` or `.obj` is a scene too, and
+    /// so is a GameMaker room's `.yy`.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, &Overrides::new())
     }
@@ -85,8 +87,9 @@ impl Scene {
     ) -> Result<Self> {
         document.variant.clone_from(&overrides.variant);
         document.settings.clone_from(&overrides.settings);
-        let tree = file::overrides::apply(&document, read::outdated)?;
-        let (mut content, mut warnings) = load::content(tree, &overrides.objects, files)?;
+        let (tree, mut warnings) = resolve_noting(&document, files)?;
+        let (mut content, more) = load::content(tree, &overrides.objects, files)?;
+        warnings.extend(more);
         overrides
             .fired
             .iter()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::Mat4;
+use glam::{DMat4, Mat4};
 use goldraster_core::{CubeMap, Texture};
 
 use super::material::PLAIN;
@@ -29,7 +29,7 @@ pub(crate) struct PlacedMesh {
     pub mesh: usize,
     pub material: usize,
     /// Its place within the model.
-    pub world: Mat4,
+    pub world: DMat4,
     pub lightmap_scale: f32,
     pub source: Option<GltfSource>,
 }

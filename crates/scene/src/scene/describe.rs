@@ -4,16 +4,17 @@ use std::path::Path;
 
 use goldraster_base::Result;
 
-use super::file::overrides::{self, Editor, Setting};
+use super::file::overrides::{Editor, Setting};
 use super::file::{Data, Document, Item, Origin, Tree, layout, rebase};
 use super::read::{outdated, read};
+use super::resolve::resolve;
 use super::save::changed_keys;
 use crate::Level;
 use crate::description::Description;
 
 impl Description {
     /// Reads a scene file, and loads nothing that it names. A `.glb`, `.gltf` or `.obj` gives the
-    /// scene that shows it.
+    /// scene that shows it, and a `[room]` is filled in.
     ///
     /// ```
     /// # std::env::set_current_dir("../..").unwrap();
@@ -27,7 +28,11 @@ impl Description {
     /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let document = &Document::open(path.as_ref())?;
-        let reading = read(&Tree { document, root: document.written()? })?;
+        let mut tree = Tree { document, root: document.written()? };
+        if tree.root.get("room").is_some() {
+            tree = with_variants(resolve(document)?)?;
+        }
+        let reading = read(&tree)?;
         reading.faults.into_values().next().map_or(Ok(reading.description), Err)
     }
 
@@ -40,12 +45,11 @@ impl Description {
 /// A document with its overrides and the state of its level, and with paths that start from
 /// `folder`.
 pub(super) fn current(document: &Document, level: &Level, folder: &Path) -> Result<Description> {
-    let mut tree = overrides::apply(document, outdated)?;
+    let mut tree = with_variants(resolve(document)?)?;
     // What its steps did is among the level's changes.
     tree.root.remove("play");
     let empty = || Item::new(Data::empty_table(), Origin::Built);
     if let Data::Table(root) = &mut tree.root.data {
-        root.extend(document.written()?.remove("variants").map(|it| ("variants".into(), it)));
         let nodes = root.entry("nodes").or_insert(Item::new(Data::List(Vec::new()), Origin::Built));
         if let Data::List(nodes) = &mut nodes.data {
             nodes.resize_with(level.nodes().len(), empty);
@@ -57,4 +61,11 @@ pub(super) fn current(document: &Document, level: &Level, folder: &Path) -> Resu
     }
     rebase(&mut tree.root, &document.folder, folder);
     Ok(read(&tree)?.description)
+}
+
+fn with_variants(mut tree: Tree) -> Result<Tree> {
+    if let Some(variants) = tree.document.written()?.remove("variants") {
+        tree.root.get_or_insert("variants", variants.data);
+    }
+    Ok(tree)
 }

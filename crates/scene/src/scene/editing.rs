@@ -5,9 +5,10 @@ use std::path::Path;
 use glam::{UVec2, Vec3};
 use goldraster_base::Result;
 
-use super::file::overrides;
-use super::read::{outdated, read};
+use super::read::read;
 use super::render_target::OUTPUT;
+use super::resolve::resolve;
+pub use super::surroundings::Surroundings;
 use super::{Overrides, Scene};
 use crate::description::{Camera, Node};
 pub use crate::level::Up;
@@ -40,7 +41,7 @@ pub fn has_mesh(scene: &Scene, node: usize) -> bool {
 
 /// The nodes that a scene was opened with, before anything happened to them.
 pub fn written_nodes(scene: &Scene) -> Vec<Node> {
-    let reading = overrides::apply(&scene.document, outdated).and_then(|tree| read(&tree));
+    let reading = resolve(&scene.document).and_then(|tree| read(&tree));
     reading.map(|reading| reading.description.nodes).unwrap_or_default()
 }
 

@@ -1,4 +1,4 @@
-//! Scenes. A file is parsed and overridden (`file`), read into a description (`read`) and loaded
+//! Scenes. A file is parsed (`file`), laid over its room and overridden (`resolve`), read into a description (`read`) and loaded
 //! (`load`) as plain data (`content`), which `frame` draws. [`Scene`] puts these together.
 
 mod api;
@@ -21,7 +21,10 @@ mod pass;
 mod play;
 mod read;
 mod render_target;
+mod resolve;
+mod room;
 mod save;
+mod surroundings;
 mod texture_id;
 
 pub use api::Scene;

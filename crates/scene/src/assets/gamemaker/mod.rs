@@ -2,18 +2,21 @@
 
 mod file;
 mod inherit;
+mod pictures;
 mod resources;
 mod room;
 
+use std::cell::RefCell;
 use std::path::{Component, Path, PathBuf};
 
 use goldraster_base::files::paths::names_in;
-use goldraster_base::files::{identity, locate, read_bytes};
+use goldraster_base::files::{identity, locate, read_bytes, read_text};
 use goldraster_base::{Error, Result};
 use serde::de::DeserializeOwned;
 
 pub(crate) use file::too_old;
-pub(crate) use resources::{Curve, NineSlice, Object, Reference, Shader, Sprite, TileSet};
+pub(crate) use pictures::open_picture;
+pub(crate) use resources::{Curve, NineSlice, Object, Reference, RoomUi, Shader, Sprite};
 pub(crate) use room::{Item, Layer, Room, View};
 
 pub(crate) struct Project {
@@ -21,20 +24,28 @@ pub(crate) struct Project {
     pub root: PathBuf,
     /// The `.yyp`, from the root.
     index: Option<String>,
+    /// The files that it has read, or tried to.
+    read: RefCell<Vec<PathBuf>>,
 }
 
 impl Project {
     /// The project that a `.yyp` or a room's `.yy` belongs to, and that file's path within it.
     pub fn around(file: &Path) -> Result<(Self, String)> {
         file::check(file)?;
+        Ok(Self::holding(file))
+    }
+
+    /// The same for any of its resources, which is not looked into.
+    fn holding(file: &Path) -> (Self, String) {
         let file = identity(file);
         let is_index = |name: &String| name.to_lowercase().ends_with(".yyp");
         let folders: Vec<_> = file.ancestors().skip(1).take(3).collect();
         let has_index = |folder: &&Path| names_in(folder).iter().any(is_index);
-        let is_rooms = |folder: &&Path| {
-            folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("rooms"))
+        let is_kind = |folder: &&Path| {
+            let name = folder.file_name().unwrap_or_default();
+            ["rooms", "sprites", "tilesets"].iter().any(|kind| name.eq_ignore_ascii_case(kind))
         };
-        let by_layout = folders.iter().copied().find(is_rooms).and_then(Path::parent);
+        let by_layout = folders.iter().copied().find(is_kind).and_then(Path::parent);
         let root = folders
             .iter()
             .copied()
@@ -44,7 +55,7 @@ impl Project {
             .unwrap_or(&file);
         let within = file.strip_prefix(root).unwrap_or(&file).to_string_lossy().into_owned();
         let index = [within.clone()].into_iter().chain(names_in(root)).find(is_index);
-        Ok((Self { root: root.into(), index }, within))
+        (Self { root: root.into(), index, read: RefCell::default() }, within)
     }
 
     /// The file at a path from the root, as Windows would find it.
@@ -65,11 +76,24 @@ impl Project {
     }
 
     pub fn bytes(&self, path: &str) -> Result<Vec<u8>> {
-        read_bytes(self.file(path)?)
+        read_bytes(self.noted(path)?)
+    }
+
+    pub fn text(&self, path: &str) -> Result<String> {
+        read_text(self.noted(path)?)
+    }
+
+    fn noted(&self, path: &str) -> Result<PathBuf> {
+        self.file(path).inspect(|file| self.read.borrow_mut().push(file.clone()))
+    }
+
+    /// The files that it has read or tried to, since it was last asked.
+    pub fn take_files(&self) -> Vec<PathBuf> {
+        self.read.take()
     }
 
     pub fn load<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
-        file::load(&self.file(path)?)
+        file::load(&self.noted(path)?)
     }
 
     /// The resources in one of the folders, such as `rooms`: those that the `.yyp` lists, or all

@@ -126,5 +126,19 @@ pub(crate) struct Point {
 pub(crate) struct Shader {
     /// 1 is GLSL ES, 2 GLSL and 3 HLSL.
     #[serde(rename = "type")]
-    pub language: f32,
+    language: f32,
+}
+
+impl Shader {
+    pub fn is_glsl(&self) -> bool {
+        self.language <= 2.0
+    }
+}
+
+/// The UI layers, which all rooms share.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct RoomUi {
+    pub children: Vec<Reference>,
+    pub viewspace_children: Vec<Reference>,
 }

@@ -116,17 +116,24 @@ impl File<'_> {
         let view = accessor.buffer_view.filter(|_| accessor.shape == "MAT4");
         let view = view.ok_or_else(|| Error::new(format!("accessor {index} holds no matrices")))?;
         let column = Encoding::new(accessor.component_type, "VEC4", false)?;
-        let columns: Vec<_> =
-            self.elements(view, accessor.byte_offset, count * 4, column)?.collect();
+        let stored = self.stored(view, accessor.byte_offset, count, 4 * column.size());
+        let stored = stored.map_err(|error| unreadable(index, &error))?;
+        let columns = stored.flat_map(|bytes| bytes.chunks(column.size()));
+        let columns: Vec<_> = columns.map(|bytes| column.decode(bytes)).collect();
         Ok(columns.as_chunks().0.iter().map(|&[x, y, z, w]| DMat4::from_cols(x, y, z, w)).collect())
     }
 
     /// The bytes of a buffer view.
     pub(super) fn view(&self, view: usize) -> Result<&[u8]> {
         let view = item(&self.document.buffer_views, view, "buffer view")?;
-        let buffer = &self.contents[*item(&self.buffers, view.buffer, "buffer")?];
-        let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
-        bytes.ok_or_else(|| Error::new(format!("buffer {} is cut short", view.buffer)))
+        self.range(view.buffer, view.byte_offset, view.byte_length)
+    }
+
+    /// Some bytes of a buffer.
+    pub(super) fn range(&self, buffer: usize, offset: usize, length: usize) -> Result<&[u8]> {
+        let all = &self.contents[*item(&self.buffers, buffer, "buffer")?];
+        let bytes = all.get(offset..).and_then(|rest| rest.get(..length));
+        bytes.ok_or_else(|| Error::new(format!("buffer {buffer} is cut short")))
     }
 
     fn elements(
@@ -136,15 +143,25 @@ impl File<'_> {
         count: usize,
         encoding: Encoding,
     ) -> Result<impl Iterator<Item = DVec4>> {
+        Ok(self.stored(view, offset, count, encoding.size())?.map(move |it| encoding.decode(it)))
+    }
+
+    /// The bytes of each of `count` elements of `size`.
+    fn stored(
+        &self,
+        view: usize,
+        offset: usize,
+        count: usize,
+        size: usize,
+    ) -> Result<impl Iterator<Item = &[u8]>> {
         let bytes = self.view(view)?;
         let stride = self.document.buffer_views[view].byte_stride;
-        let stride = stride.filter(|&stride| stride > 0).unwrap_or(encoding.size());
-        let elements =
-            bytes.get(offset..).unwrap_or_default().windows(encoding.size()).step_by(stride);
+        let stride = stride.filter(|&stride| stride > 0).unwrap_or(size);
+        let elements = bytes.get(offset..).unwrap_or_default().windows(size).step_by(stride);
         if elements.len() < count {
             return Err(Error::new("it runs past the end of its buffer view"));
         }
-        Ok(elements.take(count).map(move |bytes| encoding.decode(bytes)))
+        Ok(elements.take(count))
     }
 }
 

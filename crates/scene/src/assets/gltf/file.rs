@@ -11,13 +11,10 @@ use goldraster_base::files::{identity, locate, read_bytes};
 use goldraster_base::{Error, Result};
 use percent_encoding::percent_decode_str;
 
-use super::schema::{Buffer, Root};
+use super::extensions;
+use super::schema::{Asset, Buffer, Header, Root};
 use crate::assets::json;
 use crate::assets::model::Encoded;
-
-/// Required extensions that are read, or that leave the geometry alone, by how their names start.
-const HARMLESS_EXTENSIONS: [&str; 5] =
-    ["KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
 
 /// A document with the bytes of its buffers.
 pub(in crate::assets) struct File<'a> {
@@ -42,24 +39,31 @@ pub(in crate::assets) fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> 
 }
 
 impl<'a> File<'a> {
-    /// `data` is the second chunk of a GLB.
+    /// `data` is the second chunk of a GLB. What is compressed stays so until `unpack`.
     pub fn open(
         path: &Path,
         json: &str,
         data: Option<&'a [u8]>,
         files: &mut Vec<PathBuf>,
     ) -> Result<Self> {
-        let mut document: Root = json::parse(path, json, "valid glTF 2.0")?;
-        if !document.asset.version.starts_with('2') {
-            return Err(unsupported_version(&document.asset.version));
-        }
-        require(&document, |name| HARMLESS_EXTENSIONS.iter().any(|start| name.starts_with(start)))?;
+        let mut document: Root = json::parse(path, json, "valid glTF 2.0").or_else(|error| {
+            // The first version has tables where the second has lists.
+            let header = json::parse::<Header>(path, json, "");
+            header.map_or(Ok(()), |header| check_version(&header.asset))?;
+            Err(error)
+        })?;
+        check_version(&document.asset)?;
+        extensions::check_geometry(&document)?;
         for mesh in &mut document.meshes {
             mesh.primitives.retain(|primitive| primitive.attributes.contains_key("POSITION"));
         }
         let mut contents = vec![Cow::from(data.unwrap_or_default())];
         let mut known = HashMap::new();
         let mut load = |buffer: &Buffer| {
+            if buffer.extensions.meshopt.as_ref().is_some_and(|it| it.fallback) {
+                contents.push(Cow::default());
+                return Ok(contents.len() - 1);
+            }
             match buffer.uri.as_deref().map(|uri| follow(uri, path)).transpose()? {
                 None => return Ok(0),
                 Some(Encoded::Bytes(bytes)) => contents.push(bytes),
@@ -79,13 +83,8 @@ impl<'a> File<'a> {
     }
 }
 
-/// Refuses a document that requires an extension which is not supported.
-pub(super) fn require(document: &Root, is_supported: impl Fn(&str) -> bool) -> Result<()> {
-    let Some(name) = document.extensions_required.iter().find(|name| !is_supported(name)) else {
-        return Ok(());
-    };
-    Err(Error::new(format!("it requires the extension {name}, which is not supported"))
-        .help("export it again without that extension; for most, turn compression off"))
+fn check_version(asset: &Asset) -> Result<()> {
+    asset.version.starts_with('2').then_some(()).ok_or_else(|| unsupported_version(&asset.version))
 }
 
 fn unsupported_version(version: impl std::fmt::Display) -> Error {

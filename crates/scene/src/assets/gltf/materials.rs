@@ -8,7 +8,7 @@ use goldraster_core::math;
 
 use super::file::{File, follow, item};
 use super::schema::materials::{Factor, Image, Material, TextureUse, Transform};
-use crate::assets::model::{self, Alpha, Encoded, Map};
+use crate::assets::model::{self, Alpha, Encoded, MOST_SPECULAR, Map};
 
 /// How much of what lies behind it clear glass hides.
 const GLASS_ALPHA: f32 = 0.2;
@@ -42,11 +42,12 @@ impl File<'_> {
     ) -> Result<(model::Material, usize)> {
         let Material { pbr_metallic_roughness: pbr, normal_texture, extensions, .. } = written;
         let name = written.name.as_deref().unwrap_or("material");
+        let glossy = extensions.glossy.as_ref();
         let uses = [
-            &pbr.base_color_texture,
+            glossy.map_or(&pbr.base_color_texture, |it| &it.diffuse_texture),
             &written.emissive_texture,
             normal_texture,
-            &pbr.metallic_roughness_texture,
+            glossy.map_or(&pbr.metallic_roughness_texture, |it| &it.specular_glossiness_texture),
         ];
         let mut all_uvs = uses.into_iter().flatten().map(TextureUse::uvs);
         let (uv_set, uv_transform) = all_uvs.next().unwrap_or((0, Affine2::IDENTITY));
@@ -59,7 +60,8 @@ impl File<'_> {
         }
         let [color_map, emission_map, normal_map, roughness_map] = uses.map(|used| self.map(used));
         let factor = |extension: &Option<Factor>| extension.as_ref().and_then(|it| it.factor);
-        let mut color = pbr.base_color_factor.map_or(Vec4::ONE, Vec4::from);
+        let color = glossy.map_or(pbr.base_color_factor, |it| it.diffuse_factor);
+        let mut color = color.map_or(Vec4::ONE, Vec4::from);
         let clearness = factor(&extensions.transmission).unwrap_or(0.0).clamp(0.0, 1.0);
         color.w *= 1.0 - clearness * (1.0 - GLASS_ALPHA);
         let alpha = match written.alpha_mode.as_str() {
@@ -67,7 +69,7 @@ impl File<'_> {
             mode if mode == "BLEND" || clearness > 0.0 => Alpha::Blend,
             _ => Alpha::Opaque,
         };
-        let material = model::Material {
+        let mut material = model::Material {
             color: if alpha == Alpha::Opaque { color.with_w(1.0) } else { color },
             color_map: color_map?,
             emission: Vec3::from(written.emissive_factor)
@@ -83,13 +85,19 @@ impl File<'_> {
             uv_transform,
             ..model::Material::named(name)
         };
+        if let Some(glossy) = glossy {
+            let specular = glossy.specular_factor.map_or(Vec3::ONE, Vec3::from);
+            material.specular = specular.max_element().clamp(0.0, MOST_SPECULAR);
+            material.roughness = 1.0 - glossy.glossiness_factor.unwrap_or(1.0);
+            material.has_gloss_in_alpha = true;
+        }
         Ok((material, uv_set))
     }
 
     fn map(&self, used: &Option<TextureUse>) -> Result<Option<Map>> {
         let (Some(used), document) = (used, &self.document) else { return Ok(None) };
         let texture = item(&document.textures, used.index, "texture")?;
-        let Some(image) = texture.source else { return Ok(None) };
+        let Some(image) = texture.image(&document.extensions_required) else { return Ok(None) };
         item(&document.images, image, "image")?;
         let sampler = texture.sampler.map(|index| item(&document.samplers, index, "sampler"));
         let sampler = sampler.transpose()?.copied().unwrap_or_default();

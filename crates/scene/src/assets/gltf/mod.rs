@@ -1,9 +1,12 @@
 //! glTF 2.0 and GLB files. Nothing in a file is trusted to agree with the rest.
 
 mod accessor;
+mod draco;
+mod extensions;
 mod file;
 mod geometry;
 mod materials;
+mod meshopt;
 mod model;
 mod pose;
 mod relight;
@@ -12,6 +15,7 @@ mod schema;
 mod sights;
 mod size;
 mod tree;
+mod unpack;
 mod write;
 
 pub(super) use file::{File, chunks};

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use glam::Vec2;
 use goldraster_base::{Error, Result};
 
-use super::file::{File, item, require};
+use super::extensions;
+use super::file::{File, item};
 use super::geometry::join;
 use super::schema::Node;
 use super::tree::{MeshInstance, NodeTree};
@@ -19,14 +20,6 @@ use crate::assets::gltf_source::GltfSource;
 use crate::assets::model::{Encoded, Model, Piece};
 use crate::assets::names::shortened;
 use crate::geometry::check_counts;
-
-const EXTENSIONS: [&str; 5] = [
-    "KHR_lights_punctual",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_texture_transform",
-];
 
 /// What a primitive became.
 struct Built {
@@ -52,17 +45,7 @@ impl File<'_> {
         path: &Path,
         warnings: &mut Vec<Error>,
     ) -> Result<(Model, Vec<(String, Encoded<'_>)>)> {
-        require(&self.document, |name| EXTENSIONS.contains(&name))?;
-        let ignored = self
-            .document
-            .extensions_used
-            .iter()
-            .filter(|name| !EXTENSIONS.contains(&name.as_str()));
-        warnings.extend(ignored.map(|name| {
-            Error::new(format!(
-                "the optional extension {name} is not supported, so the model may look different"
-            ))
-        }));
+        warnings.extend(extensions::check_model(&self.document)?);
         let tree = self.tree()?;
         let (materials, uv_sets) = self.materials(warnings)?.into_iter().unzip();
         let lamps = self.lamps(&tree)?;

@@ -57,7 +57,7 @@ impl File<'_> {
         warnings: &mut Vec<Error>,
     ) -> Result<Vec<ModelCamera>> {
         let mut views = Vec::new();
-        for &node in &tree.shown {
+        for &node in &tree.all {
             let Some(index) = self.document.nodes[node].camera else { continue };
             let name = self.name_of(node, "camera");
             let world = tree.worlds[node];

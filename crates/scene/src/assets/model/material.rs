@@ -6,6 +6,9 @@ use goldraster_core::Sampler;
 /// The highest exponent of a highlight. A byte of a gloss map is then the exponent itself.
 pub(super) const SHARPEST: f32 = 255.0;
 
+/// The most that anything but a metal mirrors head on.
+pub(in crate::assets) const MOST_SPECULAR: f32 = 0.08;
+
 /// Colours are linear.
 #[derive(Clone)]
 pub(crate) struct Material {
@@ -29,6 +32,8 @@ pub(crate) struct Material {
     /// What is worked into the maps as their images are loaded.
     pub(in crate::assets) normal_scale: f32,
     pub(in crate::assets) roughness_map: Option<Map>,
+    /// Whether that map has glossiness in its alpha, in place of roughness in its green.
+    pub(in crate::assets) has_gloss_in_alpha: bool,
     pub(in crate::assets) alpha_map: Option<Map>,
 }
 
@@ -66,6 +71,7 @@ impl Material {
             uv_transform: Affine2::IDENTITY,
             normal_scale: 1.0,
             roughness_map: None,
+            has_gloss_in_alpha: false,
             alpha_map: None,
         }
     }
@@ -76,7 +82,7 @@ impl Material {
     }
 
     /// The maps that a file can give it.
-    pub(super) fn maps(&mut self) -> [&mut Option<Map>; 5] {
+    pub(in crate::assets) fn maps(&mut self) -> [&mut Option<Map>; 5] {
         let Self { color_map, emission_map, normal_map, roughness_map, alpha_map, .. } = self;
         [color_map, emission_map, normal_map, roughness_map, alpha_map]
     }

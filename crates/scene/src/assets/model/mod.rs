@@ -6,12 +6,13 @@ mod reshape;
 
 use std::path::PathBuf;
 
-use glam::{DMat4, Vec3};
+use glam::{DMat4, DVec3, Vec3};
 use goldraster_base::{Error, Image, Result, limits};
 
 use super::Names;
 use super::gltf_source::GltfSource;
 use crate::Mesh;
+pub(super) use material::MOST_SPECULAR;
 pub(crate) use material::{Alpha, Map, Material};
 pub(super) use pictures::{Encoded, load_pictures};
 
@@ -25,8 +26,8 @@ pub(crate) struct Model {
     pub pieces: Vec<Piece>,
     pub lamps: Vec<ModelLight>,
     pub views: Vec<ModelCamera>,
-    /// Whether the file gave any piece a material.
-    pub has_materials: bool,
+    /// Where the file has the point that is here the origin. It is zero unless the model lies far out.
+    pub origin: DVec3,
     pub lamp_units: LampUnits,
     /// The other files that it was read from.
     pub files: Vec<PathBuf>,

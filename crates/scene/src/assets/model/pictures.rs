@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{IVec2, UVec2, Vec2, Vec4, Vec4Swizzles};
 use goldraster_base::files::{Extent, decode_image};
 use goldraster_base::{Error, Image, Result};
+use goldraster_core::Wrap;
 use rayon::prelude::*;
 
 use super::material::{Map, Material, SHARPEST, exponent};
@@ -69,9 +70,9 @@ pub(in crate::assets) fn load_pictures(
         if had_emission_map && material.emission_map.is_none() {
             material.emission *= 0.0;
         }
-        pictures.scale_normals(material, warnings);
-        pictures.turn_roughness_into_gloss(material);
-        pictures.merge_alpha(material);
+        pictures.scale_normals(material, warnings)?;
+        pictures.turn_roughness_into_gloss(material)?;
+        pictures.merge_alpha(material)?;
     }
     Ok(pictures.images)
 }
@@ -83,6 +84,7 @@ type Recipe = (usize, &'static str, u32);
 struct Pictures {
     images: Vec<(String, Image)>,
     made: BTreeMap<Recipe, usize>,
+    made_bytes: u64,
 }
 
 impl Pictures {
@@ -99,70 +101,121 @@ impl Pictures {
         recipes.into_iter().flatten()
     }
 
-    fn scale_normals(&mut self, material: &mut Material, warnings: &mut Vec<Error>) {
-        let (Some(map), scale) = (material.normal_map, material.normal_scale) else { return };
+    fn scale_normals(&mut self, material: &mut Material, warnings: &mut Vec<Error>) -> Result<()> {
+        let (Some(map), scale) = (material.normal_map, material.normal_scale) else {
+            return Ok(());
+        };
         let (name, image) = &self.images[map.image];
         if texels(image).all(|texel| texel.x == texel.y && texel.y == texel.z) {
             let message = format!("`{name}` is left out: it holds heights, and not normals");
             warnings.push(Error::new(message).help("bake it to a normal map"));
             material.normal_map = None;
         } else if scale != 1.0 {
-            material.normal_map = self.make(map, "scaled", scale.to_bits(), |texel, _| {
+            material.normal_map = Some(self.change(map, "scaled", scale.to_bits(), |texel| {
                 let normal = texel.xyz() * 2.0 - 1.0;
                 let normal = (normal.truncate() * scale).extend(normal.z).normalize_or_zero();
                 (normal * 0.5 + 0.5).extend(1.0)
-            });
+            })?);
         }
+        Ok(())
     }
 
-    fn turn_roughness_into_gloss(&mut self, material: &mut Material) {
-        let (Some(map), factor) = (material.roughness_map, material.roughness) else { return };
+    fn turn_roughness_into_gloss(&mut self, material: &mut Material) -> Result<()> {
+        let (Some(map), factor) = (material.roughness_map, material.roughness) else {
+            return Ok(());
+        };
+        let is_gloss = material.has_gloss_in_alpha;
+        let roughness =
+            |level| if is_gloss { 1.0 - (1.0 - factor) * level } else { factor * level };
+        let channel = if is_gloss { 3 } else { 1 };
         let (sum, count) = texels(&self.images[map.image].1)
-            .fold((0.0, 0.0), |(sum, count), texel| (sum + f64::from(texel.y), count + 1.0));
-        material.roughness *= (sum / count) as f32;
-        material.gloss_map = self.make(map, "gloss", factor.to_bits(), |texel, _| {
-            Vec4::splat(exponent(texel.y * factor) / SHARPEST).with_w(1.0)
-        });
+            .fold((0.0, 0.0), |(sum, count), texel| (sum + f64::from(texel[channel]), count + 1.0));
+        material.roughness = roughness((sum / count) as f32);
+        let purpose = if is_gloss { "shine" } else { "gloss" };
+        material.gloss_map = Some(self.change(map, purpose, factor.to_bits(), |texel| {
+            Vec4::splat(exponent(roughness(texel[channel])) / SHARPEST).with_w(1.0)
+        })?);
+        Ok(())
     }
 
-    /// A map of opacity has it in its alpha, or else in its grey.
-    fn merge_alpha(&mut self, material: &mut Material) {
-        let Some(map) = material.alpha_map else { return };
+    /// A map of opacity has it in its alpha, or else in its grey. Joined with the colours, it is as
+    /// fine as the finer of the two.
+    fn merge_alpha(&mut self, material: &mut Material) -> Result<()> {
+        let Some(map) = material.alpha_map else { return Ok(()) };
         let mask = self.images[map.image].1.clone();
         let channel = if texels(&mask).any(|texel| texel.w < 1.0) { 3 } else { 0 };
-        let size = Vec2::new(mask.width() as f32, mask.height() as f32);
-        material.color_map = match material.color_map {
-            Some(color) if color.image == map.image => Some(color),
-            Some(color) => self.make(color, "masked", map.image as u32, |texel, uv| {
-                let [x, y] = (uv * size).as_uvec2().into();
-                texel.with_w(mask.pixel(x, y).map_or(1.0, |mask| mask[channel]))
-            }),
-            None => self.make(map, "mask", 0, |texel, _| Vec4::ONE.with_w(texel[channel])),
-        };
+        material.color_map = Some(match material.color_map {
+            Some(color) if color.image == map.image => color,
+            Some(color) => {
+                let colors = self.images[color.image].1.clone();
+                let size = size_of(&colors).max(size_of(&mask));
+                self.make(color, "masked", map.image as u32, size, |at| {
+                    let alpha = enlarged(&mask, map, size, at)[channel];
+                    enlarged(&colors, color, size, at).with_w(alpha)
+                })?
+            }
+            None => self.change(map, "mask", 0, |texel| Vec4::ONE.with_w(texel[channel]))?,
+        });
+        Ok(())
     }
 
-    /// `map` with an image in which each texel, given with its uv, is changed.
+    /// `map` with an image in which each texel is changed.
+    fn change(
+        &mut self,
+        map: Map,
+        purpose: &'static str,
+        parameter: u32,
+        change: impl Fn(Vec4) -> Vec4,
+    ) -> Result<Map> {
+        let old = self.images[map.image].1.clone();
+        let texel = |at: UVec2| change(old.pixel(at.x, at.y).unwrap_or_default());
+        self.make(map, purpose, parameter, size_of(&old), texel)
+    }
+
+    /// `map` with a new image.
     fn make(
         &mut self,
         map: Map,
         purpose: &'static str,
         parameter: u32,
-        change: impl Fn(Vec4, Vec2) -> Vec4,
-    ) -> Option<Map> {
+        size: UVec2,
+        texel: impl Fn(UVec2) -> Vec4,
+    ) -> Result<Map> {
         let key = (map.image, purpose, parameter);
         if !self.made.contains_key(&key) {
-            let (name, old) = &self.images[map.image];
-            let size = Vec2::new(old.width() as f32, old.height() as f32);
-            let texel = |x, y| {
-                let uv = (Vec2::new(x as f32, y as f32) + 0.5) / size;
-                change(old.pixel(x, y).unwrap_or_default(), uv)
-            };
-            let new = Image::from_fn(old.width(), old.height(), texel).ok()?;
+            self.made_bytes += 4 * u64::from(size.x) * u64::from(size.y);
+            Extent::check_total(self.made_bytes)?;
+            let new = Image::from_fn(size.x, size.y, |x, y| texel(UVec2::new(x, y)))?;
             self.made.insert(key, self.images.len());
-            self.images.push((format!("{name}_{purpose}"), new));
+            self.images.push((format!("{}_{purpose}", self.images[map.image].0), new));
         }
-        Some(Map { image: self.made[&key], ..map })
+        Ok(Map { image: self.made[&key], ..map })
     }
+}
+
+fn size_of(image: &Image) -> UVec2 {
+    UVec2::new(image.width(), image.height())
+}
+
+/// One texel of `image` once a bilinear filter has brought it to `size`.
+fn enlarged(image: &Image, map: Map, size: UVec2, at: UVec2) -> Vec4 {
+    let own = size_of(image);
+    if own == size {
+        return image.pixel(at.x, at.y).unwrap_or_default();
+    }
+    let place = (at.as_vec2() + 0.5) * (own.as_vec2() / size.as_vec2()) - 0.5;
+    let share: Vec2 = place - place.floor();
+    let texel = |x, y| {
+        let at = place.floor().as_ivec2() + IVec2::new(x, y);
+        let at = match map.sampler.wraps[0] {
+            Wrap::Repeat => at.rem_euclid(own.as_ivec2()),
+            _ => at.clamp(IVec2::ZERO, own.as_ivec2() - 1),
+        };
+        image.pixel(at.x as u32, at.y as u32).unwrap_or_default()
+    };
+    let mix = |a: Vec4, b: Vec4, share: f32| a + (b - a) * share;
+    let row = |y| mix(texel(0, y), texel(1, y), share.x);
+    mix(row(0), row(1), share.y)
 }
 
 /// An even spread of texels, enough to tell what sort of image it is.

@@ -7,7 +7,7 @@ use goldraster_base::Result;
 use goldraster_core::to_srgb;
 
 use super::{Material, Model};
-use crate::assets::geometry::place;
+use crate::assets::geometry::{far_origin, place};
 use crate::{Bounds, Mesh, Vertex};
 
 impl Model {
@@ -19,6 +19,16 @@ impl Model {
                 DAffine3::from_mat4(piece.world).transform_point3(corner.as_dvec3()).as_vec3()
             })
         }))
+    }
+
+    /// Brings a model that lies far out to the origin, where floats can tell its points apart.
+    pub(in crate::assets) fn recentre(&mut self) {
+        let Some(origin) = far_origin(self.bounds()) else { return };
+        let pieces = self.pieces.iter_mut().map(|piece| &mut piece.world);
+        let lamps = self.lamps.iter_mut().map(|lamp| &mut lamp.world);
+        let views = self.views.iter_mut().map(|view| &mut view.world);
+        pieces.chain(lamps).chain(views).for_each(|world| world.w_axis -= origin.extend(0.0));
+        self.origin = origin;
     }
 
     /// Moves a reflection out of the chosen pieces' matrices and into copies of their meshes. They

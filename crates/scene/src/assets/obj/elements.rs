@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use goldraster_base::{Result, limits};
 
 use super::lists::{Corner, LISTS, Lists};
+use super::skipped::Skipped;
 use super::syntax::ObjText;
 use crate::assets::geometry::Geometry;
 use crate::assets::polygon::triangulate;
@@ -18,21 +19,25 @@ pub(super) struct Reader<'a> {
     firsts: Vec<(Corner, u32)>,
     /// The other corners' vertices. It is never iterated, so its order reaches nothing.
     others: HashMap<Corner, u32>,
-    /// The vertices of the element that is being read.
+    /// The corners of the element that is being read, and their vertices.
+    written: Vec<Corner>,
     corners: Vec<u32>,
     pub geometry: Geometry,
+    pub skipped: Skipped,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(source: ObjText<'a>, lists: Lists) -> Self {
+    pub fn new(source: ObjText<'a>, mut lists: Lists) -> Self {
         let firsts = vec![([0; 3], 0); lists.lengths()[0]];
         let others = HashMap::new();
         Self {
             source,
+            skipped: std::mem::take(&mut lists.skipped),
             lists,
             seen: [0; 3],
             firsts,
             others,
+            written: Vec::new(),
             corners: Vec::new(),
             geometry: Geometry::default(),
         }
@@ -41,20 +46,34 @@ impl<'a> Reader<'a> {
     /// A face, a line or a set of points.
     pub fn element(&mut self, keyword: &str, rest: &str) -> Result<()> {
         let most = if keyword == "f" { limits::POLYGON_CORNERS } else { limits::INDICES };
-        self.corners.clear();
+        self.written.clear();
         for word in rest.split_ascii_whitespace().take(most + 1) {
-            let corner = self.plain_corner(word).map_or_else(|| self.corner(word), Ok)?;
-            let vertex = self.vertex(corner);
+            let corner = self.plain_corner(word).or_else(|| self.corner(word));
+            let Some(corner) = corner.filter(|&it| self.lists.has_position(it)) else {
+                return Ok(());
+            };
+            self.written.push(corner);
+        }
+        if self.written.len() > most {
+            return Err(self
+                .source
+                .error(keyword, format!("this can have at most {most} corners")));
+        }
+        if keyword == "f" && self.written.len() < 3 {
+            let message = || "this face has fewer than 3 corners, and is skipped".into();
+            self.skipped.add(&self.source, keyword, message);
+            return Ok(());
+        }
+        self.corners.clear();
+        for at in 0..self.written.len() {
+            let vertex = self.vertex(self.written[at]);
             self.corners.push(vertex);
         }
-        let Self { corners, geometry, source, .. } = self;
+        let Self { corners, geometry, .. } = self;
         match (keyword, corners.len()) {
             ("p", _) => geometry.points.extend(&*corners),
             ("l", _) => geometry.lines.extend(corners.windows(2).flatten()),
             (_, 3) => geometry.triangles.extend(&*corners),
-            (_, count) if count < 3 || count > most => {
-                return Err(source.error(keyword, format!("a face needs 3 to {most} corners")));
-            }
             _ => {
                 let position = |&at: &u32| geometry.vertices[at as usize].position.as_dvec3();
                 let triangles = triangulate(&corners.iter().map(position).collect::<Vec<_>>());
@@ -62,6 +81,16 @@ impl<'a> Reader<'a> {
             }
         }
         geometry.check_size()
+    }
+
+    /// Makes each `v` a point.
+    pub fn add_cloud(&mut self) {
+        for corner in (1..=self.lists.lengths()[0] as u32).map(|number| [number, 0, 0]) {
+            if self.lists.has_position(corner) {
+                let vertex = self.vertex(corner);
+                self.geometry.points.push(vertex);
+            }
+        }
     }
 
     fn vertex(&mut self, corner: Corner) -> u32 {
@@ -94,34 +123,29 @@ impl<'a> Reader<'a> {
         Some(corner)
     }
 
-    fn corner(&self, word: &str) -> Result<Corner> {
+    /// `None` if it has no vertex. A wrong uv or normal is only left out.
+    fn corner(&mut self, word: &str) -> Option<Corner> {
         let mut corner = [0; 3];
-        for (list, number) in word.splitn(3, '/').enumerate() {
-            if list == 0 || !number.is_empty() {
-                corner[list] = self.resolve(list, number)?;
+        let lengths = self.lists.lengths();
+        for (list, number) in word.split('/').take(3).enumerate() {
+            corner[list] = self.resolve(list, number).unwrap_or(0);
+            if corner[list] == 0 && (list == 0 || !number.is_empty()) {
+                self.skipped.add(&self.source, number, || {
+                    let skipped = ["element", "uv", "normal"][list];
+                    let range = format!("the file's {} `{}` lines", lengths[list], LISTS[list]);
+                    format!("`{number}` is not one of {range}, so this {skipped} is skipped")
+                });
             }
+            (corner[0] != 0).then_some(())?;
         }
-        Ok(corner)
+        Some(corner)
     }
 
-    fn resolve(&self, list: usize, word: &str) -> Result<u32> {
-        let name = LISTS[list];
-        let length = self.lists.lengths()[list];
-        let number = match word.parse::<i64>() {
-            Ok(0) => {
-                let error = self.source.error(word, "index 0 is not allowed");
-                return Err(error.help("OBJ indices count from 1"));
-            }
-            Ok(back @ ..0) => back + self.seen[list] as i64 + 1,
-            Ok(number) => number,
-            Err(_) => {
-                return Err(self.source.error(word, "expected a corner such as 1, 1/2 or 1/2/3"));
-            }
+    fn resolve(&self, list: usize, word: &str) -> Option<u32> {
+        let number = match word.parse::<i64>().ok()? {
+            back @ ..0 => back + self.seen[list] as i64 + 1,
+            number => number,
         };
-        if (1..=length as i64).contains(&number) {
-            return Ok(number as u32);
-        }
-        let message = format!("index {word} is out of range: the file has {length} `{name}` lines");
-        Err(self.source.error(word, message))
+        (1..=self.lists.lengths()[list] as i64).contains(&number).then_some(number as u32)
     }
 }

@@ -1,195 +1,155 @@
 //! The material libraries of OBJ files, read as Blender writes them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use glam::{Affine2, Vec2, Vec3};
-use goldraster_base::files::read_text;
-use goldraster_base::files::text::{parse_number, span_in, with_plain_spaces};
+use glam::Vec3;
+use goldraster_base::files::read_bytes;
 use goldraster_base::{Error, Result};
-use goldraster_core::{Filter, Sampler, Wrap};
 
-use super::syntax::{ObjText, beside, statements};
-use crate::assets::model::{Alpha, Encoded, Map, Material};
+use super::mapping::Mapping;
+use super::skipped::Skipped;
+use super::syntax::{ObjText, decode, numbers, plain_name, readings, statements};
+use crate::assets::model::{Alpha, Encoded, MOST_SPECULAR, Map, Material};
 
-/// The options of a map that take one word. Those that take numbers are `-o`, `-s`, `-t` and `-mm`.
-const WORD_OPTIONS: [&str; 10] = [
-    "-blendu",
-    "-blendv",
-    "-bm",
-    "-boost",
-    "-cc",
-    "-clamp",
-    "-colorspace",
-    "-imfchan",
-    "-texres",
-    "-type",
+/// The keywords of the colour, emission, normal, roughness and alpha maps. Of one map's, the first
+/// wins, wherever it stands in the file.
+const MAPS: [&[&str]; 5] = [
+    &["map_kd"],
+    &["map_ke"],
+    &["norm", "map_kn", "map_bump", "bump"],
+    &["map_pr", "map_ns"],
+    &["map_d"],
 ];
+
+/// The keywords that numbers follow.
+const NUMBERS: [&str; 7] = ["kd", "ke", "ks", "ns", "pr", "d", "tr"];
 
 #[derive(Default)]
 pub(super) struct MtlLibrary {
-    materials: HashMap<String, MtlMaterial>,
+    entries: Vec<Entry>,
+    /// Each entry by its whole name, and by what that may be without a comment.
+    names: [HashMap<String, usize>; 2],
     pub images: Vec<(String, Encoded<'static>)>,
     places: HashMap<PathBuf, usize>,
 }
 
-/// A material, and the statements that override others wherever they stand.
-struct MtlMaterial {
-    material: Material,
-    opacity: Option<f32>,
-    roughness: Option<f32>,
-}
-
-/// What follows the keyword of a map.
-struct Mapping {
-    map: Map,
-    transform: Affine2,
-    strength: f32,
+/// What a material's statements say, by their keywords in lower case.
+#[derive(Clone, Default)]
+struct Entry {
+    name: String,
+    numbers: HashMap<String, Vec3>,
+    maps: HashMap<String, Mapping>,
 }
 
 impl MtlLibrary {
-    pub fn read(&mut self, path: &Path) -> Result<()> {
-        let text = with_plain_spaces(read_text(path)?);
+    /// Gives a warning about what it skips. Of two materials with one name, the first counts.
+    pub fn read(&mut self, path: &Path) -> Result<Option<Error>> {
+        let text = decode(read_bytes(path)?).map_err(|error| error.in_file(path))?;
         let source = ObjText { path, text: &text, joined: &text };
-        let mut entries: Vec<MtlMaterial> = Vec::new();
-        let mut undecoded = HashSet::new();
-        for (keyword, rest) in statements(&text) {
-            if keyword.eq_ignore_ascii_case("newmtl") {
-                let name = rest.trim();
-                if name.contains(char::REPLACEMENT_CHARACTER) && !undecoded.insert(name) {
-                    let error = Error::new("this name cannot be told from an earlier one");
-                    let error = error.help("save the OBJ and its MTL as UTF-8");
-                    return Err(error.at(path, &text, span_in(&text, name)));
-                }
-                let material = Material::clay(name);
-                entries.push(MtlMaterial { material, opacity: None, roughness: None });
-            } else if let Some(entry) = entries.last_mut() {
-                self.statement(entry, &source, keyword, rest.trim())?;
+        let mut skipped = Skipped::default();
+        let first = self.entries.len();
+        for (word, rest) in statements(&text) {
+            let keyword = word.to_ascii_lowercase();
+            let rest = rest.trim();
+            if keyword == "newmtl" {
+                self.declare(rest);
+            } else if let Some(entry) = self.entries[first..].last_mut()
+                && !entry.take(keyword, rest, path)
+            {
+                skipped.add(&source, word, || format!("`{word}` lacks a number, and is skipped"));
             }
         }
-        self.materials
-            .extend(entries.into_iter().map(|entry| (entry.material.name.clone(), entry)));
-        Ok(())
+        Ok(skipped.warning(&source))
+    }
+
+    fn declare(&mut self, name: &str) {
+        let index = self.entries.len();
+        self.entries.push(Entry { name: plain_name(name).into(), ..Entry::default() });
+        for (at, reading) in readings(name).enumerate() {
+            self.names[at.min(1)].entry(reading.into()).or_insert(index);
+        }
     }
 
     /// A map takes the place of its number, since exporters write any number beside one.
-    pub fn material(&self, name: &str) -> Option<Material> {
-        let entry = self.materials.get(name)?;
-        let mut material = entry.material.clone();
-        material.roughness = entry.roughness.unwrap_or(material.roughness);
-        material.color.w = entry.opacity.unwrap_or(material.color.w).clamp(0.0, 1.0);
-        if material.color_map.is_some() {
+    pub fn material(&mut self, name: &str, warnings: &mut Vec<Error>) -> Option<Material> {
+        let find = |name| self.names.iter().find_map(|names| names.get(name));
+        let entry = self.entries[*readings(name).find_map(find)?].clone();
+        let mut material = entry.plain();
+        let mappings = MAPS.map(|keywords| keywords.iter().find_map(|&it| entry.maps.get(it)));
+        let [color, emission, normal, roughness, alpha] = mappings;
+        let is_there = |mapping: Option<&Mapping>| mapping.is_some_and(|it| it.file.is_file());
+        if is_there(color) {
             material.color = Vec3::ONE.extend(material.color.w);
         }
-        if material.roughness_map.is_some() {
+        if is_there(roughness) {
             material.roughness = 1.0;
         }
-        if material.emission_map.is_some() && material.emission == Vec3::ZERO {
+        if emission.is_some() && material.emission == Vec3::ZERO {
             material.emission = Vec3::ONE;
         }
         if material.color.w < 1.0 {
             material.alpha = Alpha::Blend;
-        } else if material.alpha_map.is_some() {
+        } else if alpha.is_some() {
             material.alpha = Alpha::Mask(0.5);
+        }
+        material.normal_scale = normal.map_or(1.0, |it| it.strength);
+        let mut transforms = mappings.into_iter().flatten().map(Mapping::transform);
+        material.uv_transform = transforms.next().unwrap_or(material.uv_transform);
+        if transforms.any(|other| other != material.uv_transform) {
+            let message =
+                format!("some maps of the material `{}` are not laid as it asks", entry.name);
+            warnings.push(Error::new(message).help("give them all the same -o and -s"));
+        }
+        for (slot, mapping) in material.maps().into_iter().zip(mappings) {
+            *slot = mapping.map(|it| Map { image: self.image(&it.file), sampler: it.sampler() });
         }
         Some(material)
     }
 
-    fn statement(
-        &mut self,
-        entry: &mut MtlMaterial,
-        source: &ObjText,
-        keyword: &str,
-        rest: &str,
-    ) -> Result<()> {
-        let numbers = || source.numbers(keyword, rest.trim_start_matches("-halo"), 1);
-        let number = || numbers().map(|(numbers, _)| numbers[0]);
-        let color = || {
-            numbers()
-                .map(|([r, g, b, ..], n)| if n < 3 { Vec3::splat(r) } else { Vec3::new(r, g, b) })
-        };
-        let material = &mut entry.material;
-        let slot = match keyword.to_ascii_lowercase().as_str() {
-            "map_kd" => &mut material.color_map,
-            "map_ke" => &mut material.emission_map,
-            "map_d" => &mut material.alpha_map,
-            "map_ns" | "map_pr" => &mut material.roughness_map,
-            "map_bump" | "bump" | "norm" | "map_kn" => &mut material.normal_map,
-            other => {
-                match other {
-                    _ if rest.starts_with("spectral") || rest.starts_with("xyz") => {}
-                    "kd" => material.color = color()?.extend(material.color.w),
-                    "ke" => material.emission = color()?,
-                    "ks" => material.specular = 0.08 * color()?.max_element().clamp(0.0, 1.0),
-                    "ns" => material.roughness = 1.0 - (number()?.clamp(0.0, 1e3) / 1e3).sqrt(),
-                    "pr" => entry.roughness = Some(number()?),
-                    "d" => entry.opacity = Some(number()?),
-                    // Some exporters mean opacity by it, and nobody means to hide a material.
-                    "tr" if number()? < 1.0 => material.color.w = 1.0 - number()?,
-                    _ => {}
-                }
-                return Ok(());
-            }
-        };
-        let Some(Mapping { map, transform, strength }) = self.mapping(source.path, rest) else {
-            return Ok(());
-        };
-        *slot = Some(map);
-        if keyword.eq_ignore_ascii_case("map_kd") || material.color_map.is_none() {
-            material.uv_transform = transform;
-        }
-        if material.normal_map == Some(map) {
-            material.normal_scale = strength;
-        }
-        Ok(())
-    }
-
-    /// `None` if no file is named.
-    fn mapping(&mut self, library: &Path, mut rest: &str) -> Option<Mapping> {
-        let mut offset = Vec2::ZERO;
-        let mut scale = Vec2::ONE;
-        let mut strength = 1.0;
-        let mut wrap = Wrap::Repeat;
-        let is_word_option = |word: &str| WORD_OPTIONS.contains(&word);
-        let is_number_option = |word: &str| ["-o", "-s", "-t", "-mm"].contains(&word);
-        while let Some(option) = take(&mut rest, |w| is_word_option(w) || is_number_option(w)) {
-            if is_word_option(option) {
-                match (option, take(&mut rest, |_| true)?) {
-                    ("-bm", word) => strength = parse_number(word).unwrap_or(1.0),
-                    ("-clamp", "on") => wrap = Wrap::Clamp,
-                    _ => {}
-                }
-                continue;
-            }
-            for axis in 0..3 {
-                let word = take(&mut rest, |word| parse_number(word).is_some());
-                match (option, word.and_then(parse_number)) {
-                    ("-o", Some(number)) if axis < 2 => offset[axis] = number,
-                    ("-s", Some(number)) if axis < 2 => scale[axis] = number,
-                    _ => {}
-                }
-            }
-        }
-        let path = beside(library, Some(rest).filter(|name| !name.is_empty())?);
-        let image = *self.places.entry(path.clone()).or_insert_with(|| {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-            self.images.push((name, Encoded::File(path)));
+    fn image(&mut self, file: &Path) -> usize {
+        *self.places.entry(file.into()).or_insert_with(|| {
+            let name = file.file_stem().unwrap_or_default().to_string_lossy().into();
+            self.images.push((name, Encoded::File(file.into())));
             self.images.len() - 1
-        });
-        // The file's v points up.
-        let offset = Vec2::new(offset.x, 1.0 - scale.y - offset.y);
-        let transform = Affine2::from_cols(Vec2::X * scale, Vec2::Y * scale, offset);
-        Some(Mapping {
-            map: Map { image, sampler: Sampler::new().filter(Filter::Trilinear).wrap(wrap) },
-            transform,
-            strength,
         })
     }
 }
 
-/// Removes the first word of `text`, if it passes `test` and is not the last.
-fn take<'a>(text: &mut &'a str, test: impl Fn(&str) -> bool) -> Option<&'a str> {
-    let (word, rest) = text.split_once([' ', '\t']).filter(|(word, _)| test(word))?;
-    *text = rest.trim_start();
-    Some(word)
+impl Entry {
+    /// Takes one statement. False if its numbers are wrong.
+    fn take(&mut self, keyword: String, rest: &str, library: &Path) -> bool {
+        let is_rgb = !rest.starts_with("spectral") && !rest.starts_with("xyz");
+        if MAPS.iter().any(|keywords| keywords.contains(&&*keyword)) {
+            self.maps.extend(Mapping::parse(library, rest).map(|mapping| (keyword, mapping)));
+        } else if NUMBERS.contains(&&*keyword) && is_rgb {
+            let ([r, g, b, ..], count) = numbers(rest.trim_start_matches("-halo"));
+            let is_color = count >= 3 && keyword.starts_with('k');
+            let value = if is_color { Vec3::new(r, g, b) } else { Vec3::splat(r) };
+            if count == 0 || !value.is_finite() {
+                return false;
+            }
+            self.numbers.insert(keyword, value);
+        }
+        true
+    }
+
+    /// The material without its maps.
+    fn plain(&self) -> Material {
+        let color = |keyword| self.numbers.get(keyword).copied();
+        let number = |keyword| color(keyword).map(|all| all.x);
+        let clay = Material::clay(&self.name);
+        // Some exporters mean opacity by `Tr`, and nobody means to hide a material.
+        let opacity = number("d").or(number("tr").filter(|&it| it < 1.0).map(|it| 1.0 - it));
+        let from_exponent = number("ns").map(|it| 1.0 - (it.clamp(0.0, 1e3) / 1e3).sqrt());
+        let specular = color("ks").map(|it| MOST_SPECULAR * it.max_element().clamp(0.0, 1.0));
+        let rgb = color("kd").unwrap_or(clay.color.truncate());
+        Material {
+            color: rgb.extend(opacity.unwrap_or(1.0).clamp(0.0, 1.0)),
+            emission: color("ke").unwrap_or(clay.emission),
+            specular: specular.unwrap_or(clay.specular),
+            roughness: number("pr").or(from_exponent).unwrap_or(clay.roughness),
+            ..clay
+        }
+    }
 }

@@ -8,6 +8,7 @@ use goldraster_base::{Error, Result};
 use goldraster_core::{Topology, from_srgb};
 
 use super::mtl::MtlLibrary;
+use super::syntax::plain_name;
 use super::{Obj, Run};
 use crate::assets::cutter::Cutter;
 use crate::assets::model::{Encoded, Model, Piece};
@@ -30,7 +31,7 @@ impl Obj {
         let mut read = HashSet::new();
         for path in self.libraries.iter().filter(|path| read.insert(*path)) {
             files.push(path.clone());
-            library.read(path)?;
+            warnings.extend(library.read(path).unwrap_or_else(Some));
         }
         self.smooth();
         let mut vertices = std::mem::take(&mut self.geometry.vertices);
@@ -39,6 +40,7 @@ impl Obj {
         }
         let mut model = Model::default();
         let mut materials = HashMap::new();
+        let mut missing = Vec::new();
         let parts = self.parts();
         Model::check_pieces(parts.len())?;
         let mut cutter = Cutter::new(vertices, parts.len());
@@ -47,10 +49,9 @@ impl Obj {
         for Group { run, topology, mut corners } in parts {
             let material = *materials.entry(&run.material).or_insert_with(|| {
                 let is_named = !["", "(null)", "None"].contains(&&*run.material);
-                let found = library.material(&run.material);
+                let found = library.material(&run.material, warnings);
                 if found.is_none() && is_named && !self.libraries.is_empty() {
-                    let message = format!("its libraries have no material `{}`", run.material);
-                    warnings.push(Error::new(message));
+                    missing.push(&run.material);
                 }
                 model.materials.push(found?);
                 Some(model.materials.len() - 1)
@@ -60,11 +61,11 @@ impl Obj {
                 vertices.iter_mut().for_each(|at| at.uv = transform.transform_point2(at.uv));
             }
             let name = match shares[&run.object] > 1 && material.is_some() {
-                true => format!("{}_{}", run.object, run.material),
+                true => format!("{}_{}", run.object, plain_name(&run.material)),
                 false => run.object.to_string(),
             };
             let mesh = model.meshes.len();
-            let world = DMat4::IDENTITY;
+            let world = DMat4::from_translation(self.geometry.origin);
             model.place(Piece {
                 name: name.clone(),
                 mesh,
@@ -77,6 +78,14 @@ impl Obj {
                 .meshes
                 .push((name, Mesh::new(vertices, Some(corners), topology)?.fill_normals()?));
         }
+        warnings.extend(missing.split_first().map(|(first, others)| {
+            let more = if others.is_empty() {
+                String::new()
+            } else {
+                format!(", nor {} more", others.len())
+            };
+            Error::new(format!("its libraries have no material `{first}`{more}"))
+        }));
         Ok((model, library.images))
     }
 

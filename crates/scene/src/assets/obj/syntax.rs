@@ -1,13 +1,17 @@
 //! The lines of OBJ and MTL files.
 
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use goldraster_base::files::locate;
-use goldraster_base::files::text::{parse_number, span_in};
+use goldraster_base::files::text::{decode_text, parse_number, span_in, with_plain_spaces};
 use goldraster_base::{Error, Result};
 
-/// How the statements start that name a material or a file.
-const NAMING: [&str; 4] = ["usemtl", "newmtl", "mtllib", "map_"];
+/// How the statements start that name something.
+const NAMING: [&str; 8] = ["usemtl", "newmtl", "mtllib", "map_", "bump", "norm", "o ", "g "];
+
+/// How many of the `#` in a name are tried as the start of a comment.
+const MOST_READINGS: usize = 8;
 
 const CHUNK_BYTES: usize = 1 << 20;
 
@@ -21,10 +25,29 @@ pub fn beside(other: &Path, name: &str) -> PathBuf {
     places.iter().find(|place| place.is_file()).unwrap_or(&places[0]).clone()
 }
 
-/// A backslash at the end of a line continues it, unless it is a comment.
+/// The text of an OBJ or MTL file. Names in another encoding must match from file to file, and differ
+/// from each other, so a byte that is not UTF-8 keeps its number after the mark that stands for it.
+pub fn decode(mut bytes: Vec<u8>) -> Result<String> {
+    let is_utf16 = matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    if !is_utf16 && str::from_utf8(&bytes).is_err() {
+        let mut text = String::new();
+        for chunk in bytes.utf8_chunks() {
+            text += chunk.valid();
+            chunk.invalid().iter().for_each(|byte| _ = write!(text, "\u{fffd}{byte:x}"));
+        }
+        bytes = text.into();
+    }
+    decode_text(bytes).map(with_plain_spaces)
+}
+
+/// A backslash at the end of a line continues it, unless it is a comment. The text keeps its length.
 pub fn join_continued_lines(text: &str) -> String {
-    let join =
-        |line: &str| if line.contains('#') { line.into() } else { line.replace("\\\n", "  ") };
+    let join = |line: &str| match line.trim_end().strip_suffix('\\') {
+        Some(start) if !line.contains('#') => {
+            start.to_owned() + &" ".repeat(line.len() - start.len())
+        }
+        _ => line.into(),
+    };
     text.split_inclusive('\n').map(join).collect()
 }
 
@@ -39,11 +62,28 @@ pub fn statements(text: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-/// Where a line's comment starts. A name may be such as `Material #25` or `wall#2.png`.
+/// Where a line's comment starts. A line with a name has none, since that may hold `#`; and
+/// Windows' programs write `1.#QNAN`.
 fn comment(line: &str) -> Option<usize> {
-    let has_name = || NAMING.iter().any(|keyword| line.trim_start().starts_with(keyword));
-    let is_numbering = |at: usize| line[at + 1..].starts_with(|c: char| c.is_ascii_digit());
-    line.match_indices('#').map(|(at, _)| at).find(|&at| !(is_numbering(at) && has_name()))
+    let at = line.match_indices('#').map(|(at, _)| at).find(|&at| !line[..at].ends_with('.'))?;
+    let start = line[..at].trim_start().to_ascii_lowercase();
+    (!NAMING.iter().any(|keyword| start.starts_with(keyword))).then_some(at)
+}
+
+/// What the rest of a line may name: all of it, or what stands before a `#` that could start a
+/// comment. One that numbers, as in `Material #25`, could not.
+pub fn readings(rest: &str) -> impl Iterator<Item = &str> {
+    let rest = rest.trim();
+    let is_numbering = |at: usize| rest[at + 1..].starts_with(|c: char| c.is_ascii_digit());
+    let cuts =
+        rest.match_indices('#').map(|(at, _)| at).filter(move |&at| at > 0 && !is_numbering(at));
+    let cuts: Vec<_> = cuts.take(MOST_READINGS).collect();
+    std::iter::once(rest).chain(cuts.into_iter().rev().map(|at| rest[..at].trim_end()))
+}
+
+/// A name without a comment that is plainly one.
+pub fn plain_name(rest: &str) -> &str {
+    rest.split(" # ").next().unwrap_or(rest).trim()
 }
 
 /// A text in pieces of whole lines, each enough for a thread.
@@ -69,29 +109,31 @@ impl ObjText<'_> {
         Error::new(message).at(self.path, self.text, span_in(self.joined, word))
     }
 
-    /// Up to seven numbers, and how many there were.
-    pub fn numbers(&self, keyword: &str, rest: &str, least: usize) -> Result<([f32; 7], usize)> {
-        let mut numbers = [0.0; 7];
-        let mut count = 0;
-        for (number, word) in numbers.iter_mut().zip(rest.split_ascii_whitespace()) {
-            *number =
-                parse_number(word).ok_or_else(|| self.error(word, "expected a finite number"))?;
-            count += 1;
+    /// The libraries that are there, and whether that is all of them. The names are one file with
+    /// spaces in it, or several files.
+    pub fn libraries(&self, rest: &str) -> (Vec<PathBuf>, bool) {
+        let find = |name: &str| Some(beside(self.path, name)).filter(|file| file.is_file());
+        if let Some(file) = readings(rest).find_map(find) {
+            return (vec![file], true);
         }
-        if count < least {
-            return Err(
-                self.error(keyword, format!("`{keyword}` has {count} of its {least} numbers"))
-            );
-        }
-        Ok((numbers, count))
+        let names = plain_name(rest);
+        let names: Vec<_> = match names.contains('"') {
+            true => names.split('"').map(str::trim).filter(|name| !name.is_empty()).collect(),
+            false => names.split_ascii_whitespace().collect(),
+        };
+        let found: Vec<_> = names.iter().copied().filter_map(find).collect();
+        let is_all = found.len() == names.len();
+        (found, is_all)
     }
+}
 
-    /// The names are one file with spaces in it, or several files.
-    pub fn libraries(&self, names: &str) -> Result<Vec<PathBuf>> {
-        let names = names.trim();
-        let find = |name| Some(beside(self.path, name)).filter(|file| file.is_file());
-        let each = || names.split_ascii_whitespace().map(find).collect();
-        let found = find(names).map(|file| vec![file]).or_else(each);
-        found.ok_or_else(|| self.error(names, "the material library is missing"))
+/// Up to seven numbers, and how many there were. A word that is no finite number gives NaN.
+pub fn numbers(rest: &str) -> ([f32; 7], usize) {
+    let mut numbers = [0.0; 7];
+    let mut count = 0;
+    for (number, word) in numbers.iter_mut().zip(rest.split_ascii_whitespace()) {
+        *number = parse_number(word).unwrap_or(f32::NAN);
+        count += 1;
     }
+    (numbers, count)
 }

@@ -10,8 +10,8 @@ pub fn check_name(path: &Path) -> Result<()> {
     let error = match extension(path).as_str() {
         "vsh" | "fsh" => Error::new("this is a shader, not a scene")
             .help("name it as the `vertex` or `fragment` of a material whose shader is `glsl`"),
-        "yy" | "yyp" => Error::new("this is a GameMaker file, not a scene")
-            .help("`goldraster import FILE -o DIR` writes it as one"),
+        "yyp" => Error::new("this is a whole GameMaker project, not a scene")
+            .help("give a room's .yy, which is in the folder `rooms`"),
         _ => return Ok(()),
     };
     Err(error.in_file(path))

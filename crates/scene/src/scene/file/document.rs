@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use goldraster_base::files::text::decode_text;
-use goldraster_base::files::{locate, read_bytes_up_to};
+use goldraster_base::files::{extension, locate, read_bytes_up_to};
 use goldraster_base::{Error, Result, limits};
 
 use super::advice;
 use super::item::{Item, Origin};
 use crate::assets::Model;
-use crate::description::Description;
+use crate::description::{Description, Room};
 use crate::level::too_many_nodes;
 use crate::scene::model::{Home, open_model};
 
@@ -35,12 +35,18 @@ pub enum Form {
 }
 
 impl Document {
-    /// Of a scene file or a model.
+    /// Of a scene file, a model or a GameMaker room.
     pub fn open(path: &Path) -> Result<Self> {
         let path = locate(path);
         if Model::is_file(&path) {
             let (model, description) = open_model(&path, Home::Within(&path))?;
             return Self::of_model(&description, model, &path);
+        }
+        if extension(&path) == "yy" {
+            let file = path.file_name().unwrap_or_default().to_string_lossy().into();
+            let room = Some(Room { file, ..Room::default() });
+            let keys = tree_of(&Description { room, ..Description::default() })?;
+            return Ok(Self::in_file(&path, Form::Built(keys, None)));
         }
         advice::check_name(&path)?;
         let bytes = read_bytes_up_to(&path, limits::SCENE_BYTES)?;
@@ -124,7 +130,5 @@ impl Document {
 }
 
 fn tree_of(description: &Description) -> Result<Arc<Item>> {
-    let value =
-        toml::Value::try_from(description).map_err(|fault| Error::new(fault.to_string()))?;
-    Ok(Item::built(value).into())
+    Item::of(description, Origin::Built).map(Arc::new)
 }

@@ -46,7 +46,11 @@ impl<'a> Source<'a> {
     pub fn excerpt(&self, name: &str) -> Option<Item> {
         let mut variant = self.root.find(&["variants", name])?.clone();
         let settings = variants::flattened(&variant);
-        if settings.len() > self.spare_lights || !settings.iter().all(|it| self.is_local(it)) {
+        // A room's nodes are not in the file.
+        if self.root.get("room").is_some()
+            || settings.len() > self.spare_lights
+            || !settings.iter().all(|it| self.is_local(it))
+        {
             return None;
         }
         let written = self.root.find(&["variants", name])?;

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use goldraster_base::Error;
+use serde::Serialize;
 use toml::de::{DeTable, DeValue};
 use toml::value::Datetime;
 use toml::{Spanned, Value};
@@ -125,18 +127,25 @@ impl Item {
         Self::new(data, origin(span))
     }
 
-    pub fn built(value: Value) -> Self {
-        let entry = |(key, value)| (key, Self::built(value));
+    /// The keys of something that a program made. All of them have one `origin`.
+    pub fn of(keys: &impl Serialize, origin: Origin) -> Result<Self, Error> {
+        let value = Value::try_from(keys).map_err(|fault| Error::new(fault.to_string()))?;
+        Ok(Self::built(value, origin))
+    }
+
+    fn built(value: Value, origin: Origin) -> Self {
+        let built = |value| Self::built(value, origin);
+        let entry = |(key, value)| (key, built(value));
         let data = match value {
             Value::Boolean(flag) => Data::Flag(flag),
             Value::Integer(whole) => Data::Integer(whole),
             Value::Float(number) => Data::Real(number, number as f32),
             Value::String(text) => Data::Text(text),
             Value::Datetime(time) => Data::Time(time),
-            Value::Array(items) => Data::List(items.into_iter().map(Self::built).collect()),
+            Value::Array(items) => Data::List(items.into_iter().map(built).collect()),
             Value::Table(table) => Data::Table(Box::new(table.into_iter().map(entry).collect())),
         };
-        Self::new(data, Origin::Built)
+        Self::new(data, origin)
     }
 
     /// Without its origins.
@@ -215,6 +224,21 @@ impl Item {
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         if let Data::Table(table) = &mut self.data { table.get_mut(key) } else { None }
+    }
+
+    /// The value of a table's key, which is given `usual` if it has none.
+    pub fn get_or_insert(&mut self, key: &str, usual: Data) -> Option<&mut Self> {
+        let Data::Table(table) = &mut self.data else { return None };
+        Some(table.entry(key).or_insert(Self::new(usual, self.origin)))
+    }
+
+    /// A list's items or a table's values.
+    pub fn children_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.data {
+            Data::List(items) => items.iter_mut().collect(),
+            Data::Table(table) => table.iter_mut().map(|(_, item)| item).collect(),
+            _ => Vec::new(),
+        }
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Self> {

@@ -27,8 +27,8 @@ pub struct Editor<'t, 'a> {
     numbers: Option<HashMap<String, usize>>,
 }
 
-/// A document's keys with its variant and its settings applied, and without the variants.
-pub fn apply(document: &Document, outdated: Outdated) -> Result<Tree<'_>> {
+/// A document's keys without the variants, and what its variant and its settings change in them.
+pub fn split(document: &Document) -> Result<(Tree<'_>, Vec<Setting>)> {
     let mut tree = Tree { document, root: document.written()? };
     // A saved level would have its steps taken twice.
     if let Some(play) = tree.top().get("play") {
@@ -41,17 +41,21 @@ pub fn apply(document: &Document, outdated: Outdated) -> Result<Tree<'_>> {
         let origin = Origin::Setting(number);
         settings.push(Setting::parse(text, origin).map_err(|error| document.blame(error, origin))?);
     }
+    Ok((tree, settings))
+}
+
+/// Makes those changes.
+pub fn apply(tree: &mut Tree, settings: Vec<Setting>, outdated: Outdated) -> Result<()> {
     if settings.is_empty() {
-        return Ok(tree);
+        return Ok(());
     }
-    let mut editor = Editor::new(&mut tree, outdated);
+    let mut editor = Editor::new(tree, outdated);
     let mut declared = Vec::new();
     for setting in settings {
         declared.extend(new_declaration(&editor.tree.root, &setting.path));
         editor.set(setting)?;
     }
-    refuse_unused(&tree, &declared)?;
-    Ok(tree)
+    refuse_unused(tree, &declared)
 }
 
 impl<'t, 'a> Editor<'t, 'a> {

@@ -105,7 +105,8 @@ fn declaration<'a>(keys: &[&'a str], text: Option<&'a str>) -> Option<(Meaning, 
 
 fn meaning(keys: &[&str], text: &str) -> Option<Meaning> {
     Some(match keys {
-        ["lighting", "probes" | "sky_map"]
+        ["room", "file"]
+        | ["lighting", "probes" | "sky_map"]
         | ["textures", _, "file" | "faces", ..]
         | ["meshes", _, "file"]
         | ["meshes", _, "sprites", "file"]

@@ -11,6 +11,7 @@ const QUOTES: [char; 2] = ['"', '\''];
 const LONGEST_PATH: usize = 16;
 
 /// One key's new value.
+#[derive(Clone)]
 pub struct Setting {
     pub path: Vec<Key>,
     /// `None` only makes sure that there is a table.

@@ -1,6 +1,6 @@
 //! From a scene's nodes to the draws of a frame.
 
-use glam::{Mat4, UVec2};
+use glam::{Affine3, Mat4, UVec2};
 use goldraster_base::Result;
 use goldraster_core::{Compare, Rect};
 use rayon::prelude::*;
@@ -48,7 +48,7 @@ fn draw_list<'a>(content: &'a Content, plan: &PassPlan, nodes: &[usize]) -> Resu
         .map(|&number| (number, &content.nodes[number]))
         .filter(|(_, node)| node.visible)
         .filter_map(|(number, node)| draw(content, number, node, render_target, camera))
-        .flat_map_iter(|draw| parts_of(content, draw))
+        .flat_map_iter(|draw| parts_in_order(content, draw))
         .filter(|draw| {
             draw.material.moves_vertices() || draw.camera.may_see(draw.mesh, draw.world)
         });
@@ -89,13 +89,28 @@ fn cut_into_pieces(list: &mut DrawList) {
     }
 }
 
+/// As in the model's own scene, those that blend come last, the farthest from the eye first.
+fn parts_in_order<'a>(content: &'a Content, whole: Draw<'a>) -> impl Iterator<Item = Draw<'a>> {
+    let is_model = content.assets.placed.parts(&content.nodes[whole.node], whole.world).is_some();
+    let blends = move |part: &Draw| is_model && !part.state.depth_write;
+    let distance = |part: &Draw| {
+        let bounds = part.mesh.bounds();
+        let middle =
+            Affine3::from_mat4(part.world).transform_point3(bounds.min.midpoint(bounds.max));
+        middle.distance_squared(part.camera.eye)
+    };
+    let mut blended: Vec<_> = parts_of(content, whole).filter(blends).collect();
+    blended.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
+    parts_of(content, whole).filter(move |part| !blends(part)).chain(blended)
+}
+
 /// A node that places a model with its own materials has a draw for each of its parts.
 pub fn parts_of<'a>(content: &'a Content, whole: Draw<'a>) -> impl Iterator<Item = Draw<'a>> {
     let parts = content.assets.placed.parts(&content.nodes[whole.node], whole.world);
     let draws = parts.into_iter().flatten().map(move |part| {
         let mesh = &content.assets.meshes[part.mesh];
         let material = &content.materials[part.material];
-        let world = (whole.world.as_dmat4() * part.world.as_dmat4()).as_mat4();
+        let world = (whole.world.as_dmat4() * part.world).as_mat4();
         let lightmap_scale = whole.lightmap_scale * part.lightmap_scale;
         Draw {
             mesh,

@@ -1,6 +1,6 @@
 //! A node's `parts`: the meshes and lightmaps that a bake gave what it draws.
 
-use glam::Mat4;
+use glam::DMat4;
 use goldraster_base::Result;
 use goldraster_core::Cull;
 
@@ -70,7 +70,7 @@ impl BakedParts<'_> {
         let alone = node.mesh.map(|mesh| PlacedMesh {
             mesh: mesh.index,
             material: node.material,
-            world: Mat4::IDENTITY,
+            world: DMat4::IDENTITY,
             lightmap_scale: 1.0,
             source: None,
         });

@@ -54,7 +54,16 @@ impl<'a, T: Send> Jobs<'a, T> {
         asked_by: Place<'a>,
         work: impl FnOnce() -> Result<T> + Send + 'a,
     ) -> usize {
-        self.jobs.push(Job { asked_by, file: None, work: Box::new(|_| work()), is_settled: false });
+        self.add_noting(asked_by, |_| work())
+    }
+
+    /// Like [`add`](Self::add), for work that has more to tell.
+    pub fn add_noting(
+        &mut self,
+        asked_by: Place<'a>,
+        work: impl FnOnce(&mut Notes) -> Result<T> + Send + 'a,
+    ) -> usize {
+        self.jobs.push(Job { asked_by, file: None, work: Box::new(work), is_settled: false });
         self.jobs.len() - 1
     }
 

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use goldraster_base::{Error, Result, limits};
 use rayon::prelude::*;
 
+use super::jobs::Jobs;
 use super::materials::Materials;
 use super::meshes::{Meshes, Whole};
 use super::models::Models;
 use super::targets;
 use super::textures::Textures;
 use crate::Mesh;
+use crate::assets::Model;
 use crate::description::Description;
 use crate::scene::assets::{Assets, Placed};
 use crate::scene::file::Place;
@@ -32,8 +34,8 @@ pub struct Loaded<'a> {
     pub render_targets: Vec<RenderTarget>,
     pub assets: Assets,
     pub materials: Vec<Material>,
-    /// The models that are yet to be loaded with their own materials.
-    pub wholes: Vec<Whole<'a>>,
+    /// The models whose parts are yet to be loaded, with their own materials.
+    pub wholes: Vec<(Whole<'a>, Model)>,
     pub warnings: Vec<Error>,
 }
 
@@ -85,9 +87,17 @@ impl<'a> Library<'a> {
     pub fn load(mut self, nodes: &[Node], files: &mut Vec<PathBuf>) -> Result<Loaded<'a>> {
         let wholes = self.meshes.take_whole_models(nodes);
         let bare = std::mem::take(&mut self.meshes.bare);
-        let (images, meshes) = rayon::join(|| self.textures.load_images(), || self.meshes.load());
-        files.extend(images.notes.files.into_iter().chain(meshes.notes.files));
-        let failures = images.failure.into_iter().chain(meshes.failure);
+        let mut models = Jobs::default();
+        for Whole { asked_by, path, .. } in &wholes {
+            let path = path.clone();
+            models.add_noting(*asked_by, move |notes| {
+                Model::open_noting_files(&path, &mut notes.files)
+            });
+        }
+        let others = || rayon::join(|| self.meshes.load(), || models.run(&[]));
+        let (images, (meshes, models)) = rayon::join(|| self.textures.load_images(), others);
+        files.extend([images.notes.files, meshes.notes.files, models.notes.files].concat());
+        let failures = [images.failure, meshes.failure, models.failure].into_iter().flatten();
         if let Some((at, error)) = failures.min_by_key(|(at, _)| at.item.origin) {
             return Err(at.blame(error));
         }
@@ -110,7 +120,7 @@ impl<'a> Library<'a> {
             render_targets: self.render_targets,
             assets: Assets { textures, cube_maps, meshes: filled, placed: Placed::default() },
             materials,
-            wholes,
+            wholes: wholes.into_iter().zip(models.results).collect(),
             warnings: [meshes.notes.warnings, self.models.notes.warnings].concat(),
         })
     }

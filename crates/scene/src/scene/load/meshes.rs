@@ -8,7 +8,7 @@ use goldraster_base::Result;
 use super::jobs::{Done, Jobs};
 use super::mesh_sources::{self, Tally};
 use super::models::Models;
-use crate::assets::{Model, vertices_in_buffer};
+use crate::assets::vertices_in_buffer;
 use crate::scene::file::{Name, Place};
 use crate::scene::material::PLAIN;
 use crate::scene::node::{BUILT_IN_MESHES, MeshId, Node};
@@ -108,12 +108,14 @@ impl<'a> Meshes<'a> {
         let mut wholes = Vec::new();
         for &mesh in self.models.intersection(&meshes(true)) {
             let Some((asked_by, path)) = self.jobs.file(mesh) else { continue };
-            if Model::may_have_materials(path) {
-                let is_loaded = dressed.contains(&mesh);
-                wholes.push(Whole { mesh, asked_by, path: path.into(), is_loaded });
-                if !is_loaded {
-                    self.jobs.settle(mesh, Mesh::quad());
-                }
+            if !path.is_file() {
+                // Its job tells whether the name is a slip.
+                continue;
+            }
+            let is_loaded = dressed.contains(&mesh);
+            wholes.push(Whole { mesh, asked_by, path: path.into(), is_loaded });
+            if !is_loaded {
+                self.jobs.settle(mesh, Mesh::quad());
             }
         }
         wholes

@@ -55,7 +55,7 @@ pub(super) fn content(
     // Until the level is loaded, presets count as nodes, so that what they would draw is there.
     let mut looks: Vec<_> = cast.all().map(|member| member.look.clone()).collect();
     let mut loaded = library.load(&looks, files)?;
-    placed::load_models(&mut loaded, &looks, files)?;
+    placed::load_models(&mut loaded, &looks)?;
     for parts in baked_parts {
         parts.apply(&mut loaded, &mut looks)?;
     }

@@ -1,15 +1,16 @@
-//! The model files that a scene takes single meshes and images from.
+//! The models and GameMaker resources that a scene takes single meshes and images from.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use goldraster_base::Result;
 use goldraster_base::files::identity;
 use goldraster_base::suggest::suggest;
+use goldraster_base::{Image, Result};
 
 use super::jobs::Notes;
 use crate::assets::Model;
+use crate::assets::gamemaker::open_picture;
 use crate::scene::file::{Document, Form, Name};
 
 /// Each is opened once.
@@ -49,6 +50,14 @@ impl Models {
             error.help(suggest(part.text, list.iter().map(|(name, _)| name.as_str())))
         })?;
         Ok(list[self.latest].1.clone())
+    }
+
+    /// The picture of a tile set's `.yy`, or a `frame` of a sprite's.
+    pub fn picture(&mut self, file: Name, frame: Option<Name>) -> Result<Image> {
+        let number =
+            |it: Name| it.text.parse().map_err(|_| it.at.must_be("a frame's number, as text"));
+        let frame = frame.map_or(Ok(0), number)?;
+        open_picture(&file.path()?, frame, &mut self.notes.files).map_err(|it| file.at.blame(it))
     }
 
     fn keep(&mut self, path: &Path, model: Arc<Model>) {

@@ -1,11 +1,11 @@
 //! Models that nodes place whole, with their own materials.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use glam::{DMat4, Vec3};
 use goldraster_base::{Result, limits};
 use goldraster_core::{Format, Topology};
-use rayon::prelude::*;
 
 use super::library::{Library, Loaded};
 use super::meshes::Whole;
@@ -21,28 +21,17 @@ use crate::scene::read::read;
 use crate::scene::render_target::OUTPUT;
 use crate::scene::texture_id::TextureId;
 
-/// Loads the parts of each model, and adds the models' other files to `files`.
-pub fn load_models(loaded: &mut Loaded, nodes: &[Node], files: &mut Vec<PathBuf>) -> Result<()> {
+/// Loads the parts of each model.
+pub fn load_models(loaded: &mut Loaded, nodes: &[Node]) -> Result<()> {
     let wholes = std::mem::take(&mut loaded.wholes);
-    let models: Vec<_> = wholes.par_iter().map(|whole| Model::open(&whole.path)).collect();
     let mut draws = 0;
-    for (Whole { mesh, is_loaded, asked_by, path }, model) in wholes.into_iter().zip(models) {
+    for (Whole { mesh, is_loaded, asked_by, path }, model) in wholes {
         let blame = |error| asked_by.blame(error);
-        let model = model.map_err(blame)?;
-        files.extend_from_slice(&model.files);
         loaded.warnings.extend_from_slice(&model.warnings);
-        if !model.has_materials {
-            if !is_loaded {
-                let (plain, warnings) =
-                    Mesh::open_without_tangents(&path, &mut Vec::new()).map_err(blame)?;
-                loaded.assets.meshes[mesh] = plain;
-                loaded.warnings.extend(warnings);
-            }
-            continue;
-        }
         if !is_loaded {
             // Whatever asks where the node is, and how large, can still ask its mesh.
-            let corners = model.bounds().corners().map(Vertex::at).into();
+            let corner = |corner: Vec3| Vertex::at(corner + model.origin.as_vec3());
+            let corners = model.bounds().corners().map(corner).into();
             loaded.assets.meshes[mesh] =
                 Mesh::new(corners, None, Topology::Points).map_err(blame)?;
         }
@@ -81,6 +70,7 @@ fn load_parts(
     }
     let sources = model.pieces.iter().map(|piece| (piece.name.clone(), piece.source.clone()));
     let sources: BTreeMap<_, _> = sources.collect();
+    let origin = DMat4::from_translation(model.origin);
     let document = &Document::of_model(&describe_pieces(&model, path, is_linear), model, path)?;
     let tree = Tree { document, root: document.written()? };
     let description = read(&tree)?.description;
@@ -94,7 +84,8 @@ fn load_parts(
         let mesh = assets.meshes.len() + piece.mesh?.index;
         let material = loaded.materials.len() + piece.material;
         let source = sources.get(piece.name.as_ref()?)?.clone();
-        let Node { world, lightmap_scale, .. } = *piece;
+        let world = origin * piece.world.as_dmat4();
+        let lightmap_scale = piece.lightmap_scale;
         Some(PlacedMesh { mesh, material, world, lightmap_scale, source })
     };
     let parts = pieces.iter().filter_map(part).collect();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use goldraster_base::files::Extent;
+use goldraster_base::files::{Extent, extension};
 use goldraster_base::suggest::suggest;
 use goldraster_base::{Image, Result};
 use goldraster_core::{CubeMap, Sampler, Texture, Wrap};
@@ -54,6 +54,11 @@ impl<'a> Textures<'a> {
             Images::Flat { file, part } => {
                 let file = at.name("file", file);
                 let image = match at.name_if("part", part) {
+                    part if extension(&file.path()?) == "yy" => {
+                        let image = models.picture(file, part)?;
+                        self.reserve(file.at, Extent::of_image(&image).bytes())?;
+                        self.ready(file.at, image)
+                    }
                     Some(part) => self.ready(file.at, models.part(file, part, |it| &it.images)?),
                     None => self.image(file)?,
                 };

@@ -36,7 +36,11 @@ fn describe_model(model: &Model, home: Home, warnings: &mut Vec<Error>) -> Descr
     let viewpoints = Viewpoint::all(model);
     let first = &viewpoints[0];
     let mut scene = pieces(model, home, true, Some(first.position));
-    scene.comment = Some("Made from a model. Its colours are in linear light.".into());
+    let mut comment = String::from("Made from a model. Its colours are in linear light.");
+    if model.origin != DVec3::ZERO {
+        comment += &format!("\nThe origin is the model's point {}.", model.origin);
+    }
+    scene.comment = Some(comment);
     scene.output.size = Some(first.size);
     scene.output.target.format = Some(Format::Rgba8Srgb);
     scene.output.target.clear = Some([lights::WORLD; 3].into());

@@ -6,6 +6,7 @@ mod level;
 mod materials;
 mod meshes;
 mod nodes;
+mod room;
 mod state;
 mod targets;
 mod textures;
@@ -20,6 +21,7 @@ use super::file::{Keys, Kinds, Place, Tree};
 use crate::description::{Description, FORMAT, Lighting};
 use crate::level::too_many_nodes;
 pub(super) use level::PlayStep;
+pub(super) use room::room;
 use values::{color, list, not_negative, numbers, section, string, table, whole};
 
 /// All that a tree says.
@@ -32,8 +34,7 @@ pub(super) struct Reading {
 }
 
 pub(super) fn read(tree: &Tree) -> Result<Reading> {
-    // A newer format may have keys that would only confuse.
-    tree.top().get("format").map(format).transpose()?;
+    check_format(tree)?;
     let mut faults = BTreeMap::new();
     let preset = |at: Place| {
         let (preset, fault) = Keys::read_leniently(at, "a preset", nodes::node)?;
@@ -44,6 +45,7 @@ pub(super) fn read(tree: &Tree) -> Result<Reading> {
         keys.has("format");
         let description = Description {
             comment: None,
+            room: keys.get("room", room),
             output: keys.get("output", targets::output).unwrap_or_default(),
             camera: keys.get("camera", camera::camera),
             lighting: keys.get("lighting", lighting).unwrap_or_default(),
@@ -78,7 +80,9 @@ pub(super) fn outdated(key: &str, old: Option<&str>, new: &str) -> Vec<&'static 
     }
 }
 
-fn format(at: Place) -> Result<()> {
+/// This comes first, since a newer format may have keys that would only confuse.
+pub(super) fn check_format(tree: &Tree) -> Result<()> {
+    let Some(at) = tree.top().get("format") else { return Ok(()) };
     let format = whole(at, 1..=u32::MAX).map_err(|_| at.mismatch(&FORMAT.to_string()))?;
     if format <= FORMAT {
         return Ok(());

@@ -11,9 +11,9 @@ use goldraster_base::files::{encode_like, identity, read_bytes, write_whole};
 use goldraster_base::{Error, Result};
 use toml_writer::ToTomlValue;
 
-use super::file::{Document, Form, Item, Patch, Paths, overrides};
+use super::file::{Document, Form, Item, Patch, Paths};
 use super::load;
-use super::read::outdated;
+use super::resolve::resolve;
 use crate::Level;
 pub(super) use changes::changed_keys;
 use edit::Edit;
@@ -28,11 +28,19 @@ pub(super) fn save(
 ) -> Result<()> {
     let (Some(file), Form::Text(text, bytes)) = (&document.file, &document.form) else {
         let cure = match document.file {
-            Some(_) => "`goldraster import` writes one for a model",
+            Some(_) => "`goldraster import` writes one for a model or a room",
             None => "write the text of `Scene::description`",
         };
         return Err(Error::new("the scene has no scene file to save into").help(cure));
     };
+    if document.written()?.get("room").is_some() {
+        let error = Error::new(
+            "a scene that follows a room cannot be saved, as its nodes are the project's",
+        );
+        return Err(error
+            .in_file(file)
+            .help("`goldraster import` writes a copy of the room that can"));
+    }
     let is_own = path.exists() && identity(path) == identity(file);
     if is_own && read_bytes(path)? != saved.as_deref().unwrap_or(bytes) {
         let error = Error::new("the file has changed since it was read").in_file(path);
@@ -96,7 +104,7 @@ fn check_opens(old: &Document, new: &str) -> Result<()> {
 }
 
 fn open(document: &Document) -> Result<()> {
-    let mut tree = overrides::apply(document, outdated)?;
+    let mut tree = resolve(document)?;
     tree.root.remove("play");
     load::content(tree, &BTreeMap::new(), &mut Vec::new()).map(drop)
 }

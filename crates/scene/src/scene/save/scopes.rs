@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use goldraster_base::{Error, Result};
 
-use crate::scene::file::{Document, Item, Origin, overrides, presets};
-use crate::scene::read::outdated;
+use crate::scene::file::{Document, Item, Origin, presets};
+use crate::scene::resolve::resolve;
 
 /// Where in a file a change can be written.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +26,7 @@ pub struct Scopes {
 impl Scopes {
     pub fn new(loaded: &Document) -> Result<Self> {
         let root = |document: &Document| -> Result<_> {
-            let mut tree = overrides::apply(document, outdated)?;
+            let mut tree = resolve(document)?;
             // A file may lack a preset that only its overrides declare.
             let _ = presets::expand(&mut tree);
             Ok(Rc::new(tree.root))

@@ -34,6 +34,19 @@ pub struct MaterialExtensions {
     pub strength: Option<Factor>,
     #[serde(rename = "KHR_materials_transmission")]
     pub transmission: Option<Factor>,
+    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+    pub glossy: Option<Glossy>,
+}
+
+/// It takes the place of [`Pbr`].
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Glossy {
+    pub diffuse_factor: Option<[f32; 4]>,
+    pub diffuse_texture: Option<TextureUse>,
+    pub specular_factor: Option<[f32; 3]>,
+    pub glossiness_factor: Option<f32>,
+    pub specular_glossiness_texture: Option<TextureUse>,
 }
 
 /// The one number of an extension.
@@ -74,6 +87,35 @@ pub struct Transform {
 pub struct Texture {
     pub source: Option<usize>,
     pub sampler: Option<usize>,
+    #[serde(default)]
+    pub extensions: TextureExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub struct TextureExtensions {
+    #[serde(rename = "EXT_texture_webp")]
+    webp: Option<Source>,
+    #[serde(rename = "KHR_texture_basisu")]
+    ktx2: Option<Source>,
+    #[serde(rename = "MSFT_texture_dds")]
+    dds: Option<Source>,
+}
+
+#[derive(Deserialize)]
+struct Source {
+    source: Option<usize>,
+}
+
+impl Texture {
+    /// An image that is in a `required` extension, or else the plain one, which has lost least.
+    pub fn image(&self, required: &[String]) -> Option<usize> {
+        let TextureExtensions { webp, ktx2, dds } = &self.extensions;
+        let all =
+            [("EXT_texture_webp", webp), ("KHR_texture_basisu", ktx2), ("MSFT_texture_dds", dds)];
+        let others = all.into_iter().filter_map(|(name, it)| Some((name, it.as_ref()?.source?)));
+        let needed = others.clone().find(|(name, _)| required.iter().any(|it| it == name));
+        needed.map(|it| it.1).or(self.source).or(others.map(|it| it.1).next())
+    }
 }
 
 #[derive(Deserialize)]

@@ -1,5 +1,6 @@
 //! The parts of a glTF file's JSON that are read, under the specification's names.
 
+pub mod compression;
 pub mod materials;
 mod sampler;
 pub mod sights;
@@ -11,6 +12,7 @@ use goldraster_base::{Error, Result};
 use goldraster_core::Topology;
 use serde::Deserialize;
 
+use compression::{Meshopt, MeshoptBuffer, MeshoptView, PrimitiveExtensions};
 pub use sampler::GltfSampler;
 use sights::{Camera, LightAt, Lights};
 
@@ -33,14 +35,40 @@ pub struct Root {
     pub textures: Vec<materials::Texture>,
     pub samplers: Vec<GltfSampler>,
     pub images: Vec<materials::Image>,
-    pub extensions: Punctual<Lights>,
+    pub extensions: RootExtensions,
 }
 
-/// The `extensions` of a document or a node.
 #[derive(Default, Deserialize)]
-pub struct Punctual<T> {
+pub struct RootExtensions {
     #[serde(rename = "KHR_lights_punctual")]
-    pub lights: Option<T>,
+    pub lights: Option<Lights>,
+}
+
+#[derive(Default, Deserialize)]
+pub struct NodeExtensions {
+    #[serde(rename = "KHR_lights_punctual")]
+    pub lights: Option<LightAt>,
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Option<Instancing>,
+    #[serde(rename = "KHR_node_visibility")]
+    visibility: Option<Visibility>,
+}
+
+#[derive(Deserialize)]
+pub struct Instancing {
+    #[serde(default)]
+    pub attributes: BTreeMap<String, usize>,
+}
+
+#[derive(Deserialize)]
+struct Visibility {
+    visible: Option<bool>,
+}
+
+/// What every version has.
+#[derive(Deserialize)]
+pub struct Header {
+    pub asset: Asset,
 }
 
 #[derive(Deserialize)]
@@ -71,7 +99,7 @@ pub struct Node {
     pub skin: Option<usize>,
     pub camera: Option<usize>,
     pub weights: Option<Vec<f64>>,
-    pub extensions: Punctual<LightAt>,
+    pub extensions: NodeExtensions,
     extras: serde_json::Value,
     matrix: Option<[f64; 16]>,
     translation: [f64; 3],
@@ -83,6 +111,10 @@ impl Node {
     /// As a custom property in Blender gives it.
     pub fn lightmap_scale(&self) -> Option<f32> {
         self.extras["lightmap_scale"].as_f64().map(|scale| scale.clamp(0.0, 1000.0) as f32)
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.extensions.visibility.as_ref().is_some_and(|it| it.visible == Some(false))
     }
 
     /// From this node's space to its parent's.
@@ -118,6 +150,8 @@ pub struct Primitive {
     pub material: Option<usize>,
     #[serde(default)]
     pub targets: Vec<BTreeMap<String, usize>>,
+    #[serde(default)]
+    pub extensions: PrimitiveExtensions,
 }
 
 #[derive(Deserialize)]
@@ -153,7 +187,7 @@ pub struct SparsePart {
     pub component_type: u32,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BufferView {
     pub buffer: usize,
@@ -161,15 +195,19 @@ pub struct BufferView {
     pub byte_offset: usize,
     pub byte_length: usize,
     pub byte_stride: Option<usize>,
+    #[serde(default)]
+    pub extensions: Meshopt<MeshoptView>,
 }
 
 #[derive(Deserialize)]
 pub struct Buffer {
     pub uri: Option<String>,
+    #[serde(default)]
+    pub extensions: Meshopt<MeshoptBuffer>,
 }
 
 pub const LINE_LOOP: u32 = 2;
-const TRIANGLES: u32 = 4;
+pub const TRIANGLES: u32 = 4;
 
 /// The topology of each `mode`.
 pub const MODES: [Topology; 7] = [

@@ -1,4 +1,4 @@
-//! The scene of one room: a material for each layer, and a node for each thing on it.
+//! The scene of one GameMaker room: a material for each layer, and a node for each thing on it.
 
 mod items;
 mod layers;
@@ -18,18 +18,18 @@ use goldraster_base::{Error, Result, limits};
 use crate::assets::Names;
 use crate::assets::gamemaker::Room;
 use crate::description::Description;
-pub(super) use stock::Stock;
+pub(crate) use stock::{Stock, Store};
 use view::Framing;
 pub use view::RoomView;
 use writer::{Declared, RoomWriter};
 
-/// The scene's text, and what it lacks.
-pub(super) fn write_room(
+/// The scene, and what it lacks.
+pub(crate) fn describe_room(
     name: &str,
     room: &Room,
     view: RoomView,
     stock: &mut Stock,
-) -> Result<(String, BTreeSet<String>)> {
+) -> Result<(Description, BTreeSet<String>)> {
     let size = Vec2::new(room.room_settings.width, room.room_settings.height);
     let layers = room.drawing_order();
     if layers.iter().map(|(layer, _)| 1 + layer.items.len()).sum::<usize>() > limits::NODES {
@@ -51,7 +51,9 @@ pub(super) fn write_room(
     };
     // The built-in mesh keeps its name.
     writer.meshes.names.unique("screen");
-    writer.stock.extras.clone().iter().for_each(|picture| _ = writer.texture(picture, true));
+    for (picture, repeats) in writer.stock.extras.clone() {
+        writer.texture(&picture, repeats);
+    }
     layers.iter().for_each(|&(layer, is_visible)| writer.layer(layer, is_visible));
     writer.stock.curves.clone().iter().for_each(|path| _ = writer.track(path));
     let code = room.creation_code_file.as_ref().filter(|file| !file.is_empty());
@@ -59,6 +61,6 @@ pub(super) fn write_room(
     writer
         .left_out
         .extend(room.sequence_id.as_ref().map(|it| format!("the sequence `{}`", it.name)));
-    let (scene, left_out) = writer.finish(name, &framing);
-    Ok((scene.to_toml()?, left_out))
+    writer.left_out.extend(writer.stock.ui_layers.iter().map(|it| format!("the UI layer `{it}`")));
+    Ok(writer.finish(name, &framing))
 }

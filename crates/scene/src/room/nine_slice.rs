@@ -71,7 +71,8 @@ fn tiled(whole: Stretch, mode: u32) -> Vec<Stretch> {
     let fits = (end - start) / (last - first);
     let count = match mode {
         REPEAT | MIRROR => fits.ceil(),
-        BLANK_REPEAT => fits.floor(),
+        // It is shown once, and the rest is blank.
+        BLANK_REPEAT => 1.0,
         _ => return vec![whole],
     };
     let copy = |number: usize| {

@@ -13,6 +13,9 @@ use crate::description::{self, Material, Mesh, Node, Tiles};
 const INDEX: u32 = 0x7_ffff;
 const TURNS: u32 = TileMap::MIRROR | TileMap::FLIP | TileMap::ROTATE;
 
+/// The game's camera sees nothing whose depth is beyond this, either way.
+const DEEPEST: f64 = 16_000.0;
+
 impl RoomWriter<'_, '_> {
     pub(super) fn layer(&mut self, layer: &Layer, is_visible: bool) {
         let Layer { name, depth, resource_type: kind, .. } = layer;
@@ -32,11 +35,16 @@ impl RoomWriter<'_, '_> {
                 return;
             }
         };
+        let is_out_of_sight = is_visible && depth.abs() > DEEPEST;
+        if is_out_of_sight {
+            self.left_out
+                .insert(format!("the layer `{name}`, as the game draws nothing at depth {depth}"));
+        }
         let material = self.materials.unique(name);
         let comment = Some(format!("The layer {name}, at depth {depth}."));
         let keys = Material { comment, color: color(layer.colour), ..Material::default() };
         self.scene.materials.insert(material.clone(), keys);
-        write(self, layer, &material, is_visible);
+        write(self, layer, &material, is_visible && !is_out_of_sight);
     }
 
     /// The one node of a layer.

@@ -3,13 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec2;
-use goldraster_core::{Filter, Wrap};
 
 use super::stock::{ImageFile, Stock};
 use super::view::Framing;
 use crate::assets::Names;
 use crate::assets::gamemaker::Reference;
-use crate::description::{Camera, Color, Description, Mesh, Sampler, Texture};
+use crate::description::{Camera, Color, Description, Mesh, Texture};
 
 pub struct RoomWriter<'s, 'a> {
     pub stock: &'s mut Stock<'a>,
@@ -45,19 +44,11 @@ impl RoomWriter<'_, '_> {
     /// The name of a picture's texture, which is declared if it is new.
     pub fn texture(&mut self, picture: &ImageFile, repeats: bool) -> String {
         let (name, is_new) =
-            self.textures.name(format!("{} {repeats}", picture.file), &picture.name);
+            self.textures.name(format!("{} {repeats}", picture.name), &picture.name);
         if is_new {
-            let sampler = Sampler {
-                filter: Some(if self.stock.interpolates {
-                    Filter::Linear
-                } else {
-                    Filter::Nearest
-                }),
-                wrap: Some([if repeats { Wrap::Repeat } else { Wrap::Clamp }; 2]),
-                ..Sampler::default()
-            };
-            let file = format!("{}{}", self.stock.top, picture.file);
-            self.scene.textures.insert(name.clone(), Texture { sampler, ..Texture::file(file) });
+            let sampler = self.stock.sampler(repeats);
+            let texture = Texture { images: picture.images.clone(), sampler, srgb: None };
+            self.scene.textures.insert(name.clone(), texture);
         }
         name
     }
@@ -76,10 +67,9 @@ impl RoomWriter<'_, '_> {
         let mut title = format!(
             "The GameMaker room {name}. Its layers run from back to front, and each has a material."
         );
-        if let Some(shader) = &self.stock.example_shader {
-            let file = format!("{}shaders/{shader}", self.stock.top);
+        if let Some(file) = &self.stock.example_shader {
             title += &format!(
-                "\nTo put a shader on a layer, add to its material:\n  shader = \"glsl\"\n  program = \"{file}.fsh\""
+                "\nTo put a shader on a layer, add to its material:\n  shader = \"glsl\"\n  program = \"{file}\""
             );
         }
         if !self.left_out.is_empty() {

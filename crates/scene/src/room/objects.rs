@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use goldraster_base::files::read_text;
 use goldraster_base::{Result, limits};
 
 use crate::assets::gamemaker::{Object, Project, Reference};
@@ -47,7 +46,7 @@ impl Looks {
                 owners.entry(event.event_num as u32).or_insert_with(|| owner.clone());
             }
         }
-        let code = |owner: &Reference| read_text(project.file(&owner.beside("Draw_0.gml"))?);
+        let code = |owner: &Reference| project.text(&owner.beside("Draw_0.gml"));
         let hides_sprite = owners
             .get(&0)
             .is_some_and(|owner| code(owner).is_ok_and(|code| !may_draw_sprite(&code)));
