@@ -37,7 +37,13 @@ class Level:
 
 LEVELS = [
     Level("cornell", "scenes/bake/cornell.toml", "0,1,2.6", "0,1,0"),
-    Level("interior", "scenes/bake/interior.toml", "1.3,1.55,2.8", "-0.4,1.15,-2", ("nodes.ball.visible=false",)),
+    Level(
+        "interior",
+        "scenes/bake/interior.toml",
+        "1.3,1.55,2.8",
+        "-0.4,1.15,-2",
+        ("nodes.ball.visible=false", "materials.fern.color=[1, 1, 1]"),
+    ),
     Level("room", "scenes/assets/room/room.glb", "1.5,1.6,2.2", "-0.5,1,-1"),
 ]
 

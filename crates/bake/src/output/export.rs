@@ -3,11 +3,19 @@
 use glam::{DAffine3, Mat4, Vec3};
 use goldraster_base::{Image, Result};
 use goldraster_core::{Texture, Topology, from_srgb, to_srgb};
-use goldraster_scene::{Mesh, Vertex, cofactors};
+use goldraster_scene::{Bounds, Mesh, Vertex, cofactors};
+
+/// A decal is lifted by this share of its width, since other programs know of no depth bias.
+const DECAL_LIFT: f32 = 1e-3;
 
 /// A copy in the space that `matrix` leads to, with its `color`s changed. Each triangle is wound
 /// counter-clockwise as seen from the side of its normals.
-pub(super) fn placed(mesh: &Mesh, matrix: Mat4, color: impl Fn(Vec3) -> Vec3) -> Result<Mesh> {
+pub(super) fn placed(
+    mesh: &Mesh,
+    is_decal: bool,
+    matrix: Mat4,
+    color: impl Fn(Vec3) -> Vec3,
+) -> Result<Mesh> {
     let matrix = DAffine3::from_mat4(matrix.as_dmat4());
     let for_normals = cofactors(matrix.matrix3);
     let sign = matrix.matrix3.determinant().signum() as f32;
@@ -20,7 +28,13 @@ pub(super) fn placed(mesh: &Mesh, matrix: Mat4, color: impl Fn(Vec3) -> Vec3) ->
         vertex.color = color(old.color.truncate()).extend(old.color.w);
         vertex
     };
-    let vertices: Vec<_> = mesh.vertices().iter().map(place).collect();
+    let mut vertices: Vec<_> = mesh.vertices().iter().map(place).collect();
+    if is_decal {
+        let Bounds { min, max } = Bounds::around(vertices.iter().map(|vertex| vertex.position));
+        vertices
+            .iter_mut()
+            .for_each(|it| it.position += it.normal * DECAL_LIFT * min.distance(max));
+    }
     let wound = |[a, b, c]: [u32; 3]| {
         let [p, q, r] = [a, b, c].map(|at| &vertices[at as usize]);
         let across =

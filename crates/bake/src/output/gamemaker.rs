@@ -68,7 +68,10 @@ impl Bake<'_> {
             }
             for (mesh, model) in meshes {
                 let entry = export.entry(part, model)?;
-                export.add(entry, vertex_buffer(&placed(&mesh, part.world, |color| color)?));
+                export.add(
+                    entry,
+                    vertex_buffer(&placed(&mesh, part.is_decal, part.world, |color| color)?),
+                );
             }
         }
         let Export { mut batches, mut files, .. } = export;

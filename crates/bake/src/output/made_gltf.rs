@@ -94,7 +94,7 @@ impl LevelFile {
     fn primitive(&mut self, part: &Part, mesh: &Mesh, kind: [bool; 2]) -> Result<Value> {
         // What a node cannot say goes into the vertices.
         let matrix = if is_rigid(part.world) { Mat4::IDENTITY } else { part.world };
-        let mesh = placed(mesh, matrix, |color| self.linear(color))?;
+        let mesh = placed(mesh, part.is_decal, matrix, |color| self.linear(color))?;
         let maps = [&part.texture, &part.emission_map, &part.normal_map];
         let mut primitive = self.file.primitive(&mesh, maps.iter().any(|map| map.is_some()));
         let key = (std::ptr::from_ref(part.material), kind);
