@@ -173,7 +173,9 @@ impl Arranger<'_> {
     }
 
     fn blank(&self, size: UVec2, longest: f32) -> Atlas {
-        Atlas::blank(size, faces::of_level(self.parts, self.world, longest), self.parts.len())
+        let is_rationed = self.options.texel_size.is_none();
+        let faces = faces::of_level(self.parts, self.world, longest, is_rationed);
+        Atlas::blank(size, faces, self.parts.len())
     }
 
     /// About how wide a texel will be if the faces fill one page.

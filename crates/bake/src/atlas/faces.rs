@@ -13,12 +13,20 @@ use crate::world::{Back, Triangle, World, interpolate};
 const SKY_SCALE: f32 = 0.25;
 const DARK_SCALE: f32 = 1.0 / 64.0;
 
+/// Beside the things on it, a backdrop keeps at least this share of their scale.
+const LEAST_RATION: f32 = 0.25;
+
 /// A float holds the barycentrics of so many cuts exactly.
 const MOST_CUTS: u32 = 40;
 
 /// Every triangle's front, and the backs that can be seen. No edge, times its scale, is longer than
-/// `longest`.
-pub(super) fn of_level(parts: &[Part], world: &World, longest: f32) -> Vec<Face> {
+/// `longest`. If `is_rationed`, they share a fixed number of texels.
+pub(super) fn of_level(
+    parts: &[Part],
+    world: &World,
+    longest: f32,
+    is_rationed: bool,
+) -> Vec<Face> {
     let part = |at: u32| &parts[world.triangles[at as usize].instance as usize];
     let backdrop = Backdrop::find(world, |at| part(at).lightmap_scale == 1.0);
     let faces = (0..world.triangles.len() as u32).into_par_iter().flat_map_iter(|number| {
@@ -43,7 +51,19 @@ pub(super) fn of_level(parts: &[Part], world: &World, longest: f32) -> Vec<Face>
         }
         faces
     });
-    faces.collect()
+    let mut faces: Vec<_> = faces.collect();
+    if let Some(backdrop) = backdrop.filter(|_| is_rationed) {
+        ration(&mut faces, &backdrop, world);
+    }
+    faces
+}
+
+/// Brings a backdrop's texels down towards as many as all else has.
+fn ration(faces: &mut [Face], backdrop: &Backdrop, world: &World) {
+    let mut needs = [0.0; 2];
+    faces.iter().for_each(|it| needs[usize::from(backdrop.holds(it.triangle))] += it.need(world));
+    let share = ((needs[0] / needs[1]).sqrt() as f32).clamp(LEAST_RATION, 1.0);
+    faces.iter_mut().filter(|it| backdrop.holds(it.triangle)).for_each(|it| it.scale *= share);
 }
 
 /// For meshes that bring an atlas: the fronts as they are, and the backs of parts that are lit from
