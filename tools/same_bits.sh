@@ -30,6 +30,15 @@ bake() {
     "${@:2}" bake "$scenes/cornell.toml" -o "$1/literal" --atlas 48x48 --passes 2 --method literal
 }
 
+# Replays the stored captures into the folder $1, with a float surface too. The rest is the command that starts a build.
+replay() {
+    local lanterns=$checkout/tests/data/captures/format-1.grc
+    mkdir -p "$1"
+    "${@:2}" render "$lanterns" -o "$1/lanterns.png"
+    "${@:2}" render "$lanterns" --surface light -o "$1/light.exr"
+    "${@:2}" render "$checkout/crates/driver/tests/data/everything-1.grc" -o "$1/everything.exr"
+}
+
 record_reference() {
     if [ -z "${REFERENCE:-}" ]; then
         cargo build --release --locked
@@ -41,6 +50,7 @@ record_reference() {
     done
     "$REFERENCE" "${floats[@]}" --update >/dev/null 2>&1
     bake "$work/reference" "$REFERENCE" >/dev/null
+    replay "$work/replays" "$REFERENCE" >/dev/null
 }
 
 # Tries the build that $1 describes, outside the checkout. The rest is the command that starts it.
@@ -53,6 +63,9 @@ hold() (
     "$REFERENCE" compare golden/starter.png starter.png
     "${@:2}" test "$checkout/scenes" --golden "$checkout/golden" 2>/dev/null
     "${@:2}" "${floats[@]}" 2>/dev/null
+    replay replays "${@:2}"
+    "$REFERENCE" compare "$checkout/tests/data/captures/format-1.png" replays/lanterns.png
+    diff --recursive --brief "$work/replays" replays
     # As deep as the reference's folder, since a baked scene has relative paths.
     bake "$folder.bakes" "${@:2}"
     diff --recursive --brief "$work/reference" "$folder.bakes"

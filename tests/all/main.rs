@@ -2,6 +2,8 @@
 
 mod assets;
 mod bake;
+#[cfg(feature = "cli")]
+mod capture;
 #[cfg(all(feature = "cli", feature = "gl"))]
 mod driver;
 mod examples;

@@ -91,3 +91,11 @@ fn assert_is_a_driver(manifest: &Path) {
     };
     assert_eq!((result, version), (0, 5));
 }
+
+#[test]
+fn a_capture_of_a_program_with_no_picture_fails() {
+    let project = Project::new();
+    let printed = project.run(2, &["run", "--capture", "frame.grc", "--", "sh", "-c", OPEN]);
+    assert!(printed.stderr.contains("read back or presented no colour image"));
+    assert!(!project.path("frame.grc").exists());
+}

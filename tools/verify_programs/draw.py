@@ -42,23 +42,26 @@ def swap_filters(arguments: Arguments, _: random.Random) -> None:
 
 def change_blend(arguments: Arguments, _: random.Random) -> None:
     """Straight alpha is taken for premultiplied, or the other way round; what was opaque is added."""
-    target = arguments["fragment"]["targets"][0] if arguments.get("fragment") else {}
-    if target and arguments.get("depth_stencil"):
-        old = (target.get("blend") or {}).get("color")
-        source, destination, _ = old.values() if isinstance(old, dict) else old or ("src-alpha", "one", "add")
-        if destination == "zero":
-            destination = "one"
-        color = {"src_factor": "one" if source == "src-alpha" else "src-alpha", "dst_factor": destination}
-        target["blend"] = {"color": color, "alpha": (target.get("blend") or {}).get("alpha", {})}
+    if arguments.get("fragment") and arguments.get("depth_stencil"):
+        first, *others = arguments["fragment"]["targets"]
+        blend = first.get("blend") or {"color": {}, "alpha": {}}
+        source, destination = blend["color"].get("src_factor"), blend["color"].get("dst_factor", "zero")
+        color = {
+            "src_factor": "one" if source == "src-alpha" else "src-alpha",
+            "dst_factor": "one" if destination == "zero" else destination,
+        }
+        first = {**first, "blend": {"color": color, "alpha": blend["alpha"]}}
+        arguments["fragment"] = {**arguments["fragment"], "targets": [first, *others]}
 
 
-def change_format(value: Any) -> Any:
-    """sRGB is forgotten, and halves become bytes."""
-    if isinstance(value, dict):
-        return {key: change_format(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [change_format(item) for item in value]
-    return "rgba8unorm" if isinstance(value, str) and value == "rgba8unorm-srgb" else value
+def forget_srgb(arguments: Arguments) -> None:
+    if arguments.get("format") == "rgba8unorm-srgb":
+        arguments["format"] = "rgba8unorm"
+    if fragment := arguments.get("fragment"):
+        targets = [dict(target) for target in fragment["targets"]]
+        for target in targets:
+            forget_srgb(target)
+        arguments["fragment"] = {**fragment, "targets": targets}
 
 
 def altered(owner: Any, name: str, change: Callable[[Arguments], Any]) -> Any:
@@ -91,7 +94,7 @@ def patches(bug: str, dice: random.Random) -> list[Any]:
         "filter": [altered(device, "create_sampler", lambda it: swap_filters(it, dice))],
         "triangles": [without_triangles()],
         "blend": [altered(device, "create_render_pipeline", lambda it: change_blend(it, dice))],
-        "format": [altered(*method, lambda it: it.update(change_format(it))) for method in formats],
+        "format": [altered(*method, forget_srgb) for method in formats],
     }[bug]
 
 

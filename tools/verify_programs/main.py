@@ -35,7 +35,7 @@ class Arguments(argparse.Namespace):
 
 
 def pixels(picture: Path) -> np.ndarray:
-    return np.asarray(Image.open(picture), int)
+    return np.asarray(Image.open(picture).convert("RGBA"), int)
 
 
 def draw(out: Path, examples: list[Path], manifest: str, bug: str, seed: int) -> None:

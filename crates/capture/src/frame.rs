@@ -25,6 +25,7 @@ pub struct Frame {
     /// One for each step.
     pub footprints: Vec<Vec<Touch>>,
     pub outline: Outline,
+    pub invocations: u64,
     pub variants: Mutex<Variants>,
     /// All that a replay changes.
     written: Vec<Part>,
@@ -44,7 +45,7 @@ pub struct Plan {
 
 impl Frame {
     pub fn new((steps, picture): Contents) -> Result<Self> {
-        work::check_invocations(&steps)?;
+        let invocations = work::check_invocations(&steps)?;
         let footprints: Vec<_> = steps.iter().map(|step| footprint(step, false)).collect();
         work::check_writes(&footprints)?;
         let mut known = HashSet::new();
@@ -57,6 +58,7 @@ impl Frame {
             outline: Outline::new(&steps, &footprints, &picture),
             allows_halves: steps.iter().flat_map(|step| &step.commands).any(allows_halves),
             variants: Mutex::default(),
+            invocations,
             footprints,
             steps,
             picture,
@@ -84,6 +86,9 @@ impl Frame {
     pub fn replay_until(&self, device: &Device, plan: &Plan, end: usize) -> Result<()> {
         // A frame of dispatches alone has no pass, and is drawn all the same.
         device.usage().note(Feature::Pass);
+        if self.outline.resamples {
+            device.usage().note(Feature::Resampling);
+        }
         if self.allows_halves {
             device.usage().note(Feature::RelaxedPrecision);
         }

@@ -19,6 +19,9 @@ pub struct Outline {
     pub steps: Vec<(usize, Option<String>)>,
     /// The slices that are drawn or computed, and the picture's.
     pub surfaces: Vec<Slice>,
+    pub resource_bytes: u64,
+    /// Whether a shader reads an image that the frame has drawn or computed.
+    pub resamples: bool,
     /// By their addresses.
     images: HashMap<usize, String>,
     /// How many images have each label.
@@ -39,6 +42,7 @@ impl Outline {
         let mut counts = HashMap::new();
         let mut known = HashSet::new();
         let mut computed = HashSet::new();
+        let mut resources = HashSet::new();
         for (step, touches) in steps.iter().zip(footprints) {
             let count =
                 counts.entry(step.commands.first().map(std::mem::discriminant)).or_insert(0);
@@ -46,8 +50,17 @@ impl Outline {
             *count += 1;
             let reads_surface =
                 |it: &Touch| it.effect == Effect::Read && computed.contains(&it.part.key().0);
+            let is_image = |it: &&Touch| matches!(it.part, Part::Texels { .. });
+            outline.resamples |=
+                step.transfer().is_none() && touches.iter().filter(is_image).any(reads_surface);
             let computes = step.transfer().is_none() || touches.iter().any(reads_surface);
             for Touch { effect, part } in touches {
+                if resources.insert(part.key().0) {
+                    outline.resource_bytes += match part {
+                        Part::Bytes(buffer) => buffer.memory().size(),
+                        Part::Texels { image, .. } => image.bytes(),
+                    };
+                }
                 if let Part::Texels { image, .. } = part {
                     outline.name(image);
                 }

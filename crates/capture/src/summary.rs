@@ -22,6 +22,10 @@ pub struct Summary {
     pub draws: Vec<NodeLabel>,
     /// How many compute dispatches there are.
     pub dispatches: usize,
+    /// How many vertices and compute invocations there are, but for indirect ones.
+    pub invocations: u64,
+    /// The bytes of its images and buffers.
+    pub resource_bytes: u64,
     /// The images that are drawn or computed, a level and a layer at a time.
     pub surfaces: Vec<SurfaceSummary>,
 }
@@ -53,7 +57,7 @@ pub struct SurfaceSummary {
 }
 
 impl Summary {
-    pub(crate) fn new(Frame { steps, outline, picture, .. }: &Frame) -> Self {
+    pub(crate) fn new(Frame { steps, outline, picture, invocations, .. }: &Frame) -> Self {
         let surface = |slice: &Slice| SurfaceSummary {
             name: outline.name_of(slice),
             size: slice.size().into(),
@@ -77,6 +81,8 @@ impl Summary {
             picture: SurfaceSummary { size: picture.size.into(), ..surface(&picture.slice) },
             passes: passes.collect(),
             draws: outline.draws.iter().map(|draw| draw.label.clone()).collect(),
+            invocations: *invocations,
+            resource_bytes: outline.resource_bytes,
             dispatches: commands.filter(|command| matches!(command, Command::Dispatch(_))).count(),
             surfaces: outline.surfaces.iter().map(surface).collect(),
         }

@@ -4,8 +4,8 @@ use goldraster_base::{Result, limits};
 use goldraster_driver::journal::{Effect, Part, Step, Touch, within};
 use goldraster_driver::model::{Arguments, Buffer, Command, Groups};
 
-/// Refuses too many invocations. Indirect ones are counted by what their buffers hold now.
-pub fn check_invocations<'a>(steps: impl IntoIterator<Item = &'a Step>) -> Result<()> {
+/// Counts invocations, and refuses too many. Indirect ones are counted by what their buffers hold now.
+pub fn check_invocations<'a>(steps: impl IntoIterator<Item = &'a Step>) -> Result<u64> {
     let mut total = 0_u64;
     let mut add = |count: u64| {
         total = total.saturating_add(count);
@@ -36,7 +36,7 @@ pub fn check_invocations<'a>(steps: impl IntoIterator<Item = &'a Step>) -> Resul
             _ => {}
         }
     }
-    Ok(())
+    Ok(total)
 }
 
 /// What a draw of an indirect command counts as, so that a frame has no more draws than a scene's.

@@ -47,6 +47,9 @@ pub struct Rules {
     /// A region that is not judged, in pixels from the top left; repeatable
     #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true, help_heading = HEADING)]
     ignore: Vec<Rect>,
+    /// Turn the shot upside down first, for a capture of a WebGL page
+    #[arg(long, help_heading = HEADING)]
+    flip: bool,
     /// Do not look for the cause of a failure
     #[arg(long, help_heading = HEADING)]
     no_hints: bool,
@@ -56,7 +59,7 @@ impl Rules {
     pub fn verifier(&self) -> Verifier {
         let verifier = Verifier::new().profile(self.gpu.unwrap_or_default()).hints(!self.no_hints);
         // The program prints the warnings with the rest.
-        let verifier = verifier.quiet(true);
+        let verifier = verifier.quiet(true).flip(self.flip);
         self.ignore.iter().copied().fold(verifier, Verifier::ignore)
     }
 }

@@ -320,3 +320,26 @@ fn an_animation_runs_pauses_and_outlives_an_error() {
     assert_eq!(user.viewer.printed.messages, "error: too late\n");
     assert_eq!(user.viewer.canvas.pixels.last(), Some(&0xff_ff_ff));
 }
+
+#[cfg(feature = "capture")]
+#[test]
+fn a_capture_is_stepped_through_by_draw_pass_and_surface() {
+    let file = std::path::Path::new("tests/data/captures/format-1.grc");
+    let workers = Workers::new(1, Simd::best()).unwrap();
+    let mut user =
+        User::of(Window::of_capture(file, crate::Capture::open(file).unwrap(), None, &workers));
+    let mut after = |keys: &str| {
+        user.press(keys);
+        let middle = user.viewer.stage.layers.image().pixel(48, 32).unwrap().x;
+        (user.viewer.stage.status().unwrap_or_default(), middle)
+    };
+    let (first, background) = after(".");
+    assert_eq!(first, "surface `samples` after draw 0 `scene / left / paper` of pass 0");
+    assert!(background < 0.1 && after(".").1 > 2.0);
+    assert!(after("]").0.contains("draw 2"));
+    assert_eq!(
+        after("mmm,"),
+        ("surface `depth` after draw 1 `scene / middle / paper` of pass 0".into(), 0.4)
+    );
+    assert_eq!(after("r").0, "");
+}

@@ -1,5 +1,10 @@
 //! What real drivers draw is accepted, on scenes that no allowance was made for.
 
+use std::ops::Range;
+
+use goldraster::{Image, Scene, Verifier};
+
+use super::changed;
 use super::random::{self, Driver};
 use crate::program::Project;
 
@@ -19,15 +24,22 @@ fn verify_on(driver: &str, scene: &str) -> (bool, String) {
     (output.status.success(), said.into())
 }
 
-fn accepts_random_scenes(name: &str) {
+/// The seeds to draw, and who draws them.
+fn plan(name: &str) -> (Range<u64>, Driver) {
     let setting = |key, usual| std::env::var(key).map_or(usual, |number| number.parse().unwrap());
     let (count, first) =
         (setting("GOLDRASTER_SCENES", SCENES), setting("GOLDRASTER_SEED", FIRST_SEED));
     let (_, said) = verify_on(name, "format = 1\noutput.size = [8, 8]");
     let version = said.split("Mesa ").nth(1).and_then(|rest| rest.split('.').next()?.parse().ok());
     let driver = Driver { is_softpipe: name == "softpipe", mesa_version: version.unwrap() };
+    (first..first + count, driver)
+}
+
+fn accepts_random_scenes(name: &str) {
+    let (seeds, driver) = plan(name);
+    let count = seeds.end - seeds.start;
     let mut refused = 0;
-    for seed in first..first + count {
+    for seed in seeds {
         if let (false, said) = verify_on(name, &random::scene(seed, driver)) {
             refused += 1;
             println!("seed {seed}: {said}");
@@ -41,6 +53,67 @@ fn accepts_random_scenes(name: &str) {
 #[ignore = "needs Mesa"]
 fn llvmpipe_conforms_on_random_scenes() {
     accepts_random_scenes("llvmpipe");
+}
+
+/// Each is a hint's cause, some text of a scene, and what a faulty program makes of that.
+const MISTAKES: [(&str, &str, &str); 9] = [
+    ("filter", "filter = \"linear\"", "filter = \"nearest\""),
+    ("filter", "filter = \"nearest\"", "filter = \"linear\""),
+    ("wrap", "wrap = \"repeat\"", "wrap = \"clamp\""),
+    ("gamma", "srgb = false", "srgb = true"),
+    ("alpha_blend", "blend = \"normal\"", "blend = \"none\""),
+    ("premultiplied_alpha", "blend = \"normal\"", "blend = ['one', 'inv_src_alpha']"),
+    ("missing_node", "material = 'm1'\n", "material = 'm1'\nvisible = false\n"),
+    ("missing_light", "light = { sun", "light = { active = false, sun"),
+    ("red_blue_swapped", "", ""),
+];
+
+/// A bug is visible if a hundredth of the pixels are off by over 8 levels.
+fn is_visible(right: &Image, wrong: &Image) -> bool {
+    let [right, wrong] = [right, wrong].map(Image::to_rgba8);
+    let is_off = |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 8);
+    right.chunks(4).zip(wrong.chunks(4)).filter(is_off).count() >= right.len() / 400
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn llvmpipe_is_refused_on_random_scenes_with_a_bug() {
+    let (seeds, driver) = plan("llvmpipe");
+    let project = Project::new();
+    let draw = |text: &str| {
+        project.write("drawn.toml", text);
+        let mut command =
+            project.command(&["render", "drawn.toml", "--backend", "gl", "-o", "drawn.png"]);
+        let output =
+            command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("GALLIUM_DRIVER", "llvmpipe").output();
+        assert!(output.unwrap().status.success(), "{text}");
+        Image::open(project.path("drawn.png")).unwrap()
+    };
+    let (mut visible, mut refused, mut named) = (0, 0, 0);
+    for seed in seeds {
+        let text = random::scene(seed, driver);
+        let mut mistakes = MISTAKES.iter().cycle().skip(seed as usize % MISTAKES.len());
+        let &(cause, right, wrong) = mistakes.find(|(_, right, _)| text.contains(right)).unwrap();
+        let good = draw(&text);
+        let shot = match right {
+            "" => changed(&good, |_, _, [r, g, b, a]| [b, g, r, a]),
+            _ => draw(&text.replace(right, wrong)),
+        };
+        if !is_visible(&good, &shot) {
+            continue;
+        }
+        project.write("scene.toml", &text);
+        let scene = Scene::open(project.path("scene.toml")).unwrap();
+        let found = Verifier::new().quiet(true).verify_scene(&scene, &shot).unwrap();
+        visible += 1;
+        refused += usize::from(!found.conforms);
+        named += usize::from(found.hints.first().is_some_and(|hint| hint.cause == cause));
+        if found.conforms {
+            println!("seed {seed}, with {wrong}: {found}");
+        }
+    }
+    println!("{refused} of {visible} visible bugs refused; the first hint names {named}");
+    assert!(visible > 0 && refused * 10 >= visible * 9);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod dice;
 mod drivers;
 mod engines;
 mod floats;
+mod halves;
 mod hints;
 mod ink;
 #[cfg(all(feature = "cli", feature = "gl"))]

@@ -29,6 +29,8 @@ pub struct GpuModel {
     pub centres_lines: bool,
     /// Whether a multisampled line is Vulkan's parallelogram, a pixel across its minor axis.
     pub narrows_lines: bool,
+    /// Whether a line with one sample a pixel is a strip too, a pixel wide, as Vulkan's may be.
+    pub draws_strips: bool,
     /// In 1/256 pixel, for points only.
     pub point_shift: IVec2,
     /// Whether the sample pattern is upside down, as in a window whose y points up.
@@ -54,6 +56,9 @@ pub struct GpuModel {
     /// In texels, and as a share of the coordinate (or of 1, if that is more).
     pub texel_shift: Vec2,
     pub coordinate_error: Vec2,
+    /// In texels, along u and v: how far each read moves towards the nearest texel's centre, as
+    /// when its weights are rounded.
+    pub texel_pull: Vec2,
     /// In levels of detail.
     pub lod_bias: f32,
     /// `None` is goldraster's own formula.
@@ -237,11 +242,12 @@ impl GpuModel {
         exact - f32::from_bits(self.wave_error.to_bits() ^ sign)
     }
 
-    /// This GPU's depth, from the `exact` one. No GPU misses 0 or 1.
+    /// This GPU's depth, from the `exact` one. No GPU misses 0 or 1, and a backdrop that a program
+    /// puts just before 1 stays there.
     #[inline(always)]
     pub(crate) fn depth(&self, exact: f32) -> f32 {
-        let moved = (exact + self.depth_error * self.sign(exact.to_bits())).clamp(0.0, 1.0);
-        if 0.0 < exact && exact < 1.0 { moved } else { exact }
+        let moved = exact + self.depth_error * self.sign(exact.to_bits());
+        if 0.0 < exact && exact < 1.0 && moved < 1.0 { moved.max(0.0) } else { exact }
     }
 
     /// The same for a depth that a shader set, which is rounded to 24 bits too.
@@ -268,6 +274,7 @@ impl GpuModel {
     /// Whether a texture's filtered colours can differ, given the level of detail.
     pub(crate) fn changes_filtering(&self) -> bool {
         self.texel_shift != Vec2::ZERO
+            || self.texel_pull != Vec2::ZERO
             || self.coordinate_error != Vec2::ZERO
             || self.filter_error != Vec4::ZERO
             || self.has_cube_seams

@@ -26,6 +26,8 @@ pub enum Feature {
     RelaxedPrecision,
     /// An atomic whose result may depend on the order of invocations.
     Atomics,
+    /// A captured pass that reads what an earlier one drew, and so may mix several pixels into one.
+    Resampling,
 }
 
 /// Code that does a common case again, faster, with the bits of the general code.

@@ -31,13 +31,17 @@ pub(super) fn displace<const N: usize>(
     let along_w = |error: Vec2| error.extend(error.x * error.y.signum());
     let fixed = along_w(gpu.texel_shift) / view.size().as_vec3();
     let relative = along_w(gpu.coordinate_error);
+    let (size, pull) = (view.size().as_vec3(), gpu.texel_pull.extend(0.0));
     device.vectorize(
         #[inline(always)]
         || {
             for (axis, list) in coordinates.iter_mut().enumerate() {
                 let (fixed, relative) = (fixed[axis], relative[axis]);
+                let (size, pull) = (size[axis], pull[axis] / size[axis]);
                 for value in list {
-                    *value += fixed + relative * math::max(value.abs(), 1.0);
+                    let texels = *value * size;
+                    let pull = if texels - texels.floor() < 0.5 { pull } else { -pull };
+                    *value += fixed + pull + relative * math::max(value.abs(), 1.0);
                 }
             }
         },

@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use goldraster_core::device::GpuModel;
 use goldraster_core::glam::UVec2;
-use goldraster_core::{Device, DeviceOptions, Format, Result, Trace};
+use goldraster_core::pipeline::Surfaces;
+use goldraster_core::{Device, DeviceOptions, Format, Pass, Result, Trace};
 
 use super::draw::{Slot, Step};
 use super::run::{Run, Target};
@@ -68,14 +69,16 @@ impl Probe {
             Step::Draw { draw, .. } => Some(std::ptr::from_ref::<Draw>(draw).addr()),
             Step::Clear { .. } => None,
         };
-        let traced = run.with_pass(&self.device, |pass, surfaces, steps| {
+        let trace = |pass: &Pass, surfaces: Surfaces, steps: &[usize]| {
             Ok(TracedRun {
                 trace: pass.trace_surfaces(&self.device, surfaces, slot, self.pixel.into())?,
                 clears: target.clear.is_some(),
                 format: target.format,
                 draws: steps.iter().map(address).collect(),
             })
-        })?;
+        };
+        // Whether a shader needs quads is decided by the current device.
+        let traced = self.device.run(|| run.with_pass(&self.device, trace))?;
         self.found.lock().unwrap_or_else(PoisonError::into_inner).push(traced);
         Ok(())
     }

@@ -33,6 +33,20 @@ impl Image {
         &self.descriptor
     }
 
+    /// What it would take if it lived in memory, so that the heap's limit holds for images too.
+    pub fn bytes(&self) -> u64 {
+        let descriptor = &self.descriptor;
+        let format = descriptor.format;
+        let level_blocks = |level| {
+            let size = descriptor.level_size(level);
+            let [across, down] = [size.x, size.y].map(|side| side.div_ceil(format.block_side()));
+            u64::from(across) * u64::from(down) * u64::from(descriptor.level_layers(level))
+        };
+        let blocks: u64 = (0..descriptor.levels).map(level_blocks).sum();
+        let stencil_bytes = u64::from(format.depth().and(format.stencil()).is_some());
+        blocks * u64::from(descriptor.samples) * (format.block_bytes() as u64 + stencil_bytes)
+    }
+
     /// Its texels.
     pub fn contents(&self) -> MutexGuard<'_, Contents> {
         self.contents.lock().unwrap_or_else(PoisonError::into_inner)

@@ -39,26 +39,12 @@ pub extern "system" fn create_image(
     })
 }
 
-/// What it would take if it lived in memory, so that the heap's limit holds for images too.
-fn bytes(image: &model::Image) -> u64 {
-    let descriptor = image.descriptor();
-    let format = descriptor.format;
-    let level_blocks = |level| {
-        let size = descriptor.level_size(level);
-        let [across, down] = [size.x, size.y].map(|side| side.div_ceil(format.block_side()));
-        u64::from(across) * u64::from(down) * u64::from(descriptor.level_layers(level))
-    };
-    let blocks: u64 = (0..descriptor.levels).map(level_blocks).sum();
-    let stencil_bytes = u64::from(format.depth().and(format.stencil()).is_some());
-    blocks * u64::from(descriptor.samples) * (format.block_bytes() as u64 + stencil_bytes)
-}
-
 pub extern "system" fn get_image_requirements(
     device: Device,
     image: vk::Image,
     out: &mut Out<vk::MemoryRequirements>,
 ) {
-    guard_void(|| device.objects.get(image).map(|image| out.set(requirements(bytes(&image)))));
+    guard_void(|| device.objects.get(image).map(|image| out.set(requirements(image.bytes()))));
 }
 
 pub extern "system" fn get_image_requirements2(
@@ -66,7 +52,7 @@ pub extern "system" fn get_image_requirements2(
     info: &vk::ImageMemoryRequirementsInfo2,
     reply: &mut Reply<vk::MemoryRequirements2>,
 ) {
-    guard_void(|| device.objects.get(info.image).map(|it| reply_requirements(reply, bytes(&it))));
+    guard_void(|| device.objects.get(info.image).map(|it| reply_requirements(reply, it.bytes())));
 }
 
 pub extern "system" fn get_sparse_requirements(

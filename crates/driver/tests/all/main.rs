@@ -1,4 +1,5 @@
 //! The driver's tests, in one binary.
 
+mod capture;
 mod execute;
 mod vulkan;

@@ -8,6 +8,10 @@ use super::interval::{Color, Interval, largest};
 use super::picture::Picture;
 use super::shading::Shading;
 
+/// Where a later pass filters pixels that jump one by one, the replays show few of their
+/// combinations. So the interval grows at each end by one of so many parts of its span.
+const PARTS_PER_MARGIN: u8 = 2;
+
 /// A pixel of a replay whose colour no error of shading explains.
 #[derive(Clone, Copy)]
 pub(super) struct Stray<C> {
@@ -43,7 +47,12 @@ pub(super) struct Coverage<C> {
 }
 
 impl<C: Channel> Coverage<C> {
-    pub fn new(mut strays: Vec<Stray<C>>, shading: &Shading<C>, is_multisampled: bool) -> Self {
+    pub fn new(
+        mut strays: Vec<Stray<C>>,
+        shading: &Shading<C>,
+        is_multisampled: bool,
+        resamples: bool,
+    ) -> Self {
         strays.par_sort_by_key(|stray| stray.pixel);
         let jump = |strays: &[Stray<C>]| {
             let Stray { pixel, color, .. } = strays[0];
@@ -52,8 +61,11 @@ impl<C: Channel> Coverage<C> {
             let tolerance = shading.tolerance_around(pixel);
             // Three or more sides, or samples that jump one by one, can mix in ways not replayed.
             let most = largest(tolerance);
-            let is_mixed = is_multisampled || others.span() > most.plus(most);
+            let is_mixed = is_multisampled || resamples || others.span() > most.plus(most);
             let legal = if is_mixed { others.join(shading.interval(pixel)) } else { others };
+            let margin = |i: usize| legal.high[i].minus(legal.low[i]).part(PARTS_PER_MARGIN);
+            let margin = if resamples { std::array::from_fn(margin) } else { Default::default() };
+            let legal = legal.widen(margin, margin);
             let seen = others.join(Interval::of(shading.exact.colors()[pixel]));
             Jump { pixel, seen, tolerance, legal: legal.widen(tolerance, tolerance) }
         };

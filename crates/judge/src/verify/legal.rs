@@ -65,12 +65,16 @@ impl<C: Channel> Legal<C> {
         if replayer.has_used(Feature::Anisotropy) {
             shading.add(&replayer.draw_group(GpuTolerances::anisotropies(base))?);
         }
+        let resamples = replayer.has_used(Feature::Resampling);
+        if resamples {
+            shading.add(&replayer.draw_group(tolerances.kernels(base))?);
+        }
         // Direct3D's compilers make floats of `mediump`, unless they are asked for less.
         if replayer.has_used(Feature::RelaxedPrecision) && !tolerances.is_direct3d {
             shading.add(&replayer.draw_group(GpuTolerances::halves(base))?);
         }
         shading.widen_unseen();
-        let coverage = Coverage::new(strays, &shading, is_multisampled);
+        let coverage = Coverage::new(strays, &shading, is_multisampled, resamples);
         let mut undefined = Undefined::find(replayer, tolerances, base)?;
         if replayer.has_used(Feature::Atomics) {
             for gpu in GpuTolerances::orders(base) {

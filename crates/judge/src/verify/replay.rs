@@ -12,7 +12,7 @@ use super::shot::check_fit;
 use crate::suspect::Redraw;
 
 /// The features that decide which replays a frame needs.
-const FEATURES: [Feature; 8] = [
+const FEATURES: [Feature; 9] = [
     Feature::Lines,
     Feature::Multisampling,
     Feature::DepthBias,
@@ -21,6 +21,7 @@ const FEATURES: [Feature; 8] = [
     Feature::UndefinedPosition,
     Feature::RelaxedPrecision,
     Feature::Atomics,
+    Feature::Resampling,
 ];
 
 pub(super) struct Replayer<'a, C> {

@@ -108,6 +108,11 @@ impl GpuTolerances {
         [taps, colors]
     }
 
+    /// Replays in which the reads of one filter err in opposite ways.
+    pub fn kernels(self, base: GpuModel) -> [GpuModel; 4] {
+        CORNERS.map(|corner| GpuModel { texel_pull: corner.as_vec2() * self.texels, ..base })
+    }
+
     /// Replays that filter anisotropically in other ways.
     pub fn anisotropies(base: GpuModel) -> [GpuModel; 4] {
         use Anisotropy::*;
@@ -212,7 +217,7 @@ impl GpuTolerances {
         vec![
             bresenham(1.0, GpuModel { ties: Ties::TopRight, bias: Bias::AtVertices, ..narrow }),
             GpuModel { snap: Snap::Coarse, ..narrow },
-            early(ivec2(1, 2)),
+            GpuModel { draws_strips: true, ..early(ivec2(1, 2)) },
             bresenham(-1.0, early(ivec2(-1, -2))),
         ]
     }

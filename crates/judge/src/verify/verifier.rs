@@ -19,6 +19,7 @@ use super::tolerances::GpuTolerances;
 use super::trial::Trial;
 use super::verification::Verification;
 use crate::replayable::Replayable;
+use crate::retouch::Retouch;
 use crate::suspect::Redraw;
 
 type Announce<'a> = dyn Fn(&Verification) + Sync + 'a;
@@ -40,6 +41,7 @@ type Announce<'a> = dyn Fn(&Verification) + Sync + 'a;
 pub struct Verifier {
     profile: Profile,
     ignore: Vec<Rect>,
+    flip: bool,
     hints: bool,
     quiet: bool,
     device: Option<Device>,
@@ -50,6 +52,7 @@ impl Default for Verifier {
         Self {
             profile: Profile::default(),
             ignore: Vec::new(),
+            flip: false,
             hints: true,
             quiet: false,
             device: None,
@@ -74,6 +77,13 @@ impl Verifier {
     pub fn ignore(mut self, region: Rect) -> Self {
         self.ignore.push(region);
         self
+    }
+
+    /// Sets whether shots are turned upside down first, as that of a WebGL page must be to match its
+    /// capture. Places, those to ignore too, are then the frame's.
+    #[must_use]
+    pub fn flip(self, flip: bool) -> Self {
+        Self { flip, ..self }
     }
 
     /// Sets whether a failure's cause is looked for, which takes up to a few times as long.
@@ -159,6 +169,7 @@ impl Verifier {
     ) -> Result<Verification> {
         let shot =
             if frame.has_alpha() || is_opaque(shot) { shot.clone() } else { shot.clone().opaque() };
+        let shot = if self.flip { Retouch::FlipRows.apply(shot) } else { shot };
         // Floats that only stand for a frame's bytes are judged as those.
         if shot.is_float() && (!fits_bytes(&shot) || frame.redraw()(device)?.is_float()) {
             self.judge::<f32>(device, frame, shot, announce)

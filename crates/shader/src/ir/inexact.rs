@@ -123,6 +123,15 @@ pub(super) fn arithmetic(op: Op, operands: [&Floats; 6], gpu: &GpuModel) -> Floa
     }
 }
 
+/// The angle of no direction is undefined, so each seed has an eighth of a turn of its own.
+#[inline(always)]
+pub(super) fn atan2(y: &Floats, x: &Floats, gpu: Option<&GpuModel>) -> Floats {
+    let angles = y.atan2(*x);
+    let Some(gpu) = gpu.filter(|gpu| gpu.seed != 0) else { return angles };
+    let any = ((gpu.seed >> 29) as f32 - 3.0) * std::f32::consts::FRAC_PI_4;
+    Floats(each!(i => if (y.0[i] == 0.0) & (x.0[i] == 0.0) { any } else { angles.0[i] }))
+}
+
 /// Adds a GPU's error to the `results` of a long function. None misses 1.
 #[inline(always)]
 pub(super) fn miss(op: Op, results: &mut Floats, gpu: &GpuModel) {

@@ -169,7 +169,7 @@ fn long_function<S: Simd>(
                 Op::Tan => a.sin_on(gpu) / a.cos_on(gpu),
                 Op::Asin => a.asin(),
                 Op::Acos => a.acos(),
-                Op::Atan2 => a.atan2(*b),
+                Op::Atan2 => inexact::atan2(a, b, gpu),
                 Op::Ddx => a.difference_in_quads(1, derivative_lane),
                 Op::Ddy => a.difference_in_quads(2, derivative_lane),
                 Op::CoarseDdx => a.difference_in_quads(1, derivative_lane.or(Some(0))),

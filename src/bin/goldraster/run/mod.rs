@@ -66,6 +66,10 @@ impl RunArgs {
 
         if self.capturing.is_wanted() {
             command.env(JOURNALS_VARIABLE, folder.path());
+            // wgpu in Rust then hands on its labels in a release build too. In Python, `1` would
+            // ask for another library.
+            command
+                .envs(std::env::var_os("WGPU_DEBUG").is_none().then_some(("WGPU_DEBUG", "true")));
         }
         let program = self.words[0].to_string_lossy();
         let status = child::run(&mut command).map_err(|error| {

@@ -108,8 +108,9 @@ impl<'a> Setup<'a> {
         if !is_seen || self.device.bug() == Some(Bug::NoLines) {
             return;
         }
-        if self.is_multisampled {
-            let half_width = if self.state.narrow_lines { 0.5 } else { 0.7 };
+        if self.is_multisampled || self.device.model().is_some_and(|gpu| gpu.draws_strips) {
+            let half_width =
+                if self.is_multisampled && !self.state.narrow_lines { 0.7 } else { 0.5 };
             let side = (to.at - from.at).as_dvec2().normalize().perp()
                 * (half_width * f64::from(SUBPIXELS));
             let side = IVec2::new(snap(side.x), snap(side.y));

@@ -81,12 +81,8 @@ impl Stored for Arc<Image> {
             let [layers, levels, samples] = Stored::take(input)?;
             let shape = TextureDescriptor::new(format, width, height).depth(depth);
             let shape = shape.dimension(dimension).layers(layers).levels(levels).samples(samples);
-            shape.check()?;
-            let bytes = |level| {
-                shape.layer_bytes(format, level) as u64 * u64::from(shape.level_layers(level))
-            };
-            input.count_resource((0..levels).map(bytes).sum())?;
             let image = Image::new(shape)?;
+            input.count_resource(image.bytes())?;
             image.label.set(Stored::take(input)?);
             Ok(Arc::new(image))
         })

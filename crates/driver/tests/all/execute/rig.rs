@@ -18,13 +18,13 @@ pub const COVER: &str = "
         return vec4f(f32(i % 2u) * 4.0 - 1.0, f32(i / 2u) * 4.0 - 1.0, f32(n) / 10.0, 1.0);
     }";
 
-/// One entry point of some WGSL, in Vulkan's own clip space and with no checks added.
+/// One entry point of some WGSL, in Vulkan's own clip space and with its names and no checks added.
 pub fn shader(text: &str, entry: &str) -> Shader {
     let module = naga::front::wgsl::parse_str(text)
         .unwrap_or_else(|it| panic!("{}", it.emit_to_string(text)));
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
     let options = spv::Options {
-        flags: spv::WriterFlags::empty(),
+        flags: spv::WriterFlags::DEBUG,
         fake_missing_bindings: true,
         ..Default::default()
     };

@@ -10,6 +10,7 @@ mod descriptors;
 mod draws;
 mod failures;
 mod gpu;
+mod journal;
 mod load;
 mod offer;
 mod process;
