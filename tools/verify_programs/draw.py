@@ -17,9 +17,9 @@ from unittest.mock import patch
 os.environ.update(RENDERCANVAS_FORCE_OFFSCREEN="1", WGPU_BACKEND_TYPE="Vulkan", PYGFX_DEFAULT_PPAA="none")
 os.environ.update(IMAGEIO_NO_INTERNET="1", MESA_SHADER_CACHE_DISABLE="true")
 
-import numpy as np  # type: ignore[import-not-found]
-from PIL import Image  # type: ignore[import-not-found]
-from wgpu.backends import wgpu_native  # type: ignore[import-not-found]
+import numpy as np  # type: ignore[import-not-found, import-untyped, unused-ignore]
+from PIL import Image  # type: ignore[import-not-found, import-untyped, unused-ignore]
+from wgpu.backends import wgpu_native  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 Arguments = dict[str, Any]
 FLOAT = re.compile(r"(?<![\w.])\d+\.\d+(?![\w.])")
@@ -118,7 +118,7 @@ def main() -> None:
         for example in map(Path, examples):
             try:
                 Image.fromarray(draw(example)).save(Path(out, f"{example.stem}.png"))
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001
                 print(f"{example.stem} with the bug {bug}: {error!r:.200}", file=sys.stderr)
 
 

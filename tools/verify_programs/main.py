@@ -15,8 +15,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np  # type: ignore[import-not-found]
-from PIL import Image  # type: ignore[import-not-found]
+import numpy as np  # type: ignore[import-not-found, import-untyped, unused-ignore]
+from PIL import Image  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 DRAW = Path(__file__).with_name("draw.py")
 BUGS = ["constant", "filter", "triangles", "blend", "format"]
@@ -61,7 +61,7 @@ def capture(arguments: Arguments, examples: list[Path]) -> int:
 def accepted(arguments: Arguments, shots: Path, names: list[str]) -> list[str]:
     command = [str(arguments.goldraster), "test", str(arguments.work / "captures"), "--shots", str(shots)]
     command += ["--no-hints", "--json", "--report", f"{shots}-report", *(f"--only={name}" for name in names)]
-    tests = json.loads(subprocess.run(command, capture_output=True).stdout)["tests"] if names else []
+    tests = json.loads(subprocess.run(command, check=False, capture_output=True).stdout)["tests"] if names else []
     if broken := [test["message"] for test in tests if test["outcome"] not in ("passed", "nonconforming")]:
         sys.exit("\n".join(broken))
     return [test["name"] for test in tests if test["outcome"] == "passed"]
@@ -89,7 +89,9 @@ def main() -> None:
     drivers = [driver.split("=", 1) for driver in arguments.drivers]
 
     same = capture(arguments, examples)
-    print(f"| pictures | as they should be | not |\n|---|--:|---|\n| replayed to the same bits | {same} of {len(names)} | |")
+    print(
+        f"| pictures | as they should be | not |\n|---|--:|---|\n| replayed to the same bits | {same} of {len(names)} | |"
+    )
     right, wrong = [0, 0], [0, 0]
     for name, manifest in drivers:
         draw(arguments.work / name, examples, manifest, "none", 0)

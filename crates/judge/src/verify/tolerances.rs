@@ -98,7 +98,7 @@ impl GpuTolerances {
         });
         let colors = corners.map(|(at, Vec2 { x, y })| GpuModel {
             wave_error: y * WAVE_ERROR / if at < 2 { 1.0 } else { 2.0 },
-            has_unsigned_pow: at >= 2,
+            has_unsigned_pow: base.has_unsigned_pow != (at >= 2),
             clamps_references: at >= 2,
             resolves_encoded: !self.is_direct3d && at >= 2,
             filter_error: (vec3(x, y, x * y) * FILTER_LEVELS + FILTER_BIAS).extend(0.0),

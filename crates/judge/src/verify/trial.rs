@@ -83,8 +83,8 @@ impl<C: Channel> Trial<C> {
         Ok(Finding { legal, strength, excess, near_misses, short_of_ink, has_thin_shapes })
     }
 
-    /// A GPU has one sample pattern and one unit of depth bias for the whole picture, so those that
-    /// are nearer to the shot are taken.
+    /// A GPU has one sample pattern, one unit of depth bias and one `pow` for the whole picture, so
+    /// those that are nearer to the shot are taken.
     fn nearest_baseline(&self, replayer: &mut Replayer<C>) -> Result<Baseline<C>> {
         let gpu = GpuModel::default();
         let mut nearest = Baseline { gpu, exact: replayer.draw(gpu)?, is_multisampled: false };
@@ -98,6 +98,11 @@ impl<C: Channel> Trial<C> {
         }
         if replayer.has_used(Feature::DepthBias) {
             let gpu = GpuModel { bias: Bias::Fixed, ..nearest.gpu };
+            self.take_if_nearer(&mut nearest, gpu, replayer.draw(gpu)?);
+        }
+        // A sharp filter undershoots beside every edge, and a gamma's `pow` is then given that.
+        if replayer.has_used(Feature::Resampling) {
+            let gpu = GpuModel { has_unsigned_pow: true, ..nearest.gpu };
             self.take_if_nearer(&mut nearest, gpu, replayer.draw(gpu)?);
         }
         Ok(nearest)

@@ -178,10 +178,6 @@ fn a_new_capture_and_the_stored_one_give_the_programs_bits_on_any_device() {
     let mut program = Program::new();
     let target = record(&mut program);
     let new = program.capture(&target).render().unwrap();
-    if std::env::var_os("WRITE_IT").is_some() {
-        std::fs::write("tests/data/everything-1.grc", program.file()).unwrap();
-        new.save("/tmp/cap/everything.png").unwrap();
-    }
     let colors: std::collections::BTreeSet<_> = texels::<u32>(&target).into_iter().collect();
     assert!(colors.len() > 50, "{}", colors.len());
     let stored = Capture::from_bytes(STORED.into()).unwrap();

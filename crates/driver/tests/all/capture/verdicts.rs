@@ -44,12 +44,12 @@ fn shot(value: impl Fn(f32, f32) -> f32) -> Picture {
 fn a_gpu_may_fuse_reorder_and_divide_by_a_reciprocal() {
     // The product is near 2²⁰, where floats lie an eighth apart.
     let fused = capture_of(
-        red("(x + u.x) * (y + u.y) + (u.z - x * 1024.0 - y * 1024.0 - x * y)"),
-        [1024.0, 1024.0 + 1.0 / 8192.0, -1_048_576.0, 0.0],
+        red("(x + u.x) * (y + u.y) + (u.z - x * 1024.0 - y * 1536.0 - x * y)"),
+        [1536.0, 1024.0 + 1.0 / 8192.0, -1_572_864.0, 0.0],
     );
     let formula = |x: f32, y: f32| {
-        let product = f64::from(x + 1024.0) * f64::from(y + (1024.0 + 1.0 / 8192.0));
-        (product + f64::from(-1_048_576.0 - x * 1024.0 - y * 1024.0 - x * y)) as f32
+        let product = f64::from(x + 1536.0) * f64::from(y + (1024.0 + 1.0 / 8192.0));
+        (product + f64::from(-1_572_864.0 - x * 1024.0 - y * 1536.0 - x * y)) as f32
     };
     assert_ne!(fused.render().unwrap(), shot(formula));
     assert!(judge(&fused, &shot(formula)).conforms);

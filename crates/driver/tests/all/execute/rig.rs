@@ -24,7 +24,7 @@ pub fn shader(text: &str, entry: &str) -> Shader {
         .unwrap_or_else(|it| panic!("{}", it.emit_to_string(text)));
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
     let options = spv::Options {
-        flags: spv::WriterFlags::DEBUG,
+        flags: spv::WriterFlags::DEBUG | spv::WriterFlags::LABEL_VARYINGS,
         fake_missing_bindings: true,
         ..Default::default()
     };
