@@ -38,13 +38,17 @@ impl DriverArgs {
     }
 }
 
+pub fn library_name() -> String {
+    format!("{DLL_PREFIX}goldraster_driver{DLL_SUFFIX}")
+}
+
 /// The names and contents of the library and its manifest, which work in any one folder.
 pub fn files() -> Result<[(String, Vec<u8>); 2]> {
     let library = LIBRARY.ok_or_else(|| {
         Error::new("this program was built without its Vulkan driver")
             .help("build it with Cargo, for a target that has shared libraries")
     })?;
-    let name = format!("{DLL_PREFIX}goldraster_driver{DLL_SUFFIX}");
+    let name = library_name();
     let manifest = goldraster_driver::manifest(&format!(".{MAIN_SEPARATOR}{name}"));
     Ok([(name, library.into()), (MANIFEST.into(), manifest.into())])
 }

@@ -1,4 +1,4 @@
-//! The functions that the loader looks for in the library.
+//! The functions that the loader, or a program, looks for in the library.
 
 #![allow(unsafe_code, non_snake_case)]
 
@@ -31,6 +31,17 @@ pub unsafe extern "system" fn vk_icdGetInstanceProcAddr(
 ) -> vk::PFN_vkVoidFunction {
     // SAFETY: the caller's promise.
     unsafe { find(name, &[Level::Instance, Level::Physical, Level::Device]) }
+}
+
+/// Most programs ask the loader for nothing else, so with this the driver can stand in for it.
+#[unsafe(no_mangle)]
+unsafe extern "system" fn vkGetInstanceProcAddr(
+    instance: vk::Instance,
+    name: *const c_char,
+) -> vk::PFN_vkVoidFunction {
+    quieten_panics();
+    // SAFETY: the program passes a C string.
+    unsafe { vk_icdGetInstanceProcAddr(instance, name) }
 }
 
 #[unsafe(no_mangle)]

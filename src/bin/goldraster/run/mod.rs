@@ -61,6 +61,7 @@ impl RunArgs {
         let opened = folder.path().join("opened");
         let mut command = self.command(&folder.path().join(driver::MANIFEST));
         command.env(OPENED_VARIABLE, &opened);
+        command.envs(loader::stand_in(&folder.path().join(driver::library_name()))?);
         command.envs(threads.map(|count| (THREADS_VARIABLE, count.to_string())));
         command.envs(simd.map(|simd| (SIMD_VARIABLE, simd.to_string())));
 
