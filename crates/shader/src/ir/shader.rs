@@ -94,6 +94,14 @@ pub enum Input {
     SamplePosition {
         axis: usize,
     },
+    /// Four bits for each sample, with its place in sixteenths of a pixel.
+    SamplePlaces {
+        axis: usize,
+    },
+    /// Its place in the pixel, from 0 to 1.
+    Centroid {
+        axis: usize,
+    },
     SampleMask,
     ClipDistance {
         plane: usize,

@@ -174,6 +174,13 @@ impl<'a, F: VertexFetch> DrawShaders<'a, F> {
                         [&at().x, &at().y, &at().depth, &at().inverse_w][axis].floats()
                     }
                     Input::SamplePosition { axis } => [&at().x, &at().y][axis].floats().fract_gl(),
+                    Input::SamplePlaces { axis } => {
+                        let places = inputs.sample_places().zip((0..).step_by(4));
+                        let bits = places
+                            .map(|(place, shift): (_, u32)| ((place[axis] * 16.0) as u32) << shift);
+                        Floats::splat(f32::from_bits(bits.sum()))
+                    }
+                    Input::Centroid { axis } => inputs.centroids(axis),
                     Input::PointCoord { axis } => at().barycentrics[axis].floats(),
                     Input::FrontFacing => truths(inputs.front()),
                     Input::IsHelper => truths(!lanes),

@@ -73,12 +73,16 @@ const COLOR: &str = "@location(0) vec4f";
 
 /// The picture, and two counts.
 fn draw(program: &GraphicsProgram) -> (Image, [u32; 2]) {
+    draw_samples(program, 1)
+}
+
+fn draw_samples(program: &GraphicsProgram, samples: u32) -> (Image, [u32; 2]) {
     let counts = [0, 0].map(AtomicU32::new);
     let view = numbered(Dimension::D2, 1);
     let sampler = sampler();
     let all = [Binding::Buffer(&counts), Binding::Texture(&view), Binding::Sampler(&sampler)];
     let bound = Bound { bindings: bind(program.resources(), &all), push_constants: &[] };
-    let mut shaders = DrawShaders::new(program, bound, Corners, 1);
+    let mut shaders = DrawShaders::new(program, bound, Corners, samples);
     shaders.run_vertices(&Device::current(), 3).unwrap();
     let traits = program.fragment();
     let interface = Interface {
@@ -93,7 +97,7 @@ fn draw(program: &GraphicsProgram) -> (Image, [u32; 2]) {
         ..Interface::default()
     };
     let state = State::new().derivatives(shaders.takes_derivatives()).discards(traits.discards);
-    let mut target = Target::with_format(8, 8, Format::Rgba32f, 1).unwrap();
+    let mut target = Target::with_format(8, 8, Format::Rgba32f, samples).unwrap();
     let mut pass = Pass::new();
     pass.draw_program(Primitives::numbered(Topology::Triangles, 3), 1, state, interface, shaders);
     pass.render(&mut target).unwrap();
@@ -213,6 +217,35 @@ fn an_input_is_interpolated_at_an_offset_with_perspective() {
         let inverse_w = 1.0 - 0.75 * (x + 0.75) / 16.0;
         vec4((x + 0.75) / 4.0 / inverse_w, y / inverse_w, 0.0, 1.0)
     });
+}
+
+#[test]
+fn an_input_is_interpolated_at_a_sample_and_at_the_centroid() {
+    let fragment = |instruction: &str| {
+        assemble(&format!(
+            r#"%glsl = ExtInstImport "GLSL.std.450"; EntryPoint Fragment %main "fragment" %uv %color
+            Decorate %uv Location 5; Decorate %uv Centroid; Decorate %color Location 0
+            %void = TypeVoid; %action = TypeFunction %void; %float = TypeFloat 32
+            %int = TypeInt 32 1; %two = Constant %int 2; %vec2 = TypeVector %float 2
+            %in = TypePointer Input %vec2; %uv = Variable %in Input
+            %out = TypePointer Output %vec2; %color = Variable %out Output
+            %main = Function %void 0 %action; %start = Label
+            %moved = ExtInst %vec2 %glsl {instruction}; Store %color %moved; Return; FunctionEnd"#
+        ))
+    };
+    // The left edge lies at 2.5, so the column 2 has only its second and fourth samples.
+    let vertex = module("out.at.x += 0.625; out.uv.x += 2.5;", COLOR, "return at;");
+    let pixel = |instruction, x| {
+        let program = link(&vertex, &fragment(instruction));
+        draw_samples(&program, 4).0.pixel(x, 3).unwrap().truncate().truncate()
+    };
+    for (found, expected) in [
+        (pixel("InterpolateAtSample %uv %two", 5), [5.125, 3.625]),
+        (pixel("InterpolateAtCentroid %uv", 5), [5.5, 3.5]),
+        (pixel("InterpolateAtCentroid %uv", 2) * 2.0, [2.875, 3.375]),
+    ] {
+        assert!(found.abs_diff_eq(expected.into(), 1e-5), "{found} is not {expected:?}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::{RefCell, RefMut};
 
 use fearless_simd::dispatch;
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
 use super::barycentrics::{Barycentrics, Places};
 use super::batch::Batch;
@@ -66,6 +66,21 @@ impl Inputs<'_> {
         let shaded = self.batch.sample.map_or(u32::MAX, |sample| 1 << sample);
         let allowed = shaded & self.batch.chunk().draw.state.sample_mask;
         Ints(samples::covered(self.batch, self.tile_origin).map(|mask| (mask & allowed) as i32))
+    }
+
+    /// Where in a pixel each sample lies, from 0 to 1.
+    pub fn sample_places(&self) -> impl Iterator<Item = Vec2> {
+        self.batch.chunk().layout.samples.iter().map(|place| place.as_vec2() / SUBPIXELS as f32)
+    }
+
+    /// The x (0) or y (1) of the place in each pixel that centroid varyings are taken at, from 0 to 1.
+    pub fn centroids(&self, axis: usize) -> Floats {
+        let mut places = [self.batch.place()[axis]; _];
+        if self.batch.sample.is_none() {
+            samples::centroids(self.batch, self.tile_origin)
+                .for_each(|(lane, way)| places[lane] += way[axis]);
+        }
+        Floats(places.map(|place| place as f32 / SUBPIXELS as f32))
     }
 
     /// The lanes that show a front.

@@ -9,7 +9,7 @@ use super::bits::Normalized;
 use super::item::Item;
 use super::state::Lowering;
 use crate::ir::formulas::{ONE, ZERO, each};
-use crate::ir::shader::{ExecutionModel, Input};
+use crate::ir::shader::{ExecutionModel, Input, Interpolation};
 use crate::ir::{Builder, Op, Value};
 use crate::spirv::instruction::{Id, first, malformed, unsupported};
 use crate::spirv::types::Type;
@@ -68,14 +68,11 @@ impl Lowering<'_> {
     fn interpolate(&mut self, op: Glsl, operands: &[Id]) -> Result<Vec<Value>> {
         self.require(ExecutionModel::Fragment)?;
         let words = self.load(&*self.item(first::<1>(operands)?[0])?)?.words;
-        if op != Glsl::InterpolateAtOffset {
-            return Ok(words);
-        }
-        let offset = self.numbers(first::<2>(operands)?[1])?;
+        let place = self.place_in_pixel(op, operands)?;
+        let words: Vec<_> = words.into_iter().map(|word| self.without_centroid(word)).collect();
         let [x, y, inverse_w] = [0, 1, 3].map(|axis| self.input(Input::FragCoord { axis }));
         let it = &mut self.builder;
-        // The offset is from the pixel's centre, and the input is where the fragment is.
-        let way = each!(it, Add, offset, each!(it, Subtract, HALF, each!(it, Fract, [x, y])));
+        let way = each!(it, Subtract, place, each!(it, Fract, [x, y]));
         let moved = |word: Value| {
             let input = self.inputs.iter().position(|&input| input == word);
             let weight = match input.map(|at| self.interface.inputs[at]) {
@@ -92,6 +89,34 @@ impl Lowering<'_> {
             it.op(Op::Divide, &[weighted, weight])
         };
         Ok(words.into_iter().map(moved).collect())
+    }
+
+    /// Where `op` interpolates, from the pixel's top left.
+    fn place_in_pixel(&mut self, op: Glsl, operands: &[Id]) -> Result<Vec<Value>> {
+        if op == Glsl::InterpolateAtCentroid {
+            return Ok([0, 1].map(|axis| self.input(Input::Centroid { axis })).into());
+        }
+        let given = self.numbers(first::<2>(operands)?[1])?;
+        let places = [0, 1].map(|axis| self.input(Input::SamplePlaces { axis }));
+        let it = &mut self.builder;
+        if op == Glsl::InterpolateAtOffset {
+            return Ok(each!(it, Add, given, [HALF[0]; 2]));
+        }
+        let shifted =
+            each!(it, UintShiftRight, places, each!(it, ShiftLeft, given, [Value::int(2)]));
+        let sixteenths = each!(it, ToFloat, each!(it, And, shifted, [Value::int(15)]));
+        Ok(each!(it, Multiply, sixteenths, [Value::float(1.0 / 16.0)]))
+    }
+
+    /// The same input, taken where the fragment is.
+    fn without_centroid(&mut self, word: Value) -> Value {
+        let input = self.inputs.iter().position(|&input| input == word);
+        match input.map(|at| self.interface.inputs[at]) {
+            Some(Input::Component(component, how)) => {
+                self.input(Input::Component(component, Interpolation { at_centroid: false, ..how }))
+            }
+            _ => word,
+        }
     }
 
     fn function(&mut self, op: Glsl, operands: &[Id]) -> Result<Vec<Value>> {

@@ -83,9 +83,16 @@ impl Lowering<'_> {
         use Input::*;
         let inputs: &[_] = match self.model {
             ExecutionModel::Vertex => &[],
-            ExecutionModel::Fragment => {
-                &[FragCoord { axis: 0 }, FragCoord { axis: 1 }, FragCoord { axis: 3 }, IsHelper]
-            }
+            ExecutionModel::Fragment => &[
+                FragCoord { axis: 0 },
+                FragCoord { axis: 1 },
+                FragCoord { axis: 3 },
+                IsHelper,
+                SamplePlaces { axis: 0 },
+                SamplePlaces { axis: 1 },
+                Centroid { axis: 0 },
+                Centroid { axis: 1 },
+            ],
             ExecutionModel::Compute => &[LocalIndex, WorkgroupMemory],
         };
         inputs.iter().for_each(|&input| _ = self.input(input));
@@ -125,7 +132,14 @@ impl Lowering<'_> {
         self.interface.input_names.extend(names);
         for wire in wires {
             let value = match wire {
-                Wire::Component(component, how) => self.input(Input::Component(component, how)),
+                Wire::Component(component, how) => {
+                    // Interpolating it elsewhere starts from the fragment's own place.
+                    self.input(Input::Component(
+                        component,
+                        Interpolation { at_centroid: false, ..how },
+                    ));
+                    self.input(Input::Component(component, how))
+                }
                 Wire::BuiltIn(built_in, word) => self.built_in(built_in, word)?,
             };
             self.slots.push(value);
