@@ -45,7 +45,9 @@ fn measure<'a>(
 }
 
 fn geometry(criterion: &mut Criterion) {
-    let (tiny, small, state) = (grid(512), grid(64), State::new().derivatives(false));
+    let tiny = grid(512);
+    let small = grid(64);
+    let state = State::new().derivatives(false);
     for (name, corners, state, samples) in [
         ("vertices/half a million culled", &tiny[..], state.cull(Cull::Front), 1),
         ("set-up/half a million tiny", &tiny, state, 1),

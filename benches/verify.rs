@@ -16,7 +16,8 @@ fn main() -> Result<()> {
     println!("| scene | one render | a pass | a speck | all wrong |\n|---|---|---|---|---|");
     for path in paths {
         let scene = Scene::open_with(&path, &Overrides::new().size(1920, 1080))?;
-        let (good, mut targets) = (scene.render()?, Targets::new());
+        let good = scene.render()?;
+        let mut targets = Targets::new();
         let render = fastest(7, || scene.render_on(&mut targets).map(drop))?;
         let cost = |shot: &Image, conforms: bool| {
             let judge = || Verifier::new().hints(false).verify_scene(&scene, shot);

@@ -27,7 +27,8 @@ fn main() -> Result<()> {
 
 /// The seconds of a whole bake, from the scene's file to the bake's files.
 fn bake(options: &BakeOptions, folder: &Path) -> Result<f64> {
-    let (start, scene) = (Instant::now(), Scene::open(CORNELL)?);
+    let start = Instant::now();
+    let scene = Scene::open(CORNELL)?;
     let mut bake = Bake::new(&scene, options)?;
     bake.run()?;
     bake.save(folder)?;
@@ -54,10 +55,13 @@ fn views_a_second(scene: &Scene, method: BakeMethod) -> Result<f64> {
 }
 
 fn views(folder: &Path) -> Result<()> {
-    let (cornell, crowded) = (Scene::open(CORNELL)?, crowded_box(folder)?);
+    let cornell = Scene::open(CORNELL)?;
+    let crowded = crowded_box(folder)?;
     for method in [BakeMethod::Batched, BakeMethod::Literal] {
-        let (small, large) = (views_a_second(&cornell, method)?, views_a_second(&crowded, method)?);
-        let (millions, ratio) = (small / 1e6, small / large);
+        let small = views_a_second(&cornell, method)?;
+        let large = views_a_second(&crowded, method)?;
+        let millions = small / 1e6;
+        let ratio = small / large;
         println!(
             "{method}: {millions:.2} million views a second; a view costs {ratio:.1}x among 100,000 triangles"
         );
@@ -71,7 +75,8 @@ fn crowded_box(folder: &Path) -> Result<Scene> {
     for at in 0..95 {
         let (mesh, scale) = if at < 25 { ("sphere", 0.17) } else { ("cube", 0.04) };
         let spread = (vec3(0.819_173, 0.671_044, 0.549_700) * (at as f32 + 1.0)).fract();
-        let (position, turn) = (spread * 1.6 + vec3(-0.8, 0.15, -0.8), math::sin(at as f32) * 90.0);
+        let position = spread * 1.6 + vec3(-0.8, 0.15, -0.8);
+        let turn = math::sin(at as f32) * 90.0;
         let place =
             format!("position = {position}, scale = {scale}, rotation = [{turn}, {turn}, 0]");
         writeln!(nodes, "{{ mesh = '{mesh}', material = 'white', {place} }},")?;
@@ -127,7 +132,8 @@ fn race(folder: &Path) -> Result<()> {
             .map(|&word| f32::from_le_bytes(word))
             .collect())
     };
-    let (first, second) = (floats("cycles-0.f32")?, floats("cycles-1.f32")?);
+    let first = floats("cycles-0.f32")?;
+    let second = floats("cycles-1.f32")?;
     // Cycles leaves buried texels black, and a bake fills them: only those that both light count.
     let judged: Vec<usize> = (0..first.len() / 4).filter(|at| first[4 * at] > 0.0).collect();
     let their_seconds: f64 = std::fs::read_to_string(folder.join("cycles-seconds"))?.parse()?;
@@ -140,11 +146,13 @@ fn race(folder: &Path) -> Result<()> {
             let seconds = bake(&options.clone().passes(passes).seed(seed), folder)?;
             Ok((seconds, Image::open(folder.join("lightmap.exr"))?.to_rgba32f().into_owned()))
         };
-        let ((a_seconds, a), (b_seconds, b)) = (one(0)?, one(1)?);
-        let ((mean, noise), seconds) =
-            (mean_and_noise([&a, &b], &judged), a_seconds.min(b_seconds));
+        let (a_seconds, a) = one(0)?;
+        let (b_seconds, b) = one(1)?;
+        let (mean, noise) = mean_and_noise([&a, &b], &judged);
+        let seconds = a_seconds.min(b_seconds);
         if noise <= their_noise {
-            let (lead, bias) = (their_seconds / seconds, (mean / their_mean - 1.0) * 100.0);
+            let lead = their_seconds / seconds;
+            let bias = (mean / their_mean - 1.0) * 100.0;
             println!("batched, {passes} passes: {seconds:.2} s, {:.1}% noise", noise * 100.0);
             println!("{lead:.1}x sooner, and the mean light differs by {bias:+.2}%");
             return Ok(());
@@ -158,10 +166,13 @@ fn race(folder: &Path) -> Result<()> {
 
 /// The noise is that of one bake, from the difference of two, as a share of the mean.
 fn mean_and_noise(bakes: [&[f32]; 2], texels: &[usize]) -> (f64, f64) {
-    let (mut sum, mut squares, count) = (0.0, 0.0, 3.0 * texels.len() as f64);
+    let mut sum = 0.0;
+    let mut squares = 0.0;
+    let count = 3.0 * texels.len() as f64;
     for texel in texels {
         let [a, b] = bakes.map(|bake| Vec3::from_slice(&bake[4 * texel..]).as_dvec3());
-        (sum, squares) = (sum + a.midpoint(b).element_sum(), squares + a.distance_squared(b) / 2.0);
+        sum += a.midpoint(b).element_sum();
+        squares += a.distance_squared(b) / 2.0;
     }
     (sum / count, (squares / count).sqrt() / (sum / count))
 }

@@ -132,12 +132,14 @@ impl Race {
     fn frames(&self, program: &Program, folder: &Path) -> Result<()> {
         let narrow =
             if Simd::available().contains(&Simd::Avx2) { Simd::Avx2 } else { Simd::best() };
-        let (best, narrow) = (Simd::best(), narrow.to_string());
+        let best = Simd::best();
+        let narrow = narrow.to_string();
         println!(
             "| workload | llvmpipe, ms | {best}, ms | ratio | {narrow}, ms | ratio | gain over one thread | peak MB |"
         );
         println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-        let (mut of_closures, mut peer) = (Vec::new(), Timing::default());
+        let mut of_closures = Vec::new();
+        let mut peer = Timing::default();
         for name in &self.only {
             let scene = folder.join(name).with_extension("toml");
             let flags: [&[&str]; 4] =
@@ -168,10 +170,11 @@ impl Race {
     }
 
     fn process(&self, program: &Program, folder: &Path, picture: &Path) -> Result<()> {
-        let (scene, flags): (_, [&[&str]; 2]) =
-            (folder.join("lights-8.toml"), [&["--backend", "gl"], &[]]);
+        let scene = folder.join("lights-8.toml");
+        let flags: [&[&str]; 2] = [&["--backend", "gl"], &[]];
         let [theirs, ours] = self.best_of(flags, |flags| program.render(&scene, picture, flags))?;
-        let (theirs, ours, ratio) = (theirs.ms, ours.ms, theirs.ms / ours.ms);
+        let [theirs, ours] = [theirs.ms, ours.ms];
+        let ratio = theirs / ours;
         println!(
             "`render` of lights-8, start to exit: llvmpipe {theirs:.0} ms, goldraster {ours:.0} ms, ratio {ratio:.2}"
         );

@@ -173,7 +173,8 @@ fn write_assets(folder: &Path) -> Result<()> {
     })?;
     save("gloss.png", 512, &|at| Vec3::splat(0.5 + 0.5 * ripple(at, vec2(8.0, 3.0))).extend(1.0))?;
     save("tiles.png", 256, &|at| {
-        let (tile, inside) = ((at * 4.0).floor(), (at * 4.0).fract());
+        let tile = (at * 4.0).floor();
+        let inside = (at * 4.0).fract();
         Vec3::splat(0.6 + 0.3 * inside.x).extend(8.0 * (1.0 - inside.dot(tile / 3.0)))
     })?;
     save("drop.png", 32, &|at| vec4(0.35, 0.65, 1.0, 1.0 - (at * 2.0 - 1.0).length()))?;
@@ -200,10 +201,12 @@ fn write_grid(
     repeats: Vec2,
     point: impl Fn(Vec2) -> (Vec3, Vec3, Vec3),
 ) -> Result<()> {
-    let (mut floats, mut indices) = (Vec::new(), Vec::new());
+    let mut floats = Vec::new();
+    let mut indices = Vec::new();
     for (column, row) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (column, row))) {
         let at = vec2(column as f32 / columns as f32, row as f32 / rows as f32);
-        let ((position, normal, tangent), first) = (point(at), row * (columns + 1) + column);
+        let (position, normal, tangent) = point(at);
+        let first = row * (columns + 1) + column;
         floats.extend([position, normal, tangent].map(|vector| vector.to_array()).as_flattened());
         floats.extend([1.0, at.x * repeats.x, at.y * repeats.y]);
         if column < columns && row < rows {
@@ -211,8 +214,9 @@ fn write_grid(
                 .extend([0, columns + 1, 1, 1, columns + 1, columns + 2].map(|step| first + step));
         }
     }
-    let (vertex_bytes, index_bytes, binary) =
-        (floats.len() * 4, indices.len() * 4, path.with_extension("bin"));
+    let vertex_bytes = floats.len() * 4;
+    let index_bytes = indices.len() * 4;
+    let binary = path.with_extension("bin");
     let attribute = |kind, offset| json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": floats.len() / 12, "type": kind });
     let document = json!({
         "asset": { "version": "2.0" }, "scene": 0, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],

@@ -50,15 +50,13 @@ fn an_input_is_spared_under_every_name_and_by_force() {
     project.paint("art/wall.png", RED);
     project.write("hall.toml", textured(r"ART\Wall.png"));
     fs::hard_link(project.path("art/wall.png"), project.path("hard.png")).unwrap();
-    let mut names =
-        vec!["art/wall.png", "./art/../art/wall.png", "new/../art/wall.png", "hard.png"];
+    let names = ["art/wall.png", "./art/../art/wall.png", "new/../art/wall.png", "hard.png"];
     #[cfg(unix)]
-    for (target, link, name) in
-        [("art/wall.png", "soft.png", "soft.png"), ("art", "pics", "pics/wall.png")]
-    {
-        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
-        names.push(name);
-    }
+    let names = {
+        std::os::unix::fs::symlink("art/wall.png", project.path("soft.png")).unwrap();
+        std::os::unix::fs::symlink("art", project.path("pics")).unwrap();
+        names.into_iter().chain(["soft.png", "pics/wall.png"])
+    };
     for name in names {
         project.assert_refuses(&format!("render hall.toml --force -o {name}"), "one of the inputs");
     }

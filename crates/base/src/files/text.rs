@@ -22,7 +22,6 @@ pub fn read_text_up_to(path: &Path, most: u64) -> Result<String> {
     decode_text(read_bytes_up_to(path, most)?).map_err(|error| error.in_file(path))
 }
 
-/// The text that [`read_text`] would find in a file of these bytes.
 /// UTF-8, or the UTF-16 that a byte-order mark announces, with `\n` line ends. Bytes that are neither
 /// become U+FFFD, which does no harm in a comment and which an [`Error`] explains.
 pub fn decode_text(bytes: Vec<u8>) -> Result<String> {

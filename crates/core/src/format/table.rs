@@ -226,12 +226,6 @@ impl Format {
         matches!(self.row().kind, Kind::Stencil | Kind::DepthStencil).then_some(Self::Stencil8)
     }
 
-    /// The format that reads the same bits as sRGB, if there is one.
-    pub fn with_srgb(self) -> Option<Self> {
-        let has_levels = matches!(self.numeric(), Numeric::Unorm | Numeric::Srgb);
-        has_levels.then(|| Self::with_row(Row { numeric: Numeric::Srgb, ..*self.row() }))?
-    }
-
     /// The format that reads the same bits without decoding sRGB.
     pub fn without_srgb(self) -> Self {
         let plain = || Self::with_row(Row { numeric: Numeric::Unorm, ..*self.row() });

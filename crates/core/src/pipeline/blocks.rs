@@ -105,7 +105,8 @@ pub(super) fn lanes_between(axis: usize, start: i32, end: i32) -> u64 {
 }
 
 const fn lanes_before(axis: usize) -> [u64; 9] {
-    let (mut before, mut at) = ([0; 9], 0);
+    let mut before = [0; 9];
+    let mut at = 0;
     while at < 9 * LANES {
         let (limit, lane) = (at / LANES, at % LANES);
         before[limit] |= ((place(lane)[axis] < limit as i32) as u64) << lane;

@@ -78,7 +78,8 @@ pub(super) fn in_waves(
     let budget = WAVE_BYTES * rayon::current_num_threads().clamp(2, MOST_THREADS);
     let mut jobs = draws.iter().flat_map(Job::all).peekable();
     let mut chunks = Vec::new();
-    let (mut held, mut primitives) = (0, 0);
+    let mut held = 0;
+    let mut primitives = 0;
     loop {
         let mut expected = 0;
         let mut next = Vec::new();

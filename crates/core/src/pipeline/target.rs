@@ -54,7 +54,8 @@ impl Target {
         }
         let bytes = Self::bytes(width, height, format, samples);
         if bytes > limits::TARGET_BYTES {
-            let (needed, most) = (bytes >> 20, limits::TARGET_BYTES >> 20);
+            let needed = bytes >> 20;
+            let most = limits::TARGET_BYTES >> 20;
             return Err(Error::new(format!(
                 "the target needs {needed} MiB, and the limit is {most}"
             ))

@@ -41,7 +41,8 @@ pub(super) fn of_image(image: Image) -> Texels {
 
 /// The part of `texels` that starts at the column and row `origin`.
 pub(super) fn to_image(device: &Device, texels: &Texels, origin: UVec2, size: UVec2) -> Image {
-    let (format, wanted) = (texels.format, picture_format(texels.format));
+    let format = texels.format;
+    let wanted = picture_format(texels.format);
     let count = size.x as usize * size.y as usize * 4;
     let is_all = match &*texels.memory {
         Pixels::Bytes(bytes) => bytes.len() == count && format.without_srgb() == Format::Rgba8,

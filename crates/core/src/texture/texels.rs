@@ -111,7 +111,8 @@ impl Texels {
         if self.range.len() < CACHED_BYTES {
             return;
         }
-        let (bytes, row_bytes) = (self.bytes(), self.size.x as usize * self.texel_bytes);
+        let bytes = self.bytes();
+        let row_bytes = self.size.x as usize * self.texel_bytes;
         for &[first, .., last, _, _] in places.as_chunks::<16>().0 {
             let ahead = last.wrapping_add(last.wrapping_sub(first).wrapping_mul(2));
             prefetch(bytes, ahead as usize * self.texel_bytes);

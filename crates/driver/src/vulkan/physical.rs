@@ -46,7 +46,7 @@ pub extern "system" fn get_properties2(
         ..Default::default()
     });
     reply.set_next(vk::PhysicalDeviceSubgroupProperties {
-        subgroup_size: goldraster_core::LANES as u32,
+        subgroup_size: goldraster_shader::spirv::SUBGROUP_SIZE,
         supported_stages: vk::ShaderStageFlags::COMPUTE,
         supported_operations: vk::SubgroupFeatureFlags::BASIC,
         ..Default::default()

@@ -4,8 +4,8 @@
 //! a lane. Calls are inlined. Lanes that part ways all run both sides, and masks pick the results.
 //! Only loops jump back, and a side may be jumped over if no lane wants it.
 //!
-//! A front end makes a [`Module`] or a [`Shader`](shader::Shader) with a [`Builder`]. What each operation means is written once: in
-//! `meaning` for the short ones, and in `kernels` for the functions.
+//! A front end makes a [`Module`] or a [`Shader`](shader::Shader) with a [`Builder`]. What each
+//! operation means is written once: in `meaning` for the short ones, and in `kernels` for the others.
 
 mod access;
 mod builder;

@@ -1,9 +1,6 @@
 //! Runs code on one batch, or on those of a workgroup.
 
-use std::ops::Range;
-
 use fearless_simd::{Simd, dispatch};
-use glam::Vec4;
 use goldraster_base::limits;
 use goldraster_core::Device;
 use goldraster_core::lanes::{Floats, LANES, Vec4s};
@@ -12,13 +9,14 @@ use super::accessor::{Accessor, Shared};
 use super::bindings::Binding;
 use super::code::{Code, Sample, Step};
 use super::lanes::ActiveLanes;
+use super::results::Results;
 use super::scratch::{PrologueId, Scratch};
 use super::textures::{TextureRead, Textures};
-use super::tracker::{Snapshot, Taint, Tracker};
+use super::tracker::Snapshot;
 use super::watch;
 use crate::ir::Access;
 use crate::ir::kernels::Registers;
-use crate::ir::meaning::{REGISTERS, Register};
+use crate::ir::meaning::REGISTERS;
 use crate::source::Span;
 
 /// What is the same for all of a draw's batches.
@@ -45,49 +43,6 @@ impl<'a, I: Fn(usize, &mut Floats)> Batch<'a, I> {
     #[inline(always)]
     pub fn new(lanes: u64, textures: &'a dyn Textures, input: I) -> Self {
         Self { lanes, input, textures }
-    }
-}
-
-pub struct Results<'a> {
-    rows: &'a [Floats; REGISTERS],
-    outputs: &'a [Register],
-    tracker: &'a Tracker,
-    /// The batch's lanes that were not discarded. If there is none, the outputs are not computed.
-    pub lanes: u64,
-}
-
-impl Results<'_> {
-    #[inline(always)]
-    pub fn output(&self, number: usize) -> &Floats {
-        &self.rows[usize::from(self.outputs[number])]
-    }
-
-    /// Adds these `outputs` of the first `count` lanes to `words`, a lane at a time.
-    pub fn append(&self, outputs: Range<usize>, count: usize, words: &mut Vec<f32>) {
-        let start = words.len();
-        let stride = outputs.len();
-        words.resize(start + count * stride, 0.0);
-        for (place, output) in (start..).zip(outputs) {
-            for (lane, &value) in self.output(output).0[..count].iter().enumerate() {
-                words[place + lane * stride] = value;
-            }
-        }
-    }
-
-    /// The first four outputs of the first `count` lanes.
-    pub fn positions(&self, count: usize) -> impl Iterator<Item = Vec4> {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|output| &self.output(output).0[..count]);
-        (0..count).map(|lane| Vec4::new(x[lane], y[lane], z[lane], w[lane]))
-    }
-
-    /// Where an output of tracked code is undefined.
-    pub fn taint(&self, number: usize) -> Taint {
-        self.tracker.output(self.outputs[number])
-    }
-
-    /// The lanes in which tracked code may have done anything, a discard included.
-    pub fn lost(&self) -> u64 {
-        self.tracker.lost.lanes()
     }
 }
 

@@ -1,7 +1,9 @@
 //! Copies of several shared words at once. A compiler moves atomics only one at a time.
 //!
-//! Only one thread at a time writes to any word. Those that read it meanwhile run before their turn,
-//! and their [`Journal`](super::journal::Journal) throws away what they did if a word was not final.
+//! Only one thread at a time writes to any word. Others may copy it meanwhile, which Rust counts as a
+//! race, so nothing may rest on such a copy. Either it only lies beside the words that are wanted, or
+//! its thread runs before its turn, and the [`Journal`](super::journal::Journal) throws that work away
+//! if the word was not final.
 
 #![expect(
     unsafe_code,

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use glam::Vec4;
 use goldraster_base::limits;
 use goldraster_core::device::Feature;
-use goldraster_core::lanes::{Floats, LANES, Mask, Vec4s};
+use goldraster_core::lanes::{Floats, LANES, Mask};
 use goldraster_core::pipeline::{
     FragmentShader, Inputs, Interface, Outputs, VertexShader, Vertices,
 };
@@ -19,7 +19,8 @@ use super::replay::StandIns;
 use super::uniforms::Uniforms;
 use crate::ir::Global;
 use crate::machine::{
-    self, Batch, BoundTexture, DrawState, EndlessLoop, PrologueId, Results, Textures,
+    self, Batch, BoundTexture, DrawState, EndlessLoop, FIRST_VARYING, PrologueId, Results,
+    TakeBatch, Textures,
 };
 use crate::source::{PerStage, Stage};
 
@@ -101,20 +102,14 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
         );
         self.run_batch(device, Stage::Fragment, stand_ins.as_ref(), &batch, |results| {
             outputs.discarded = batch.lanes & !results.lanes;
-            copy_colors(device, &results, &mut outputs.colors[..self.program.colors()]);
+            results.copy_colors(device, &mut outputs.colors[..self.program.colors()]);
             if let Some(stand_ins) = &stand_ins {
                 stand_ins.replace_colors(self.program, &results, self.takes_derivatives, outputs);
             }
         });
     }
 
-    /// Gives `take` the results of each batch, and how many lanes it has.
-    fn run_on_vertices(
-        &self,
-        device: &Device,
-        vertices: &[u32],
-        take: &mut dyn FnMut(&Results, usize),
-    ) {
+    fn run_on_vertices(&self, device: &Device, vertices: &[u32], take: TakeBatch) {
         let stand_ins = StandIns::of(self.program, device);
         for vertices in vertices.chunks(LANES) {
             let input: &dyn Fn(usize, &mut Floats) =
@@ -139,11 +134,6 @@ impl<'a, F: Fn(usize, usize) -> Vec4> ProgramClosures<'a, F> {
         });
         words.resize(vertices.len() * outputs.len(), 0.0);
         words
-    }
-
-    /// They follow the position.
-    fn varying_outputs(&self) -> Range<usize> {
-        4..4 + self.program.varying_words()
     }
 
     /// One word of the attributes. Spare lanes repeat the first vertex.
@@ -194,27 +184,20 @@ impl<F: Fn(usize, usize) -> Vec4> VertexShader for ProgramClosures<'_, F> {
         }
         if StandIns::of(self.program, device).is_some() {
             // What is undefined in the varyings counts only where a vertex may be seen.
-            let words = self.tracked_words(device, vertices, 0..4);
+            let words = self.tracked_words(device, vertices, 0..FIRST_VARYING);
             return Vertices {
                 positions: words.chunks(4).map(Vec4::from_slice).collect(),
                 ..Vertices::default()
             };
         }
-        let outputs = self.varying_outputs();
-        let mut positions = Vec::with_capacity(vertices.len());
-        let mut varyings = Vec::with_capacity(vertices.len() * outputs.len());
-        self.run_on_vertices(device, vertices, &mut |results, count| {
-            positions.extend(results.positions(count));
-            results.append(outputs.clone(), count, &mut varyings);
-        });
-        // After a failure, the rest are never seen.
-        positions.resize(vertices.len(), Vec4::ZERO);
-        varyings.resize(vertices.len() * outputs.len(), 0.0);
-        Vertices { positions, varyings: Some(varyings), point_sizes: None }
+        machine::collect_vertices(vertices.len(), self.program.varying_words(), false, |take| {
+            self.run_on_vertices(device, vertices, take)
+        })
     }
 
     fn varyings(&self, device: &Device, vertices: &[u32]) -> Vec<f32> {
-        self.tracked_words(device, vertices, self.varying_outputs())
+        let end = FIRST_VARYING + self.program.varying_words();
+        self.tracked_words(device, vertices, FIRST_VARYING..end)
     }
 }
 
@@ -235,20 +218,6 @@ impl<F: Fn(usize, usize) -> Vec4> FragmentShader for ProgramClosures<'_, F> {
     fn outcome(&self) -> Result<()> {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
-}
-
-fn copy_colors(device: &Device, results: &Results, colors: &mut [Vec4s]) {
-    device.vectorize(
-        #[inline(always)]
-        || {
-            for (output, row) in
-                bytemuck::cast_slice_mut::<_, Floats>(colors).iter_mut().enumerate()
-            {
-                *row =
-                    if results.lanes == 0 { Floats::splat(0.0) } else { *results.output(output) };
-            }
-        },
-    );
 }
 
 #[cold]

@@ -1,10 +1,8 @@
 //! Runs a graphics program's code for the pipeline.
 
 use std::cell::{OnceCell, RefCell};
-use std::ops::Range;
 use std::sync::OnceLock;
 
-use glam::Vec4;
 use goldraster_core::lanes::prefetch::prefetch_start;
 use goldraster_core::lanes::{Floats, LANES, Mask, Vec4s};
 use goldraster_core::pipeline::{
@@ -17,7 +15,7 @@ use super::graphics::GraphicsProgram;
 use super::names;
 use crate::ir::Access;
 use crate::ir::shader::{DrawIndex, Input};
-use crate::machine::{self, Batch, Binding, DrawState, PrologueId, Results};
+use crate::machine::{self, Batch, Binding, DrawState, PrologueId, Results, TakeBatch};
 
 /// Where a draw's vertices come from. They go by the pipeline's numbers.
 pub trait VertexFetch: Send + Sync {
@@ -38,8 +36,8 @@ pub struct DrawShaders<'a, F> {
     vertex_prologue: PrologueId,
     fragment_prologue: PrologueId,
     takes_derivatives: bool,
-    /// All the outputs of each vertex, if the shader has side effects.
-    kept: Vec<f32>,
+    /// All of the draw's, if the shader has side effects.
+    kept: Option<Vertices>,
     /// Once a loop has not ended, nothing more is run.
     failure: OnceLock<Error>,
 }
@@ -61,7 +59,7 @@ impl<'a, F: VertexFetch> DrawShaders<'a, F> {
         Self {
             vertex_prologue: PrologueId::unique(),
             fragment_prologue: PrologueId::unique(),
-            kept: Vec::new(),
+            kept: None,
             failure: OnceLock::new(),
             program,
             bound,
@@ -83,27 +81,19 @@ impl<'a, F: VertexFetch> DrawShaders<'a, F> {
     /// A loop that does not end.
     pub fn run_vertices(&mut self, device: &Device, count: u32) -> Result<()> {
         if self.program.vertex_has_side_effects() {
-            let mut kept = Vec::new();
-            self.run_on_vertices(device, &Vec::from_iter(0..count), &mut |results, count| {
-                results.append(0..self.varying_outputs().end + 1, count, &mut kept);
-            });
-            self.kept = kept;
+            self.kept = Some(self.shade_vertices(device, &Vec::from_iter(0..count)));
         }
         self.outcome()
     }
 
-    /// They follow the position, and the point size follows them.
-    fn varying_outputs(&self) -> Range<usize> {
-        4..4 + self.program.varyings().len()
+    fn shade_vertices(&self, device: &Device, vertices: &[u32]) -> Vertices {
+        let words = self.program.varyings().len();
+        machine::collect_vertices(vertices.len(), words, self.program.has_point_sizes, |take| {
+            self.run_on_vertices(device, vertices, take)
+        })
     }
 
-    /// Gives `take` the results of each batch, and how many lanes it has.
-    fn run_on_vertices(
-        &self,
-        device: &Device,
-        vertices: &[u32],
-        take: &mut dyn FnMut(&Results, usize),
-    ) {
+    fn run_on_vertices(&self, device: &Device, vertices: &[u32], take: TakeBatch) {
         let compiled = &self.program.vertex;
         let state = compiled.state(device, &self.bound, self.vertex_prologue);
         // The attribute that was fetched last, which the next word is likely to be of.
@@ -196,61 +186,35 @@ impl<'a, F: VertexFetch> DrawShaders<'a, F> {
 
     fn copy_outputs(&self, device: &Device, results: &Results, outputs: &mut Outputs) {
         let traits = self.program.fragment();
-        device.vectorize(
-            #[inline(always)]
-            || {
-                let output = |number| {
-                    if results.lanes == 0 { &Floats([0.0; LANES]) } else { results.output(number) }
-                };
-                let rows: &mut [Floats] =
-                    bytemuck::cast_slice_mut(&mut outputs.colors[..traits.colors]);
-                for (number, row) in rows.iter_mut().enumerate() {
-                    *row = *output(number);
-                }
-                let after = 4 * traits.colors;
-                if traits.sets_depth {
-                    outputs.depth = Some(*output(after));
-                }
-                if self.program.sets_sample_mask {
-                    outputs.sample_mask =
-                        Some(bytemuck::cast(*output(after + usize::from(traits.sets_depth))));
-                }
-            },
-        );
+        results.copy_colors(device, &mut outputs.colors[..traits.colors]);
+        let after = 4 * traits.colors;
+        if traits.sets_depth {
+            outputs.depth = Some(*results.output(after));
+        }
+        if self.program.sets_sample_mask {
+            let mask = results.output(after + usize::from(traits.sets_depth));
+            outputs.sample_mask = Some(bytemuck::cast(*mask));
+        }
     }
 }
 
 impl<F: VertexFetch> VertexShader for DrawShaders<'_, F> {
     fn run(&self, device: &Device, vertices: &[u32]) -> Vertices {
-        let outputs = self.varying_outputs();
-        let size = outputs.end;
-        let mut positions = Vec::with_capacity(vertices.len());
-        let mut varyings = Vec::with_capacity(vertices.len() * outputs.len());
-        let mut point_sizes = self.program.has_point_sizes.then(Vec::new);
-        if self.program.vertex_has_side_effects() {
-            for words in vertices
-                .iter()
-                .filter_map(|&vertex| self.kept.chunks(size + 1).nth(vertex as usize))
-            {
-                positions.push(Vec4::from_slice(words));
-                varyings.extend_from_slice(&words[outputs.clone()]);
-                point_sizes.iter_mut().for_each(|sizes| sizes.push(words[size]));
-            }
-        } else {
-            self.run_on_vertices(device, vertices, &mut |results, count| {
-                positions.extend(results.positions(count));
-                results.append(outputs.clone(), count, &mut varyings);
-                point_sizes
-                    .iter_mut()
-                    .for_each(|sizes| results.append(size..size + 1, count, sizes));
-            });
+        let Some(kept) = &self.kept else { return self.shade_vertices(device, vertices) };
+        Vertices {
+            positions: pick(&kept.positions, 1, vertices),
+            varyings: kept
+                .varyings
+                .as_ref()
+                .map(|all| pick(all, self.program.varyings().len(), vertices)),
+            point_sizes: kept.point_sizes.as_ref().map(|all| pick(all, 1, vertices)),
         }
-        // After a failure, the rest are never seen.
-        positions.resize(vertices.len(), Vec4::ZERO);
-        varyings.resize(vertices.len() * outputs.len(), 0.0);
-        point_sizes.iter_mut().for_each(|sizes| sizes.resize(vertices.len(), 0.0));
-        Vertices { positions, varyings: Some(varyings), point_sizes }
     }
+}
+
+/// The items of some `vertices`, from a list that has so many for `each`.
+fn pick<T: Copy>(all: &[T], each: usize, vertices: &[u32]) -> Vec<T> {
+    vertices.iter().flat_map(|&vertex| &all[vertex as usize * each..][..each]).copied().collect()
 }
 
 impl<F: VertexFetch> FragmentShader for DrawShaders<'_, F> {
