@@ -9,4 +9,4 @@ mod vulkan;
 
 pub use environment::{JOURNALS_VARIABLE, OPENED_VARIABLE, SIMD_VARIABLE, THREADS_VARIABLE};
 pub use manifest::{DEVICE_NAME, manifest};
-pub use vulkan::vk_icdGetInstanceProcAddr;
+pub use vulkan::{get_instance_proc_addr, get_physical_device_proc_addr, quieten_panics};

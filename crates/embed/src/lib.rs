@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use proc_macro::TokenStream;
 
-/// The bytes of `goldraster-driver`'s shared library, as an `Option<&[u8]>`. It is `None` where
+/// The bytes of `goldraster-icd`'s shared library, as an `Option<&[u8]>`. It is `None` where
 /// nothing is linked, as in `cargo check`.
 #[proc_macro]
 pub fn driver_library(_: TokenStream) -> TokenStream {
@@ -24,7 +24,7 @@ pub fn driver_library(_: TokenStream) -> TokenStream {
 fn find_library() -> Option<PathBuf> {
     let mut arguments = env::args_os().filter_map(|argument| argument.into_string().ok());
     let rust_library = arguments.find_map(|argument| {
-        argument.strip_prefix("goldraster_driver=")?.strip_suffix(".rlib").map(String::from)
+        argument.strip_prefix("goldraster_icd=")?.strip_suffix(".rlib").map(String::from)
     })?;
     let rust_library = std::path::absolute(Path::new(&rust_library)).ok()?;
     let name = rust_library.file_name()?.to_str()?.strip_prefix("lib")?;

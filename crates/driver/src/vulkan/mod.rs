@@ -2,6 +2,7 @@
 //!
 //! Only `ffi`, `members`, `exports` and `window/x11` are `unsafe`.
 
+mod addresses;
 mod buffer;
 mod command_buffer;
 mod context;
@@ -10,7 +11,6 @@ mod debug;
 mod descriptor_set;
 mod descriptor_update;
 mod device;
-mod exports;
 mod failure;
 mod ffi;
 mod graphics_state;
@@ -28,4 +28,5 @@ mod render_pass;
 mod table;
 mod window;
 
-pub use exports::vk_icdGetInstanceProcAddr;
+pub use addresses::{get_instance_proc_addr, get_physical_device_proc_addr};
+pub use failure::quieten_panics;

@@ -4,10 +4,10 @@ use std::ops::Deref;
 use std::slice;
 
 use ash::{Entry, StaticFn, vk};
-use goldraster_driver::vk_icdGetInstanceProcAddr;
+use goldraster_driver::get_instance_proc_addr;
 
 pub fn entry() -> Entry {
-    unsafe { Entry::from_static_fn(StaticFn { get_instance_proc_addr: vk_icdGetInstanceProcAddr }) }
+    unsafe { Entry::from_static_fn(StaticFn { get_instance_proc_addr }) }
 }
 
 /// What it has made ends with it.
