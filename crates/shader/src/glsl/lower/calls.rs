@@ -41,11 +41,11 @@ impl Lowering<'_> {
                 }
             }
         }
-        let returned = self.push(&[Value::FALSE]);
+        let returned = self.slots.push(&[Value::FALSE]).start;
         let result_words = function.result.words();
         let cause = format!("the result of `{}`, which ends without `return`", function.name);
         let result = self.mark(zeros(&function.result), &[Value::TRUE], &cause);
-        self.push(&result);
+        self.slots.push(&result);
         self.frame = Frame { returned, result_words, stopped: returned, skipping: returned };
         self.calls.push(index);
         self.statement(body)?;

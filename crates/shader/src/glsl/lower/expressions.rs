@@ -114,9 +114,10 @@ impl Lowering<'_> {
         if let Value::Truth(holds) = condition {
             return self.value(if holds { then } else { otherwise });
         }
-        let result = self.push(&zeros(&then.ty));
+        let result = self.slots.push(&zeros(&then.ty)).start;
         let evaluate = |this: &mut Self, side| {
-            (result..).zip(this.value(side)?).for_each(|(slot, word)| this.set(slot, word));
+            let words = this.value(side)?;
+            this.slots.set_all(result.., &words);
             Ok(())
         };
         let open = self.begin_else(condition, |this| evaluate(this, then))?;

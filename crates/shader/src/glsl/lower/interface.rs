@@ -66,13 +66,14 @@ impl Lowering<'_> {
             self.places[input] = Place::at(Space::Slots, self.slots.len());
             self.within_numbers(self.slots.len() + ty.words(), *span, "inputs")?;
             for _ in 0..ty.words() {
-                self.slots.push(self.builder.input(self.slots.len() - first));
+                self.slots.push(&[self.builder.input(self.slots.len() - first)]);
             }
         }
         // Only now, since an input's row must not be used before all are filled.
         for &input in inputs.iter().filter(|&&input| self.unit.variables[input].ty == Type::BOOL) {
             let slot = self.places[input].word;
-            self.slots[slot] = self.as_scalar(self.slots[slot], Scalar::Bool);
+            let flag = self.as_scalar(self.slots[slot], Scalar::Bool);
+            self.slots.set(slot, flag);
         }
         for &input in inputs.iter().filter(|_| self.source.stage == Stage::Fragment) {
             let Variable { name, ty, span, .. } = &self.unit.variables[input];
@@ -80,7 +81,7 @@ impl Lowering<'_> {
             if *ty != Type::BOOL {
                 self.span = *span;
                 let marked = self.mark_varying(name, self.slots[slots.clone()].to_vec());
-                self.slots[slots].copy_from_slice(&marked);
+                self.slots.set_all(slots, &marked);
             }
         }
         Ok(())

@@ -23,10 +23,10 @@ impl Lowering<'_> {
     pub(super) fn repetition(&mut self, repetition: &Loop) -> Result<()> {
         let effects = self.effects_of_loop(repetition)?;
         let outer = self.frame;
-        let stopped = self.push(&[Value::FALSE; 2]);
+        let stopped = self.slots.push(&[Value::FALSE; 2]).start;
         let returned = self.slots[outer.returned];
         self.frame = Frame { stopped, skipping: stopped + 1, ..outer };
-        let branches = self.branches.len();
+        let branches = self.slots.open_branches();
         let mut goes_on = if repetition.tests_first {
             self.value(&repetition.condition)?[0]
         } else {
@@ -46,7 +46,7 @@ impl Lowering<'_> {
         self.frame = outer;
         if self.slots[outer.returned] != returned {
             for flag in [outer.stopped, outer.skipping] {
-                self.set(flag, self.slots[outer.returned]);
+                self.slots.set(flag, self.slots[outer.returned]);
             }
         }
         Ok(())
@@ -55,7 +55,7 @@ impl Lowering<'_> {
     /// The body, the step and the condition. It may leave a branch open, of the lanes that stay.
     fn round(&mut self, repetition: &Loop) -> Result<Value> {
         let stopped = self.slots[self.frame.stopped];
-        self.set(self.frame.skipping, Value::FALSE);
+        self.slots.set(self.frame.skipping, Value::FALSE);
         self.statement(&repetition.body)?;
         match self.slots[self.frame.stopped] {
             Value::TRUE => return Ok(Value::FALSE),
@@ -82,12 +82,12 @@ impl Lowering<'_> {
             if is_roomy { UNROLLED_ROUNDS.min(UNROLLED_SIZE / effects.size.max(1)) } else { 0 };
         let mut rounds = 0;
         self.builder.begin_if(Value::FALSE);
-        self.enter(Value::FALSE);
+        self.slots.enter(Value::FALSE);
         while goes_on == Value::TRUE && rounds < most && repetition.condition.is_simple {
             goes_on = self.step(repetition)?;
             rounds += 1;
         }
-        self.leave();
+        self.slots.leave();
         self.builder.end_if();
         Ok(if goes_on == Value::FALSE { rounds } else { 0 })
     }
@@ -97,24 +97,24 @@ impl Lowering<'_> {
         let mut phis = Vec::new();
         for &Carried { slot, .. } in &carried {
             let phi = self.builder.phi(self.slots[slot]);
-            self.set(slot, phi);
+            self.slots.set(slot, phi);
             phis.push(phi);
         }
-        self.set(self.frame.stopped, Value::FALSE);
-        let first = self.builder.and(self.mask(), goes_on);
+        self.slots.set(self.frame.stopped, Value::FALSE);
+        let first = self.builder.and(self.slots.mask(), goes_on);
         let running = self.builder.phi(first);
         self.builder.begin_loop(running, repetition.span);
-        self.enter(running);
+        self.slots.enter(running);
 
-        let branches = self.branches.len();
+        let branches = self.slots.open_branches();
         let slots = self.slots.len();
         let goes_on = self.round(repetition)?;
-        let mut staying = self.builder.and(self.mask(), goes_on);
-        if self.branches.len() > branches {
+        let mut staying = self.builder.and(self.slots.mask(), goes_on);
+        if self.slots.open_branches() > branches {
             // The condition was inside the branch that the round left open.
-            staying = self.mask();
+            staying = self.slots.mask();
             self.slots.truncate(slots);
-            self.set(self.frame.skipping, goes_on);
+            self.slots.set(self.frame.skipping, goes_on);
             self.close_to(branches)?;
             staying = self.builder.and(staying, self.slots[self.frame.skipping]);
         }
@@ -129,7 +129,7 @@ impl Lowering<'_> {
         };
         let mut updates: Vec<_> = carried.iter().zip(phis).map(update).collect();
         updates.push(PhiUpdate { phi: running, mask: Value::TRUE, value: staying });
-        self.leave();
+        self.slots.leave();
         self.builder.update_phis(updates);
         self.builder.end_loop(running);
         Ok(())

@@ -1,13 +1,13 @@
 //! What lowering keeps track of, and its limits.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use goldraster_base::limits;
 use goldraster_core::Result;
 
 use super::place::{Place, Space};
 use crate::glsl::tree::Unit;
-use crate::ir::{Builder, Op, Precision, Scalar, Type, Value};
+use crate::ir::{Builder, Locals, Op, Precision, Scalar, Type, Value};
 use crate::source::{Source, Span};
 
 /// The slot that says which lanes have been discarded.
@@ -18,11 +18,10 @@ pub struct Lowering<'a> {
     pub unit: &'a Unit<'a>,
     pub builder: Builder,
     /// The words of the variables that are in scope, and of flags and passing values.
-    pub slots: Vec<Value>,
+    pub slots: Locals,
     /// Where each variable is. There is no recursion, so that is one place at a time.
     pub places: Vec<Place>,
     pub is_used: Vec<bool>,
-    pub branches: Vec<Branch>,
     pub frame: Frame,
     /// The functions that are being inlined.
     pub calls: Vec<usize>,
@@ -34,16 +33,6 @@ pub struct Lowering<'a> {
     pub span: Span,
     depth: usize,
     work: usize,
-}
-
-/// Code that only some lanes run.
-pub struct Branch {
-    /// Its lanes, which are among those of the branch around it.
-    pub mask: Value,
-    /// How many slots there were at its start.
-    pub outer: usize,
-    /// What those that it has changed held then.
-    pub saved: BTreeMap<usize, Value>,
 }
 
 /// The slots that jumps write to.
@@ -75,10 +64,9 @@ impl<'a> Lowering<'a> {
             source,
             unit,
             builder,
-            slots: vec![Value::FALSE],
+            slots: Locals::new(&[Value::FALSE]),
             places: vec![Place::at(Space::Slots, 0); unit.variables.len()],
             is_used: vec![false; unit.variables.len()],
-            branches: Vec::new(),
             frame: Frame::default(),
             calls: Vec::new(),
             effects: HashMap::new(),

@@ -19,18 +19,18 @@ impl Lowering<'_> {
             Statement::If(arms, otherwise) => return self.branch(arms, otherwise),
             Statement::Loop(repetition) => return self.repetition(repetition),
             Statement::Discard => {
-                self.builder.discard(self.mask());
+                self.builder.discard(self.slots.mask());
                 &[DISCARDED]
             }
             Statement::Continue => &[skipping],
             Statement::Break => &[skipping, stopped],
             Statement::Return(result) => {
                 let words = result.as_ref().map_or(Ok(Vec::new()), |result| self.value(result))?;
-                (returned + 1..).zip(words).for_each(|(slot, word)| self.set(slot, word));
+                self.slots.set_all(returned + 1.., &words);
                 &[skipping, stopped, returned]
             }
         };
-        flags.iter().for_each(|&flag| self.set(flag, Value::TRUE));
+        flags.iter().for_each(|&flag| self.slots.set(flag, Value::TRUE));
         Ok(())
     }
 
@@ -54,7 +54,7 @@ impl Lowering<'_> {
     fn block(&mut self, statements: &[Statement]) -> Result<()> {
         let slots = self.slots.len();
         let memory = self.memory;
-        let branches = self.branches.len();
+        let branches = self.slots.open_branches();
         let mut jumped = self.slots[self.frame.skipping];
         for statement in statements {
             match self.slots[self.frame.skipping] {

@@ -68,7 +68,7 @@ impl Lowering<'_> {
             (Builtin::Mod, &[_, y]) => (self.builder.each(Op::Equal, &[y, ZERO]), "`mod` by 0"),
             (Builtin::Normalize, &[x]) => (self.is_null(x), "`normalize` of a vector of length 0"),
             (Builtin::Each(Op::Ddx | Op::Ddy) | Builtin::Fwidth, _) => (
-                vec![self.builder.parted_quads(self.mask())],
+                vec![self.builder.parted_quads(self.slots.mask())],
                 "a derivative in non-uniform control flow",
             ),
             (Builtin::Texture { is_projected: true, .. }, &[_, at, ..]) => (
@@ -88,7 +88,7 @@ impl Lowering<'_> {
         if !self.builder.is_tracked() {
             return texel;
         }
-        let parted = self.builder.parted_quads(self.mask());
+        let parted = self.builder.parted_quads(self.slots.mask());
         let has_mipmaps = self.builder.has_mipmaps(sampler);
         let both = self.builder.and(parted, has_mipmaps);
         self.mark(texel, &[both], "a read of a texture with mipmaps in non-uniform control flow")
@@ -152,7 +152,7 @@ impl Lowering<'_> {
     /// Says that the running lanes in `mask` may do anything: even whether they are kept is open.
     pub(super) fn mark_everything(&mut self, mask: Value, cause: &str) {
         if mask != Value::FALSE {
-            let running = self.builder.and(self.mask(), mask);
+            let running = self.builder.and(self.slots.mask(), mask);
             let discards = self.mark(vec![Value::FALSE], &[running], cause);
             self.builder.discard(discards[0]);
         }

@@ -32,7 +32,7 @@ impl Lowering<'_> {
             self.most_memory = self.most_memory.max(self.memory);
             return self.within_numbers(self.memory, *span, "arrays");
         }
-        self.places[variable] = Place::at(Space::Slots, self.push(&value));
+        self.places[variable] = Place::at(Space::Slots, self.slots.push(&value).start);
         Ok(())
     }
 
@@ -44,7 +44,7 @@ impl Lowering<'_> {
         }
         if !expression.is_part() {
             let value = self.value(expression)?;
-            return Ok(Place::at(Space::Slots, self.push(&value)));
+            return Ok(Place::at(Space::Slots, self.slots.push(&value).start));
         }
         let whole = &expression.operands[0];
         let mut place = self.nested(|lowering| lowering.place(whole))?;
@@ -122,13 +122,13 @@ impl Lowering<'_> {
             let word = place.component(index);
             if place.space == Space::Memory {
                 let new = self.as_stored(new);
-                self.builder.store(word, place.offset, new, self.mask());
+                self.builder.store(word, place.offset, new, self.slots.mask());
                 continue;
             }
             for &choice in &place.choices {
                 let is_chosen = self.is_chosen(place, choice);
                 let merged = self.builder.select(is_chosen, new, self.slots[word + choice]);
-                self.set(word + choice, merged);
+                self.slots.set(word + choice, merged);
             }
         }
         Ok(())

@@ -66,13 +66,13 @@ impl Lowering<'_> {
                 writes: true,
             };
             return self.with_slot(it, 1, &mut |this, slot| {
-                let operands = [&[this.mask()], &pointer.words[TEXEL..], &values].concat();
+                let operands = [&[this.slots.mask()], &pointer.words[TEXEL..], &values].concat();
                 Ok(this.builder.access(Access::AtomicTexel { slot, op }, &operands).to_vec())
             });
         }
         self.with_memory(pointer, true, 1, &mut |this, memory, offset| {
             let access = Access::Atomic { memory, word: place.word as u32, op };
-            vec![this.builder.access(access, &[this.mask(), offset, values[0], values[1]])[0]]
+            vec![this.builder.access(access, &[this.slots.mask(), offset, values[0], values[1]])[0]]
         })
     }
 }

@@ -81,13 +81,13 @@ impl Lowering<'_> {
             }
             _ => (it.element, 0..count),
         };
-        let results = self.push(&vec![Value::ZERO; rows]);
+        let results = self.slots.push(&vec![Value::ZERO; rows]);
         for number in elements {
             let slot = self.slot(it, number as u32)?;
             let is_picked = self.builder.op(Op::IntEqual, &[element, Value::Word(number as u32)]);
             self.when(is_picked, |this| {
                 let words = code(this, slot)?;
-                this.set_all(results.clone(), &words);
+                this.slots.set_all(results.clone(), &words);
                 this.spend(1)
             })?;
         }

@@ -116,7 +116,7 @@ impl<'a> Lowering<'a> {
                 if self.interface.workgroup.invocations() > LANES
                     && self.constant(scope)? == spirv::Scope::Workgroup as u32
                 {
-                    self.builder.barrier(self.mask());
+                    self.builder.barrier(self.slots.mask());
                 }
                 Ok(())
             }
@@ -132,7 +132,7 @@ impl<'a> Lowering<'a> {
         let count = Value::Word(self.interface.workgroup.invocations() as u32);
         let index = self.input(Input::LocalIndex);
         let exists = self.builder.op(ir::Op::UintLess, &[index, count]);
-        let active = self.builder.and(self.mask(), exists);
+        let active = self.builder.and(self.slots.mask(), exists);
         Ok(self.builder.op(ir::Op::FirstLane, &[active]))
     }
 }

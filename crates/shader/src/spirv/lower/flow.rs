@@ -44,13 +44,13 @@ impl<'a> Lowering<'a> {
             self.items.insert(parameter, self.item(argument)?);
         }
         let memory = self.memory;
-        let result = self.push(result);
+        let result = self.slots.push(result);
         let mut kept = FxHashMap::default();
         for &(id, ty) in &analysis.kept {
             // One of a type that is not supported fails if it is reached.
             if let Ok(ty) = self.ty(ty) {
                 let zeros = self.zeros(&ty)?;
-                kept.insert(id, self.push(&zeros));
+                kept.insert(id, self.slots.push(&zeros));
             }
         }
         function.variables.iter().try_for_each(|&variable| self.instruction(variable))?;
@@ -71,7 +71,7 @@ impl<'a> Lowering<'a> {
         code: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<Arrivals> {
         let place = self.targets.len();
-        let flag = self.push(&[Value::FALSE]).start;
+        let flag = self.slots.push(&[Value::FALSE]).start;
         self.targets.push(Target { label, flag });
         let before = std::mem::replace(&mut self.outermost_jump, usize::MAX);
         code(self)?;
@@ -100,7 +100,7 @@ impl<'a> Lowering<'a> {
         if arrivals.flag != Value::FALSE && !arrivals.is_partial {
             return Ok(Some(label));
         }
-        let mask = self.builder.within(self.mask(), arrivals.flag);
+        let mask = self.builder.within(self.slots.mask(), arrivals.flag);
         self.when_masked(arrivals.flag, mask, |this| this.flow(label)).map(|()| None)
     }
 
@@ -129,7 +129,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn jump(&mut self, target: usize) {
-        self.set(self.targets[target].flag, Value::TRUE);
+        self.slots.set(self.targets[target].flag, Value::TRUE);
         self.outermost_jump = self.outermost_jump.min(target);
     }
 
@@ -180,7 +180,7 @@ impl<'a> Lowering<'a> {
             }
             Terminator::Return(value) => {
                 if let Some(value) = value {
-                    self.set_all(self.frame().result.clone(), &self.item(value)?.words);
+                    self.slots.set_all(self.frame().result.clone(), &self.item(value)?.words);
                 }
                 self.jump(self.frame().exit);
             }
@@ -193,8 +193,8 @@ impl<'a> Lowering<'a> {
     /// Drops the running lanes' fragments, and notes that in a slot.
     pub(super) fn discard(&mut self, slot: usize) -> Result<()> {
         self.require(ExecutionModel::Fragment)?;
-        self.builder.discard(self.mask());
-        self.set(slot, Value::TRUE);
+        self.builder.discard(self.slots.mask());
+        self.slots.set(slot, Value::TRUE);
         Ok(())
     }
 
@@ -224,7 +224,7 @@ impl<'a> Lowering<'a> {
         let Some(slots) = self.frames.last().and_then(|frame| frame.kept.get(&id)) else {
             return Ok(());
         };
-        self.set_all(slots.clone(), words);
+        self.slots.set_all(slots.clone(), words);
         self.spend(words.len())
     }
 }

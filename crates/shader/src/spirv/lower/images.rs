@@ -112,8 +112,10 @@ impl Lowering<'_> {
             values = values.map(|value| self.builder.canonical(value));
         }
         let written = self.with_slot(Use { writes: true, ..handle.image }, 0, &mut |this, slot| {
-            this.builder
-                .write(Access::WriteTexel { slot }, &[&[this.mask()], &at[..], &values].concat());
+            this.builder.write(
+                Access::WriteTexel { slot },
+                &[&[this.slots.mask()], &at[..], &values].concat(),
+            );
             Ok(Vec::new())
         });
         written.map(drop)
@@ -193,7 +195,7 @@ impl Lowering<'_> {
             return self.with_slot(handle.image, 4, &mut |this, slot| {
                 Ok(this
                     .builder
-                    .access(Access::ReadTexel { slot }, &[this.mask(), x, y, z])
+                    .access(Access::ReadTexel { slot }, &[this.slots.mask(), x, y, z])
                     .to_vec())
             });
         }

@@ -142,7 +142,7 @@ impl Lowering<'_> {
                 }
                 Wire::BuiltIn(built_in, word) => self.built_in(built_in, word)?,
             };
-            self.slots.push(value);
+            self.slots.push(&[value]);
         }
         Ok(Item::handle(ty, Space::Slots, first))
     }
@@ -215,7 +215,7 @@ impl Lowering<'_> {
         let names = self.location_names(id, &wires, ty.pointee()?);
         self.interface.output_names.extend(names);
         let initial = self.initial_value(ty.pointee()?, initializer)?;
-        let slots = self.push(&initial);
+        let slots = self.slots.push(&initial);
         for ((wire, slot), scalar) in
             wires.into_iter().zip(slots.clone()).zip(ty.pointee()?.scalars())
         {

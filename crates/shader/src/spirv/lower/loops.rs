@@ -50,8 +50,7 @@ impl<'a> Lowering<'a> {
         }
         self.spend(self.slots.len() / 8)?;
         let checkpoint = self.builder.checkpoint();
-        let slots = self.slots.clone();
-        let branch = self.branches.last().cloned();
+        let slots = self.slots.snapshot();
         let jump = self.outermost_jump;
         let start = self.builder.len();
         let room = if start < limits::SPIRV_OPERATIONS / 16 { UNROLLED_SIZE } else { 0 };
@@ -68,9 +67,7 @@ impl<'a> Lowering<'a> {
         // A malformed module may use one of them where it is not defined again.
         self.spend(self.items.len() / 8)?;
         self.items.retain(|_, item| item.words.iter().all(|word| word.node() < Some(start)));
-        self.slots = slots;
-        self.branches.pop();
-        self.branches.extend(branch);
+        self.slots.restore(slots);
         self.outermost_jump = jump;
         self.rolled.insert(header.label);
         Ok(false)
@@ -83,12 +80,12 @@ impl<'a> Lowering<'a> {
         let carried = self.carried_slots(facts)?;
         let initial: Vec<_> = carried.iter().map(|&slot| self.slots[slot]).collect();
         let phis: Vec<_> = initial.iter().map(|&value| self.builder.phi(value)).collect();
-        carried.iter().zip(&phis).for_each(|(&slot, &phi)| self.set(slot, phi));
-        let running = self.builder.phi(self.mask());
+        self.slots.set_all(carried.iter().copied(), &phis);
+        let running = self.builder.phi(self.slots.mask());
         let number = self.loop_functions.len() as u32;
         self.loop_functions.push(self.module.name(self.frame().function.id));
         self.builder.begin_loop(running, Span { start: number, end: number });
-        self.enter(running);
+        self.slots.enter(running);
         self.open_loops += 1;
 
         let killed = self.slots[KILLED];
@@ -102,12 +99,12 @@ impl<'a> Lowering<'a> {
         let mut updates: Vec<_> = phis.iter().zip(&finals).map(update).collect();
         updates.push(PhiUpdate { phi: running, mask: Value::TRUE, value: staying });
         self.open_loops -= 1;
-        self.leave();
+        self.slots.leave();
         self.builder.update_phis(updates);
         self.builder.end_loop(running);
 
         for at in (0..carried.len()).filter(|&at| finals[at] == phis[at]) {
-            self.set(carried[at], initial[at]);
+            self.slots.set(carried[at], initial[at]);
         }
         facts.outliving.iter().for_each(|&id| self.read_back(id));
         Ok(())

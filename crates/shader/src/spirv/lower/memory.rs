@@ -78,8 +78,8 @@ impl<'a> Lowering<'a> {
                 let access = Access::Read { memory, word: run[0] as u32 };
                 let words = match (is_constant, this.builder.is_uniform(offset)) {
                     (true, true) => this.builder.query(access, &[Value::TRUE, offset]),
-                    (true, false) => this.builder.query(access, &[this.mask(), offset]),
-                    (false, _) => this.builder.access(access, &[this.mask(), offset]),
+                    (true, false) => this.builder.query(access, &[this.slots.mask(), offset]),
+                    (false, _) => this.builder.access(access, &[this.slots.mask(), offset]),
                 };
                 words.into_iter().take(run.len())
             };
@@ -109,7 +109,7 @@ impl<'a> Lowering<'a> {
             for (is_chosen, first) in self.choices(place, offset, ty)? {
                 for (&word, slot) in value.words.iter().zip(first..) {
                     let merged = self.builder.select(is_chosen, word, self.slots[slot]);
-                    self.set(slot, merged);
+                    self.slots.set(slot, merged);
                 }
             }
             return Ok(());
@@ -122,7 +122,7 @@ impl<'a> Lowering<'a> {
         match place.space {
             Space::Memory { end } => {
                 let is_inside = self.is_inside(place, offset, ty, end);
-                let mask = self.builder.and(self.mask(), is_inside);
+                let mask = self.builder.and(self.slots.mask(), is_inside);
                 for (word, value) in places.into_iter().zip(stored) {
                     self.builder.store(word.min(end - 1), offset, value, mask);
                 }
@@ -141,7 +141,7 @@ impl<'a> Lowering<'a> {
             for run in runs(places) {
                 let access = Access::Write { memory, word: run[0] as u32, count: run.len() as u8 };
                 let operands =
-                    [this.mask(), offset].into_iter().chain(values.by_ref().take(run.len()));
+                    [this.slots.mask(), offset].into_iter().chain(values.by_ref().take(run.len()));
                 this.builder.write(access, &operands.collect::<Vec<_>>());
             }
             Vec::new()

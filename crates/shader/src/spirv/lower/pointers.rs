@@ -44,7 +44,7 @@ impl Lowering<'_> {
         }
         let initial = self.initial_value(pointee, initializer)?;
         if !has_large_array(pointee) {
-            return Ok(Item::handle(ty, Space::Slots, self.push(&initial).start));
+            return Ok(Item::handle(ty, Space::Slots, self.slots.push(&initial).start));
         }
         let start = self.memory;
         self.memory += initial.len();

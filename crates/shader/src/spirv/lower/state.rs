@@ -1,6 +1,5 @@
 //! What lowering keeps track of, and its limits.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use goldraster_base::limits;
@@ -9,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::item::Item;
 use crate::ir::shader::{ExecutionModel, Input, Interface};
-use crate::ir::{Builder, Value};
+use crate::ir::{Builder, Locals, Value};
 use crate::spirv::analysis::{Analyses, Analysis};
 use crate::spirv::instruction::{Id, malformed, too_large};
 use crate::spirv::module::{Function, Module};
@@ -33,8 +32,7 @@ pub struct Lowering<'a> {
     /// Why a type or a constant is missing, which matters only if this entry point uses it.
     pub failures: FxHashMap<Id, Error>,
     /// The words of the variables that are in scope, and of flags and kept values.
-    pub slots: Vec<Value>,
-    pub branches: Vec<Branch>,
+    pub slots: Locals,
     pub targets: Vec<Target>,
     /// The first of the `targets` that a lane has jumped to since the last was added.
     pub outermost_jump: usize,
@@ -51,16 +49,6 @@ pub struct Lowering<'a> {
     pub op: Option<spirv::Op>,
     depth: usize,
     work: usize,
-}
-
-/// Code that only some lanes run.
-#[derive(Clone)]
-pub struct Branch {
-    pub mask: Value,
-    /// How many slots there were at its start.
-    pub outer: usize,
-    /// What those that it has changed held then.
-    pub saved: BTreeMap<usize, Value>,
 }
 
 /// A block at which lanes wait for each other.
@@ -92,8 +80,7 @@ impl<'a> Lowering<'a> {
             types: FxHashMap::default(),
             items: FxHashMap::default(),
             failures: FxHashMap::default(),
-            slots: vec![Value::FALSE; 2],
-            branches: Vec::new(),
+            slots: Locals::new(&[Value::FALSE; 2]),
             targets: Vec::new(),
             outermost_jump: usize::MAX,
             frames: Vec::new(),

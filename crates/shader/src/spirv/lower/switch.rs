@@ -41,7 +41,7 @@ impl Lowering<'_> {
 
         labels.retain(|&label| self.target(label).is_none());
         let labels = self.in_running_order(&labels)?;
-        let flags = self.push(&vec![Value::FALSE; labels.len()]);
+        let flags = self.slots.push(&vec![Value::FALSE; labels.len()]);
         // The last case is the outermost target, so each can be dropped as its turn comes.
         let targets = labels.iter().zip(flags.clone()).rev();
         self.targets.extend(targets.map(|(&label, flag)| Target { label, flag }));
