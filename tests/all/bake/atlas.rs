@@ -26,7 +26,11 @@ fn share(baked: &Baked, node: &str) -> f32 {
 #[track_caller]
 fn assert_apart(baked: &Baked, nodes: &[&str]) {
     let mut owners = HashMap::new();
-    for (number, corners) in nodes.iter().flat_map(|node| baked.triangles(node)).enumerate() {
+    let mut triangles: Vec<_> = nodes.iter().flat_map(|node| baked.triangles(node)).collect();
+    // A back with no light of its own follows its front, turned over, and shows the front's texels.
+    let place = |corner: Vertex| (corner.position, corner.lightmap_uv);
+    triangles.dedup_by(|&mut [a, b, c], front| [a, c, b].map(place) == front.map(place));
+    for (number, corners) in triangles.into_iter().enumerate() {
         let [a, b, c] = uvs(&corners).map(|uv| uv * 211.0);
         let (min, max) = (a.min(b).min(c), a.max(b).max(c));
         assert!(min.min_element() > 0.0 && max.max_element() < 211.0);

@@ -27,7 +27,10 @@ fn an_unknown_key_suggests_the_nearest() {
         ("[meshes.m]\nposition = []", "did you mean `positions`?"),
         ("[meshes.m.track]\nwidht = 3", "did you mean `width`?"),
         ("[[nodes]]\n[[nodes]]\nlight = { raduis = 3 }", "did you mean `radius`?"),
-        ("[lighting]\nfog = 1", "use `ambient`, `bounce`, `sky` or `probes`"),
+        (
+            "[lighting]\nfog = 1",
+            "use `ambient`, `bounce`, `sky`, `sky_map`, `sky_rotation` or `probes`",
+        ),
         (
             "[materials.m]\nshader = 'lit'\nroughness = 8",
             "`shininess` for a number and `gloss_map`",
@@ -133,7 +136,7 @@ fn a_slip_in_the_toml_has_its_cause_named() {
 #[test]
 fn a_file_that_is_no_scene_is_called_what_it_is() {
     let sketch = Sketch::new("# nothing yet");
-    sketch.write("a.obj", "v 0 0 0");
+    sketch.write("a.obj", "o empty");
     sketch.write("a.fsh", "void main() {}");
     std::fs::File::create(sketch.path("huge.toml")).unwrap().set_len((128 << 20) + 1).unwrap();
     for (name, expected) in [

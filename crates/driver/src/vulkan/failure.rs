@@ -83,7 +83,7 @@ pub fn guard_void(work: impl FnOnce() -> Outcome) {
 
 static PANIC_PLACE: Mutex<Option<String>> = Mutex::new(None);
 
-/// Leaves it to [`guard`] to tell of a panic. The library has its own copy of `std`, so the
+/// Leaves it to `guard` to tell of a panic. The library has its own copy of `std`, so the
 /// program's hook stays.
 pub fn quieten_panics() {
     panic::set_hook(Box::new(|info| {

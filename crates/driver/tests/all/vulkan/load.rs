@@ -113,7 +113,7 @@ fn a_million_submissions_leave_nothing() {
 fn no_thread_outlives_the_library() {
     let manifest = concat!(env!("CARGO_TARGET_TMPDIR"), "/driver.json");
     let lines = alone(&[("VK_DRIVER_FILES", manifest)], || unsafe {
-        let library = std::env::current_exe().unwrap().with_file_name("libgoldraster_driver.so");
+        let library = std::env::current_exe().unwrap().with_file_name("libgoldraster_icd.so");
         std::fs::write(manifest, goldraster_driver::manifest(library.to_str().unwrap())).unwrap();
         let loader = libloading::Library::new("libvulkan.so.1").unwrap();
         let get_instance_proc_addr = *loader.get(b"vkGetInstanceProcAddr").unwrap();
