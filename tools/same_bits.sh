@@ -9,8 +9,9 @@
 #          and one with `glam-assert` for this very CPU, where glam fuses multiplies with adds
 # arm      builds for aarch64, with NEON and without, run by qemu-user
 #
-# `arm` needs Rust's standard library for aarch64-unknown-linux-gnu, and Debian's qemu-user,
-# gcc-aarch64-linux-gnu and libc6-dev-arm64-cross. REFERENCE may name a release build to use.
+# It needs `vulkaninfo`. `arm` needs Rust's standard library for aarch64-unknown-linux-gnu, and
+# Debian's qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross. REFERENCE may name a release
+# build to use.
 set -euo pipefail
 [ -z "${REFERENCE:-}" ] || REFERENCE=$(realpath "$REFERENCE")
 cd "$(dirname "$0")/.."
@@ -72,9 +73,15 @@ hold() (
     echo "== the same bits: $1"
 )
 
+# The same for a program of this machine, which can also lend its driver.
+lend_and_hold() {
+    hold "$@"
+    (cd "$work" && "$2" run -- vulkaninfo --summary) | grep 'deviceName *= goldraster'
+}
+
 hold_git() {
     cargo install goldraster --debug --locked --git "file://$checkout" --rev "$(git rev-parse HEAD)" --root "$work/git"
-    hold "debug, from git" "$work/git/bin/goldraster"
+    lend_and_hold "debug, from git" "$work/git/bin/goldraster"
 }
 
 hold_package() {
@@ -95,15 +102,15 @@ hold_package() {
     done
     cargo update --manifest-path "$work/$name/Cargo.toml"
     RUSTFLAGS="-C target-cpu=native" cargo install --locked --path "$work/$name" --root "$work/package"
-    hold "target-cpu=native and updated, from the package" "$work/package/bin/goldraster"
+    lend_and_hold "target-cpu=native and updated, from the package" "$work/package/bin/goldraster"
 }
 
 hold_glam() {
     local install=(cargo install --locked --force --path "$checkout" --root "$work/glam")
     "${install[@]}" --features glam/scalar-math,glam/libm
-    hold "glam's scalar-math and libm" "$work/glam/bin/goldraster"
+    lend_and_hold "glam's scalar-math and libm" "$work/glam/bin/goldraster"
     RUSTFLAGS="-C target-cpu=native" "${install[@]}" --features glam/glam-assert
-    hold "glam's assertions and fused operations" "$work/glam/bin/goldraster"
+    lend_and_hold "glam's assertions and fused operations" "$work/glam/bin/goldraster"
 }
 
 hold_arm() {
