@@ -169,6 +169,14 @@ impl Format {
         if channel == 3 { self.one() } else { 0.0 }
     }
 
+    /// What a fetch gives for a texel that does not exist: 0, but 1 for an alpha that the format
+    /// lacks (Direct3D 11.3, 22.4.6).
+    pub fn absent_texel(self) -> [f32; 4] {
+        let is_opaque =
+            self.channels() < 4 || matches!(self, Self::Bc1Opaque | Self::Bc1OpaqueSrgb);
+        [0.0, 0.0, 0.0, if is_opaque { self.one() } else { 0.0 }]
+    }
+
     /// The number 1, as this format's channels travel.
     #[inline(always)]
     pub fn one(self) -> f32 {

@@ -133,8 +133,8 @@ impl Texture {
         Floats(self.passed(Lookup::new(&uv).reference(&reference.into()), test))
     }
 
-    /// The texel in column `x` and row `y` of a level, with no filter or wrap: all zeros if there is
-    /// no such texel.
+    /// The texel in column `x` and row `y` of a level, with no filter or wrap. If there is no such
+    /// texel, it is 0 in each channel that the format has.
     #[inline(always)]
     pub fn fetch(&self, x: Ints, y: Ints, level: u32) -> Vec4s {
         self.fetch_from(&Fetch::new(&x, &y).level(&Ints::splat(level as i32)))

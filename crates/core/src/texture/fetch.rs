@@ -13,7 +13,8 @@ use crate::device::Device;
 use crate::lanes::{Aligned, Ints, LANES, each, ones};
 
 /// A read of one texel for each fragment of a batch or, where `N` is 1, for one place. A texel that
-/// does not exist is all zeros. [`Texture::fetch_from`](crate::Texture::fetch_from) does it.
+/// does not exist is 0 in each channel that its format has.
+/// [`Texture::fetch_from`](crate::Texture::fetch_from) does it.
 #[derive(Clone, Copy, Debug)]
 pub struct Fetch<'a, const N: usize = LANES> {
     x: &'a [i32; N],
@@ -141,11 +142,16 @@ pub(super) fn read<const N: usize>(
                 if exists.iter().fold(!0, |all, exists| all & exists) != 0 {
                     return;
                 }
-                for (found, color) in found.get_or_insert([[0.0; N]; 4]).iter_mut().zip(&*out) {
+                for (found, color) in found.get_or_insert_with(|| absent(view)).iter_mut().zip(&*out) {
                     *found = each!(i => select(exists[i] != 0, color[i], found[i]));
                 }
             }
-            *out = found.unwrap_or([[0.0; N]; 4]);
+            *out = found.unwrap_or_else(|| absent(view));
         },
     );
+}
+
+fn absent<const N: usize>(view: &TextureView) -> [[f32; N]; 4] {
+    let texel = view.format().absent_texel().map(|channel| [channel; N]);
+    view.swizzle.map(|source| swizzled(view, source, &texel))
 }

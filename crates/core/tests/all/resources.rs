@@ -220,6 +220,7 @@ fn a_fetch_takes_a_level_and_a_sample_in_each_lane() {
         [0, 1, 2].map(|sample| samples.fetch_one(&Fetch::one(&0, &0).layer(&1).sample(&sample)).x),
         [0.6, 0.8, 0.0]
     );
+    assert_eq!(samples.fetch_one(&Fetch::one(&1, &0)), Vec4::W, "the format has no alpha");
 }
 
 #[test]

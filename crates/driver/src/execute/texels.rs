@@ -50,6 +50,10 @@ impl Texels for StoredTexels<'_> {
         self.size
     }
 
+    fn format(&self) -> Format {
+        self.format
+    }
+
     fn addresses(&self) -> Range<usize> {
         let memory = match self.memory {
             Shared::Words(words) => words.as_ptr().addr(),

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 
 use glam::UVec3;
-use goldraster_core::{Device, Ints, Sampler, TextureView, Vec4s};
+use goldraster_core::{Device, Format, Ints, Sampler, TextureView, Vec4s};
 
 /// What is bound to one resource. One of the wrong kind is as good as missing.
 #[derive(Clone, Copy)]
@@ -27,6 +27,9 @@ pub enum Binding<'a> {
 pub trait Texels: Sync {
     /// Its width, its height, and its depth or layers.
     fn size(&self) -> UVec3;
+
+    /// It decides what a read outside gives.
+    fn format(&self) -> Format;
 
     /// The addresses of its texels, which tell whether another binding shares them.
     fn addresses(&self) -> Range<usize>;

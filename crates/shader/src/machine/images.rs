@@ -1,7 +1,7 @@
 //! Accesses to textures, samplers and storage images.
 
-use glam::{IVec3, UVec3};
-use goldraster_core::lanes::{LANES, ones};
+use glam::{IVec3, UVec3, Vec4};
+use goldraster_core::lanes::LANES;
 use goldraster_core::{Fetch, Floats, Ints, Lookup, Mask, Vec4s};
 
 use super::accessor::Accessor;
@@ -105,12 +105,15 @@ impl<'a> Accessor<'a> {
     }
 
     pub(super) fn read_texel(&mut self, slot: Slot) {
-        let Some(Place { image, at, lanes }) = self.place(slot) else {
-            return *self.texel = 0.0.into();
-        };
-        image.read(self.device, &at, lanes, self.texel);
-        for channel in self.texel.lists_mut() {
-            ones(self.lanes & !lanes).for_each(|lane| channel[lane] = 0.0);
+        let Binding::Texels(image) = self.binding(slot) else { return *self.texel = 0.0.into() };
+        let mut outside = self.lanes;
+        if let Some(Place { at, lanes, .. }) = self.place(slot) {
+            image.read(self.device, &at, lanes, self.texel);
+            outside &= !lanes;
+        }
+        if outside != 0 {
+            let absent = Vec4::from(image.format().absent_texel());
+            *self.texel = Mask::from_bits(outside).select(absent, *self.texel);
         }
     }
 

@@ -137,6 +137,10 @@ impl Texels for Grid {
         uvec3(10, 10, 1)
     }
 
+    fn format(&self) -> Format {
+        Format::R32Uint
+    }
+
     fn addresses(&self) -> Range<usize> {
         let first = std::ptr::from_ref(self).addr();
         first..first + size_of::<Self>()
@@ -161,7 +165,13 @@ impl Texels for Grid {
 #[test]
 fn storage_images_are_written_in_order_and_only_inside() {
     type Case = (&'static str, &'static str, fn(u32, u32) -> u32);
-    let cases: [Case; 3] = [
+    let cases: [Case; 4] = [
+        // Outside, red is 0 and the alpha that the format lacks is 1.
+        (
+            "read_write",
+            "let far = textureLoad(t, at + 10); textureStore(t, at, vec4(far.x + 7 * far.w));",
+            |_, _| 7,
+        ),
         ("write", "textureStore(t, at, vec4(id.x));", |x, y| 64_000 - 400 + 20 * y + x),
         ("atomic", "textureAtomicAdd(t, at, textureDimensions(t).y);", |_, _| 1601),
         (

@@ -78,7 +78,7 @@ chained_features! {
     PhysicalDeviceMultiviewFeatures: [] [multiview multiview_geometry_shader multiview_tessellation_shader]
     PhysicalDeviceProtectedMemoryFeatures: [] [protected_memory]
     PhysicalDeviceProvokingVertexFeaturesEXT: [provoking_vertex_last] [transform_feedback_preserves_provoking_vertex]
-    PhysicalDeviceRobustness2FeaturesEXT: [robust_buffer_access2] [robust_image_access2 null_descriptor]
+    PhysicalDeviceRobustness2FeaturesEXT: [robust_buffer_access2 robust_image_access2] [null_descriptor]
     PhysicalDeviceSamplerYcbcrConversionFeatures: [] [sampler_ycbcr_conversion]
     PhysicalDeviceShaderDemoteToHelperInvocationFeatures: [shader_demote_to_helper_invocation] []
     PhysicalDeviceShaderDrawParametersFeatures: [shader_draw_parameters] []
