@@ -146,7 +146,9 @@ impl Verdict {
                 format!("the renderer is the same (pixel revision {golden}), so your scene changed")
             }
             std::cmp::Ordering::Less => {
-                format!("the renderer changed: {revisions}, which corrects some pictures")
+                format!(
+                    "the renderer changed, and your scene may have too: {revisions}, which corrects some pictures"
+                )
             }
             std::cmp::Ordering::Greater => {
                 format!("the renderer is older: {revisions}; upgrade before you accept this")

@@ -225,3 +225,15 @@ fn multisampled_lines_and_points_have_enough_ink() {
         assert!(conforms, "{said}");
     }
 }
+
+#[test]
+#[ignore = "needs Mesa"]
+fn the_gallerys_foliage_is_accepted() {
+    for name in ["interior", "track-perspective"] {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes");
+        let scene = std::fs::read_to_string(format!("{folder}/{name}.toml")).unwrap();
+        let scene = scene.replace("\"assets/", &format!("\"{folder}/assets/"));
+        let (conforms, said) = verify_on("llvmpipe", &scene);
+        assert!(conforms, "{name}: {said}");
+    }
+}

@@ -277,3 +277,30 @@ fn readbacks_lose_their_padding_and_order() {
     }
     assert!(read(Readback::rgba(0, 2), &bytes).is_err());
 }
+
+#[test]
+fn the_far_side_of_a_fold_may_show_only_at_its_edge() {
+    // A red and a green triangle share an edge, a subpixel left of the centres of column 10.
+    let edge = 10.5 - 1.0 / 256.0;
+    let [top, bottom, tip] = [dvec2(edge, 2.0), dvec2(edge, 30.0), dvec2(30.0, 16.0)];
+    let red = [(top, 0.5), (tip, 0.1), (bottom, 0.5)].map(|(at, z)| (at, z, Vec4::X));
+    let green = [(bottom, 0.5), (tip, 0.9), (top, 0.5)].map(|(at, z)| (at, z, Vec4::Y));
+    let corners = [red, green].concat();
+    let draw = || {
+        let mut pass = Pass::new();
+        let vertex =
+            |(at, z, color): &(DVec2, f32, Vec4)| (to_clip(at).with_z(*z), *color + Vec4::W);
+        pass.draw(&corners[..], State::new(), vertex, |color| **color);
+        render(&pass, 1)
+    };
+    let exact = draw().unwrap();
+    let accepts_green_in = |column| {
+        let shot = changed(
+            &exact,
+            |x, y, color| if (x, y) == (column, 16) { [0, 255, 0, 255] } else { color },
+        );
+        Verifier::new().hints(false).quiet(true).verify(&shot, draw).unwrap().conforms
+    };
+    assert!(accepts_green_in(10));
+    assert!(!accepts_green_in(11));
+}

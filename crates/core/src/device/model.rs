@@ -48,6 +48,9 @@ pub struct GpuModel {
     /// Where a sample's depth is taken, along x and y: 0 is at the sample, 1 at the pixel's centre,
     /// and 2 as far beyond.
     pub depth_fold: IVec2,
+    /// In 1/256 pixel of their slopes: how much deeper fronts lie, and backs nearer. Depth that is
+    /// set up from unsnapped vertices errs so, and the far side of a fold may then show.
+    pub depth_lean: i32,
     /// Relative.
     pub varying_error: f32,
     /// The row and column whose differences serve a whole quad, as a lane; `None` is each pixel's.

@@ -137,10 +137,14 @@ impl GpuTolerances {
         (8..).zip(corners.chain(self.devices(base))).map(seeded).collect()
     }
 
-    /// Replays that are drawn only if a few pixels are still outside: rare slips at ties, and
-    /// several errors at once.
+    /// Replays that are drawn only if a few pixels are still outside: rare slips at ties and
+    /// folds, and several errors at once.
     pub fn extra_replays(self, base: GpuModel) -> Vec<GpuModel> {
-        let slips = [Ties::Both, Ties::Neither].map(|ties| GpuModel { ties, ..base });
+        let slips = [(Ties::Both, 1), (Ties::Neither, -1)].map(|(ties, sign)| GpuModel {
+            ties,
+            depth_lean: sign * self.vertex_steps / 2,
+            ..base
+        });
         let ways = [vec2(0.7, 0.2), vec2(-0.7, -0.2), vec2(0.2, -0.7), vec2(-0.2, 0.7)];
         let mixed = ways.into_iter().enumerate().map(|(at, way)| GpuModel {
             snap: if self.is_direct3d { Snap::Strict } else { Snap::Fine },

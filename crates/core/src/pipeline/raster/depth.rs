@@ -29,6 +29,9 @@ impl<'a> Depth<'a> {
         if chunk.draw.state.depth_bias != [0.0; 2] && chunk.draw.topology.has_faces() {
             plane = biased(plane, primitive, chunk);
         }
+        if let Some(gpu) = chunk.layout.device.model() {
+            plane.at_origin += model::lean(gpu, plane.gradient, primitive.is_front);
+        }
         Self { plane, origin: basis.origin, chunk }
     }
 

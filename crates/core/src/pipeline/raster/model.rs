@@ -11,6 +11,12 @@ pub(super) fn depth_place(gpu: &GpuModel, sample: IVec2) -> IVec2 {
     sample - (sample - CENTRE) * gpu.depth_fold
 }
 
+/// How much deeper a primitive lies.
+pub(super) fn lean(gpu: &GpuModel, gradient: DVec2, is_front: bool) -> f64 {
+    let subpixels = if is_front { gpu.depth_lean } else { -gpu.depth_lean };
+    f64::from(subpixels) * gradient.abs().element_sum()
+}
+
 /// What the two parts of a depth bias are multiplied by.
 #[derive(Clone, Copy)]
 pub(super) struct BiasScales {
