@@ -66,7 +66,7 @@ fn each_kind_of_read_finds_its_texel() {
     for ((ty, view), expression, expected) in [
         (line, "textureLoad(t, 3, 0)", [3.0, 0.0, 0.0, 1.0]),
         (array, "textureLoad(t, vec2(1, 0), 2, 1).x", [1201.0; 4]),
-        (array, "textureLoad(t, vec2(2, 0), 2, 1)", [0.0; 4]),
+        (array, "textureLoad(t, vec2(2, 0), 2, 1)", [0.0, 0.0, 0.0, 1.0]),
         (volume, "textureLoad(t, vec3(1, 2, 1), 0).x", [121.0; 4]),
         (array, "textureSampleLevel(t, s, vec2(0.5, 0.375), 1, 0).x", [111.5; 4]),
         (array, "textureSampleLevel(t, s, vec2(0.125), 0, 0, vec2(2, 1)).x", [12.0; 4]),
