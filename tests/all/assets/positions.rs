@@ -21,6 +21,8 @@ fn every_usual_form_gives_the_same_positions() {
         "left,top\n1.5,2\n-3,4",
         "# id,x,y\n7,1.5,2\n8,-3,4",
         "# columns: y,x\n2 1.5\n4 -3",
+        "# t [s] x [m] y [m]\n7 1.5 2\n8 -3 4",
+        "x,y,px,py,pz\n1.5,2,9,9,9\n-3,4,9,9,9",
         "#,x,y\n7,1.5,2\n8,-3,4",
         "# x and y of each drop\n2\n1.5,2\n# 9,9\n#9,9\n-3,4",
         "colour,x,y\n#ff0000,1.5,2\nred,-3,4",
@@ -41,6 +43,7 @@ fn every_usual_form_gives_the_same_positions() {
 fn mistakes_and_ambiguities_name_their_line() {
     let cases = [
         ("x,y\n1,2\n\n3,oops\n", "found `oops`", 4),
+        ("color,x,y\n#ff0000,1,2\n#00ff00,nan,4", "found `nan`", 3),
         ("1,2\nNaN,4", "found `NaN`", 2),
         ("1,oops\n3,4", "found `oops`", 1),
         ("#N/A,2\n3,4", "found `#N/A`", 1),

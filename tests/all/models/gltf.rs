@@ -224,6 +224,11 @@ fn skins_and_morph_targets_show_their_rest_pose() {
         (attributes, json!({ "POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2 })),
     ];
     assert_eq!(Studio::with(&skinned).quarters(), left_half);
+    let mirrored = [
+        ("nodes/0", json!({ "mesh": 0, "skin": 0, "scale": [-1, 1, 1] })),
+        ("nodes/2", json!({ "translation": [-1, 0, 0], "scale": [-1, 1, 1] })),
+    ];
+    assert_eq!(Studio::with(&[&skinned[..], &mirrored].concat()).quarters(), left_half);
     // A stride is from one matrix to the next, and not between columns.
     let bind = goldraster::glam::Mat4::from_translation([2.0, 0.0, 0.0].into()).to_cols_array();
     let mut document = square();

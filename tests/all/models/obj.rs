@@ -103,7 +103,8 @@ fn names_may_hold_hashes_and_the_first_material_of_a_name_counts() {
 fn a_mask_and_its_colours_each_keep_their_detail() {
     let [clear, white] = [[0, 0, 0, 255], [255; 4]];
     let drawn = |colors: &[[u8; 4]], mask: &[[u8; 4]]| {
-        let studio = Studio::new().write("m.mtl", "newmtl a\nmap_d mask.png\nmap_Kd colors.png");
+        let studio =
+            Studio::new().write("m.mtl", "newmtl a\nd 0\nmap_d mask.png\nmap_Kd colors.png");
         with_files("usemtl a", studio.picture("colors.png", colors).picture("mask.png", mask))
     };
     assert_eq!(drawn(&[RED], &[white, clear, clear, white]), opaque([RED, clear, clear, RED]));

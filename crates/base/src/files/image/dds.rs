@@ -78,12 +78,15 @@ fn encoding(header: &[u8]) -> Option<Encoding> {
     if flags & HAS_FOUR_CC == 0 {
         let [red, green, blue, alpha] = [0, 4, 8, 12].map(|at| word(header, MASKS + at));
         let alpha = if flags & HAS_ALPHA == 0 { 0 } else { alpha? };
+        let bits = word(header, BITS).filter(|bits| [8, 16, 24, 32].contains(bits))?;
+        // Pillow writes the masks of grey as if its pixels had 32 bits.
+        let fit =
+            |mask: u32| if mask.trailing_zeros() >= bits { mask >> (32 - bits) } else { mask };
         let masks = match flags & (IS_RGB | IS_GREY) {
             IS_RGB => [red?, green?, blue?, alpha],
-            IS_GREY => [red?, red?, red?, alpha],
+            IS_GREY => [red?, red?, red?, alpha].map(fit),
             _ => return None,
         };
-        let bits = word(header, BITS).filter(|bits| [8, 16, 24, 32].contains(bits))?;
         return Some(Encoding::Masks(bits as usize / 8, masks));
     }
     let code = header.get(FOUR_CC..BITS)?;

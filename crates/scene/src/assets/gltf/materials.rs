@@ -65,7 +65,7 @@ impl File<'_> {
         let clearness = factor(&extensions.transmission).unwrap_or(0.0).clamp(0.0, 1.0);
         color.w *= 1.0 - clearness * (1.0 - GLASS_ALPHA);
         let alpha = match written.alpha_mode.as_str() {
-            "MASK" => Alpha::Mask(written.alpha_cutoff.unwrap_or(0.5)),
+            "MASK" if clearness == 0.0 => Alpha::Mask(written.alpha_cutoff.unwrap_or(0.5)),
             mode if mode == "BLEND" || clearness > 0.0 => Alpha::Blend,
             _ => Alpha::Opaque,
         };

@@ -5,7 +5,7 @@ use goldraster_base::Result;
 
 use super::file::{File, item};
 use super::schema::Primitive;
-use super::tree::{MeshInstance, NodeTree};
+use super::tree::{MeshInstance, NodeTree, reflection};
 use crate::Vertex;
 use crate::assets::geometry::place;
 
@@ -19,7 +19,10 @@ impl File<'_> {
     ) -> Result<()> {
         self.morph(vertices, primitive, placed.weights())?;
         match placed.node.and_then(|node| node.skin) {
-            Some(skin) => self.skin(vertices, primitive, &self.joints(skin, tree)?),
+            Some(skin) => {
+                let joints = self.joints(skin, tree, reflection(placed.world))?;
+                self.skin(vertices, primitive, &joints)
+            }
             None => Ok(()),
         }
     }
@@ -40,14 +43,14 @@ impl File<'_> {
         Ok(())
     }
 
-    /// From the mesh to the world, by way of each joint.
-    fn joints(&self, skin: usize, tree: &NodeTree) -> Result<Vec<DMat4>> {
+    /// From the mesh to the world, by way of each joint, and then through `after`.
+    fn joints(&self, skin: usize, tree: &NodeTree, after: DMat4) -> Result<Vec<DMat4>> {
         let skin = item(&self.document.skins, skin, "skin")?;
         let binds = match skin.inverse_bind_matrices {
             Some(accessor) => self.matrices(accessor, skin.joints.len())?,
             None => vec![DMat4::IDENTITY; skin.joints.len()],
         };
-        let joint = |(&node, bind)| Ok(*item(&tree.worlds, node, "node")? * bind);
+        let joint = |(&node, bind)| Ok(after * *item(&tree.worlds, node, "node")? * bind);
         skin.joints.iter().zip::<Vec<DMat4>>(binds).map(joint).collect()
     }
 

@@ -95,7 +95,7 @@ impl File<'_> {
             Model::check_pieces(pieces)?;
             let has_joints = mesh.primitives.iter().any(|p| p.attributes.contains_key("JOINTS_0"));
             let is_skinned = node.skin.is_some() && has_joints;
-            let world = if is_skinned { DMat4::IDENTITY } else { tree.worlds[at] };
+            let world = if is_skinned { reflection(tree.worlds[at]) } else { tree.worlds[at] };
             let at = |world| MeshInstance { index, mesh, node: Some(node), world };
             match instances {
                 Some(all) => placed.extend(all.into_iter().map(|own| at(world * own))),
@@ -126,4 +126,10 @@ impl File<'_> {
             |(scale, turn, place)| DMat4::from_scale_rotation_translation(scale, turn, place);
         Ok(Some(all.into_iter().map(matrix).collect()))
     }
+}
+
+/// All that a skinned mesh keeps of its node's place, since it turns the triangles over.
+pub(super) fn reflection(world: DMat4) -> DMat4 {
+    let sign = if world.determinant() < 0.0 { -1.0 } else { 1.0 };
+    DMat4::from_diagonal([sign, 1.0, 1.0, 1.0].into())
 }

@@ -88,6 +88,9 @@ impl MtlLibrary {
         if emission.is_some() && material.emission == Vec3::ZERO {
             material.emission = Vec3::ONE;
         }
+        if is_there(alpha) && material.color.w == 0.0 {
+            material.color.w = 1.0;
+        }
         if material.color.w < 1.0 {
             material.alpha = Alpha::Blend;
         } else if alpha.is_some() {
@@ -124,9 +127,9 @@ impl Entry {
             self.maps.extend(Mapping::parse(library, rest).map(|mapping| (keyword, mapping)));
         } else if NUMBERS.contains(&&*keyword) && is_rgb {
             let ([r, g, b, ..], count) = numbers(rest.trim_start_matches("-halo"));
-            let is_color = count >= 3 && keyword.starts_with('k');
+            let is_color = count >= 2 && keyword.starts_with('k');
             let value = if is_color { Vec3::new(r, g, b) } else { Vec3::splat(r) };
-            if count == 0 || !value.is_finite() {
+            if count == 0 || is_color && count < 3 || !value.is_finite() {
                 return false;
             }
             self.numbers.insert(keyword, value);

@@ -46,7 +46,12 @@ impl Columns {
         let Some(pair) = pairs.into_iter().find(|pair| pair.iter().all(|it| !it.is_empty())) else {
             return Ok(None);
         };
-        let all: Vec<_> = pair.into_iter().chain([named(header, 2)]).collect();
+        // Beside `x` and `y`, a `pz` that has its own `px` is something else, such as a momentum.
+        let is_own =
+            |word: &&&str| with_word(header, 0, word).iter().all(|it| pair[0].contains(it));
+        let mut depths = NAME_WORDS.iter().filter(is_own).map(|word| with_word(header, 2, word));
+        let z = depths.find(|columns| !columns.is_empty()).unwrap_or_default();
+        let all: Vec<_> = pair.into_iter().chain([z]).collect();
         match all.iter().position(|columns| columns.len() > 1) {
             Some(_) if row.is_comment() => Ok(None),
             Some(axis) => Err(table
@@ -94,12 +99,15 @@ impl Columns {
                 .help("split the file here"));
         }
         let first = &row.cells[0];
+        if row.cells.len() > 1 && parse_color(first).is_some() {
+            return Ok(true);
+        }
         let is_word =
             first.strip_prefix('#').is_some_and(|it| it.starts_with(char::is_alphanumeric));
         if !is_word || self.position(table, row).is_err() {
             return Ok(false);
         }
-        if !has_plain_rows || parse_color(first).is_some() {
+        if !has_plain_rows {
             return Ok(true);
         }
         let help = "put a space after a comment's #, and take the # off a particle's first cell";
@@ -121,7 +129,7 @@ impl Columns {
     }
 }
 
-/// A comment's words need not be separated as the numbers are, and may follow a label.
+/// A comment's words need not be separated as the numbers are, may follow a label, and may have units.
 fn names_in_comment(line: &str) -> Vec<String> {
     let line = line.trim_start();
     // `#` may be the name of a column of numbers.
@@ -129,5 +137,7 @@ fn names_in_comment(line: &str) -> Vec<String> {
     let separator = char::from(if line.starts_with('\t') { b'\t' } else { separator_of(line) });
     let names =
         line.trim_end_matches(separator).split(separator).map(|name| name.trim().to_owned());
-    names.filter(|name| separator != ' ' || !name.is_empty()).take(limits::CSV_COLUMNS).collect()
+    let is_column =
+        |name: &String| separator != ' ' || !name.is_empty() && !name.starts_with(['(', '[']);
+    names.filter(is_column).take(limits::CSV_COLUMNS).collect()
 }
