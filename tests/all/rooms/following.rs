@@ -151,3 +151,15 @@ fn layers_out_of_the_games_sight_and_ui_layers_are_listed_and_not_drawn() {
     }
     assert_eq!(game.followed("room.quiet = true", &["nodes.far.visible=true"]), "..rgrg");
 }
+
+#[test]
+fn an_override_takes_a_shader_off_and_a_later_node_is_in_front_at_any_depth() {
+    let game = Game::with_a_room();
+    game.shader("swap", "own.grba");
+    let swapped = "materials.Instances.program = 'swap'";
+    assert_eq!(game.followed(swapped, &["materials.Instances.shader=unlit"]), "rg..");
+    let deep = "nodes = [{ mesh = 'four', texture = 'four', position = [1, 0, 100] }]";
+    assert_eq!(game.followed(deep, &[]), "rrg.");
+    let lost = game.mistake("room.post = 'swop'\nmaterials.swop.uniforms.strength = 1");
+    assert!(lost.contains("neither a material") && lost.contains("`swap`"), "{lost}");
+}

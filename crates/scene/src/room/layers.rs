@@ -7,7 +7,7 @@ use super::quads::{Quad, quads_mesh};
 use super::writer::{RoomWriter, color};
 use crate::TileMap;
 use crate::assets::gamemaker::Layer;
-use crate::description::{self, Material, Mesh, Node, Tiles};
+use crate::description::{self, Material, Mesh, Node, State, Tiles};
 
 /// The bits of tile data that hold the tile's number, and those that turn it.
 const INDEX: u32 = 0x7_ffff;
@@ -42,7 +42,11 @@ impl RoomWriter<'_, '_> {
         }
         let material = self.materials.unique(name);
         let comment = Some(format!("The layer {name}, at depth {depth}."));
-        let keys = Material { comment, color: color(layer.colour), ..Material::default() };
+        // A path layer's colour is only that of its line in the editor.
+        let color = color(layer.colour.filter(|_| kind != "GMRPathLayer"));
+        // Layers lie in one plane, and the game draws them in order.
+        let state = State { depth_write: Some(false), ..State::default() };
+        let keys = Material { comment, color, state, ..Material::default() };
         self.scene.materials.insert(material.clone(), keys);
         write(self, layer, &material, is_visible && !is_out_of_sight);
     }

@@ -67,12 +67,14 @@ fn fill_from(
     let own = Item::of(&scene, at.at("file").item.origin)?;
     stock.warnings.extend(merge::check(tree, &own)?);
     merge::lay_under(&mut tree.root, own);
+    // Also before the overrides, so that one which changes the shader drops the old one's keys.
+    imply_glsl(&mut tree.root);
     overrides::apply(tree, settings, outdated)?;
     let shaders = stock.list("shaders");
     if let Some(name) = &keys.post {
-        let is_shader = shaders.iter().any(|shader| shader.name == *name);
-        post::add(tree, name, is_shader, stock.sampler(false))?;
+        post::add(tree, name, &shaders, stock.sampler(false))?;
     }
+    imply_glsl(&mut tree.root);
     find_shaders(tree, &shaders, stock)?;
     tree.root.remove("room");
     Ok(())
@@ -103,14 +105,19 @@ fn add_named_sprites(root: &Item, settings: &[Setting], stock: &mut Stock) {
     }
 }
 
-/// Gives each `program` that is the name of one of the project's shaders that shader's file. A
-/// material that names a shader need not say that it is `glsl`.
-fn find_shaders(tree: &mut Tree, shaders: &[Reference], stock: &Stock) -> Result<()> {
-    let document = tree.document;
-    for material in tree.root.get_mut("materials").into_iter().flat_map(Item::children_mut) {
+/// A material that names a shader need not say that it is `glsl`.
+fn imply_glsl(root: &mut Item) {
+    for material in root.get_mut("materials").into_iter().flat_map(Item::children_mut) {
         if material.get("program").or(material.get("fragment")).is_some() {
             material.get_or_insert("shader", Data::Text("glsl".into()));
         }
+    }
+}
+
+/// Gives each `program` that is the name of one of the project's shaders that shader's file.
+fn find_shaders(tree: &mut Tree, shaders: &[Reference], stock: &Stock) -> Result<()> {
+    let document = tree.document;
+    for material in tree.root.get_mut("materials").into_iter().flat_map(Item::children_mut) {
         let Some(program) = material.get_mut("program") else { continue };
         let Some(name) = program.as_text().filter(|it| !it.contains(['/', '\\', '.'])) else {
             continue;

@@ -4,6 +4,7 @@ use goldraster_base::Result;
 use goldraster_base::suggest::suggest;
 
 use super::merge::lay_under;
+use crate::assets::gamemaker::Reference;
 use crate::description::{Blend, Description, Material, Node, Sampler, State, Surface};
 use crate::scene::file::{Data, Item, Tree};
 
@@ -11,15 +12,26 @@ use crate::scene::file::{Data, Item, Tree};
 const SURFACE: &str = "application_surface";
 
 /// `name` is a material's, or one of the project's shaders', or both.
-pub(super) fn add(tree: &mut Tree, name: &str, is_shader: bool, sampler: Sampler) -> Result<()> {
+pub(super) fn add(
+    tree: &mut Tree,
+    name: &str,
+    shaders: &[Reference],
+    sampler: Sampler,
+) -> Result<()> {
     let top = tree.top();
     let at = top.at("room").at("post");
     top.forbid(&["passes"], "cannot go with `room.post`")?;
-    if !is_shader && tree.root.find(&["materials", name]).is_none() {
+    let is_shader = shaders.iter().any(|shader| shader.name == name);
+    // Uniforms with no shader are those of one that the project has lost.
+    let has_shader =
+        |it: &Item| it.get("shader").or(it.get("program")).or(it.get("fragment")).is_some();
+    let is_whole = |it: &Item| it.get("uniforms").is_none() || has_shader(it);
+    if !is_shader && !tree.root.find(&["materials", name]).is_some_and(is_whole) {
         let materials = top.at("materials").entries().map(|material| material.key);
+        let names = shaders.iter().map(|shader| shader.name.as_str()).chain(materials);
         let error =
             at.error(format!("`{name}` is neither a material nor one of the project's shaders"));
-        return Err(error.help(suggest(name, materials)));
+        return Err(error.help(suggest(name, names.filter(|it| *it != name))));
     }
     let mut added = Description::default();
     let state = State { blend: Some(Blend::None), ..State::default() };

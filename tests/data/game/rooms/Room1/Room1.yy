@@ -14,7 +14,7 @@
     {"resourceType":"GMRAssetLayer","name":"Props","depth":100,"visible":true,"assets":[
     {"resourceType":"GMRSpriteGraphic","name":"tuft","spriteId":{"name":"sprGrass","path":"sprites/sprGrass/sprGrass.yy",},"x":34.0,"y":20.0,"headPosition":0.0,},
   ],},
-    {"resourceType":"GMRPathLayer","name":"Route","depth":150,"visible":true,"pathId":{"name":"pthRoute","path":"paths/pthRoute/pthRoute.yy",},"colour":4294967295,},
+    {"resourceType":"GMRPathLayer","name":"Route","depth":150,"visible":true,"pathId":{"name":"pthRoute","path":"paths/pthRoute/pthRoute.yy",},"colour":4278190335,},
   ],},
     {"resourceType":"GMRTileLayer","name":"Ground","depth":200,"visible":true,"x":0,"y":0,"tilesetId":{"name":"tsGround","path":"tilesets/tsGround/tsGround.yy",},"tiles":{"SerialiseWidth":3,"SerialiseHeight":2,"TileDataFormat":1,"TileCompressedData":[-4,-2147483648,2,3,1,],},"inheritLayerSettings":true,},
   ],
