@@ -21,6 +21,7 @@ impl Bake<'_> {
             crowding,
             self.made_up_lights(),
             self.own_shaders(),
+            self.unlit_without_lamps(),
             self.lost_variants(),
             self.darkness(),
             self.shut_in_lamp(),
@@ -43,6 +44,14 @@ impl Bake<'_> {
         let node = &self.parts.iter().find(|part| !part.takes_light)?.label;
         let message = format!("{node} casts a shadow, but its shader cannot show a lightmap");
         Some(Error::new(message).help("give it a `lit` material, or `baked = false` for no shadow"))
+    }
+
+    fn unlit_without_lamps(&self) -> Option<Error> {
+        let is_left_out = self.options.indirect_only && !self.scenery.world.lights.is_empty();
+        let mut parts = self.parts.iter().filter(|_| is_left_out);
+        let node = &parts.find(|part| part.is_unlit && part.lightmap_scale > 0.0)?.label;
+        let error = Error::new(format!("{node} is `unlit`, so nothing adds its direct light"));
+        Some(error.help("give it a `lit` material, or leave out --indirect-only"))
     }
 
     fn lost_variants(&self) -> Option<Error> {

@@ -35,6 +35,7 @@ impl<'a> Bake<'a> {
             estimate: Estimate::new(atlas, is_directional),
             is_directional,
             probe_places: probes::places(scene, &scenery.world, options).map_err(in_scene)?,
+            export_time: crate::output::export_time(&parts),
             parts,
             scenery,
             views: 0,

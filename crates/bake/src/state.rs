@@ -37,6 +37,8 @@ pub struct Bake<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) options: BakeOptions,
     pub(crate) parts: Vec<Part<'a>>,
+    /// That of the level's glTF file, as the bake began.
+    pub(crate) export_time: Option<std::time::SystemTime>,
     pub(crate) scenery: Scenery,
     pub(crate) estimate: Estimate,
     /// Whether it finds the direction of the light too.

@@ -101,7 +101,7 @@ pub(super) struct Instance {
 }
 
 /// Whether each image has any alpha below 1. Holding it keeps its address from being used again.
-type KnownAlphas = HashMap<*const Pixels, (bool, Image)>;
+pub(crate) type KnownAlphas = HashMap<*const Pixels, (bool, Image)>;
 
 impl World {
     pub fn new(parts: &[Part], lighting: &Lighting) -> Result<Self> {
@@ -301,7 +301,7 @@ pub(super) fn area(corners: [Vec3; 3]) -> f64 {
     (b - a).cross(c - a).length() / 2.0
 }
 
-fn has_alpha(texture: &Texture, known: &mut KnownAlphas) -> bool {
+pub(crate) fn has_alpha(texture: &Texture, known: &mut KnownAlphas) -> bool {
     let image = texture.to_image();
     let look = || match image.pixels() {
         Pixels::Bytes(bytes) => bytes.chunks(4).any(|texel| texel[3] < u8::MAX),

@@ -155,3 +155,32 @@ fn gamemakers_buffers_and_shader_show_what_the_baked_scene_does() {
         assert!(found.max_levels <= 3.0, "{format}: {found}");
     }
 }
+
+#[test]
+fn a_texture_with_alpha_is_blended_in_a_game() {
+    let frond = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/assets/frond.png");
+    let baked =
+        Baked::of(&format!("nodes = [{{ mesh = 'quad', texture = '{frond}' }}]"), &small(16, 1));
+    assert_eq!(document(&baked.path("level.glb"))["materials"][0]["alphaMode"], "BLEND");
+    let list = std::fs::read(baked.path("gamemaker/level.json")).unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&list).unwrap()["batches"][0]["blend"], true);
+}
+
+#[test]
+fn a_model_that_is_exported_again_meanwhile_gets_no_lightmap_of_the_old_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("level.gltf");
+    std::fs::write(&model, users_file().to_string()).unwrap();
+    let scene = open(&model, &[]);
+    let mut bake = Bake::new(&scene, &small(32, 1)).unwrap();
+    bake.run().unwrap();
+    let is_the_users = |name: &str| {
+        let files = bake.save(folder.path().join(name)).unwrap();
+        let level = document(&folder.path().join(name).join("level.glb"));
+        [!files.is_outdated, level["asset"]["copyright"] == "mine"]
+    };
+    assert_eq!(is_the_users("before"), [true; 2]);
+    let file = std::fs::File::options().write(true).open(&model).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(is_the_users("after"), [false; 2]);
+}

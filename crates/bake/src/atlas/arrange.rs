@@ -58,6 +58,11 @@ impl Atlas {
         warnings.extend(flaws.into_iter().flatten().next());
         let arranger = Arranger { parts, world, options, own };
         if given::form_one_atlas(parts, &arranger.own, |part| arranger.needs_its_own(part)) {
+            if options.atlas.is_some() && options.texel_size.is_some() {
+                let error =
+                    Error::new("the meshes bring their own atlas, so --texel-size plays no part");
+                warnings.push(error.help("leave out --atlas, or say --unwrap"));
+            }
             return arranger.as_given();
         }
         match (options.texel_size, options.atlas) {

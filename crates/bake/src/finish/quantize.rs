@@ -27,7 +27,7 @@ pub(crate) struct Encoding {
     pub is_srgb: bool,
     /// Whether bytes will do: the user chose them, or they neither clip nor band.
     pub is_faithful: bool,
-    curve: f32,
+    pub curve: f32,
 }
 
 /// What an encoding must allow for.

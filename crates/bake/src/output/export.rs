@@ -2,8 +2,11 @@
 
 use glam::{DAffine3, Mat4, Vec3};
 use goldraster_base::{Image, Result};
-use goldraster_core::{Texture, Topology, from_srgb, to_srgb};
+use goldraster_core::{Blend, Texture, Topology, from_srgb, to_srgb};
+use goldraster_scene::scene::baking::Part;
 use goldraster_scene::{Bounds, Mesh, Vertex, cofactors};
+
+use crate::world::{KnownAlphas, has_alpha};
 
 /// A decal is lifted by this share of its width, since other programs know of no depth bias.
 const DECAL_LIFT: f32 = 1e-3;
@@ -61,4 +64,17 @@ pub(super) fn as_shown(texture: &Texture, is_linear: bool) -> Result<Image> {
     let texels =
         floats.chunks(4).flat_map(|it| [convert(it[0]), convert(it[1]), convert(it[2]), it[3]]);
     Image::from_rgba32f(image.width(), image.height(), texels.collect())
+}
+
+/// Whether what lies behind a part shows through it, other than by the alpha test.
+pub(super) fn is_blended(part: &Part, known: &mut KnownAlphas) -> bool {
+    let state = &part.material.state;
+    let mut alpha_varies = || {
+        part.mesh.vertices().iter().any(|vertex| vertex.color.w < 1.0)
+            || part.texture.as_ref().is_some_and(|texture| has_alpha(texture, known))
+    };
+    state.blend != Blend::NONE
+        && (!state.depth_write
+            || part.material.color.w < 1.0
+            || state.alpha_test.is_none() && alpha_varies())
 }

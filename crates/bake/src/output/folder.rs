@@ -6,7 +6,8 @@ use goldraster_base::Image;
 use goldraster_base::files::paths::names_in;
 use goldraster_base::files::{Folder, contents, decode_image, first_free, is_taken, picture_text};
 
-use super::pages::{BYTES, file};
+use super::gamemaker;
+use super::pages::{BYTES, DIRECTIONS, FLOATS, SHADOW_MASK, file};
 use crate::fingerprint::Fingerprint;
 
 pub const SCENE: &str = "scene.toml";
@@ -53,8 +54,10 @@ impl Destination {
         if is_taken(&path.join(RECORD)) {
             (0..).zip(&painted).for_each(|(page, name)| folder.keep(file(page, BYTES), name));
         } else if contents(&path.join(SCENE)).is_some_and(|text| text.starts_with(SCENE_START)) {
-            let names = [SCENE, PNG, EXR, LEVEL, PROBES].map(String::from);
-            for name in names.into_iter().chain(models_in(path)) {
+            let endings = [BYTES, FLOATS, DIRECTIONS, SHADOW_MASK];
+            let pictures = (0..pages).flat_map(|page| endings.map(|ending| file(page, ending)));
+            let names = [SCENE, LEVEL, PROBES].map(String::from).into_iter().chain(pictures);
+            for name in names.chain(models_in(path)).chain(gamemaker::files_in(path)) {
                 folder.keep(&name, format!("{unrecorded}/{name}"));
             }
             if !contents(&path.join(PNG)).is_some_and(|png| has_its_stamp(&png)) {

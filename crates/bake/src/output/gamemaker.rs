@@ -2,21 +2,24 @@
 //! their textures, and a shader.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use glam::Vec3;
 use goldraster_base::files::encode_png;
+use goldraster_base::files::paths::names_in;
 use goldraster_base::{Image, Pixels, Result};
-use goldraster_core::{Blend, Cull, FilterMode, Texture, Wrap};
+use goldraster_core::{Cull, FilterMode, Texture, Wrap};
 use goldraster_scene::assets::Names;
 use goldraster_scene::scene::baking::{self, Part};
 use serde_json::{Value, json};
 
-use super::export::{as_shown, placed};
+use super::export::{as_shown, is_blended, placed};
 use super::models::{Model, vertex_buffer};
 use super::pages::{BYTES, Pages, file};
 use crate::state::Bake;
+use crate::world::KnownAlphas;
 
-pub(super) const FOLDER: &str = "gamemaker";
+const FOLDER: &str = "gamemaker";
 const LIST: &str = "level.json";
 
 const SHADER: [(&str, &str); 2] = [
@@ -24,8 +27,13 @@ const SHADER: [(&str, &str); 2] = [
     ("shd_lightmap.fsh", include_str!("shd_lightmap.fsh")),
 ];
 
-/// Whether a file in its folder has a name of the kind that it writes.
-pub(super) fn may_write(name: &str) -> bool {
+/// The files in a bake's folder whose names are of the kinds that it writes.
+pub(super) fn files_in(folder: &Path) -> impl Iterator<Item = String> {
+    let names = names_in(&folder.join(FOLDER)).into_iter();
+    names.filter(|name| may_write(name)).map(|name| format!("{FOLDER}/{name}"))
+}
+
+fn may_write(name: &str) -> bool {
     let is_picture = name.starts_with("texture-") && name.ends_with(".png");
     is_picture || name.ends_with(".vbuff") || name == LIST || SHADER.iter().any(|it| it.0 == name)
 }
@@ -46,6 +54,7 @@ struct Export {
     images: HashMap<(*const Pixels, bool), (String, Image)>,
     /// The same by their bytes, since each model of a kit brings its own copy.
     pictures: HashMap<Vec<u8>, String>,
+    alphas: KnownAlphas,
     files: Vec<(String, Vec<u8>)>,
 }
 
@@ -114,7 +123,7 @@ impl Export {
             "emission_map": self.picture(emission_map)?,
             "lightmap": model.map(|model| format!("../{}", file(model.page, BYTES))),
             "alpha_test": state.alpha_test.unwrap_or(-1.0),
-            "blend": state.blend != Blend::NONE && (!state.depth_write || part.material.color.w < 1.0),
+            "blend": is_blended(part, &mut self.alphas),
             "cull": state.cull == Cull::Back || model.is_some_and(|model| model.has_backs),
         }))
     }

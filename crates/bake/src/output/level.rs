@@ -1,23 +1,34 @@
 //! `level.glb`: the user's own glTF file if the level is one, and otherwise one made from the scene.
 
 use std::collections::BTreeMap;
+use std::time::SystemTime;
 
 use glam::Vec3;
 use goldraster_base::Result;
 use goldraster_scene::assets::{Sheet, SheetTriangle, relight_gltf};
+use goldraster_scene::scene::baking::Part;
 
 use super::models::Model;
 use super::pages::Pages;
 use crate::state::Bake;
 
+/// When the glTF file that a level may be was last written.
+pub(crate) fn export_time(parts: &[Part]) -> Option<SystemTime> {
+    parts.first()?.source?.file.metadata().ok()?.modified().ok()
+}
+
 impl Bake<'_> {
     pub(super) fn level(&self, models: &[Model], pages: &Pages) -> Result<Vec<u8>> {
-        // The file may have been exported again since it was read, and the bake is worth more.
         self.own_gltf(models, pages).map_or_else(|| self.made_gltf(models, pages), Ok)
     }
 
+    /// Whether the model has been exported again since it was read.
+    pub(super) fn is_outdated(&self) -> bool {
+        export_time(&self.parts) != self.export_time
+    }
+
     fn own_gltf(&self, models: &[Model], pages: &Pages) -> Option<Vec<u8>> {
-        let first = self.parts.first()?;
+        let first = self.parts.first().filter(|_| !self.is_outdated())?;
         let file = &first.source?.file;
         let is_one_model = self.parts.iter().all(|part| {
             part.source.is_some_and(|source| source.file == *file)

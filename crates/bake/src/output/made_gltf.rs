@@ -6,16 +6,17 @@ use std::f32::consts::PI;
 use glam::{DMat3, Mat4, Vec3, Vec4};
 use goldraster_base::files::encode_png;
 use goldraster_base::{Image, Pixels, Result};
-use goldraster_core::{Blend, Cull, Texture, from_srgb, math};
+use goldraster_core::{Cull, Texture, from_srgb, math};
 use goldraster_scene::assets::Glb;
 use goldraster_scene::scene::baking::{self, Material, Part};
 use goldraster_scene::{Falloff, Light, LightShape, Mesh};
 use serde_json::{Value, json};
 
-use super::export::{as_shown, placed};
+use super::export::{as_shown, is_blended, placed};
 use super::models::Model;
 use super::pages::Pages;
 use crate::state::Bake;
+use crate::world::KnownAlphas;
 
 struct LevelFile {
     file: Glb,
@@ -25,6 +26,7 @@ struct LevelFile {
     images: HashMap<(*const Pixels, Option<bool>), (usize, Image)>,
     /// By the material, whether its backs are culled, and whether it has a lightmap.
     materials: HashMap<(*const Material, [bool; 2]), usize>,
+    alphas: KnownAlphas,
 }
 
 impl Bake<'_> {
@@ -34,6 +36,7 @@ impl Bake<'_> {
             is_linear: pages.is_linear,
             images: HashMap::new(),
             materials: HashMap::new(),
+            alphas: KnownAlphas::new(),
         };
         let mut is_left = vec![true; self.parts.len()];
         for of_part in models.chunk_by(|a, b| a.part == b.part) {
@@ -141,7 +144,7 @@ impl LevelFile {
         if let Some(cutoff) = state.alpha_test {
             material["alphaMode"] = "MASK".into();
             material["alphaCutoff"] = cutoff.max(0.0).into();
-        } else if state.blend != Blend::NONE && (!state.depth_write || color.w < 1.0) {
+        } else if is_blended(part, &mut self.alphas) {
             material["alphaMode"] = "BLEND".into();
         }
         Ok(self.file.add("materials", material))

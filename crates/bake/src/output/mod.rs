@@ -10,5 +10,6 @@ mod pages;
 mod save;
 mod scene;
 
+pub(crate) use level::export_time;
 pub use save::BakedFiles;
 pub(crate) use scene::is_another_view;

@@ -44,7 +44,7 @@ impl Pages {
         let range = if self.is_linear { range } else { math::pow(range, 2.2) };
         let is_srgb = is_srgb || !self.is_linear;
         let mut entry = json!({ "uri": file(page, BYTES), "srgb": is_srgb, "range": range });
-        if self.is_linear {
+        if self.is_linear && self.encoding.curve == 1.0 {
             entry["floats"] = file(page, FLOATS).into();
         }
         if self.has_directions {

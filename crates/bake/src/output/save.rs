@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use goldraster_base::files::paths::names_in;
 use goldraster_base::files::{Folder, Guard, encode_exr, encode_png};
 use goldraster_base::{Image, Result};
 use goldraster_scene::LightShape;
@@ -37,6 +36,8 @@ pub struct BakedFiles {
     pub painted: Option<PathBuf>,
     /// Where the files of an earlier bake went, if it left no record of them.
     pub kept: Option<PathBuf>,
+    /// Whether the level's glTF file changed during the bake, so that `level.glb` is not made of it.
+    pub is_outdated: bool,
 }
 
 impl Bake<'_> {
@@ -81,6 +82,7 @@ impl Bake<'_> {
             probes,
             painted: painted.into_iter().find_map(if_used),
             kept: if_used(unrecorded),
+            is_outdated: is_complete && self.is_outdated(),
         })
     }
 
@@ -95,9 +97,7 @@ impl Bake<'_> {
             names.extend((0..self.atlas().pages).map(|page| file(page, ending)));
         }
         // The names of its buffers and textures are known only once they are made.
-        let of_gamemaker = names_in(&folder.as_ref().join(gamemaker::FOLDER)).into_iter();
-        let of_gamemaker = of_gamemaker.filter(|name| gamemaker::may_write(name));
-        names.extend(of_gamemaker.map(|name| format!("{}/{name}", gamemaker::FOLDER)));
+        names.extend(gamemaker::files_in(folder.as_ref()));
         Destination::new(folder.as_ref(), self.atlas().pages).folder.check(&names, self.guard())
     }
 

@@ -33,9 +33,8 @@ impl Bake<'_> {
         scene.variants.retain(|_, changes| is_another_view(changes));
         let lightmaps = (0..self.atlas().pages).map(|page| declare_page(&mut scene, pages, page));
         self.apply(&lightmaps.collect::<Vec<_>>(), models, &mut scene);
-        if has_probes {
-            scene.lighting.probes = Some(PROBES.into());
-        }
+        // Those of an earlier bake hold other light.
+        scene.lighting.probes = has_probes.then(|| PROBES.into());
         for node in baking::nodes_with_lights(self.scene).filter(|_| self.options.indirect_only) {
             scene.nodes[node].light.get_or_insert_default().baked = Some(false);
         }

@@ -150,6 +150,11 @@ fn save(bake: &Bake, folder: &Path) -> Result<BakedFiles> {
         let png = files.png.display();
         note(format_args!("{png} had been painted on, and is kept as {}", copy.display()));
     }
+    if files.is_outdated {
+        note(format_args!(
+            "the model changed during the bake, which shows it as it was; bake again to get your own file as level.glb"
+        ));
+    }
     if let Some(kept) = &files.kept {
         note(format_args!(
             "nothing shows whether the earlier bake was edited, so its files are kept in {}",
