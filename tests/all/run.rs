@@ -66,6 +66,14 @@ fn stopping_it_stops_the_command() {
 }
 
 #[test]
+fn a_hang_up_that_is_ignored_stops_nothing() {
+    let script = format!("{OPEN}; kill -HUP $PPID $$; sleep 0.2");
+    let mut command = Command::new("nohup");
+    command.args([env!("CARGO_BIN_EXE_goldraster"), "run", "sh", "-c", &script]);
+    assert_eq!(command.output().unwrap().status.code(), Some(0));
+}
+
+#[test]
 fn the_driver_is_written_as_files_by_the_rule_for_files() {
     let project = Project::new();
     project.run(0, &["driver", "-o", "vulkan"]);

@@ -63,8 +63,16 @@ impl Capturing {
             (1..).map(|number: u32| folder.join(number.to_string())).take_while(|it| it.exists());
         let mut most = 0;
         let mut written = 0;
+        // The journals go when this ends, so one failure must not cost the other pictures.
+        let mut failures = Vec::new();
         for (device, journal) in (1..).zip(journals) {
-            let recording = Recording::open(&journal)?;
+            let recording = match Recording::open(&journal) {
+                Ok(recording) => recording,
+                Err(error) => {
+                    failures.push(format!("device {device}: {error}"));
+                    continue;
+                }
+            };
             let pictures: Vec<_> = (1..).zip(recording.pictures()).collect();
             most = most.max(pictures.len());
             for (number, picture) in pictures.iter().filter(|_| self.list_pictures) {
@@ -74,13 +82,16 @@ impl Capturing {
             for (number, picture) in self.chosen(&pictures) {
                 written += 1;
                 let path = numbered(first, written);
-                self.force.guard().allow(&path, starts_as_capture)?;
-                write_whole(&path, recording.capture(picture)?)?;
                 let which = format!("picture {number} of {} of device {device}", pictures.len());
-                note(format_args!("wrote {}: {which}, {picture}", path.display()));
+                let allowed = self.force.guard().allow(&path, starts_as_capture);
+                match allowed.and_then(|()| write_whole(&path, recording.capture(picture)?)) {
+                    Ok(()) => note(format_args!("wrote {}: {which}, {picture}", path.display())),
+                    Err(error) => failures.push(format!("{which}: {error}")),
+                }
             }
         }
         match &self.capture {
+            _ if !failures.is_empty() => Err(failures.join("\nerror: ").into()),
             _ if most == 0 => Err(Error::new("the program read back or presented no colour image")
                 .help("have it copy its picture to a buffer, or show it in a window")
                 .into()),

@@ -11,10 +11,10 @@ pub fn run(command: &mut Command) -> io::Result<i32> {
     use std::os::unix::process::ExitStatusExt;
 
     use rustix::process::{Pid, Signal, kill_process};
-    use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    use signal_hook::iterator::Signals;
+    use signal_hook::consts::{SIGCHLD, SIGHUP, SIGTERM};
 
-    let mut signals = Signals::new([SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    let mut signals = super::signals::catch()?;
+    signals.add_signal(SIGCHLD)?;
     let mut child = command.spawn()?;
     loop {
         if let Some(status) = child.try_wait()? {

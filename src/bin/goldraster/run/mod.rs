@@ -3,6 +3,8 @@
 mod capturing;
 mod child;
 mod loader;
+#[cfg(unix)]
+mod signals;
 
 use std::ffi::OsString;
 use std::fs;
@@ -81,6 +83,9 @@ impl RunArgs {
             Some(unopened.help(loader::cure()).into())
         } else if self.capturing.is_wanted() {
             let workers = workers()?;
+            #[cfg(unix)]
+            signals::end_on_any(folder.path().into())
+                .map_err(|error| Error::io("catch signals", error))?;
             progress::begin("writing the capture");
             progress::watch(&workers, || workers.run(|| self.capturing.finish(folder.path()))).err()
         } else {
