@@ -52,11 +52,7 @@ impl Source {
         let (slice, place) = match read.place {
             ReadPlace::Filtered { coordinates, layer, level } => {
                 let slice = slice(level.round() as u32, layer.round() as u32);
-                // Just outside, a coordinate is more likely to be clamped than to repeat.
-                let held = coordinates
-                    .truncate()
-                    .map(|it| if (-0.01..1.01).contains(&it) { it } else { it - it.floor() });
-                let place = held * slice.size().as_vec2();
+                let place = coordinates.truncate() * slice.size().as_vec2();
                 (slice, place)
             }
             ReadPlace::Texel { at, level } => {
@@ -92,7 +88,9 @@ impl Source {
 /// The first word of a buffer from which a fragment read a NaN.
 pub fn nan_in_buffer(draw: &Draw, reads: &[TracedRead]) -> Option<Buffer> {
     reads.iter().find_map(|read| {
-        let channel = read.value.to_array().iter().position(|value| value.is_nan())?;
+        // Every small negative integer has the bits of some NaN, so only the usual one counts.
+        let is_nan = |value: &f32| value.abs().to_bits() == f32::NAN.to_bits();
+        let channel = read.value.to_array().iter().position(is_nan)?;
         let ReadPlace::Word(word) = read.place else { return None };
         let (Descriptor::Buffer { buffer, offset, .. }, _) = descriptor(draw, read.resource)?
         else {

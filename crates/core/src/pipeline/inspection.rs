@@ -29,11 +29,11 @@ pub struct TracedRead {
 pub enum ReadPlace {
     /// Through a sampler.
     Filtered {
-        /// From 0 to 1, or a direction.
+        /// From 0 to 1, once they are wrapped. A direction means nothing here.
         coordinates: Vec3,
         /// The layer of an array.
         layer: f32,
-        /// The level, if the shader names one, and otherwise 0.
+        /// The level of detail.
         level: f32,
     },
     /// By number.

@@ -7,6 +7,8 @@ use glam::{UVec2, Vec2, Vec4};
 
 use super::compare::Compare;
 use super::fetch::{self, Fetch};
+use super::footprint::Footprints;
+use super::lod::Measure;
 use super::lookup::{Lod, Lookup};
 use super::sample::Reader;
 use super::sampler::Sampler;
@@ -249,6 +251,16 @@ impl TextureView {
             return reader.read::<LANES>(&Lookup { coordinates, ..*lookup }, &mut out);
         }
         reader.read::<LANES>(lookup, &mut out);
+    }
+
+    /// The level that each lane of a look-up reads, or lies between, before it is held to those that
+    /// there are.
+    #[doc(hidden)]
+    pub fn levels_read(&self, device: &Device, sampler: &Sampler, lookup: &Lookup) -> Floats {
+        let mut footprints = Footprints { lods: [0.0; LANES], probes: None };
+        let measure = Measure { device, view: self, sampler };
+        let has_levels = sampler.mip.is_some() && measure.find_footprints(lookup, &mut footprints);
+        if has_levels { Floats(footprints.lods) } else { 0.0.into() }
     }
 
     /// Whether what `sampler` reads of it depends on the level of detail, as it need not with one

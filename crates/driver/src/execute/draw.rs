@@ -101,10 +101,8 @@ impl<'a> Frame<'a> {
 }
 
 /// A pipeline's state, with what commands have set.
-fn state(Draw { pipeline, dynamic, .. }: &Draw, area: Rect) -> State {
-    let description = &pipeline.description;
-    let from =
-        |part| if description.dynamic.contains(&part) { dynamic } else { &description.fixed };
+fn state(draw: &Draw, area: Rect) -> State {
+    let from = |part| draw.state_with(part);
     let Viewport { x, y, width, height, depths } = from(Dynamic::Viewport).viewport;
     let [x, y, width, height] = [x, y, width, height].map(f64::from);
     // The rasterizer's y points up, and Vulkan's down.
@@ -113,7 +111,7 @@ fn state(Draw { pipeline, dynamic, .. }: &Draw, area: Rect) -> State {
     let references = from(Dynamic::StencilReference).stencil_references;
     let read = from(Dynamic::StencilReadMask).stencil_read_masks;
     let write = from(Dynamic::StencilWriteMask).stencil_write_masks;
-    let own = pipeline.state();
+    let own = draw.pipeline.state();
     State {
         exact_viewport: Some(viewport),
         depth_range: depths,

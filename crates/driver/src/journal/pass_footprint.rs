@@ -4,7 +4,9 @@
 use goldraster_core::{Aspect, Blend, Compare, Rect, Store};
 
 use super::part::{Effect, Part, Slice, Touch};
-use crate::model::{Arguments, AttachmentClear, Command, Draw, ImageView, PassBegin, Subpass};
+use crate::model::{
+    Arguments, AttachmentClear, Command, Draw, Dynamic, ImageView, PassBegin, Subpass,
+};
 
 #[derive(Default)]
 pub struct Attachments {
@@ -129,7 +131,11 @@ impl Walk<'_> {
         self.set(subpass.depth_stencil.filter(|_| state.depth_write), Aspect::Main, None);
         self.set(uses_stencil, Aspect::Stencil, None);
         let is_quad = matches!(draw.arguments, Arguments::Direct { corners, instances, .. } if corners.count <= 6 && instances.count == 1);
-        let is_solid = is_quad && !state.discards && uses_stencil.is_none();
+        let area = self.begin.area;
+        let scissor = draw.state_with(Dynamic::Scissor).scissor.unwrap_or(area);
+        let is_whole =
+            self.begin.views.iter().any(|view| spans(scissor, view) && spans(area, view));
+        let is_solid = is_quad && is_whole && !state.discards && uses_stencil.is_none();
         for (slot, &color) in subpass.colors.iter().enumerate() {
             let mask = state.color_mask_of(slot);
             self.change(color, Aspect::Main, |plane| {

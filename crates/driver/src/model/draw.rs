@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::buffer::Buffer;
 use super::descriptor::Bindings;
-use super::pipeline::{ComputePipeline, DynamicState, GraphicsPipeline};
+use super::pipeline::{ComputePipeline, Dynamic, DynamicState, GraphicsPipeline};
 
 /// The size of an index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +71,14 @@ pub struct Draw {
     pub indices: Option<IndexBuffer>,
     /// What it draws.
     pub arguments: Arguments,
+}
+
+impl Draw {
+    /// The state that has this `part`: that of commands, or else the pipeline's own.
+    pub fn state_with(&self, part: Dynamic) -> &DynamicState {
+        let description = &self.pipeline.description;
+        if description.dynamic.contains(&part) { &self.dynamic } else { &description.fixed }
+    }
 }
 
 /// The workgroups of a dispatch.

@@ -21,22 +21,7 @@ impl<'a> Accessor<'a> {
             return *self.texel = 0.0.into();
         };
         let operand = |number: usize| &self.rows[usize::from(self.step.operands[number])];
-        let vector = |first: usize| [operand(first), operand(first + 1), operand(first + 2)];
-        let at = || Lookup::new(vector(LookUp::COORDINATE));
-        let mut lookup = match (how.gather, how.lod) {
-            (Some(channel), _) => at().gather(channel.into()),
-            _ if !view.has_lod(self.device, sampler) => at().full_size(),
-            (_, LodMode::Implicit) => at(),
-            (_, LodMode::Bias) => at().bias(operand(LookUp::LOD)),
-            (_, LodMode::Explicit) => at().level(operand(LookUp::LOD)),
-            (_, LodMode::Gradients) => at().gradients(vector(LookUp::DDX), vector(LookUp::DDY)),
-        };
-        if how.has_layer {
-            lookup = lookup.layer(operand(LookUp::LAYER));
-        }
-        if how.has_reference {
-            lookup = lookup.reference(operand(LookUp::REFERENCE));
-        }
+        let lookup = lookup(how, view.has_lod(self.device, sampler), operand);
         let read = |lookup: &Lookup, texel: &mut Vec4s| {
             view.look_up(self.device, sampler, lookup, self.step.wanted.clone(), texel);
         };
@@ -44,7 +29,8 @@ impl<'a> Accessor<'a> {
             return read(&lookup, self.texel);
         }
         // Only a gather's offsets may differ between lanes.
-        let offsets = vector(LookUp::OFFSET).map(bytemuck::cast_ref::<Floats, Ints>);
+        let offsets: [&Ints; 3] =
+            [0, 1, 2].map(|axis| bytemuck::cast_ref(operand(LookUp::OFFSET + axis)));
         let mut unread = self.lanes;
         while unread != 0 {
             let offset = offsets.map(|row| row.lane(unread.trailing_zeros() as usize));
@@ -168,4 +154,30 @@ struct Place<'a> {
     image: &'a dyn Texels,
     at: [Ints; 3],
     lanes: u64,
+}
+
+/// A look-up's operands, but for its offset.
+#[inline(always)]
+pub(super) fn lookup<'a>(
+    how: LookUp,
+    has_lod: bool,
+    operand: impl Fn(usize) -> &'a Floats,
+) -> Lookup<'a> {
+    let vector = |first: usize| [operand(first), operand(first + 1), operand(first + 2)];
+    let at = || Lookup::new(vector(LookUp::COORDINATE));
+    let mut lookup = match (how.gather, how.lod) {
+        (Some(channel), _) => at().gather(channel.into()),
+        _ if !has_lod => at().full_size(),
+        (_, LodMode::Implicit) => at(),
+        (_, LodMode::Bias) => at().bias(operand(LookUp::LOD)),
+        (_, LodMode::Explicit) => at().level(operand(LookUp::LOD)),
+        (_, LodMode::Gradients) => at().gradients(vector(LookUp::DDX), vector(LookUp::DDY)),
+    };
+    if how.has_layer {
+        lookup = lookup.layer(operand(LookUp::LAYER));
+    }
+    if how.has_reference {
+        lookup = lookup.reference(operand(LookUp::REFERENCE));
+    }
+    lookup
 }

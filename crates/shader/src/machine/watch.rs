@@ -3,10 +3,13 @@
 use std::cell::RefCell;
 
 use glam::{IVec3, Vec3, Vec4};
+use goldraster_core::Wrap;
 use goldraster_core::pipeline::{ReadPlace, TracedRead};
 
 use super::accessor::Accessor;
-use crate::ir::{Access, LodMode, LookUp, Memory, Slot};
+use super::bindings::Binding;
+use super::images::lookup;
+use crate::ir::{Access, LookUp, Memory, Slot};
 
 /// Later reads of a fragment are noted only if they give NaN, and up to twice as many.
 const MOST_READS: usize = 256;
@@ -65,13 +68,32 @@ fn place(it: &Accessor, access: Access, lane: usize) -> Option<(Slot, ReadPlace)
             (slot, ReadPlace::Word((word as usize).saturating_add(it.bits(1)[lane] as usize)))
         }
         Access::LookUp(how) => {
-            let coordinates = Vec3::from([0, 1, 2].map(|axis| float(LookUp::COORDINATE + axis)));
+            let (Binding::Texture(view), Binding::Sampler(sampler)) =
+                (it.binding(how.texture), it.binding(how.sampler))
+            else {
+                return None;
+            };
+            let scale = if sampler.unnormalized { view.size().as_vec3() } else { Vec3::ONE };
+            let along = |axis: usize| {
+                wrapped(float(LookUp::COORDINATE + axis) / scale[axis], sampler.wraps[axis])
+            };
+            let coordinates = Vec3::from([0, 1, 2].map(along));
             let layer = if how.has_layer { float(LookUp::LAYER) } else { 0.0 };
-            let level = if how.lod == LodMode::Explicit { float(LookUp::LOD) } else { 0.0 };
+            let operand = |number: usize| &it.rows[usize::from(it.step.operands[number])];
+            let level =
+                view.levels_read(it.device, sampler, &lookup(how, true, operand)).lane(lane);
             (how.texture, ReadPlace::Filtered { coordinates, layer, level })
         }
         Access::Fetch { slot } => (slot, ReadPlace::Texel { at: texel(0), level: int(3) }),
         Access::ReadTexel { slot } => (slot, ReadPlace::Texel { at: texel(1), level: 0 }),
         _ => return None,
     })
+}
+
+fn wrapped(coordinate: f32, wrap: Wrap) -> f32 {
+    match wrap {
+        Wrap::Repeat => coordinate.rem_euclid(1.0),
+        Wrap::Mirror => 1.0 - (coordinate.rem_euclid(2.0) - 1.0).abs(),
+        Wrap::Clamp | Wrap::Border => coordinate.clamp(0.0, 1.0),
+    }
 }

@@ -1,7 +1,7 @@
 //! `explain`, and the frame after each draw.
 
 use goldraster_core::glam::{IVec3, Vec4};
-use goldraster_core::{Compare, FilterMode, Outcome};
+use goldraster_core::{Compare, Filter, FilterMode, Outcome, Sampler, Wrap};
 
 use super::*;
 
@@ -153,4 +153,27 @@ fn a_replay_stops_after_any_draw_and_shows_any_surface() {
     assert_eq!(shown(None, None).unwrap(), Vec4::new(0.0, 0.0, 0.4, 1.0));
     assert!(shown(Some("sceen"), None).unwrap_err().to_string().contains("`scene`"));
     assert!(shown(None, Some(3)).unwrap_err().to_string().contains("it has 3"));
+}
+
+#[test]
+fn a_read_is_followed_to_the_texel_that_its_sampler_wraps_to() {
+    let text = "
+        @group(0) @binding(0) var source: texture_2d<f32>;
+        @group(0) @binding(1) var how: sampler;
+        @fragment fn fs() -> @location(0) vec4f { return textureSample(source, how, vec2f(1.1, 0.53)); }";
+    // 1.1 is 17.6 of the 16 texels.
+    for (wrap, column) in [(Wrap::Repeat, 1), (Wrap::Clamp, 15), (Wrap::Mirror, 14)] {
+        let mut program = Program::new();
+        let [drawn, shown] = [canvas(), canvas()];
+        program.paint(&drawn, WORDS, vec![of_buffer(&buffer(&Vec::from_iter(0..256_u32)))]);
+        let sampler = Some(Sampler::new().filter(Filter::Nearest).wrap(wrap).into());
+        program.paint(
+            &shown,
+            text,
+            vec![of_view(view(&drawn)), Descriptor::Image { view: None, sampler }],
+        );
+        let history = program.capture(&shown).explain(3, 3).unwrap();
+        assert_eq!(history.surfaces[1].pixel, [column, 8]);
+        assert_eq!(history.color.x, (8 * 16 + column) as f32 / 255.0);
+    }
 }
