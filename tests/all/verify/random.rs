@@ -30,7 +30,11 @@ const BLENDS: &[&str] = &[
 const BIASES: &[[f64; 2]] =
     &[[-4.0, -1.0], [8.0, 2.0], [-16.0, 0.0], [-0.5, -0.25], [1.5, 0.75], [-2.5, 0.0]];
 
-/// Who will draw the scene. docs/verify.md says what each is spared, and why.
+/// Who draws the scenes, which leave out what it cannot do.
+///
+/// - softpipe has no multisampling, and reads one face of a cube map for a whole quad.
+/// - Under multisampling, llvmpipe 22's scissor lets half a pixel through at its left and top.
+/// - Mesa 22's anisotropy is an elliptical filter that also blurs, which is legal but not modelled.
 #[derive(Clone, Copy, Default)]
 pub struct Driver {
     pub is_softpipe: bool,
