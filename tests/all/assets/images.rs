@@ -101,3 +101,14 @@ fn truncated_pictures_are_errors() {
         }
     }
 }
+
+#[test]
+fn a_grey_dds_may_have_its_mask_in_the_top_byte() {
+    for mask in [0xff, 0xff00_0000] {
+        let mut header = [0; 32];
+        header[..5].copy_from_slice(&[u32::from_le_bytes(*b"DDS "), 124, 0, 1, 2]);
+        header[19..24].copy_from_slice(&[32, 0x2_0000, 0, 8, mask]);
+        let file = [header.map(u32::to_le_bytes).as_flattened(), &[10, 200]].concat();
+        assert_eq!(*open(file).unwrap().to_rgba8(), [10, 10, 10, 255, 200, 200, 200, 255]);
+    }
+}

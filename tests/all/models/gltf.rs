@@ -291,3 +291,10 @@ fn no_number_causes_a_panic() {
         }
     }
 }
+
+#[test]
+fn clear_glass_is_blended_even_if_it_has_a_mask() {
+    let extensions = json!({ "KHR_materials_unlit": {}, "KHR_materials_transmission": { "transmissionFactor": 1 } });
+    let glass = json!({ "alphaMode": "MASK", "extensions": extensions });
+    assert_close(Studio::with(&[("materials/0", glass)]).quarters()[0][0], level(0.2));
+}

@@ -189,3 +189,16 @@ fn a_journal_that_is_cut_anywhere_has_the_pictures_that_are_whole() {
     file.set_len(0).unwrap();
     assert!(Recording::open(&path).unwrap_err().message().contains("gave up"));
 }
+
+#[test]
+fn a_scissored_pass_keeps_the_one_before_it() {
+    let mut program = Program::new();
+    let [atlas, shown] = [canvas(), canvas()];
+    program.paint(&atlas, TINT, vec![of_buffer(&buffer(&SECRET))]);
+    let mut patch = covering(TINT);
+    patch.fixed.scissor = Some(rect(0, 0, 4, 4));
+    program.draw(pass(&[view(&atlas)]), patch, vec![of_buffer(&buffer(&[0.5_f32; 4]))]);
+    let corner = SHOW.replace("vec2i(at.xy)", "vec2i(1)");
+    program.paint(&shown, &corner, vec![of_view(view(&atlas))]);
+    assert_eq!(program.capture(&shown).summary().draws.len(), 3);
+}
