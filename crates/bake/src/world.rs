@@ -160,10 +160,7 @@ impl World {
         }
         let mut colors = self.vertices[first_vertex as usize..].iter().map(|vertex| vertex.color);
         let plain = colors.next().filter(|&first| colors.all(|color| color == first));
-        let has_alpha = || {
-            self.vertices[first_vertex as usize..].iter().any(|vertex| vertex.color.w < 1.0)
-                || part.texture.as_ref().is_some_and(|texture| has_alpha(texture, alphas))
-        };
+        let has_alpha = || has_alpha(part, alphas);
         let blending = Blending::of(&part.material.state, has_alpha).filter(|_| !part.is_decal);
         self.instances.push(Instance {
             triangles: first_triangle..self.triangles.len(),
@@ -301,7 +298,13 @@ pub(super) fn area(corners: [Vec3; 3]) -> f64 {
     (b - a).cross(c - a).length() / 2.0
 }
 
-pub(crate) fn has_alpha(texture: &Texture, known: &mut KnownAlphas) -> bool {
+/// Whether a part's alpha is below 1 anywhere.
+pub(crate) fn has_alpha(part: &Part, known: &mut KnownAlphas) -> bool {
+    part.mesh.vertices().iter().any(|vertex| vertex.color.w * part.color.w < 1.0)
+        || part.texture.as_ref().is_some_and(|texture| texture_has_alpha(texture, known))
+}
+
+fn texture_has_alpha(texture: &Texture, known: &mut KnownAlphas) -> bool {
     let image = texture.to_image();
     let look = || match image.pixels() {
         Pixels::Bytes(bytes) => bytes.chunks(4).any(|texel| texel[3] < u8::MAX),

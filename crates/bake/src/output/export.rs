@@ -69,12 +69,8 @@ pub(super) fn as_shown(texture: &Texture, is_linear: bool) -> Result<Image> {
 /// Whether what lies behind a part shows through it, other than by the alpha test.
 pub(super) fn is_blended(part: &Part, known: &mut KnownAlphas) -> bool {
     let state = &part.material.state;
-    let mut alpha_varies = || {
-        part.mesh.vertices().iter().any(|vertex| vertex.color.w < 1.0)
-            || part.texture.as_ref().is_some_and(|texture| has_alpha(texture, known))
-    };
     state.blend != Blend::NONE
         && (!state.depth_write
             || part.material.color.w < 1.0
-            || state.alpha_test.is_none() && alpha_varies())
+            || state.alpha_test.is_none() && has_alpha(part, known))
 }

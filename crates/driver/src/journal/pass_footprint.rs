@@ -71,12 +71,15 @@ impl Walk<'_> {
         self.change(attachment, aspect, |plane| plane.is_read |= !plane.is_fresh);
     }
 
+    /// Whether all of an attachment lies in both `rect` and the pass's area.
+    fn reaches_all(&self, rect: Rect, view: &ImageView) -> bool {
+        spans(rect, view) && spans(self.begin.area, view)
+    }
+
     /// Sets the pixels of `rect`, or else some of them.
     fn set(&mut self, attachment: Option<usize>, aspect: Aspect, rect: Option<Rect>) {
         let view = attachment.and_then(|at| self.begin.views.get(at));
-        let is_whole = view
-            .zip(rect)
-            .is_some_and(|(view, rect)| spans(rect, view) && spans(self.begin.area, view));
+        let is_whole = view.zip(rect).is_some_and(|(view, rect)| self.reaches_all(rect, view));
         self.change(attachment, aspect, |plane| {
             plane.is_written = true;
             plane.is_fresh |= is_whole;
@@ -131,10 +134,8 @@ impl Walk<'_> {
         self.set(subpass.depth_stencil.filter(|_| state.depth_write), Aspect::Main, None);
         self.set(uses_stencil, Aspect::Stencil, None);
         let is_quad = matches!(draw.arguments, Arguments::Direct { corners, instances, .. } if corners.count <= 6 && instances.count == 1);
-        let area = self.begin.area;
-        let scissor = draw.state_with(Dynamic::Scissor).scissor.unwrap_or(area);
-        let is_whole =
-            self.begin.views.iter().any(|view| spans(scissor, view) && spans(area, view));
+        let scissor = draw.state_with(Dynamic::Scissor).scissor.unwrap_or(self.begin.area);
+        let is_whole = self.begin.views.iter().any(|view| self.reaches_all(scissor, view));
         let is_solid = is_quad && is_whole && !state.discards && uses_stencil.is_none();
         for (slot, &color) in subpass.colors.iter().enumerate() {
             let mask = state.color_mask_of(slot);

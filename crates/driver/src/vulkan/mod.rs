@@ -1,6 +1,6 @@
 //! The entry points, which turn a program's calls into the [model](crate::model).
 //!
-//! Only `ffi`, `members`, `exports` and `window/x11` are `unsafe`.
+//! Only `ffi`, `members`, `addresses` and `window/x11` are `unsafe`.
 
 mod addresses;
 mod buffer;

@@ -127,9 +127,12 @@ impl Entry {
             self.maps.extend(Mapping::parse(library, rest).map(|mapping| (keyword, mapping)));
         } else if NUMBERS.contains(&&*keyword) && is_rgb {
             let ([r, g, b, ..], count) = numbers(rest.trim_start_matches("-halo"));
-            let is_color = count >= 2 && keyword.starts_with('k');
-            let value = if is_color { Vec3::new(r, g, b) } else { Vec3::splat(r) };
-            if count == 0 || is_color && count < 3 || !value.is_finite() {
+            let value = match (keyword.starts_with('k'), count) {
+                (_, 0) | (true, 2) => return false,
+                (true, 3..) => Vec3::new(r, g, b),
+                _ => Vec3::splat(r),
+            };
+            if !value.is_finite() {
                 return false;
             }
             self.numbers.insert(keyword, value);

@@ -70,11 +70,11 @@ fn fill_from(
     // Also before the overrides, so that one which changes the shader drops the old one's keys.
     imply_glsl(&mut tree.root);
     overrides::apply(tree, settings, outdated)?;
+    imply_glsl(&mut tree.root);
     let shaders = stock.list("shaders");
     if let Some(name) = &keys.post {
         post::add(tree, name, &shaders, stock.sampler(false))?;
     }
-    imply_glsl(&mut tree.root);
     find_shaders(tree, &shaders, stock)?;
     tree.root.remove("room");
     Ok(())

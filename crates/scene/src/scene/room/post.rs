@@ -23,9 +23,7 @@ pub(super) fn add(
     top.forbid(&["passes"], "cannot go with `room.post`")?;
     let is_shader = shaders.iter().any(|shader| shader.name == name);
     // Uniforms with no shader are those of one that the project has lost.
-    let has_shader =
-        |it: &Item| it.get("shader").or(it.get("program")).or(it.get("fragment")).is_some();
-    let is_whole = |it: &Item| it.get("uniforms").is_none() || has_shader(it);
+    let is_whole = |it: &Item| it.get("uniforms").is_none() || it.get("shader").is_some();
     if !is_shader && !tree.root.find(&["materials", name]).is_some_and(is_whole) {
         let materials = top.at("materials").entries().map(|material| material.key);
         let names = shaders.iter().map(|shader| shader.name.as_str()).chain(materials);
@@ -59,6 +57,7 @@ pub(super) fn add(
     let material = root.get_mut("materials").and_then(|all| all.get_mut(name));
     if let Some(material) = material.filter(|it| is_shader && it.get("fragment").is_none()) {
         material.get_or_insert("program", text(name));
+        material.get_or_insert("shader", text("glsl"));
     }
     for section in ["nodes", "presets"] {
         let all = root.get_mut(section).into_iter().flat_map(Item::children_mut);

@@ -64,7 +64,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// At a centroid or a sample, it gives the input as it is.
+    /// An input at another place in its pixel.
     fn interpolate(&mut self, op: Glsl, operands: &[Id]) -> Result<Vec<Value>> {
         self.require(ExecutionModel::Fragment)?;
         let words = self.load(&*self.item(first::<1>(operands)?[0])?)?.words;
