@@ -168,7 +168,7 @@ fn a_failure_names_the_draw_behind_a_later_pass_and_finds_it_missing() {
 }
 
 #[test]
-fn a_verdict_on_a_frame_with_everything_takes_under_forty_replays() {
+fn a_verdict_on_a_frame_with_all_but_resampling_takes_under_forty_replays() {
     struct Counted(Capture, AtomicUsize);
     impl Replayable for Counted {
         fn redraw(&self) -> Redraw<'_> {
